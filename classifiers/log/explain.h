@@ -1,0 +1,23 @@
+/* Why it failed: the findings of one log. */
+#pragma once
+#include "classifiers/log/rules.h"
+#include "schema/records/finding.h"
+
+/* The findings (of FlFinding) in LOG, the main one first: at least one, whatever LOG holds, and no
+ * fingerprint twice. A test gives one per failed case; a build log one per failed command.
+ * TEST may be NULL. Any thread may call this. */
+GPtrArray *fl_explain(const FlRules *rules, GBytes *log, const char *test, FlStatus status);
+
+/* LOG as a person should see it: valid UTF-8, without colour codes and CTest's markers for
+ * unprintable bytes. Every line keeps its number. */
+char *fl_log_dup_readable(GBytes *log);
+
+typedef enum {
+    FL_CASE_UNKNOWN, /* the log is cut, or does not list cases */
+    FL_CASE_PASSED,
+    FL_CASE_FAILED,
+    FL_CASE_OFF, /* skipped, disabled, or missing from a complete run */
+} FlCaseStatus;
+
+/* What LOG, of another run of the same test, says of a finding's test_case. */
+FlCaseStatus fl_log_get_case_status(GBytes *log, const char *test_case);

@@ -1,0 +1,4 @@
+subdir('log')
+subdir('builds')
+subdir('history')
+subdir('suspects')

@@ -1,0 +1,4 @@
+subdir('ctest')
+subdir('files')
+subdir('cdash')
+subdir('git')

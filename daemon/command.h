@@ -1,0 +1,40 @@
+/* What every command has in common. Each is one file in commands/. */
+#pragma once
+#include <glib.h>
+
+#define FL_EXIT_FAILURE 1
+#define FL_EXIT_USAGE 2
+
+typedef struct {
+    const char *name;
+    const char *arguments; /* what follows the options in the usage line */
+    const char *summary;   /* one line */
+    const char *examples;  /* indented lines */
+    /* Returns the exit status. ARGV[0] is the command's name. main() prints ERROR if it is set;
+     * FL_ERROR_USAGE also makes the status FL_EXIT_USAGE. */
+    int (*run)(int argc, char **argv, GError **error);
+} FlCommand;
+
+/* Takes the options out of ARGV, leaving the name and the arguments. --help prints and exits. */
+gboolean fl_command_parse(const FlCommand *self, const GOptionEntry *options, int *argc,
+                          char ***argv, GError **error);
+
+/* Fails with a usage error when VALUE, that of OPTION, is NULL. */
+gboolean fl_command_require(const char *value, const char *option, GError **error);
+
+extern const FlCommand fl_command_backup __attribute__((weak));
+extern const FlCommand fl_command_bisect __attribute__((weak));
+extern const FlCommand fl_command_causes __attribute__((weak));
+extern const FlCommand fl_command_demo __attribute__((weak));
+extern const FlCommand fl_command_explain __attribute__((weak));
+extern const FlCommand fl_command_gate __attribute__((weak));
+extern const FlCommand fl_command_import __attribute__((weak));
+extern const FlCommand fl_command_ingest __attribute__((weak));
+extern const FlCommand fl_command_prune __attribute__((weak));
+extern const FlCommand fl_command_reclassify __attribute__((weak));
+extern const FlCommand fl_command_report __attribute__((weak));
+extern const FlCommand fl_command_rules __attribute__((weak));
+extern const FlCommand fl_command_run __attribute__((weak));
+extern const FlCommand fl_command_serve __attribute__((weak));
+extern const FlCommand fl_command_show __attribute__((weak));
+extern const FlCommand fl_command_token __attribute__((weak));

@@ -1,0 +1,50 @@
+/* One thing wrong in a failure's log. */
+#pragma once
+#include <glib.h>
+
+/* Stored in the database. */
+typedef enum {
+    FL_FINDING_PLAIN = 0,
+    /* A launcher or scheduler fault: the test never had its chance, and no commit is to blame. */
+    FL_FINDING_LAUNCHER = 1,
+    /* The test could not run for lack of its executable: it belongs to a build error. */
+    FL_FINDING_UNBUILT = 2,
+    /* The log shows nothing: at most a bare signal, a timeout or a launcher's closing banner. */
+    FL_FINDING_SILENT = 3,
+    /* A build tool saying that something before it failed. */
+    FL_FINDING_FOLLOW_ON = 4,
+} FlFindingKind;
+
+typedef struct {
+    char *function; /* demangled; NULL if the trace names none */
+    char *file;     /* a source file or a library; may be NULL */
+    guint line;     /* in FILE; 0 if not known */
+    guint log_line; /* where the log shows the frame */
+    gboolean own;   /* the project's, not a runtime's */
+} FlFrame;
+
+/* Owns its strings, which are valid UTF-8 and of bounded length. */
+typedef struct {
+    char *fingerprint; /* readable text, the same for the same defect */
+    char *rule;        /* NULL if no rule knows it */
+    char *title;
+    char *category; /* "code", "environment" or "resource" */
+    char *advice;   /* may be NULL */
+    FlFindingKind kind;
+    /* NULL for strong evidence. For weak evidence its kind, such as "timeout" or "comparison":
+     * only weak findings of one kind are joined to each other. */
+    char *weakness;
+    guint line;        /* of the evidence, from 1 in the log as given; 0 if there is none */
+    char *text;        /* that line, cleaned; NULL if there is none */
+    char *reason;      /* why this line won */
+    char *caveat;      /* why the answer may be wrong, such as a log that was cut; may be NULL */
+    char *test_case;   /* the failed case within the test; may be NULL */
+    char *target;      /* a build error's target, or the base name of a missing executable */
+    GPtrArray *frames; /* of FlFrame, innermost first */
+} FlFinding;
+
+FlFinding *fl_finding_new(void);
+void fl_finding_free(FlFinding *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlFinding, fl_finding_free)
+
+void fl_frame_free(FlFrame *self);

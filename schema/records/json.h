@@ -1,0 +1,6 @@
+/* jansson, with automatic cleanup: g_autoptr(json_t). */
+#pragma once
+#include <glib.h>
+#include <jansson.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)

@@ -1,0 +1,96 @@
+#include "schema/records/result.h"
+
+#include <string.h>
+#include <zlib.h>
+
+static const char *const status_names[] = {
+    "disabled", "skipped", "passed",   "not-run",     "failed",
+    "timeout",  "aborted", "segfault", "build-error", "configure-error",
+};
+
+const char *
+fl_status_to_string(FlStatus status)
+{
+    return status_names[status];
+}
+
+gboolean
+fl_status_from_string(const char *text, FlStatus *status)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(status_names); i++) {
+        if (g_ascii_strcasecmp(text, status_names[i]) == 0) {
+            *status = (FlStatus)i;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+gboolean
+fl_status_is_failure(FlStatus status)
+{
+    return status >= FL_STATUS_NOT_RUN;
+}
+
+gboolean
+fl_status_is_test(FlStatus status)
+{
+    return status < FL_STATUS_BUILD_ERROR;
+}
+
+FlStatus
+fl_status_of_failed(const char *text)
+{
+    static const char *const signals[] = {
+        "abort",   "killed",    "terminated",  "bus error", "numerical",
+        "illegal", "interrupt", "other_fault", "sig",       "exception",
+    };
+
+    if (text == NULL || strcasestr(text, "regular expression") != NULL)
+        return FL_STATUS_FAILED;
+    if (strcasestr(text, "timeout") != NULL)
+        return FL_STATUS_TIMEOUT;
+    if (strcasestr(text, "segfault") != NULL)
+        return FL_STATUS_SEGFAULT;
+    for (gsize i = 0; i < G_N_ELEMENTS(signals); i++) {
+        if (strcasestr(text, signals[i]) != NULL)
+            return FL_STATUS_ABORTED;
+    }
+    return FL_STATUS_FAILED;
+}
+
+FlStatus
+fl_status_of_not_run(const char *reason)
+{
+    if (reason == NULL)
+        return FL_STATUS_NOT_RUN;
+    if (strcasestr(reason, "disabled") != NULL)
+        return FL_STATUS_DISABLED;
+    return strcasestr(reason, "skip") != NULL ? FL_STATUS_SKIPPED : FL_STATUS_NOT_RUN;
+}
+
+GBytes *
+fl_result_dup_output(const FlResult *self)
+{
+    if (!self->packed)
+        return g_bytes_new(self->output, self->output_size);
+
+    g_autofree guchar *deflated = g_malloc(self->output_size / 4 * 3 + 3);
+    GByteArray *text = g_byte_array_new();
+    int state = 0;
+    guint save = 0;
+    z_stream stream = {.next_in = deflated};
+
+    stream.avail_in =
+        g_base64_decode_step(self->output, self->output_size, deflated, &state, &save);
+    for (int code = inflateInit2(&stream, MAX_WBITS + 32);
+         code == Z_OK && stream.total_out < FL_OUTPUT_LIMIT;) {
+        g_byte_array_set_size(text, MIN(stream.total_out * 2 + 4096, FL_OUTPUT_LIMIT));
+        stream.next_out = text->data + stream.total_out;
+        stream.avail_out = text->len - stream.total_out;
+        code = inflate(&stream, Z_NO_FLUSH);
+    }
+    g_byte_array_set_size(text, stream.total_out);
+    inflateEnd(&stream);
+    return g_byte_array_free_to_bytes(text);
+}

@@ -1,0 +1,15 @@
+# Each folder lists its GLib test programs. G_TEST_SRCDIR is this folder.
+unit_tests = []
+foreach area : ['cdash', 'files', 'git', 'history', 'log', 'store', 'web']
+  subdir('unit' / area)
+endforeach
+
+foreach unit : unit_tests
+  test(
+    unit['name'],
+    executable('test-' + unit['name'], unit['sources'], dependencies: core_dep, build_by_default: false),
+    env: {'G_TEST_SRCDIR': meson.current_source_dir(), 'G_DEBUG': 'fatal-warnings'},
+    protocol: 'tap',
+    timeout: 120,
+  )
+endforeach
