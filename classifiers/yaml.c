@@ -1,0 +1,447 @@
+#include "classifiers/yaml.h"
+
+#include "schema/records/error.h"
+
+#include <yaml.h>
+
+#define MAX_MISTAKES 100
+
+struct FlYaml {
+    char *file;
+    const FlYamlNode *root;
+    GPtrArray *nodes;
+    GArray *mistakes;
+};
+
+typedef struct {
+    guint line;
+    char *reason;
+} Mistake;
+
+typedef struct {
+    FlYamlNode *node;
+    guint size; /* in nodes, with aliases written out */
+} Anchor;
+
+typedef struct {
+    FlYaml *document;
+    yaml_parser_t parser;
+    yaml_event_t event;
+    const char *text;
+    GHashTable *anchors;
+    guint size;
+} Reader;
+
+static void
+node_free(gpointer data)
+{
+    FlYamlNode *node = data;
+
+    g_free(node->text);
+    g_clear_pointer(&node->keys, g_ptr_array_unref);
+    g_clear_pointer(&node->items, g_ptr_array_unref);
+    g_free(node);
+}
+
+static void
+mistake_clear(gpointer data)
+{
+    g_free(((Mistake *)data)->reason);
+}
+
+static gboolean
+refuse(const Reader *reader, FlError code, const char *reason, GError **error)
+{
+    return fl_fail(error, code, "%s:%zu: %s", reader->document->file,
+                   reader->event.start_mark.line + 1, reason);
+}
+
+static gboolean
+advance(Reader *reader, GError **error)
+{
+    const yaml_parser_t *parser = &reader->parser;
+
+    yaml_event_delete(&reader->event);
+    if (yaml_parser_parse(&reader->parser, &reader->event))
+        return TRUE;
+
+    /* For bytes that are not text, libyaml gives an offset and no line. */
+    gsize line = parser->problem_mark.line + 1;
+    for (gsize i = 0; parser->error == YAML_READER_ERROR && i < parser->problem_offset; i++)
+        line += reader->text[i] == '\n';
+    const char *problem = parser->problem != NULL ? parser->problem : "not valid YAML";
+    if (parser->context == NULL)
+        return fl_fail(error, FL_ERROR_INVALID, "%s:%zu: %s", reader->document->file, line,
+                       problem);
+    return fl_fail(error, FL_ERROR_INVALID, "%s:%zu: %s (%s, from line %zu)",
+                   reader->document->file, line, problem, parser->context,
+                   parser->context_mark.line + 1);
+}
+
+static FlYamlNode *
+add_node(Reader *reader, FlYamlKind kind)
+{
+    FlYamlNode *node = g_new0(FlYamlNode, 1);
+
+    node->document = reader->document;
+    node->kind = kind;
+    node->line = (guint)reader->event.start_mark.line + 1;
+    node->items = kind != FL_YAML_SCALAR ? g_ptr_array_new() : NULL;
+    node->keys = kind == FL_YAML_MAP ? g_ptr_array_new() : NULL;
+    g_ptr_array_add(reader->document->nodes, node);
+    return node;
+}
+
+static FlYamlNode *
+read_scalar(Reader *reader)
+{
+    const char *text = (const char *)reader->event.data.scalar.value;
+
+    if (reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+        (*text == '\0' || g_str_equal(text, "~") || g_ascii_strcasecmp(text, "null") == 0))
+        return NULL;
+
+    FlYamlNode *node = add_node(reader, FL_YAML_SCALAR);
+    node->text = g_strdup(text);
+    if (strlen(text) != reader->event.data.scalar.length)
+        fl_yaml_mistake(node, "the text holds a zero byte");
+    return node;
+}
+
+static gboolean read_node(Reader *reader, guint depth, FlYamlNode **node, GError **error);
+
+// NOLINTBEGIN(misc-no-recursion): FL_YAML_MAX_DEPTH bounds it.
+static gboolean
+read_list(Reader *reader, guint depth, FlYamlNode *list, GError **error)
+{
+    while (advance(reader, error)) {
+        FlYamlNode *item = NULL;
+
+        if (reader->event.type == YAML_SEQUENCE_END_EVENT)
+            return TRUE;
+        if (!read_node(reader, depth + 1, &item, error))
+            return FALSE;
+        if (item != NULL)
+            g_ptr_array_add(list->items, item);
+    }
+    return FALSE;
+}
+
+static gboolean
+read_map(Reader *reader, guint depth, FlYamlNode *map, GError **error)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+    while (advance(reader, error)) {
+        FlYamlNode *key = NULL;
+        FlYamlNode *value = NULL;
+
+        if (reader->event.type == YAML_MAPPING_END_EVENT)
+            return TRUE;
+        if (!read_node(reader, depth + 1, &key, error))
+            return FALSE;
+        if (key == NULL || key->kind != FL_YAML_SCALAR)
+            return refuse(reader, FL_ERROR_INVALID,
+                          "a key must be a word; put text with brackets or braces in quotes",
+                          error);
+        if (!advance(reader, error) || !read_node(reader, depth + 1, &value, error))
+            return FALSE;
+
+        const FlYamlNode *first = g_hash_table_lookup(seen, key->text);
+        if (first != NULL) {
+            fl_yaml_mistake(key, "'%s' was already given on line %u", key->text, first->line);
+            continue;
+        }
+        g_hash_table_insert(seen, key->text, key);
+        g_ptr_array_add(map->keys, key);
+        g_ptr_array_add(map->items, value);
+    }
+    return FALSE;
+}
+
+static gboolean
+grow(Reader *reader, guint nodes, GError **error)
+{
+    reader->size += nodes;
+    return reader->size <= FL_YAML_MAX_NODES ||
+           refuse(reader, FL_ERROR_LIMIT, "more than " G_STRINGIFY(FL_YAML_MAX_NODES) " values",
+                  error);
+}
+
+/* Reads the node that starts at the current event. An anchor is known only once its node is
+ * complete, so an alias cannot make a cycle. */
+static gboolean
+read_node(Reader *reader, guint depth, FlYamlNode **node, GError **error)
+{
+    const yaml_event_t *event = &reader->event;
+    g_autofree char *name = NULL;
+    guint size_before = reader->size;
+
+    if (depth > FL_YAML_MAX_DEPTH)
+        return refuse(reader, FL_ERROR_LIMIT,
+                      "nested more than " G_STRINGIFY(FL_YAML_MAX_DEPTH) " deep", error);
+    if (event->type == YAML_ALIAS_EVENT) {
+        const Anchor *anchor = g_hash_table_lookup(reader->anchors, event->data.alias.anchor);
+
+        if (anchor == NULL)
+            return refuse(reader, FL_ERROR_INVALID,
+                          "no such anchor; put text that starts with * in quotes", error);
+        *node = anchor->node;
+        return grow(reader, anchor->size, error);
+    }
+    if (!grow(reader, 1, error))
+        return FALSE;
+    if (event->type == YAML_SCALAR_EVENT) {
+        name = g_strdup((const char *)event->data.scalar.anchor);
+        *node = read_scalar(reader);
+    } else if (event->type == YAML_SEQUENCE_START_EVENT) {
+        name = g_strdup((const char *)event->data.sequence_start.anchor);
+        *node = add_node(reader, FL_YAML_LIST);
+        if (!read_list(reader, depth, *node, error))
+            return FALSE;
+    } else {
+        name = g_strdup((const char *)event->data.mapping_start.anchor);
+        *node = add_node(reader, FL_YAML_MAP);
+        if (!read_map(reader, depth, *node, error))
+            return FALSE;
+    }
+    if (name != NULL) {
+        Anchor anchor = {*node, reader->size - size_before};
+
+        g_hash_table_insert(reader->anchors, g_steal_pointer(&name),
+                            g_memdup2(&anchor, sizeof anchor));
+    }
+    return TRUE;
+}
+// NOLINTEND(misc-no-recursion)
+
+static gboolean
+read_stream(Reader *reader, GError **error)
+{
+    while (advance(reader, error)) {
+        FlYamlNode *root = NULL;
+
+        if (reader->event.type == YAML_STREAM_END_EVENT)
+            return TRUE;
+        if (reader->event.type != YAML_DOCUMENT_START_EVENT)
+            continue;
+        if (!advance(reader, error) || !read_node(reader, 1, &root, error))
+            return FALSE;
+        if (root != NULL && reader->document->root != NULL)
+            fl_yaml_mistake(root, "a second document starts here; remove the '---' above it");
+        else if (root != NULL)
+            reader->document->root = root;
+    }
+    return FALSE;
+}
+
+FlYaml *
+fl_yaml_new(const char *file, const char *text, gssize length, GError **error)
+{
+    gsize size = length < 0 ? strlen(text) : (gsize)length;
+
+    if (size > FL_YAML_MAX_BYTES) {
+        fl_fail(error, FL_ERROR_LIMIT, "%s:1: larger than %d MiB", file, FL_YAML_MAX_BYTES >> 20);
+        return NULL;
+    }
+
+    g_autoptr(FlYaml) self = g_new0(FlYaml, 1);
+    g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Reader reader = {.document = self, .text = size > 0 ? text : "", .anchors = anchors};
+
+    self->file = g_strdup(file);
+    self->nodes = g_ptr_array_new_with_free_func(node_free);
+    self->mistakes = g_array_new(FALSE, FALSE, sizeof(Mistake));
+    g_array_set_clear_func(self->mistakes, mistake_clear);
+
+    yaml_parser_initialize(&reader.parser);
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)reader.text, size);
+    gboolean read = read_stream(&reader, error);
+    yaml_event_delete(&reader.event);
+    yaml_parser_delete(&reader.parser);
+    return read ? g_steal_pointer(&self) : NULL;
+}
+
+void
+fl_yaml_free(FlYaml *self)
+{
+    if (self == NULL)
+        return;
+    g_free(self->file);
+    g_ptr_array_unref(self->nodes);
+    g_array_unref(self->mistakes);
+    g_free(self);
+}
+
+const FlYamlNode *
+fl_yaml_get_root(const FlYaml *self)
+{
+    return self->root;
+}
+
+const char *
+fl_yaml_get_file(const FlYaml *self)
+{
+    return self->file;
+}
+
+void
+fl_yaml_mistake(const FlYamlNode *node, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    Mistake mistake = {node->line, g_strdup_vprintf(format, arguments)};
+    va_end(arguments);
+    g_strdelimit(mistake.reason, "\r\n", ' ');
+    g_array_append_val(node->document->mistakes, mistake);
+}
+
+static int
+compare_mistakes(gconstpointer a, gconstpointer b)
+{
+    return (int)((const Mistake *)a)->line - (int)((const Mistake *)b)->line;
+}
+
+gboolean
+fl_yaml_check(FlYaml *self, GError **error)
+{
+    g_autoptr(GString) report = g_string_new(NULL);
+
+    if (self->mistakes->len == 0)
+        return TRUE;
+    g_array_sort(self->mistakes, compare_mistakes);
+    for (guint i = 0; i < MIN(self->mistakes->len, MAX_MISTAKES); i++) {
+        const Mistake *mistake = &g_array_index(self->mistakes, Mistake, i);
+
+        g_string_append_printf(report, "%s%s:%u: %s", i > 0 ? "\n" : "", self->file, mistake->line,
+                               mistake->reason);
+    }
+    if (self->mistakes->len > MAX_MISTAKES)
+        g_string_append_printf(report, "\n%s: and %u more", self->file,
+                               self->mistakes->len - MAX_MISTAKES);
+    return fl_fail(error, FL_ERROR_INVALID, "%s", report->str);
+}
+
+gboolean
+fl_yaml_expect_map(const FlYamlNode *node, const char *const *keys)
+{
+    if (node == NULL)
+        return FALSE;
+    if (node->kind != FL_YAML_MAP) {
+        fl_yaml_mistake(node, "expected 'key: value' lines, not %s",
+                        node->kind == FL_YAML_LIST ? "a list" : "a single value");
+        return FALSE;
+    }
+    for (guint i = 0; keys != NULL && i < node->keys->len; i++) {
+        const FlYamlNode *key = node->keys->pdata[i];
+
+        if (g_strv_contains(keys, key->text))
+            continue;
+        g_autofree char *known = g_strjoinv(", ", (GStrv)keys);
+        fl_yaml_mistake(key, "unknown key '%s'; the keys here are %s", key->text, known);
+    }
+    return TRUE;
+}
+
+const FlYamlNode *
+fl_yaml_get(const FlYamlNode *map, const char *key)
+{
+    for (guint i = 0; map != NULL && map->kind == FL_YAML_MAP && i < map->keys->len; i++) {
+        if (g_str_equal(((const FlYamlNode *)map->keys->pdata[i])->text, key))
+            return map->items->pdata[i];
+    }
+    return NULL;
+}
+
+const FlYamlNode *
+fl_yaml_require(const FlYamlNode *map, const char *key)
+{
+    const FlYamlNode *value = fl_yaml_get(map, key);
+
+    if (value == NULL && map != NULL && map->kind == FL_YAML_MAP)
+        fl_yaml_mistake(map, "'%s' is missing", key);
+    return value;
+}
+
+const char *
+fl_yaml_as_string(const FlYamlNode *node, const char *fallback)
+{
+    if (node == NULL)
+        return fallback;
+    if (node->kind == FL_YAML_SCALAR)
+        return node->text;
+    fl_yaml_mistake(node, "expected a single value, not %s; text with %s needs quotes",
+                    node->kind == FL_YAML_LIST ? "a list" : "'key: value'",
+                    node->kind == FL_YAML_LIST ? "brackets" : "a colon or braces");
+    return fallback;
+}
+
+gint64
+fl_yaml_as_integer(const FlYamlNode *node, gint64 min, gint64 max, gint64 fallback)
+{
+    const char *text = fl_yaml_as_string(node, NULL);
+    gint64 value = fallback;
+
+    if (text != NULL && !g_ascii_string_to_signed(text, 10, min, max, &value, NULL)) {
+        fl_yaml_mistake(node,
+                        "'%s' is not a whole number from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,
+                        text, min, max);
+        return fallback;
+    }
+    return value;
+}
+
+gboolean
+fl_yaml_as_boolean(const FlYamlNode *node, gboolean fallback)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
+
+    return fl_yaml_as_choice(node, words, fallback ? 1 : 0) % 2;
+}
+
+int
+fl_yaml_as_choice(const FlYamlNode *node, const char *const *choices, int fallback)
+{
+    const char *text = fl_yaml_as_string(node, NULL);
+
+    if (text == NULL)
+        return fallback;
+    for (int i = 0; choices[i] != NULL; i++) {
+        if (g_ascii_strcasecmp(text, choices[i]) == 0)
+            return i;
+    }
+    g_autofree char *known = g_strjoinv(", ", (GStrv)choices);
+    fl_yaml_mistake(node, "'%s' is not one of %s", text, known);
+    return fallback;
+}
+
+guint
+fl_yaml_count(const FlYamlNode *node)
+{
+    if (node == NULL)
+        return 0;
+    return node->kind == FL_YAML_LIST ? node->items->len : 1;
+}
+
+const FlYamlNode *
+fl_yaml_get_item(const FlYamlNode *node, guint index)
+{
+    if (index >= fl_yaml_count(node))
+        return NULL;
+    return node->kind == FL_YAML_LIST ? node->items->pdata[index] : node;
+}
+
+GStrv
+fl_yaml_dup_strings(const FlYamlNode *node)
+{
+    g_autoptr(GStrvBuilder) strings = g_strv_builder_new();
+
+    for (guint i = 0; i < fl_yaml_count(node); i++) {
+        const char *text = fl_yaml_as_string(fl_yaml_get_item(node, i), NULL);
+
+        if (text != NULL)
+            g_strv_builder_add(strings, text);
+    }
+    return g_strv_builder_end(strings);
+}
