@@ -1,0 +1,27 @@
+/* Which of a range's commits most likely brought a failure in, and why. */
+#pragma once
+#include "schema/records/finding.h"
+#include "schema/records/history.h"
+
+/* Reading and ranking more commits than this takes seconds, and settles nothing. */
+#define FL_SUSPECTS_LIMIT 500
+
+/* What is known of the failure. Each member may be NULL. */
+typedef struct {
+    GPtrArray *findings;      /* of FlFinding, the main one first */
+    const char *log;          /* readable text */
+    const char *const *tests; /* the names of the tests that show it */
+} FlClues;
+
+typedef struct {
+    const FlPatch *patch; /* borrowed */
+    guint index;          /* of the patch among the candidates */
+    double score;         /* from 0 to 1 */
+    GStrv reasons;        /* phrases, the strongest first; none if nothing points at it */
+    gboolean clear;       /* only ever the first: it is far enough ahead to be named alone */
+} FlSuspect;
+
+/* Every one of PATCHES (of FlPatch) as an FlSuspect, best first. They may come from several
+ * repositories. A commit and its revert come last, and a merge yields to the commit in it that
+ * made the change. Any thread may call this. */
+GPtrArray *fl_suspects_rank(const FlClues *clues, GPtrArray *patches);
