@@ -9,3 +9,5 @@ foreach name : [
 endforeach
 subdir('pipeline')
 subdir('demo')
+subdir('notify')
+subdir('bisect')

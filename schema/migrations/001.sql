@@ -1,0 +1,459 @@
+-- Times are seconds since 1970. Enumerations are those of schema/records/.
+--
+-- Facts and what people decided last. Conclusions, further down, can be dropped and rebuilt.
+
+CREATE TABLE project (
+    id                INTEGER PRIMARY KEY,
+    name              TEXT NOT NULL UNIQUE,
+    public            INTEGER NOT NULL DEFAULT 0,
+    name_rules        TEXT, -- JSON, kept here so that every process applies the same
+    revision_patterns TEXT, -- JSON, likewise
+    redact_patterns   TEXT  -- JSON, likewise
+) STRICT;
+
+-- Users' rules. The built-in ones come first, then these by `kept` and `position`.
+CREATE TABLE rule_file (
+    position INTEGER PRIMARY KEY,
+    name     TEXT NOT NULL,
+    text     TEXT NOT NULL,
+    kept     INTEGER NOT NULL -- 1: kept from the dashboard; 0: a copy of a configured file
+) STRICT;
+
+CREATE TABLE repo (
+    id       INTEGER PRIMARY KEY,
+    project  INTEGER NOT NULL REFERENCES project,
+    name     TEXT NOT NULL,
+    position INTEGER,       -- 0 is the base repository; NULL if it is not (or no longer) configured
+    location TEXT NOT NULL, -- a path or a URL; a URL may hold a password, so it is never shown
+    web_url  TEXT,
+    problem  TEXT,          -- why it could not be read the last time
+    UNIQUE (project, name)
+) STRICT;
+
+CREATE TABLE repo_commit (
+    id      INTEGER PRIMARY KEY,
+    repo    INTEGER NOT NULL REFERENCES repo,
+    hash    TEXT NOT NULL,
+    parents TEXT NOT NULL, -- separated by spaces
+    shallow INTEGER NOT NULL,
+    time    INTEGER NOT NULL,
+    author  TEXT NOT NULL,
+    email   TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    UNIQUE (repo, hash)
+) STRICT;
+
+-- Only of commits that were in a range.
+CREATE TABLE patch (
+    repo    INTEGER NOT NULL REFERENCES repo,
+    hash    TEXT NOT NULL,
+    message TEXT NOT NULL,
+    paths   TEXT NOT NULL, -- one a line
+    diff    TEXT NOT NULL,
+    PRIMARY KEY (repo, hash)
+) STRICT;
+
+CREATE TABLE configuration (
+    id         INTEGER PRIMARY KEY,
+    project    INTEGER NOT NULL REFERENCES project,
+    site       TEXT NOT NULL, -- after the name rules; '' where any node does the job
+    name       TEXT NOT NULL,
+    -- The rest are conclusions, from the builds that are neither voided nor of a pull request.
+    last_build INTEGER,
+    interval   INTEGER,                    -- the usual time between builds; NULL with too few
+    missing    INTEGER NOT NULL DEFAULT 0, -- its next build is overdue
+    stale      INTEGER NOT NULL DEFAULT 0, -- it has stopped reporting
+    UNIQUE (project, site, name)
+) STRICT;
+
+CREATE TABLE build (
+    id            INTEGER PRIMARY KEY,
+    project       INTEGER NOT NULL REFERENCES project,
+    site          TEXT NOT NULL,
+    name          TEXT NOT NULL,
+    stamp         TEXT NOT NULL,
+    -- The rest are conclusions from its parts.
+    configuration INTEGER NOT NULL REFERENCES configuration,
+    start         INTEGER NOT NULL,
+    group_name    TEXT NOT NULL,
+    host          TEXT,
+    url           TEXT,
+    pull_request  TEXT, -- NULL on the branch; '' for a request whose number is not known
+    voided        INTEGER NOT NULL DEFAULT 0,
+    classified    INTEGER NOT NULL DEFAULT 0, -- 0 until a part of it has been classified
+    passed        INTEGER NOT NULL DEFAULT 0,
+    failed        INTEGER NOT NULL DEFAULT 0,
+    not_run       INTEGER NOT NULL DEFAULT 0,
+    build_errors  INTEGER NOT NULL DEFAULT 0,
+    outage        INTEGER NOT NULL DEFAULT 0,
+    untested      INTEGER NOT NULL DEFAULT 0, -- tests lost to a launcher, an outage or a build error
+    settings      INTEGER REFERENCES settings,
+    UNIQUE (project, site, name, stamp)
+) STRICT;
+CREATE INDEX build_by_time ON build (project, start);
+CREATE INDEX build_by_configuration ON build (configuration, start, stamp);
+CREATE INDEX build_by_pull_request ON build (project, pull_request) WHERE pull_request IS NOT NULL;
+
+CREATE TABLE part (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    build        INTEGER REFERENCES build, -- NULL while it is being written, which hides it
+    kind         INTEGER NOT NULL,
+    hash         TEXT NOT NULL,
+    pulled       INTEGER NOT NULL,
+    replaced     INTEGER NOT NULL DEFAULT 0, -- a later pull of the build took its place
+    received     INTEGER NOT NULL,
+    start        INTEGER NOT NULL, -- 0 if not known
+    group_name   TEXT,
+    change_id    TEXT,
+    host         TEXT,
+    url          TEXT,
+    subproject   TEXT,
+    revision     TEXT,
+    build_errors INTEGER NOT NULL,
+    UNIQUE (build, kind, hash)
+) STRICT;
+
+-- The parts that count. Of two with a result for one test, the one that comes first in
+-- `ORDER BY pulled, start DESC, hash DESC` wins.
+CREATE VIEW live_part AS SELECT * FROM part WHERE build IS NOT NULL AND NOT replaced;
+
+-- The build step, which build and configure errors belong to, is test 0 and has no row here.
+CREATE TABLE test (
+    id      INTEGER PRIMARY KEY,
+    project INTEGER NOT NULL REFERENCES project,
+    name    TEXT NOT NULL,
+    package TEXT NOT NULL, -- its subproject, else its name up to the first '_', '.' or ':', else ''
+    UNIQUE (project, name)
+) STRICT;
+
+CREATE TABLE result (
+    part    INTEGER NOT NULL,
+    test    INTEGER NOT NULL,
+    ordinal INTEGER NOT NULL,
+    status  INTEGER NOT NULL,
+    millis  INTEGER NOT NULL,
+    PRIMARY KEY (part, test, ordinal)
+) STRICT, WITHOUT ROWID;
+
+-- Logs of failures, and notes.
+CREATE TABLE log (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    hash    TEXT NOT NULL UNIQUE, -- of the text as first stored
+    size    INTEGER NOT NULL,
+    indexed INTEGER NOT NULL DEFAULT 0, -- it is in log_search
+    pruned  INTEGER NOT NULL DEFAULT 0, -- only its evidence and frames are left
+    zstd    BLOB NOT NULL
+) STRICT;
+
+-- The rest of a result that is a failure.
+CREATE TABLE failure (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    part       INTEGER NOT NULL,
+    ordinal    INTEGER NOT NULL,
+    test       INTEGER NOT NULL,
+    status     INTEGER NOT NULL,
+    millis     INTEGER NOT NULL,
+    target     TEXT, -- of a build error, where a launcher named it
+    subproject TEXT,
+    detail     TEXT,
+    command    TEXT,
+    directory  TEXT,
+    url        TEXT,
+    log        INTEGER NOT NULL REFERENCES log,
+    UNIQUE (part, ordinal)
+) STRICT;
+CREATE INDEX failure_by_log ON failure (log);
+
+CREATE TABLE note (
+    part    INTEGER NOT NULL,
+    ordinal INTEGER NOT NULL,
+    name    TEXT NOT NULL,
+    log     INTEGER NOT NULL REFERENCES log,
+    PRIMARY KEY (part, ordinal)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX note_by_log ON note (log);
+
+-- The newest only.
+CREATE TABLE passing_log (
+    configuration INTEGER NOT NULL,
+    test          INTEGER NOT NULL,
+    build         INTEGER NOT NULL,
+    time          INTEGER NOT NULL,
+    packed        INTEGER NOT NULL, -- as in FlResult
+    output        BLOB NOT NULL,
+    UNIQUE (configuration, test)
+) STRICT;
+
+CREATE TABLE source (
+    project      INTEGER NOT NULL REFERENCES project,
+    name         TEXT NOT NULL, -- its address or path, without secrets
+    last_attempt INTEGER NOT NULL,
+    last_success INTEGER,
+    last_error   TEXT,
+    error_time   INTEGER,
+    PRIMARY KEY (project, name)
+) STRICT;
+
+CREATE TABLE pulled_build (
+    project     INTEGER NOT NULL REFERENCES project,
+    server      TEXT NOT NULL,
+    cdash_id    INTEGER NOT NULL,
+    fingerprint TEXT NOT NULL, -- of its row in CDash's list: when that changes, it is pulled again
+    PRIMARY KEY (project, server, cdash_id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE expected_build (
+    project    INTEGER NOT NULL REFERENCES project,
+    site       TEXT NOT NULL,
+    name       TEXT NOT NULL,
+    group_name TEXT NOT NULL,
+    PRIMARY KEY (project, site, name)
+) STRICT;
+
+-- A test with an issue tracker. It becomes verdicts on the causes that the test shows, once.
+CREATE TABLE tracked_test (
+    project INTEGER NOT NULL REFERENCES project,
+    site    TEXT NOT NULL,
+    build   TEXT NOT NULL,
+    test    TEXT NOT NULL,
+    url     TEXT NOT NULL,
+    label   TEXT NOT NULL,
+    applied INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (project, site, build, test)
+) STRICT;
+
+-- Every cause id ever issued, and the cause that it leads to today.
+CREATE TABLE redirect (
+    id          TEXT PRIMARY KEY,
+    project     INTEGER NOT NULL REFERENCES project,
+    fingerprint TEXT NOT NULL,
+    anchor      INTEGER NOT NULL, -- a failure that showed the fingerprint
+    anchor_line INTEGER NOT NULL, -- and where: it tells apart the findings of one failure
+    cause       TEXT              -- NULL while no failure of it counts
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE verdict (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    project     INTEGER NOT NULL REFERENCES project,
+    -- The pipeline acts on 'merge' (value {"into": cause id}) and 'void' (of `build`).
+    kind        TEXT NOT NULL,
+    value       TEXT NOT NULL, -- JSON
+    cause       TEXT,          -- the cause that shows the anchor today; the pipeline moves it
+    fingerprint TEXT,          -- these three as in redirect; NULL unless it is about a cause
+    anchor      INTEGER,
+    anchor_line INTEGER,
+    build       INTEGER REFERENCES build,
+    author      TEXT NOT NULL,
+    time        INTEGER NOT NULL,
+    undone_by   TEXT,
+    undone_time INTEGER
+) STRICT;
+CREATE INDEX verdict_by_cause ON verdict (cause);
+CREATE INDEX verdict_by_build ON verdict (build) WHERE build IS NOT NULL;
+
+CREATE TABLE event (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    project INTEGER NOT NULL REFERENCES project,
+    time    INTEGER NOT NULL,
+    kind    TEXT NOT NULL, -- cause.new, .regressed, .spread, .fixed, .disabled; build.missing
+    cause   TEXT,
+    quiet   INTEGER NOT NULL, -- old news, from a backfill or from new rules: nobody is notified
+    -- JSON, as things stood. Of a cause: {title, evidence, rule, category, state, flaky, failures,
+    -- test_count, configuration_count, packages: [], configurations: [{site, name}], incident},
+    -- where incident is cause.summary. Of a build: {configurations: [{site, name}], last_start}.
+    data    TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE notifier_cursor (
+    notifier TEXT PRIMARY KEY,
+    event    INTEGER NOT NULL -- the last one routed
+) STRICT;
+
+CREATE TABLE outbox (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    notifier   TEXT NOT NULL,
+    event      INTEGER NOT NULL REFERENCES event,
+    attempts   INTEGER NOT NULL DEFAULT 0,
+    due        INTEGER NOT NULL,
+    last_error TEXT,
+    UNIQUE (notifier, event)
+) STRICT;
+
+-- What the pipeline has yet to do: see schema/tasks.h.
+CREATE TABLE task (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind    INTEGER NOT NULL,
+    project INTEGER NOT NULL,
+    build   INTEGER NOT NULL,
+    UNIQUE (kind, project, build)
+) STRICT;
+
+-- Conclusions.
+
+-- 'rules': the digest of the rules behind the findings. 'pass': counts the pipeline's passes.
+CREATE TABLE mark (
+    name  TEXT PRIMARY KEY,
+    value ANY NOT NULL
+) STRICT;
+
+CREATE TABLE settings (
+    id   INTEGER PRIMARY KEY,
+    hash TEXT NOT NULL UNIQUE,
+    json TEXT NOT NULL -- [[kind, name, value], ...]
+) STRICT;
+
+CREATE TABLE build_revision (
+    build   INTEGER NOT NULL REFERENCES build,
+    repo    TEXT NOT NULL,
+    hash    TEXT NOT NULL, -- in full; as reported if there is a problem
+    problem TEXT,          -- why the repository could not name the commit
+    PRIMARY KEY (build, repo)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX unknown_revision ON build_revision (repo, hash) WHERE problem IS NOT NULL;
+
+-- One fingerprint of a project.
+CREATE TABLE signature (
+    id          INTEGER PRIMARY KEY,
+    project     INTEGER NOT NULL REFERENCES project,
+    fingerprint TEXT NOT NULL,
+    kind        INTEGER NOT NULL,
+    weakness    TEXT,
+    dirty       INTEGER NOT NULL DEFAULT 1, -- its history changed since its cause was written
+    summary     TEXT, -- JSON: its history before any join
+    cause       TEXT, -- NULL while no failure of it counts
+    joined      TEXT, -- why it is in a cause that another fingerprint leads
+    UNIQUE (project, fingerprint)
+) STRICT;
+CREATE INDEX signature_by_cause ON signature (cause);
+CREATE INDEX dirty_signature ON signature (project) WHERE dirty;
+
+-- What a failure's log says by itself; the columns are FlFinding's.
+CREATE TABLE finding (
+    failure   INTEGER NOT NULL,
+    ordinal   INTEGER NOT NULL, -- 0 is the main one
+    signature INTEGER NOT NULL,
+    kind      INTEGER NOT NULL,
+    rule      TEXT,
+    title     TEXT NOT NULL,
+    category  TEXT NOT NULL,
+    advice    TEXT,
+    line      INTEGER NOT NULL,
+    text      TEXT,
+    reason    TEXT,
+    caveat    TEXT,
+    test_case TEXT,
+    target    TEXT,
+    frames    TEXT NOT NULL, -- JSON: [{function, file, line, log_line, own}, ...]
+    PRIMARY KEY (failure, ordinal)
+) STRICT;
+
+-- A finding that counts: of the winning attempt, in a build that is not voided. `signature` is the
+-- finding's own, unless `role` says that the rest of the build explains it.
+CREATE TABLE occurrence (
+    build         INTEGER NOT NULL,
+    failure       INTEGER NOT NULL,
+    ordinal       INTEGER NOT NULL, -- of the finding
+    signature     INTEGER NOT NULL,
+    role          INTEGER NOT NULL, -- 0: its own evidence; 1: blocked by a build error; 2: in an outage
+    test          INTEGER NOT NULL,
+    configuration INTEGER NOT NULL,
+    start         INTEGER NOT NULL,
+    pull_request  INTEGER NOT NULL, -- 1 in a pull request's build
+    PRIMARY KEY (build, failure, ordinal)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX occurrence_by_signature ON occurrence (signature, pull_request, start);
+
+-- Two tallies of the branch's occurrences, so that nothing has to count them all.
+CREATE TABLE signature_pair (
+    signature     INTEGER NOT NULL,
+    configuration INTEGER NOT NULL,
+    test          INTEGER NOT NULL,
+    failures      INTEGER NOT NULL,
+    PRIMARY KEY (signature, configuration, test)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX pair_by_configuration ON signature_pair (configuration, test);
+
+CREATE TABLE signature_day (
+    signature INTEGER NOT NULL,
+    day       INTEGER NOT NULL, -- start / 86400
+    failures  INTEGER NOT NULL,
+    PRIMARY KEY (signature, day)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER tally AFTER INSERT ON occurrence WHEN NOT new.pull_request BEGIN
+    INSERT INTO signature_pair VALUES (new.signature, new.configuration, new.test, 1)
+        ON CONFLICT DO UPDATE SET failures = failures + 1;
+    INSERT INTO signature_day VALUES (new.signature, new.start / 86400, 1)
+        ON CONFLICT DO UPDATE SET failures = failures + 1;
+END;
+
+CREATE TRIGGER untally AFTER DELETE ON occurrence WHEN NOT old.pull_request BEGIN
+    UPDATE signature_pair SET failures = failures - 1
+        WHERE (signature, configuration, test) = (old.signature, old.configuration, old.test);
+    DELETE FROM signature_pair WHERE failures = 0
+        AND (signature, configuration, test) = (old.signature, old.configuration, old.test);
+    UPDATE signature_day SET failures = failures - 1
+        WHERE (signature, day) = (old.signature, old.start / 86400);
+    DELETE FROM signature_day WHERE failures = 0
+        AND (signature, day) = (old.signature, old.start / 86400);
+END;
+
+-- The branch's builds of a configuration, in order, as its tracks know them.
+CREATE TABLE timeline (
+    configuration INTEGER NOT NULL,
+    position      INTEGER NOT NULL,
+    build         INTEGER NOT NULL,
+    PRIMARY KEY (configuration, position)
+) STRICT, WITHOUT ROWID;
+
+-- The streaks of a (configuration, test) that has shown a cause: see schema/tracks.h.
+CREATE TABLE track (
+    configuration INTEGER NOT NULL,
+    test          INTEGER NOT NULL,
+    streaks       BLOB NOT NULL,
+    PRIMARY KEY (configuration, test)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE cause (
+    id                  TEXT PRIMARY KEY,
+    project             INTEGER NOT NULL REFERENCES project,
+    fingerprint         TEXT NOT NULL,
+    kind                INTEGER NOT NULL, -- FlFindingKind of its fingerprint
+    failure             INTEGER NOT NULL, -- with `ordinal`, its newest finding: title, evidence...
+    ordinal             INTEGER NOT NULL,
+    state               TEXT NOT NULL, -- active, fixed, disabled, stale; pull-request if only seen there
+    flaky               INTEGER NOT NULL,
+    rate                REAL,          -- of a flaky cause: the share of runs that fail
+    origin              TEXT NOT NULL, -- these three are of the newest incident
+    onset               INTEGER NOT NULL,
+    regression          INTEGER NOT NULL,
+    first_seen          INTEGER NOT NULL,
+    last_seen           INTEGER NOT NULL,
+    failures            INTEGER NOT NULL, -- ever, on the branch
+    failing             INTEGER NOT NULL, -- in the newest build of each configuration
+    test_count          INTEGER NOT NULL,
+    configuration_count INTEGER NOT NULL,
+    -- JSON: the newest incident, without its lists of commits and with its first three suspects.
+    summary             TEXT NOT NULL
+) STRICT;
+CREATE INDEX cause_by_state ON cause (project, state, last_seen);
+
+CREATE TABLE incident (
+    cause   TEXT NOT NULL,
+    ordinal INTEGER NOT NULL, -- 0 is the newest
+    json    TEXT NOT NULL,    -- as the API gives it: see classifiers/history/incident.h
+    PRIMARY KEY (cause, ordinal)
+) STRICT;
+
+-- The commits of each incident's ranges, to answer "what may this commit have broken?".
+CREATE TABLE range_commit (
+    cause   TEXT NOT NULL,
+    ordinal INTEGER NOT NULL,
+    repo    TEXT NOT NULL,
+    hash    TEXT NOT NULL,
+    PRIMARY KEY (cause, ordinal, repo, hash)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX range_commit_by_hash ON range_commit (hash);
+
+-- The rowid is the log's id. A long log is indexed by its two ends: see schema/logs.h.
+CREATE VIRTUAL TABLE log_search USING fts5(text, content = '', columnsize = 0);

@@ -1,0 +1,61 @@
+/* A configuration's builds in order, and what one of its tests did in them. */
+#pragma once
+#include "schema/records/history.h"
+
+typedef struct {
+    char *repo;
+    char *hash;    /* in full; as reported if there is a problem */
+    char *problem; /* why the repository could not name the commit, or NULL */
+} FlBuildRevision;
+
+typedef struct {
+    gint64 id;
+    gint64 start;
+    char *site;
+    char *name;
+    char *stamp;
+    GPtrArray *revisions; /* of FlBuildRevision, at most one per repository; may be empty */
+    gint64 settings;      /* equal for builds with equal settings; 0 if it reported none */
+} FlBuild;
+
+typedef struct {
+    gint64 id;
+    char *site;
+    char *name;
+    gboolean stale;    /* it has stopped reporting */
+    GPtrArray *builds; /* of FlBuild, oldest first; none voided, none of a pull request */
+} FlConfiguration;
+
+FlBuildRevision *fl_build_revision_new(const char *repo, const char *hash, const char *problem);
+void fl_build_revision_free(FlBuildRevision *self);
+FlBuild *fl_build_new(void);
+void fl_build_free(FlBuild *self);
+FlConfiguration *fl_configuration_new(void);
+void fl_configuration_free(FlConfiguration *self);
+
+/* What a run says of one cause. Stored in the database. */
+typedef enum {
+    FL_OUTCOME_PASS = 0,     /* the test passed, or at least the cause's case did */
+    FL_OUTCOME_FAIL = 1,     /* it shows the cause */
+    FL_OUTCOME_OTHER = 2,    /* it failed for another cause, which may hide this one */
+    FL_OUTCOME_OFF = 3,      /* it, or the cause's case, is disabled or skipped */
+    FL_OUTCOME_ABSENT = 4,   /* a sound build ran the tests around it, but not it */
+    FL_OUTCOME_UNTESTED = 5, /* no results, a build error, a launcher fault, an outage */
+} FlOutcome;
+
+typedef struct {
+    guint count; /* of builds */
+    FlOutcome outcome;
+} FlStreak;
+
+/* A (configuration, test) that has shown a cause. */
+typedef struct {
+    const FlConfiguration *configuration;
+    char *test;      /* NULL for the build step, whose pass is a build that compiled */
+    GArray *streaks; /* of FlStreak: together they cover the configuration's builds, in order */
+} FlPair;
+
+FlPair *fl_pair_new(const FlConfiguration *configuration, const char *test);
+/* Adds COUNT builds at the end. */
+void fl_pair_append(FlPair *self, FlOutcome outcome, guint count);
+void fl_pair_free(FlPair *self);
