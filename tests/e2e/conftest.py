@@ -1,0 +1,44 @@
+import contextlib
+import itertools
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import Daemon, Repo, faultline  # noqa: E402
+
+
+@pytest.fixture
+def db(tmp_path):
+    return tmp_path / "faultline.db"
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo(tmp_path / "source")
+
+
+@pytest.fixture
+def serve(db):
+    """serve(*options) starts a daemon on `db`, and stops it after the test."""
+    with contextlib.ExitStack() as stack:
+        def start(*options, db=db, **more):
+            daemon = Daemon(db, *options, **more)
+            stack.callback(daemon.stop)
+            return daemon
+
+        yield start
+
+
+@pytest.fixture
+def ingest(db, tmp_path):
+    """ingest(builds, *options) writes each Build and ingests them into project P of `db`."""
+    rounds = itertools.count()
+
+    def run(builds, *options, db=db, project="P"):
+        folder = tmp_path / f"builds-{next(rounds)}"
+        for build in builds:
+            build.write(folder)
+        return faultline("ingest", "--db", db, "--project", project, *options, folder)
+
+    return run

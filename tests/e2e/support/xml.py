@@ -1,0 +1,104 @@
+"""Writes a build's XML as CTest does."""
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from xml.sax.saxutils import escape, quoteattr
+
+DAY = 86400
+EPOCH = 1772326800  # 2026-03-01 01:00 UTC
+
+
+@dataclass
+class Result:
+    status: str = "passed"
+    output: str = "ok\n"
+    exit_code: str | None = None
+    completion: str = "Completed"
+    seconds: float = 1.0
+
+
+def fail(output, exit_code="Failed", seconds=1.0):
+    """Other exit codes: SEGFAULT, Timeout, Subprocess aborted."""
+    return Result("failed", output, exit_code, seconds=seconds)
+
+
+def not_run(reason="Unable to find executable", output=""):
+    """Other reasons: Disabled, SKIP_RETURN_CODE=77."""
+    return Result("notrun", output, completion=reason, seconds=0)
+
+
+def element(name, value):
+    return f"<{name}>{escape(str(value))}</{name}>"
+
+
+def measurement(name, value):
+    return f'<NamedMeasurement name="{name}">{element("Value", value)}</NamedMeasurement>'
+
+
+def render_test(name, result):
+    result = fail(result) if isinstance(result, str) else result or Result()
+    return (f'<Test Status="{result.status}">{element("Name", name)}<Path>./tests</Path>'
+            f'{element("FullCommandLine", f"/ci/build/tests/{name}")}<Results>'
+            f'{measurement("Exit Code", result.exit_code) if result.exit_code else ""}'
+            f'{measurement("Execution Time", result.seconds)}'
+            f'{measurement("Completion Status", result.completion)}'
+            f'<Measurement>{element("Value", result.output)}</Measurement></Results></Test>\n')
+
+
+@dataclass
+class Build:
+    """Each test is None for a pass, a failure's output, or a Result. A part given as None is not
+    written: `errors=[]` is a build that compiled."""
+    name: str
+    night: float  # days after `epoch`
+    tests: dict | None = None
+    revision: str | None = None
+    notes: dict | None = None
+    errors: list | None = None
+    site: str = "cluster"
+    group: str = "Nightly"
+    attributes: dict = field(default_factory=dict)  # of <Site>: ChangeId, Hostname, OSRelease...
+    epoch: int = EPOCH
+
+    @property
+    def start(self):
+        return int(self.epoch + self.night * DAY)
+
+    @property
+    def stamp(self):
+        return time.strftime("%Y%m%d-%H%M-", time.gmtime(self.start)) + self.group
+
+    def _site(self, body):
+        attributes = {"Name": self.site, "BuildName": self.name, "BuildStamp": self.stamp}
+        text = " ".join(f"{key}={quoteattr(str(value))}"
+                        for key, value in (attributes | self.attributes).items())
+        return f"<Site {text}>\n{body}</Site>\n"
+
+    def parts(self):
+        """File name: XML."""
+        parts = {}
+        if self.revision is not None:
+            fields = {"Site": self.site, "BuildName": self.name, "BuildStamp": self.stamp,
+                      "StartTime": self.start, "UpdateType": "GIT", "Revision": self.revision}
+            parts["Update.xml"] = f"<Update>{''.join(element(*f) for f in fields.items())}</Update>"
+        if self.errors is not None:
+            errors = "".join(f"<Error>{element('Text', line)}</Error>\n" for line in self.errors)
+            parts["Build.xml"] = self._site(
+                f"<Build>{element('StartBuildTime', self.start)}{errors}</Build>\n")
+        if self.tests is not None:
+            tests = "".join(render_test(*test) for test in self.tests.items())
+            parts["Test.xml"] = self._site(
+                f"<Testing>{element('StartTestTime', self.start)}\n{tests}</Testing>\n")
+        if self.notes is not None:
+            notes = "".join(f"<Note Name={quoteattr(name)}>{element('Text', text)}</Note>\n"
+                            for name, text in self.notes.items())
+            parts["Notes.xml"] = self._site(f"<Notes>{notes}</Notes>\n")
+        return {name: f'<?xml version="1.0" encoding="UTF-8"?>\n{xml}' for name, xml in parts.items()}
+
+    def write(self, root):
+        """Write the parts into a folder of their own under the root, and return it."""
+        folder = Path(root, self.site, self.name.replace("/", "_"), self.stamp)
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, xml in self.parts().items():
+            (folder / name).write_text(xml)
+        return folder
