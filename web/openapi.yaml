@@ -1,0 +1,886 @@
+openapi: 3.1.0
+info:
+  title: faultline
+  version: "1"
+  description: >-
+    CTest failures, grouped by root cause. Times are seconds since 1970. A list is {items, next}:
+    pass `next` as `cursor` until it is null. Errors are RFC 9457 problems. `x-scope` is the scope
+    that an operation needs. Later versions add fields and routes, and remove none.
+servers: [{url: ../..}]
+security: [{token: []}, {}]
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+
+  x-types:
+    - &text {type: string}
+    - &text-or-null {type: [string, "null"]}
+    - &texts {type: array, items: *text}
+    - &int {type: integer}
+    - &int-or-null {type: [integer, "null"]}
+    - &bool {type: boolean}
+    - &nothing {type: "null"}
+    - &status {enum: [disabled, skipped, passed, not-run, failed, timeout, aborted, segfault, build-error, configure-error]}
+
+  x-parameters:
+    - &project {name: project, in: path, required: true, schema: *text}
+    - &cause {name: cause, in: path, required: true, schema: *text, description: Any id that the cause ever had.}
+    - &build {name: build, in: path, required: true, schema: *int}
+    - &failure {name: failure, in: path, required: true, schema: *int}
+    - &cursor {name: cursor, in: query, schema: *text}
+    - &limit {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+    - &state {name: state, in: query, schema: {enum: [active, fixed, disabled, stale, pull-request, all], default: active}}
+    - &group {name: group, in: query, schema: *text}
+    - &configuration {name: configuration, in: query, schema: *int}
+    - &request {name: pull_request, in: query, schema: *text}
+    - &passing {name: passing, in: query, schema: *bool, description: Read the test's newest passing log instead.}
+    - &needle {name: q, in: query, required: true, schema: *text}
+
+  x-replies:
+    - &problem {description: What was wrong., content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}}
+    - &plain {description: Text., content: {text/plain: {schema: *text}}}
+
+  # In a reply every listed property is always present, unless the schema has a `required` of its own.
+  schemas:
+    Problem:
+      properties: {type: *text, title: *text, status: *int, detail: *text}
+
+    Session:
+      properties:
+        user: *text-or-null
+        via: {enum: [token, cookie, proxy, local, anonymous], description: "`local` is tokenless use on loopback."}
+        scopes: {type: array, items: {enum: [read, submit, triage, admin]}}
+        projects: {type: [array, "null"], items: *text, description: Null for every project.}
+        notice: {type: [string, "null"], description: A line to show on every page.}
+        version: *text
+
+    Project:
+      properties: {name: *text, public: *bool, last_build: *int-or-null, active_causes: *int}
+
+    Configuration:
+      properties: {id: *int, site: *text, name: *text, group: *text-or-null, last_build: *int-or-null, last_start: *int-or-null, missing: *bool, stale: *bool}
+
+    Overview:
+      properties:
+        project: *text
+        as_of: {type: [integer, "null"], description: The start of the newest build. Null if there is none.}
+        pending: *int
+        failures: {type: integer, description: In the newest build of each configuration.}
+        untested: {type: integer, description: "Tests of those builds lost to a launcher, an outage or a build error."}
+        configurations: *int
+        causes: {type: integer, description: Active ones.}
+        new_causes: {type: integer, description: Active ones that began less than a day before as_of.}
+        fixed_causes: {type: integer, description: Fixed in that day.}
+        folded_causes: *int
+        missing_builds:
+          type: array
+          items:
+            properties: {configuration: *int-or-null, site: *text, name: *text, group: *text-or-null, last_build: *int-or-null, last_start: *int-or-null}
+        vanished_tests:
+          description: The five configurations whose newest build lost the most tests.
+          type: array
+          items:
+            properties: {build: *int, site: *text, name: *text, count: *int, tests: *texts}
+        groups: *texts
+        packages: *texts
+        owners: *texts
+
+    BuildName:
+      properties: {id: *int, site: *text, name: *text, stamp: *text, start: *int}
+
+    Range:
+      required: [repo, good, bad, commit_count]
+      properties:
+        repo: *text
+        good: *text-or-null
+        bad: *text-or-null
+        commits: {type: array, items: *text, description: Newest first. Absent in a cause's `incident`.}
+        commit_count: *int
+        merges: {type: object, additionalProperties: *text}
+        open: {type: boolean, description: No good revision is known.}
+        problem: {type: [string, "null"], description: Why commits is empty or partial.}
+        url: *text-or-null
+
+    Suspect:
+      required: [repo, commit, subject, score, reasons]
+      properties: {repo: *text, commit: *text, subject: *text, author: *text-or-null, url: *text-or-null, pull_request: *int-or-null, score: {type: number}, reasons: *texts}
+
+    Change:
+      properties: {kind: *text, name: *text, before: *text-or-null, after: *text-or-null}
+
+    Incident:
+      description: One appearance of a cause. In a fix range `bad` failed last and `good` passed first.
+      required: [origin, ranges, fix_ranges, changes, suspects]
+      properties:
+        state: *text
+        onset: *int
+        last_seen: *int
+        ended: *int-or-null
+        regression: *bool
+        origin: &origin {enum: [commit, configuration, environment, unknown]}
+        origin_reason: *text-or-null
+        first_bad: &build-name-or-null {anyOf: [{$ref: "#/components/schemas/BuildName"}, *nothing]}
+        last_good: *build-name-or-null
+        first_fixed: *build-name-or-null
+        compared_with: *build-name-or-null
+        failures: *int
+        test_count: *int
+        configuration_count: *int
+        ranges: &ranges {type: array, items: {$ref: "#/components/schemas/Range"}}
+        fix_ranges: *ranges
+        changes: {type: array, items: {$ref: "#/components/schemas/Change"}}
+        suspects: &suspects {type: array, items: {$ref: "#/components/schemas/Suspect"}, description: "Best first, without those ruled out."}
+        clear_suspect: *bool
+
+    Triage:
+      description: What the verdicts in force add up to.
+      properties:
+        owner: *text-or-null
+        issue: {type: [object, "null"], properties: {url: *text, label: *text-or-null}}
+        known: {type: boolean, description: Lapses when the cause comes back after a fix.}
+        muted: *bool
+        mute: {type: [object, "null"], properties: {until: *int-or-null, spreads: *bool}}
+        culprit: {type: [object, "null"], properties: {repo: *text, commit: *text}}
+        ruled_out: *texts
+        notes: *int
+
+    Evidence:
+      type: [object, "null"]
+      properties: {line: *int, text: *text}
+
+    CauseRow:
+      properties:
+        id: *text
+        project: *text
+        fingerprint: *text
+        rule: *text-or-null
+        title: *text
+        category: {enum: [code, environment, resource]}
+        evidence: &evidence {$ref: "#/components/schemas/Evidence"}
+        failure: {type: integer, description: The newest failure. The evidence is in its log.}
+        weak: {type: boolean, description: The evidence does not by itself tell one defect from another.}
+        state: {enum: [active, fixed, disabled, stale, pull-request]}
+        flaky: *bool
+        rate: {type: [number, "null"]}
+        new: *bool
+        regression: *bool
+        origin: *origin
+        onset: *int
+        first_seen: *int
+        last_seen: *int
+        failures: {type: integer, description: "Ever, on the branch."}
+        failing: {type: integer, description: In the newest build of each configuration.}
+        test_count: *int
+        configuration_count: *int
+        trend: {type: array, items: *int, description: "Failures on each of 14 days (UTC), the last being that of the project's newest build."}
+        incident: {anyOf: [{$ref: "#/components/schemas/Incident"}, *nothing], description: "The newest, without commits and with three suspects."}
+        triage: {$ref: "#/components/schemas/Triage"}
+        folded: *bool
+        folded_reason: {enum: [known, muted, launcher, resource, null]}
+        blocked_requests: {type: integer, description: Pull requests whose newest build of some configuration showed it in the last week.}
+
+    Line:
+      properties: {line: *int, text: *text}
+
+    Frame:
+      required: []
+      properties: {function: *text-or-null, file: *text-or-null, line: *int-or-null, log_line: *int-or-null, own: *bool}
+
+    Finding:
+      properties:
+        cause: {type: [string, "null"], description: Null if it does not count or is not known.}
+        fingerprint: *text
+        rule: *text-or-null
+        title: *text
+        category: *text
+        advice: *text-or-null
+        evidence: *evidence
+        reason: {type: [string, "null"], description: Why this line was chosen.}
+        caveat: {type: [string, "null"], description: Why the choice may be wrong.}
+        test_case: *text-or-null
+        frames: &frames {type: array, items: {$ref: "#/components/schemas/Frame"}}
+
+    Cause:
+      allOf:
+        - $ref: "#/components/schemas/CauseRow"
+        - properties:
+            advice: *text-or-null
+            reason: *text-or-null
+            caveat: *text-or-null
+            frames: *frames
+            context: &lines {type: array, items: {$ref: "#/components/schemas/Line"}}
+            fingerprints:
+              description: The first 50, the leading one first.
+              type: array
+              items:
+                properties: {fingerprint: *text, weakness: *text-or-null, joined: {type: [string, "null"], description: Why it is in this cause.}, failures: *int}
+            fingerprint_count: *int
+            tests: {type: array, description: The 50 that failed most., items: {properties: {name: *text, package: *text, failures: *int}}}
+            packages: *texts
+            scope: {type: array, items: *text, description: Phrases that set the failing runs apart from the passing ones.}
+            incidents: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+            verdicts: &verdicts {type: array, items: {$ref: "#/components/schemas/Verdict"}}
+            commands:
+              description: Quoted for a POSIX shell.
+              properties: {reproduce: *text-or-null, bisect: *text-or-null}
+
+    Commit:
+      properties:
+        repo: *text
+        commit: *text
+        subject: *text-or-null
+        author: *text-or-null
+        time: *int-or-null
+        url: *text-or-null
+        pull_request: *int-or-null
+        merge: {type: [string, "null"], description: The merge that brought it in.}
+        verdict: {enum: [confirmed, ruled-out, null]}
+
+    FailureRow:
+      properties:
+        id: *int
+        build_id: *int
+        configuration: *int
+        site: *text
+        build: *text
+        stamp: *text
+        start: *int
+        pull_request: *text-or-null
+        test: {type: [string, "null"], description: Null for a build or configure error.}
+        target: *text-or-null
+        status: *status
+        seconds: {type: number}
+
+    CountedFailure:
+      allOf:
+        - $ref: "#/components/schemas/FailureRow"
+        - properties:
+            cause: *text-or-null
+            role: {enum: [evidence, blocked, outage], description: "Why it counts: its own log, a build error, or an outage."}
+            evidence: *evidence
+
+    Failure:
+      allOf:
+        - $ref: "#/components/schemas/FailureRow"
+        - properties:
+            project: *text
+            detail: *text-or-null
+            command: *text-or-null
+            directory: *text-or-null
+            url: *text-or-null
+            findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+            log: {properties: {size: *int, pruned: *bool}}
+            passing_build: *build-name-or-null
+
+    BuildRow:
+      properties:
+        id: *int
+        project: *text
+        configuration: *int
+        site: *text
+        name: *text
+        stamp: *text
+        start: *int
+        group: *text
+        host: *text-or-null
+        url: *text-or-null
+        pull_request: {type: [string, "null"], description: Null on the branch. Empty if the number is not known.}
+        voided: *bool
+        classified: *bool
+        outage: *bool
+        tests: {properties: {passed: *int, failed: *int, not_run: *int}}
+        untested: *int
+        build_errors: *int
+        revisions: {type: array, items: {properties: {repo: *text, commit: *text, problem: *text-or-null, url: *text-or-null}}}
+
+    Standing: {enum: [new, branch, flaky, environment, other-requests]}
+
+    Build:
+      allOf:
+        - $ref: "#/components/schemas/BuildRow"
+        - properties:
+            previous: *build-name-or-null
+            vanished_tests: {description: Those of the previous build that this one lacks., properties: {count: *int, tests: *texts}}
+            standings: {description: How many causes have each standing., type: object, additionalProperties: *int}
+            verdicts: *verdicts
+
+    Source:
+      properties: {project: *text, name: *text, last_attempt: *int, last_success: *int-or-null, last_error: *text-or-null, error_time: *int-or-null}
+
+    Verdict:
+      properties:
+        id: *int
+        kind: {enum: [owner, issue, note, known, mute, culprit, merge, void, rule]}
+        value: {type: object}
+        cause: *text-or-null
+        build: *int-or-null
+        author: *text
+        time: *int
+        undone_by: *text-or-null
+        undone_time: *int-or-null
+
+  x-verdict-reply: &verdict {description: The verdict., content: {application/json: {schema: {$ref: "#/components/schemas/Verdict"}}}}
+  x-session-reply: &session {description: The caller., content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}}
+  x-failures-reply: &failures
+    description: One item per failure.
+    content: {application/json: {schema: {properties: {next: *text-or-null, items: {type: array, items: {$ref: "#/components/schemas/CountedFailure"}}}}}}
+  x-ctest: &ctest
+    x-scope: submit
+    parameters:
+      - {name: project, in: query, schema: *text}
+      - {name: MD5, in: query, schema: *text}
+    requestBody: {content: {"*/*": {}}}
+    responses:
+      "200": {description: Stored., content: {text/xml: {schema: *text}, application/json: {schema: {type: object}}}}
+      default: *problem
+
+paths:
+  /submit.php:
+    summary: Where ctest submits.
+    put: *ctest
+    post: *ctest
+
+  /healthz:
+    get:
+      summary: Whether the database answers.
+      x-scope: none
+      responses: {"200": *plain, default: *problem}
+
+  /metrics:
+    get:
+      summary: Figures for Prometheus, over all projects.
+      x-scope: read
+      responses: {"200": *plain, default: *problem}
+
+  /api/v1/openapi.json:
+    get:
+      summary: This document.
+      x-scope: none
+      responses: {"200": {description: OpenAPI 3.1., content: {application/json: {schema: {type: object}}}}, default: *problem}
+
+  /api/v1/status:
+    get:
+      summary: Work waiting, and the sources of the projects that the caller may read.
+      x-scope: none
+      responses:
+        default: *problem
+        "200":
+          description: "`pending` is 0 when everything received is classified."
+          content: {application/json: {schema: {properties: {pending: *int, version: *text, sources: &sources {type: array, items: {$ref: "#/components/schemas/Source"}}}}}}
+
+  /api/v1/session:
+    get:
+      summary: Who the caller is.
+      x-scope: none
+      responses: {"200": *session, default: *problem}
+    post:
+      summary: Sign a browser in. Sets a cookie.
+      x-scope: none
+      requestBody: {content: {application/json: {schema: {required: [token], properties: {token: *text}}}}}
+      responses: {"200": *session, default: *problem}
+    delete:
+      summary: Sign out.
+      x-scope: none
+      responses: {"200": *session, default: *problem}
+
+  /api/v1/projects:
+    get:
+      summary: The projects that the caller may read.
+      x-scope: none
+      responses:
+        default: *problem
+        "200":
+          description: All of them, by name.
+          content: {application/json: {schema: {properties: {next: *nothing, items: {type: array, items: {$ref: "#/components/schemas/Project"}}}}}}
+
+  /api/v1/projects/{project}/overview:
+    get:
+      summary: The project in a few numbers, what is missing, and the values to filter by.
+      x-scope: read
+      parameters: [*project]
+      responses:
+        default: *problem
+        "200": {description: The overview., content: {application/json: {schema: {$ref: "#/components/schemas/Overview"}}}}
+
+  /api/v1/projects/{project}/configurations:
+    get:
+      summary: The project's configurations.
+      x-scope: read
+      parameters: [*project, *cursor, *limit]
+      responses:
+        default: *problem
+        "200":
+          description: By name.
+          content: {application/json: {schema: {properties: {next: *text-or-null, items: {type: array, items: {$ref: "#/components/schemas/Configuration"}}}}}}
+
+  /api/v1/projects/{project}/causes:
+    get:
+      summary: Causes, by need of attention.
+      x-scope: read
+      parameters:
+        - *project
+        - *state
+        - *group
+        - *configuration
+        - {name: package, in: query, schema: *text}
+        - {name: owner, in: query, schema: *text, description: "`-` for causes with no owner."}
+        - {name: q, in: query, schema: *text, description: "Text in the id, title, evidence, fingerprint or a test's name."}
+        - {name: folded, in: query, schema: *bool}
+        - {name: since, in: query, schema: *int, description: Only causes that began or ended at or after this time.}
+        - *cursor
+        - *limit
+      responses:
+        default: *problem
+        "200":
+          description: Folded ones come last.
+          content: {application/json: {schema: {properties: {next: *text-or-null, total: *int, items: &cause-rows {type: array, items: {$ref: "#/components/schemas/CauseRow"}}}}}}
+
+  /api/v1/projects/{project}/ranges:
+    get:
+      summary: Causes under the range that brought them in.
+      description: With `commit` or `pull_request`, the ranges of any incident that hold it, in any state.
+      x-scope: read
+      parameters: [*project, *state, {name: commit, in: query, schema: *text, description: A hash or its first 4 or more digits.}, *request, *cursor, *limit]
+      responses:
+        default: *problem
+        "200":
+          description: Newest first.
+          content:
+            application/json:
+              schema:
+                properties:
+                  next: *text-or-null
+                  items:
+                    type: array
+                    items:
+                      properties:
+                        range: {$ref: "#/components/schemas/Range"}
+                        onset: *int
+                        cause: {type: string, description: "With `incident`, what to ask /causes/{cause}/commits for."}
+                        incident: *int
+                        suspects: *suspects
+                        cause_count: *int
+                        causes: {type: array, description: The first 10., items: {$ref: "#/components/schemas/CauseRow"}}
+
+  /api/v1/causes/{cause}:
+    get:
+      summary: A cause. The reply's `id` is the one it has today.
+      x-scope: read
+      parameters: [*cause, {name: commits, in: query, schema: {type: boolean, default: true}, description: False leaves the lists of commits out of ranges.}]
+      responses:
+        default: *problem
+        "200": {description: The cause., content: {application/json: {schema: {$ref: "#/components/schemas/Cause"}}}}
+
+  /api/v1/causes/{cause}/failures:
+    get:
+      summary: Its failures, newest first, with blocked tests, build errors and those of pull requests.
+      x-scope: read
+      parameters: [*cause, *cursor, *limit]
+      responses: {"200": *failures, default: *problem}
+
+  /api/v1/causes/{cause}/grid:
+    get:
+      summary: The configurations that it hit, day by day.
+      description: Where a build does not show the cause, the cell is judged by the five tests that showed it most there.
+      x-scope: read
+      parameters:
+        - *cause
+        - {name: days, in: query, schema: {type: integer, minimum: 1, maximum: 90, default: 21}}
+        - {name: until, in: query, schema: *int, description: "A time in the last day. By default the newest build, or a week after the cause was last seen."}
+        - *cursor
+        - *limit
+      responses:
+        default: *problem
+        "200":
+          description: A cell for each of `days`, null without a build.
+          content:
+            application/json:
+              schema:
+                properties:
+                  next: *text-or-null
+                  days: {type: array, items: *int, description: The start of each day (UTC).}
+                  items:
+                    type: array
+                    items:
+                      properties:
+                        configuration: *int
+                        site: *text
+                        name: *text
+                        cells:
+                          type: array
+                          items:
+                            type: [object, "null"]
+                            properties: {outcome: {enum: [cause, other, pass, not-run]}, build: *int, failures: *int}
+
+  /api/v1/causes/{cause}/commits:
+    get:
+      summary: The commits of an incident's ranges, newest first.
+      x-scope: read
+      parameters:
+        - *cause
+        - {name: incident, in: query, schema: {type: integer, default: 0}, description: 0 is the newest.}
+        - {name: repo, in: query, schema: *text}
+        - {name: fix, in: query, schema: *bool, description: The fix ranges instead.}
+        - *cursor
+        - *limit
+      responses:
+        default: *problem
+        "200":
+          description: The commits.
+          content: {application/json: {schema: {properties: {next: *text-or-null, total: *int, items: {type: array, items: {$ref: "#/components/schemas/Commit"}}}}}}
+
+  /api/v1/causes/{cause}/report:
+    get:
+      summary: A bug report to paste into a tracker.
+      x-scope: read
+      parameters: [*cause]
+      responses:
+        default: *problem
+        "200": {description: The report., content: {application/json: {schema: {properties: {title: *text, markdown: *text}}}}}
+
+  /api/v1/causes/{cause}/verdicts:
+    post:
+      summary: Record a decision about a cause.
+      x-scope: triage
+      parameters: [*cause]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - {required: [kind, owner], properties: {kind: {const: owner}, owner: {type: string, description: Empty for nobody.}}}
+                - {required: [kind, url], properties: {kind: {const: issue}, url: *text, label: *text}}
+                - {required: [kind, text], properties: {kind: {const: note}, text: *text}}
+                - {required: [kind], properties: {kind: {const: known}}}
+                - {required: [kind], properties: {kind: {const: mute}, until: *int, spreads: {type: boolean, description: Until it reaches another test or configuration.}}}
+                - {required: [kind, commit], properties: {kind: {const: culprit}, repo: *text, commit: *text, confirmed: {type: boolean, default: true, description: False rules it out.}}}
+                - {required: [kind, into], properties: {kind: {const: merge}, into: *text}}
+      responses: {"201": *verdict, default: *problem}
+
+  /api/v1/builds/{build}/verdicts:
+    post:
+      summary: Void a build, so that it counts for nothing.
+      x-scope: triage
+      parameters: [*build]
+      requestBody: {content: {application/json: {schema: {required: [kind], properties: {kind: {const: void}, reason: *text}}}}}
+      responses: {"201": *verdict, default: *problem}
+
+  /api/v1/verdicts/{verdict}:
+    delete:
+      summary: Undo a verdict. It stays in the history.
+      x-scope: triage
+      parameters: [{name: verdict, in: path, required: true, schema: *int}]
+      responses: {"200": *verdict, default: *problem}
+
+  /api/v1/projects/{project}/verdicts:
+    get:
+      summary: What people decided, newest first.
+      x-scope: read
+      parameters: [*project, {name: kind, in: query, schema: *text}, *cursor, *limit]
+      responses:
+        default: *problem
+        "200": {description: Undone ones too., content: {application/json: {schema: {properties: {next: *text-or-null, items: *verdicts}}}}}
+
+  /api/v1/failures/{failure}:
+    get:
+      summary: A failure and its findings.
+      x-scope: read
+      parameters: [*failure]
+      responses:
+        default: *problem
+        "200": {description: The failure., content: {application/json: {schema: {$ref: "#/components/schemas/Failure"}}}}
+
+  /api/v1/failures/{failure}/log:
+    get:
+      summary: Lines of its log. A line is cut at 10,000 bytes.
+      x-scope: read
+      parameters:
+        - *failure
+        - *passing
+        - {name: from, in: query, schema: {type: integer, minimum: 1, default: 1}}
+        - {name: count, in: query, schema: {type: integer, minimum: 1, maximum: 2000, default: 200}}
+      responses:
+        default: *problem
+        "200": {description: The window., content: {application/json: {schema: {properties: {line_count: *int, lines: *lines}}}}}
+
+  /api/v1/failures/{failure}/log/text:
+    get:
+      summary: The whole log.
+      x-scope: read
+      parameters: [*failure, *passing]
+      responses: {"200": *plain, default: *problem}
+
+  /api/v1/failures/{failure}/log/search:
+    get:
+      summary: The lines of its log that hold some text, in any letter case.
+      x-scope: read
+      parameters: [*failure, *needle, *passing, *cursor, *limit]
+      responses:
+        default: *problem
+        "200": {description: The lines., content: {application/json: {schema: {properties: {next: *text-or-null, total: *int, items: *lines}}}}}
+
+  /api/v1/failures/{failure}/log/comparison:
+    get:
+      summary: How its log differs from the newest passing one, numbers aside.
+      x-scope: read
+      parameters: [*failure, *cursor, *limit]
+      responses:
+        default: *problem
+        "200":
+          description: Changed lines, with three lines around them.
+          content:
+            application/json:
+              schema:
+                properties:
+                  next: *text-or-null
+                  total: *int
+                  items:
+                    type: array
+                    items:
+                      properties: {change: {enum: [same, added, removed]}, line: *int-or-null, passing_line: *int-or-null, text: *text}
+
+  /api/v1/projects/{project}/builds:
+    get:
+      summary: Builds, newest first.
+      x-scope: read
+      parameters:
+        - *project
+        - *group
+        - *configuration
+        - *request
+        - {name: site, in: query, schema: *text}
+        - {name: name, in: query, schema: *text}
+        - {name: q, in: query, schema: *text, description: Text in the site or name.}
+        - *cursor
+        - *limit
+      responses:
+        default: *problem
+        "200":
+          description: The builds.
+          content: {application/json: {schema: {properties: {next: *text-or-null, items: {type: array, items: {$ref: "#/components/schemas/BuildRow"}}}}}}
+
+  /api/v1/builds/{build}:
+    get:
+      summary: A build.
+      x-scope: read
+      parameters: [*build]
+      responses:
+        default: *problem
+        "200": {description: The build., content: {application/json: {schema: {$ref: "#/components/schemas/Build"}}}}
+
+  /api/v1/builds/{build}/causes:
+    get:
+      summary: Its failures by cause, each with its standing against the branch.
+      x-scope: read
+      parameters: [*build, *cursor, *limit]
+      responses:
+        default: *problem
+        "200":
+          description: New ones first.
+          content:
+            application/json:
+              schema:
+                properties:
+                  next: *text-or-null
+                  total: *int
+                  items:
+                    type: array
+                    items:
+                      properties:
+                        cause: {$ref: "#/components/schemas/CauseRow"}
+                        standing: {$ref: "#/components/schemas/Standing"}
+                        reason: *text
+                        failure_count: *int
+                        failures: {type: array, description: The first five., items: {$ref: "#/components/schemas/CountedFailure"}}
+
+  /api/v1/builds/{build}/failures:
+    get:
+      summary: Its failures that count.
+      x-scope: read
+      parameters: [*build, {name: cause, in: query, schema: *text}, *cursor, *limit]
+      responses: {"200": *failures, default: *problem}
+
+  /api/v1/projects/{project}/tests:
+    get:
+      summary: The project's tests.
+      x-scope: read
+      parameters: [*project, {name: q, in: query, schema: *text, description: Text in the name.}, *cursor, *limit]
+      responses:
+        default: *problem
+        "200":
+          description: By name.
+          content: {application/json: {schema: {properties: {next: *text-or-null, items: {type: array, items: {properties: {name: *text, package: *text}}}}}}}
+
+  /api/v1/projects/{project}/results:
+    get:
+      summary: One test's history, newest first.
+      x-scope: read
+      parameters: [*project, {name: test, in: query, required: true, schema: *text}, *configuration, *cursor, *limit]
+      responses:
+        default: *problem
+        "200":
+          description: One item per build that ran it.
+          content:
+            application/json:
+              schema:
+                properties:
+                  next: *text-or-null
+                  items:
+                    type: array
+                    items:
+                      properties:
+                        build_id: *int
+                        configuration: *int
+                        site: *text
+                        build: *text
+                        stamp: *text
+                        start: *int
+                        pull_request: *text-or-null
+                        voided: *bool
+                        status: *status
+                        seconds: {type: number}
+                        attempts: *int
+                        failure: *int-or-null
+                        cause: *text-or-null
+                        title: *text-or-null
+
+  /api/v1/projects/{project}/sources:
+    get:
+      summary: Where the data comes from, and what it lacks.
+      x-scope: read
+      parameters: [*project]
+      responses:
+        default: *problem
+        "200":
+          description: Sources, repositories and gaps.
+          content:
+            application/json:
+              schema:
+                properties:
+                  sources: *sources
+                  repos: {type: array, items: {properties: {name: *text, url: *text-or-null, problem: *text-or-null}}}
+                  gaps:
+                    type: array
+                    items:
+                      properties:
+                        kind: {enum: [no-repository, no-revision, unknown-revision, no-notes, cut-output]}
+                        summary: *text
+                        remedy: *text
+                        line: {type: [string, "null"], description: What to add to the CTest script or the command line.}
+                        configuration_count: *int
+                        configurations: {type: array, description: The first 20., items: {properties: {id: *int, site: *text, name: *text}}}
+
+  /api/v1/projects/{project}/search:
+    get:
+      summary: Failure logs that hold some words in a row, most recently stored first.
+      x-scope: read
+      parameters: [*project, *needle, *cursor, *limit]
+      responses:
+        default: *problem
+        "200":
+          description: The newest failure of each log.
+          content:
+            application/json:
+              schema:
+                properties:
+                  next: *text-or-null
+                  items: &matches
+                    type: array
+                    items:
+                      allOf:
+                        - $ref: "#/components/schemas/FailureRow"
+                        - properties: {cause: *text-or-null, title: *text-or-null, match: *evidence}
+
+  /api/v1/projects/{project}/rules/trial:
+    post:
+      summary: Try a pattern on the newest failure logs. Changes nothing.
+      x-scope: triage
+      parameters: [*project]
+      requestBody: {content: {application/json: {schema: {required: [pattern], properties: {pattern: {type: string, description: PCRE2. Its named groups are the key.}}}}}}
+      responses:
+        default: *problem
+        "200":
+          description: What it matches.
+          content:
+            application/json:
+              schema:
+                properties:
+                  searched: {type: integer, description: Distinct logs.}
+                  complete: {type: boolean, description: False if older logs were left out.}
+                  matched: *int
+                  keys: {type: array, description: The causes that it would make., items: {properties: {key: *text, logs: *int}}}
+                  causes: {type: array, description: The causes that those logs have today., items: {properties: {id: *text, title: *text, logs: *int}}}
+                  matches: *matches
+
+  /api/v1/projects/{project}/rules:
+    post:
+      summary: Keep a pattern as a rule, and classify again. Undo the verdict to drop it.
+      description: Rules hold for every project, so the caller must not be limited to some.
+      x-scope: triage
+      parameters: [*project]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              required: [id, title, pattern]
+              properties: {id: *text, title: *text, pattern: *text, advice: *text, category: {enum: [code, environment, resource]}}
+      responses: {"201": *verdict, default: *problem}
+
+  /api/v1/projects/{project}/events:
+    get:
+      summary: What happened, oldest first.
+      description: Keep the reply's `cursor` and pass it next time, to get each event exactly once.
+      x-scope: read
+      parameters: [*project, {name: cursor, in: query, schema: *text, description: "`now` skips the past."}, *limit]
+      responses:
+        default: *problem
+        "200":
+          description: The events.
+          content:
+            application/json:
+              schema:
+                properties:
+                  next: *text-or-null
+                  cursor: *text
+                  items:
+                    type: array
+                    items:
+                      properties:
+                        id: *int
+                        time: *int
+                        kind: {enum: [cause.new, cause.regressed, cause.spread, cause.fixed, cause.disabled, build.missing]}
+                        cause: *text-or-null
+                        quiet: {type: boolean, description: "Old news, from a backfill or from new rules."}
+                        data: {type: object}
+
+  /api/v1/projects/{project}/explain:
+    post:
+      summary: Explain a log, and match it with the project's causes. Stores nothing.
+      x-scope: read
+      parameters: [*project, {name: test, in: query, schema: *text}, {name: status, in: query, schema: *status}]
+      requestBody: {content: {text/plain: {schema: *text}}}
+      responses:
+        default: *problem
+        "200":
+          description: The findings, the main one first, and the causes that they name.
+          content: {application/json: {schema: {properties: {findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}, causes: *cause-rows}}}}
+
+  /api/v1/projects/{project}/uploads:
+    post:
+      summary: Send a file of any kind that `faultline ingest` reads.
+      x-scope: submit
+      parameters:
+        - *project
+        - {name: name, in: query, schema: *text, description: "The file's name, for messages."}
+        - {name: site, in: query, schema: *text}
+        - {name: build, in: query, schema: *text}
+        - {name: revision, in: query, schema: *text}
+        - {name: time, in: query, schema: *text}
+        - *group
+        - {name: change_id, in: query, schema: *text}
+        - {name: url, in: query, schema: *text}
+      requestBody: {content: {"*/*": {}}}
+      responses:
+        default: *problem
+        "200": {description: Stored., content: {application/json: {schema: {properties: {builds: {type: array, items: *int}}}}}}
