@@ -1,0 +1,1 @@
+sources += files('ctest.c', 'markers.c', 'records.c', 'source.c', 'xml.c')

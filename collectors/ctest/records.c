@@ -1,0 +1,250 @@
+/* What the fields of CTest's elements mean. */
+#include <math.h>
+#include <string.h>
+
+#include "collectors/ctest/reader.h"
+#include "schema/records/error.h"
+
+/* Allows for the allocations around each thing kept. */
+#define KEEP_OVERHEAD 128
+
+gboolean
+fl_ctest_keep(FlCtestReader *self, gsize size, GError **error)
+{
+    self->kept_size += size + KEEP_OVERHEAD;
+    if (self->kept_size <= FL_CTEST_NOTES_LIMIT)
+        return TRUE;
+    return fl_fail(error, FL_ERROR_LIMIT, "more than %zu MB of notes, labels and updated files",
+                   FL_CTEST_NOTES_LIMIT >> 20);
+}
+
+static const char *
+get(const FlCtestReader *self, FlCtestField field)
+{
+    return self->fields[field]->len > 0 ? self->fields[field]->str : NULL;
+}
+
+static gboolean
+is(const FlCtestReader *self, FlCtestField field, const char *text)
+{
+    return g_ascii_strcasecmp(self->fields[field]->str, text) == 0;
+}
+
+static void
+append_lines(GString *text, const GString *lines)
+{
+    if (lines->len == 0 || text->len > FL_OUTPUT_LIMIT)
+        return;
+    g_string_append_len(text, lines->str, (gssize)lines->len);
+    if (text->str[text->len - 1] != '\n')
+        g_string_append_c(text, '\n');
+}
+
+static void
+decode_output(FlCtestReader *self)
+{
+    GString *output = self->fields[FIELD_OUTPUT];
+    gsize size = 0;
+
+    if (!self->encoded) {
+        fl_ctest_unmark(output);
+    } else if (!self->packed && output->len > 1) {
+        g_base64_decode_inplace(output->str, &size);
+        g_string_truncate(output, size);
+    }
+}
+
+static gboolean
+add_result(FlCtestReader *self, FlStatus status, const char *detail, GError **error)
+{
+    const char *seconds = get(self, FIELD_SECONDS);
+    FlResult result = {
+        .name = self->fields[FIELD_NAME]->str,
+        .status = status,
+        .seconds = seconds != NULL ? g_ascii_strtod(seconds, NULL) : 0,
+        .detail = detail,
+        .subproject = get(self, FIELD_SUBPROJECT),
+        .command = get(self, FIELD_COMMAND),
+        .directory = get(self, FIELD_DIRECTORY),
+        .output = self->fields[FIELD_OUTPUT]->str,
+        .output_size = self->fields[FIELD_OUTPUT]->len,
+        .packed = self->encoded && self->packed,
+    };
+
+    if (!isfinite(result.seconds) || result.seconds < 0)
+        result.seconds = 0;
+    if (result.subproject == NULL)
+        result.subproject = self->part->subproject;
+    return fl_part_add_result(self->part, &result, error);
+}
+
+static char *
+dup_failure_detail(const FlCtestReader *self)
+{
+    const char *code = get(self, FIELD_EXIT_CODE);
+    GString *detail = g_string_new(code != NULL ? code : get(self, FIELD_COMPLETION));
+
+    if (get(self, FIELD_EXIT_VALUE) != NULL && !is(self, FIELD_EXIT_VALUE, "0"))
+        g_string_append_printf(detail, " (exit value %s)", get(self, FIELD_EXIT_VALUE));
+    if (get(self, FIELD_FAIL_REASON) != NULL)
+        g_string_append_printf(detail, "%s%s", detail->len > 0 ? ": " : "",
+                               get(self, FIELD_FAIL_REASON));
+    return g_string_free(detail, FALSE);
+}
+
+gboolean
+fl_ctest_end_test(FlCtestReader *self, GError **error)
+{
+    const char *completion = get(self, FIELD_COMPLETION);
+
+    if (get(self, FIELD_NAME) == NULL)
+        return fl_fail(error, FL_ERROR_INVALID, "a <Test> has no <Name>");
+    decode_output(self);
+    if (is(self, FIELD_STATUS, "passed"))
+        return add_result(self, FL_STATUS_PASSED, NULL, error);
+    if (is(self, FIELD_STATUS, "notrun"))
+        return add_result(self, fl_status_of_not_run(completion), completion, error);
+    if (!is(self, FIELD_STATUS, "failed"))
+        return fl_fail(error, FL_ERROR_INVALID,
+                       "a <Test> has a Status other than passed, failed or notrun");
+
+    g_autofree char *detail = dup_failure_detail(self);
+
+    return add_result(self, fl_status_of_failed(get(self, FIELD_EXIT_CODE)), detail, error);
+}
+
+gboolean
+fl_ctest_end_memcheck_test(FlCtestReader *self, GError **error)
+{
+    if (get(self, FIELD_DEFECTS) == NULL)
+        return TRUE;
+    decode_output(self);
+    g_string_append(self->fields[FIELD_NAME], " (memcheck)");
+    return add_result(self, FL_STATUS_FAILED, get(self, FIELD_DEFECTS), error);
+}
+
+gboolean
+fl_ctest_end_failure(FlCtestReader *self, GError **error)
+{
+    GString *output = self->fields[FIELD_OUTPUT];
+
+    if (!is(self, FIELD_STATUS, "Error"))
+        return TRUE;
+    self->part->build_errors++;
+    append_lines(output, self->fields[FIELD_BEFORE]);
+    append_lines(output, self->fields[FIELD_AFTER]);
+    decode_output(self);
+    return add_result(self, FL_STATUS_BUILD_ERROR, NULL, error);
+}
+
+static void
+append_with_context(const FlCtestReader *self, GString *text)
+{
+    append_lines(text, self->fields[FIELD_BEFORE]);
+    append_lines(text, self->fields[FIELD_OUTPUT]);
+    append_lines(text, self->fields[FIELD_AFTER]);
+}
+
+void
+fl_ctest_end_error(FlCtestReader *self)
+{
+    self->part->build_errors++;
+    append_with_context(self, self->errors);
+}
+
+void
+fl_ctest_end_warning(FlCtestReader *self)
+{
+    if (g_str_has_prefix(self->fields[FIELD_OUTPUT]->str, "*** WARNING non-zero return value"))
+        append_with_context(self, self->failed_command);
+}
+
+gboolean
+fl_ctest_end_build(FlCtestReader *self, GError **error)
+{
+    /* The warning is all that tells of a failed build in which no line looked like an error. */
+    const GString *log = self->part->build_errors > 0 ? self->errors : self->failed_command;
+
+    if (log->len == 0)
+        return TRUE;
+    append_lines(self->fields[FIELD_OUTPUT], log);
+    decode_output(self);
+    return add_result(self, FL_STATUS_BUILD_ERROR, NULL, error);
+}
+
+static gboolean
+add_output_as_note(FlCtestReader *self, const char *name, GError **error)
+{
+    GString *output = self->fields[FIELD_OUTPUT];
+
+    decode_output(self);
+    if (self->encoded && self->packed) {
+        FlResult packed = {.output = output->str, .output_size = output->len, .packed = TRUE};
+        g_autoptr(GBytes) text = fl_result_dup_output(&packed);
+
+        g_string_truncate(output, 0);
+        if (g_bytes_get_size(text) > 0)
+            g_string_append_len(output, g_bytes_get_data(text, NULL),
+                                (gssize)g_bytes_get_size(text));
+        self->packed = FALSE;
+    }
+    fl_part_add_note(self->part, name, output->str);
+    return fl_ctest_keep(self, strlen(name) + output->len, error);
+}
+
+gboolean
+fl_ctest_end_note(FlCtestReader *self, GError **error)
+{
+    return add_output_as_note(self, self->fields[FIELD_NAME]->str, error);
+}
+
+gboolean
+fl_ctest_end_configure(FlCtestReader *self, GError **error)
+{
+    if (get(self, FIELD_COMMAND) != NULL)
+        fl_part_add_note(self->part, FL_NOTE_CONFIGURE_COMMAND, get(self, FIELD_COMMAND));
+    if (!add_output_as_note(self, FL_NOTE_CONFIGURE_LOG, error))
+        return FALSE;
+    if (g_ascii_strtoll(self->fields[FIELD_STATUS]->str, NULL, 10) == 0)
+        return TRUE;
+    return add_result(self, FL_STATUS_CONFIGURE_ERROR, NULL, error);
+}
+
+gboolean
+fl_ctest_end_updated_file(FlCtestReader *self, GError **error)
+{
+    const char *hash = get(self, FIELD_REVISION);
+    const char *message = self->fields[FIELD_OUTPUT]->str;
+
+    if (!self->has_commits || hash == NULL || is(self, FIELD_REVISION, "Unknown"))
+        return TRUE;
+
+    GString *commit = g_hash_table_lookup(self->commits_by_hash, hash);
+    gsize old_size = commit != NULL ? commit->len : 0;
+
+    if (commit == NULL) {
+        commit = g_string_new(NULL);
+        g_string_printf(commit, "%s:  %.*s\nAuthor: %s <%s>\n", hash, (int)strcspn(message, "\n"),
+                        message, self->fields[FIELD_AUTHOR]->str, self->fields[FIELD_EMAIL]->str);
+        g_ptr_array_add(self->commits, commit);
+        g_hash_table_insert(self->commits_by_hash, g_strdup(hash), commit);
+    }
+    g_string_append_printf(commit, "M\t%s\n", self->fields[FIELD_NAME]->str);
+    return fl_ctest_keep(self, commit->len - old_size, error);
+}
+
+void
+fl_ctest_end_update(FlCtestReader *self)
+{
+    g_autoptr(GString) updates = g_string_new(NULL);
+    const char *revision = self->part->revision;
+
+    /* CTest asks the checkout for its revision even after a failed fetch, so that one is still
+     * what was built. A tree with conflicts is no revision at all. */
+    if (self->has_conflicts || g_strcmp0(revision, "Unknown") == 0)
+        g_clear_pointer(&self->part->revision, g_free);
+    for (guint i = 0; i < self->commits->len; i++)
+        append_lines(updates, g_ptr_array_index(self->commits, i));
+    if (updates->len > 0)
+        fl_part_add_note(self->part, FL_NOTE_UPDATES, updates->str);
+}

@@ -1,0 +1,34 @@
+/* Bytes to be read once, from start to end: a file, a pipe, memory or a member of an archive. */
+#pragma once
+#include <glib.h>
+
+/* How much of its start a source can show before it is read. */
+#define FL_SOURCE_HEAD 4096
+
+/* Gives up to SIZE bytes: 0 at the end, -1 with ERROR set on failure. */
+typedef gssize (*FlReadFunc)(gpointer data, char *buffer, gsize size, GError **error);
+
+typedef struct {
+    FlReadFunc read;
+    gpointer data;
+    gint64 size;  /* 0 if not known */
+    gint64 mtime; /* 0 if not known */
+    char head[FL_SOURCE_HEAD + 1];
+    gsize head_size;
+    gsize head_used;
+} FlSource;
+
+/* Each of these fills HEAD and ends it with a NUL. None takes over what it reads from. */
+gboolean fl_source_init(FlSource *self, FlReadFunc func, gpointer data, GError **error);
+gboolean fl_source_init_fd(FlSource *self, const int *fd, GError **error);
+
+typedef struct {
+    const char *data;
+    gsize size;
+} FlSpan;
+
+/* Reading moves SPAN on. */
+void fl_source_init_span(FlSource *self, FlSpan *span);
+
+/* Gives fewer than SIZE bytes only at the end, and -1 on failure. */
+gssize fl_source_read(FlSource *self, char *buffer, gsize size, GError **error);
