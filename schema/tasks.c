@@ -10,6 +10,16 @@ fl_store_add_task(FlStore *store, FlTaskKind kind, gint64 project, gint64 build)
 }
 
 void
+fl_store_add_task_for_builds(FlStore *store, FlTaskKind kind, gint64 project)
+{
+    fl_exec(
+        store,
+        "INSERT OR REPLACE INTO task (kind, project, build) SELECT ?1, project, id FROM build b "
+        "WHERE project = ?2 AND EXISTS (SELECT 1 FROM part WHERE build = b.id)",
+        FL_INT(kind), FL_INT(project));
+}
+
+void
 fl_store_add_task_everywhere(FlStore *store, FlTaskKind kind)
 {
     fl_exec(store,
@@ -23,10 +33,10 @@ fl_store_count_tasks(FlStore *store)
     return fl_select_int(store, "SELECT count(*) FROM task");
 }
 
-gint64
-fl_store_find_waiting_project(FlStore *store)
+GArray *
+fl_store_list_waiting_projects(FlStore *store)
 {
-    return fl_select_int(store, "SELECT project FROM task ORDER BY id LIMIT 1");
+    return fl_select_ints(store, "SELECT DISTINCT project FROM task");
 }
 
 GArray *
@@ -49,4 +59,11 @@ void
 fl_store_end_task(FlStore *store, const FlTask *task)
 {
     fl_exec(store, "DELETE FROM task WHERE id = ?1", FL_INT(task->id));
+}
+
+void
+fl_store_end_tasks(FlStore *store, GArray *tasks)
+{
+    for (guint i = 0; i < tasks->len; i++)
+        fl_store_end_task(store, &g_array_index(tasks, FlTask, i));
 }

@@ -30,8 +30,9 @@ CREATE TABLE repo (
     UNIQUE (project, name)
 ) STRICT;
 
+-- Parents are written before their children, so a commit that is here has its history here.
 CREATE TABLE repo_commit (
-    id      INTEGER PRIMARY KEY,
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
     repo    INTEGER NOT NULL REFERENCES repo,
     hash    TEXT NOT NULL,
     parents TEXT NOT NULL, -- separated by spaces
@@ -42,6 +43,7 @@ CREATE TABLE repo_commit (
     subject TEXT NOT NULL,
     UNIQUE (repo, hash)
 ) STRICT;
+CREATE INDEX shallow_commit ON repo_commit (repo) WHERE shallow;
 
 -- Only of commits that were in a range.
 CREATE TABLE patch (
@@ -59,7 +61,7 @@ CREATE TABLE configuration (
     site       TEXT NOT NULL, -- after the name rules; '' where any node does the job
     name       TEXT NOT NULL,
     -- The rest are conclusions, from the builds that are neither voided nor of a pull request.
-    last_build INTEGER,
+    last_build INTEGER,                    -- the newest that has results, else the newest
     interval   INTEGER,                    -- the usual time between builds; NULL with too few
     missing    INTEGER NOT NULL DEFAULT 0, -- its next build is overdue
     stale      INTEGER NOT NULL DEFAULT 0, -- it has stopped reporting
@@ -81,6 +83,9 @@ CREATE TABLE build (
     pull_request  TEXT, -- NULL on the branch; '' for a request whose number is not known
     voided        INTEGER NOT NULL DEFAULT 0,
     classified    INTEGER NOT NULL DEFAULT 0, -- 0 until a part of it has been classified
+    reread        INTEGER NOT NULL DEFAULT 0, -- its findings come from other rules than today's
+    news          INTEGER NOT NULL DEFAULT 0, -- it has a new part that is not from a backfill
+    reported      TEXT,                       -- JSON: its revisions as [[repo, hash, parent], ...]
     passed        INTEGER NOT NULL DEFAULT 0,
     failed        INTEGER NOT NULL DEFAULT 0,
     not_run       INTEGER NOT NULL DEFAULT 0,
@@ -116,6 +121,14 @@ CREATE TABLE part (
 -- The parts that count. Of two with a result for one test, the one that comes first in
 -- `ORDER BY pulled, start DESC, hash DESC` wins.
 CREATE VIEW live_part AS SELECT * FROM part WHERE build IS NOT NULL AND NOT replaced;
+
+-- The configure and build parts that count: a later configure step of the same subproject marks a
+-- rerun, which supersedes what came before it, and submitted parts supersede pulled ones.
+CREATE VIEW live_step AS SELECT * FROM live_part p WHERE kind IN (1, 2) AND NOT EXISTS (
+    SELECT 1 FROM live_part q WHERE q.build = p.build AND q.kind IN (1, 2) AND (
+        (q.kind = p.kind AND q.pulled < p.pulled)
+        OR (q.kind = 1 AND q.pulled = p.pulled AND q.subproject IS p.subproject
+            AND p.start > 0 AND q.start > p.start)));
 
 -- The build step, which build and configure errors belong to, is test 0 and has no row here.
 CREATE TABLE test (
@@ -163,6 +176,7 @@ CREATE TABLE failure (
     UNIQUE (part, ordinal)
 ) STRICT;
 CREATE INDEX failure_by_log ON failure (log);
+CREATE INDEX failure_by_test ON failure (test);
 
 CREATE TABLE note (
     part    INTEGER NOT NULL,
@@ -309,7 +323,14 @@ CREATE TABLE build_revision (
     problem TEXT,          -- why the repository could not name the commit
     PRIMARY KEY (build, repo)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX unknown_revision ON build_revision (repo, hash) WHERE problem IS NOT NULL;
+
+-- A reported revision that no repository holds yet. It is tried again after each fetch.
+CREATE TABLE awaited_revision (
+    build INTEGER NOT NULL REFERENCES build,
+    hash  TEXT NOT NULL,
+    PRIMARY KEY (build, hash)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX awaited_by_hash ON awaited_revision (hash);
 
 -- One fingerprint of a project.
 CREATE TABLE signature (
@@ -318,7 +339,8 @@ CREATE TABLE signature (
     fingerprint TEXT NOT NULL,
     kind        INTEGER NOT NULL,
     weakness    TEXT,
-    dirty       INTEGER NOT NULL DEFAULT 1, -- its history changed since its cause was written
+    -- Its history changed since its cause was written: 1, or 2 if by a build that is news.
+    dirty       INTEGER NOT NULL DEFAULT 1,
     summary     TEXT, -- JSON: its history before any join
     cause       TEXT, -- NULL while no failure of it counts
     joined      TEXT, -- why it is in a cause that another fingerprint leads
@@ -369,6 +391,7 @@ CREATE TABLE signature_pair (
     configuration INTEGER NOT NULL,
     test          INTEGER NOT NULL,
     failures      INTEGER NOT NULL,
+    own           INTEGER NOT NULL, -- of those, the ones with role 0
     PRIMARY KEY (signature, configuration, test)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX pair_by_configuration ON signature_pair (configuration, test);
@@ -381,14 +404,14 @@ CREATE TABLE signature_day (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TRIGGER tally AFTER INSERT ON occurrence WHEN NOT new.pull_request BEGIN
-    INSERT INTO signature_pair VALUES (new.signature, new.configuration, new.test, 1)
-        ON CONFLICT DO UPDATE SET failures = failures + 1;
+    INSERT INTO signature_pair VALUES (new.signature, new.configuration, new.test, 1, new.role = 0)
+        ON CONFLICT DO UPDATE SET failures = failures + 1, own = own + excluded.own;
     INSERT INTO signature_day VALUES (new.signature, new.start / 86400, 1)
         ON CONFLICT DO UPDATE SET failures = failures + 1;
 END;
 
 CREATE TRIGGER untally AFTER DELETE ON occurrence WHEN NOT old.pull_request BEGIN
-    UPDATE signature_pair SET failures = failures - 1
+    UPDATE signature_pair SET failures = failures - 1, own = own - (old.role = 0)
         WHERE (signature, configuration, test) = (old.signature, old.configuration, old.test);
     DELETE FROM signature_pair WHERE failures = 0
         AND (signature, configuration, test) = (old.signature, old.configuration, old.test);
@@ -405,6 +428,7 @@ CREATE TABLE timeline (
     build         INTEGER NOT NULL,
     PRIMARY KEY (configuration, position)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX timeline_by_build ON timeline (build);
 
 -- The streaks of a (configuration, test) that has shown a cause: see schema/tracks.h.
 CREATE TABLE track (
@@ -441,6 +465,7 @@ CREATE INDEX cause_by_state ON cause (project, state, last_seen);
 CREATE TABLE incident (
     cause   TEXT NOT NULL,
     ordinal INTEGER NOT NULL, -- 0 is the newest
+    digest  TEXT NOT NULL,    -- of its ranges and clues: while it holds, so do its suspects
     json    TEXT NOT NULL,    -- as the API gives it: see classifiers/history/incident.h
     PRIMARY KEY (cause, ordinal)
 ) STRICT;

@@ -1,0 +1,194 @@
+#include "schema/builds.h"
+
+#include <stdlib.h>
+
+#include "schema/logs.h"
+#include "schema/query.h"
+#include "schema/records/history.h"
+#include "schema/tasks.h"
+
+/* Up to this many tests are looked up one by one; for more, reading the whole part is quicker. */
+#define LOOKUP_LIMIT 100
+
+/* Notes past this size in all are not read. */
+#define NOTES_LIMIT ((gint64)48 << 20)
+
+#define WINNERS_FIRST " ORDER BY pulled, start DESC, hash DESC"
+#define WINNING(column)                                                                            \
+    "(SELECT " column " FROM live_part WHERE build = b.id AND " column " != ''" WINNERS_FIRST ")"
+
+json_t *
+fl_store_dup_build_facts(FlStore *store, gint64 build)
+{
+    // clang-format off
+    return fl_select_object(store,
+        "SELECT site, name, stamp, reread AS [reread:bool], "
+        "EXISTS (SELECT 1 FROM verdict WHERE build = b.id AND kind = 'void' "
+        "        AND undone_time IS NULL) AS [voided:bool], "
+        "(SELECT min(start) FROM live_part WHERE build = b.id AND start > 0) AS start, "
+        "(SELECT min(received) FROM part WHERE build = b.id) AS received, "
+        WINNING("group_name") " AS [group], "
+        WINNING("change_id") " AS change_id, "
+        WINNING("host") " AS host, "
+        WINNING("url") " AS url, "
+        WINNING("revision") " AS revision "
+        "FROM build b WHERE id = ?1", FL_INT(build));
+    // clang-format on
+}
+
+GPtrArray *
+fl_store_list_notes(FlStore *store, gint64 build)
+{
+    g_autoptr(FlQuery) q = fl_query(
+        store,
+        "SELECT DISTINCT name, log, size FROM ("
+        "  SELECT n.name, n.log, rank() OVER (PARTITION BY n.name, p.subproject" WINNERS_FIRST
+        "  ) AS place FROM live_part p JOIN note n ON n.part = p.id WHERE p.build = ?1) "
+        "JOIN log l ON l.id = log WHERE place = 1 ORDER BY size, name, l.hash",
+        FL_INT(build));
+    GPtrArray *notes = g_ptr_array_new_with_free_func((GDestroyNotify)fl_note_free);
+
+    for (gint64 size = 0; fl_query_next(q) && (size += fl_query_int(q, 2)) <= NOTES_LIMIT;) {
+        g_autoptr(GBytes) text = fl_store_dup_log(store, fl_query_int(q, 1));
+
+        if (text != NULL)
+            g_ptr_array_add(notes,
+                            fl_note_new(fl_query_text(q, 0), g_bytes_get_data(text, NULL) ?: ""));
+    }
+    return notes;
+}
+
+/* A winner is its part and its status in one integer. */
+#define STATUS_BITS 4U
+
+gboolean
+fl_results_get(const FlResults *self, gint64 test, FlStatus *status, gint64 *part)
+{
+    gsize winner = GPOINTER_TO_SIZE(g_hash_table_lookup(self->winners, GSIZE_TO_POINTER(test)));
+
+    *status = (FlStatus)(winner & ((1U << STATUS_BITS) - 1));
+    if (part != NULL)
+        *part = (gint64)(winner >> STATUS_BITS);
+    return winner != 0;
+}
+
+static void
+add_rows(FlResults *self, FlQuery *rows, gint64 part, gboolean counted)
+{
+    while (fl_query_next(rows)) {
+        gint64 test = fl_query_int(rows, 0);
+        FlStatus status = (FlStatus)fl_query_int(rows, 1);
+        FlStatus worst = FL_STATUS_DISABLED;
+        gint64 winner = 0;
+
+        if (fl_results_get(self, test, &worst, &winner) && winner != part)
+            continue;
+        g_hash_table_insert(self->winners, GSIZE_TO_POINTER(test),
+                            GSIZE_TO_POINTER((gsize)part << STATUS_BITS | MAX(status, worst)));
+        self->passed += counted && status == FL_STATUS_PASSED;
+        self->failed += counted && status >= FL_STATUS_FAILED;
+        self->not_run += counted && status != FL_STATUS_PASSED && status < FL_STATUS_FAILED;
+    }
+}
+
+FlResults *
+fl_store_dup_results(FlStore *store, gint64 build, GArray *tests)
+{
+    g_autoptr(FlQuery) parts = fl_query(
+        store, "SELECT id, kind FROM live_part WHERE build = ?1 AND kind IN (?2, ?3)" WINNERS_FIRST,
+        FL_INT(build), FL_INT(FL_PART_TEST), FL_INT(FL_PART_MEMCHECK));
+    FlResults *self = g_new0(FlResults, 1);
+
+    self->winners = g_hash_table_new(NULL, NULL);
+    while (fl_query_next(parts)) {
+        gint64 part = fl_query_int(parts, 0);
+        gboolean counted = fl_query_int(parts, 1) == FL_PART_TEST;
+
+        if (tests == NULL || tests->len > LOOKUP_LIMIT) {
+            g_autoptr(FlQuery) rows =
+                fl_query(store, "SELECT test, status FROM result WHERE part = ?1", FL_INT(part));
+
+            add_rows(self, rows, part, counted);
+            continue;
+        }
+        for (guint i = 0; i < tests->len; i++) {
+            g_autoptr(FlQuery) rows =
+                fl_query(store, "SELECT test, status FROM result WHERE part = ?1 AND test = ?2",
+                         FL_INT(part), FL_INT(g_array_index(tests, gint64, i)));
+
+            add_rows(self, rows, part, counted);
+        }
+    }
+    return self;
+}
+
+void
+fl_results_free(FlResults *self)
+{
+    g_hash_table_unref(self->winners);
+    g_free(self);
+}
+
+static gint64
+add_settings(FlStore *store, const json_t *settings)
+{
+    if (settings == NULL)
+        return 0;
+
+    g_autofree char *text = json_dumps(settings, JSON_COMPACT);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1);
+
+    fl_exec(store, "INSERT OR IGNORE INTO settings (hash, json) VALUES (?1, ?2)", FL_TEXT(hash),
+            FL_TEXT(text));
+    return fl_select_int(store, "SELECT id FROM settings WHERE hash = ?1", FL_TEXT(hash));
+}
+
+void
+fl_store_conclude_build(FlStore *store, gint64 build, const FlBuildConclusion *conclusion)
+{
+    const FlResults *results = conclusion->results;
+
+    /* Where new name rules move a build, its passing logs go with it. */
+    fl_exec(store,
+            "UPDATE OR REPLACE passing_log AS p SET configuration = ?2 WHERE build = ?1 "
+            "AND configuration = (SELECT configuration FROM build WHERE id = ?1 AND configuration "
+            "!= ?2) "
+            "AND NOT EXISTS (SELECT 1 FROM passing_log WHERE configuration = ?2 AND test = p.test "
+            "                AND time > p.time)",
+            FL_INT(build), FL_INT(conclusion->configuration));
+    fl_exec(
+        store,
+        "UPDATE build SET configuration = ?2, start = ?3, group_name = ?4, host = ?5, url = ?6, "
+        "pull_request = ?7, voided = ?8, reported = ?9, settings = nullif(?10, 0), passed = ?11, "
+        "failed = ?12, not_run = ?13, outage = ?14, untested = ?15, classified = 1, reread = 0, "
+        "build_errors = (SELECT coalesce(sum(build_errors), 0) FROM live_step WHERE build = ?1) "
+        "WHERE id = ?1",
+        FL_INT(build), FL_INT(conclusion->configuration), FL_INT(conclusion->start),
+        FL_TEXT(conclusion->group), FL_TEXT(conclusion->host), FL_TEXT(conclusion->url),
+        FL_TEXT(conclusion->pull_request), FL_INT(conclusion->voided),
+        FL_JSON(conclusion->reported), FL_INT(add_settings(store, conclusion->settings)),
+        FL_INT(results->passed), FL_INT(results->failed), FL_INT(results->not_run),
+        FL_INT(conclusion->outage), FL_INT(conclusion->untested));
+}
+
+void
+fl_store_reread_builds(FlStore *store, gint64 project)
+{
+    fl_exec(store, "UPDATE build SET reread = 1 WHERE project = ?1", FL_INT(project));
+    fl_store_add_task_for_builds(store, FL_TASK_BUILD, project);
+}
+
+GPtrArray *
+fl_store_list_settings(FlStore *store, gint64 settings)
+{
+    g_autoptr(FlQuery) q = fl_query(store,
+                                    "SELECT value ->> 0, value ->> 1, value ->> 2 "
+                                    "FROM settings s, json_each(s.json) WHERE s.id = ?1",
+                                    FL_INT(settings));
+    GPtrArray *list = g_ptr_array_new_with_free_func((GDestroyNotify)fl_setting_free);
+
+    while (fl_query_next(q))
+        g_ptr_array_add(
+            list, fl_setting_new(fl_query_text(q, 0), fl_query_text(q, 1), fl_query_text(q, 2)));
+    return list;
+}

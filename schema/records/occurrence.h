@@ -1,0 +1,24 @@
+/* A finding within its build. */
+#pragma once
+#include "schema/records/finding.h"
+
+/* Stored in the database. */
+typedef enum {
+    FL_ROLE_OWN = 0,     /* it stands on its own evidence */
+    FL_ROLE_BLOCKED = 1, /* its test could not run because of a build error */
+    FL_ROLE_OUTAGE = 2,  /* it says nothing, in a build that an outage hit */
+    FL_ROLE_NONE = 3,    /* it does not count */
+} FlRole;
+
+/* Borrows its strings, of which the last two may be NULL. */
+typedef struct {
+    gint64 failure;
+    guint ordinal; /* of the finding */
+    gint64 test;   /* 0 for the build step */
+    FlFindingKind kind;
+    gint64 signature; /* the one it counts for */
+    FlRole role;
+    const char *fingerprint;
+    const char *target;
+    const char *subproject;
+} FlOccurrence;
