@@ -47,6 +47,7 @@ LINT_PACKAGES=(
     clang-format:program:clang-format
     clang-tidy:program:clang-tidy
     flake8:module:flake8
+    mypy:module:mypy
     npm:program:npm
     shellcheck:program:shellcheck
 )
@@ -125,4 +126,8 @@ compile() {
         NINJA_STATUS='[ninja] ' ninja -C "$@" | sed '/^\[ninja\] /d; /^ninja: [En]/d'
         return "${PIPESTATUS[0]}"
     fi
+}
+
+project_version() {
+    sed -n "s/^  version: '\(.*\)',$/\1/p" meson.build
 }

@@ -1,0 +1,1 @@
+database: /var/lib/faultline/faultline.db
