@@ -12,6 +12,7 @@
 #define FIRST_PAUSE_MS 250
 /* A server that asks for a longer pause is left alone until the next round. */
 #define LONGEST_PAUSE_SECONDS 120
+#define LONGEST_RETRY_AFTER 86400
 
 struct FlHttp {
     char *origin;
@@ -24,6 +25,7 @@ struct FlHttp {
     GAsyncQueue *idle; /* of FlTransfer, each with its open connection */
     CURLSH *cookies;
     GMutex locks[CURL_LOCK_DATA_LAST];
+    gint resume; /* atomic: the second of the monotonic clock that Retry-After asked to wait for */
 };
 
 /* One try at a request. */
@@ -241,7 +243,8 @@ perform(FlHttp *self, FlTransfer *transfer, gboolean at_origin, Attempt *attempt
     /* libcurl drops this header when a redirect changes the scheme, host or port. */
     if (at_origin && self->authorization != NULL)
         headers = curl_slist_append(headers, self->authorization);
-    curl_easy_setopt(curl, CURLOPT_SHARE, at_origin ? self->cookies : NULL);
+    curl_easy_setopt(curl, CURLOPT_SHARE, self->cookies);
+    curl_easy_setopt(curl, CURLOPT_COOKIEFILE, "");
     curl_easy_setopt(curl, CURLOPT_URL, request->url);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
@@ -270,7 +273,7 @@ read_head(CURL *curl, FlHttpReply *reply)
     curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &pause);
     curl_easy_getinfo(curl, CURLINFO_REDIRECT_URL, &location);
     reply->status = (guint)status;
-    reply->retry_after = (guint)CLAMP(pause, 0, G_MAXINT);
+    reply->retry_after = (guint)CLAMP(pause, 0, LONGEST_RETRY_AFTER);
     reply->location = location != NULL ? fl_url_dup_public(location) : NULL;
 }
 
@@ -318,11 +321,31 @@ pause_for(GCancellable *cancellable, guint milliseconds)
         g_cancellable_release_fd(cancellable);
 }
 
+static gint
+get_seconds(void)
+{
+    return (gint)(g_get_monotonic_time() / G_USEC_PER_SEC);
+}
+
+/* One Retry-After holds back every thread. */
+static gboolean
+wait_for_turn(FlHttp *self, GError **error)
+{
+    gint seconds = g_atomic_int_get(&self->resume) - get_seconds();
+
+    if (seconds > LONGEST_PAUSE_SECONDS)
+        return fl_fail(error, FL_ERROR_UNAVAILABLE, "the server asked to be left alone for %d s",
+                       seconds);
+    if (seconds > 0)
+        pause_for(self->cancellable, (guint)seconds * 1000);
+    return TRUE;
+}
+
 static FlHttpReply *
 send_with_retries(FlHttp *self, FlTransfer *transfer, const FlHttpRequest *request,
                   gboolean at_origin, GError **error)
 {
-    for (guint tries = 1;; tries++) {
+    for (guint tries = 1; wait_for_turn(self, error); tries++) {
         g_autoptr(FlHttpReply) reply = g_new0(FlHttpReply, 1);
         Attempt attempt = {.request = request,
                            .reply = reply,
@@ -332,12 +355,14 @@ send_with_retries(FlHttp *self, FlTransfer *transfer, const FlHttpRequest *reque
         reply->body = g_string_new(NULL);
         code = perform(self, transfer, at_origin, &attempt);
         read_head(attempt.curl, reply);
-        if (tries >= self->attempts || !may_pass(code, reply->status) ||
-            reply->retry_after > LONGEST_PAUSE_SECONDS)
+        if (tries >= self->attempts || !may_pass(code, reply->status))
             return check_attempt(&attempt, code, transfer, error) ? g_steal_pointer(&reply) : NULL;
-        pause_for(self->cancellable,
-                  MAX(reply->retry_after * 1000, (guint)FIRST_PAUSE_MS << MIN(2 * tries - 2, 8)));
+        if (reply->retry_after > 0)
+            g_atomic_int_set(&self->resume, get_seconds() + (gint)reply->retry_after + 1);
+        else
+            pause_for(self->cancellable, (guint)FIRST_PAUSE_MS << MIN(2 * tries - 2, 8));
     }
+    return NULL;
 }
 
 FlHttpReply *

@@ -16,7 +16,8 @@ typedef struct {
 
 typedef struct FlHttp FlHttp;
 
-/* The token and cookies go only to the scheme, host and port of URL. OPTIONS may be NULL. */
+/* The token goes only to the scheme, host and port of URL. Cookies last as long as the client.
+ * OPTIONS may be NULL. */
 FlHttp *fl_http_new(const char *url, const FlHttpOptions *options, GError **error);
 void fl_http_free(FlHttp *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlHttp, fl_http_free)

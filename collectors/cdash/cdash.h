@@ -4,7 +4,7 @@
 #include "schema/records/part.h"
 
 /* Whether TEXT is a project's page on CDash: an http or https address with `project=` in its query
- * and a path that ends in index.php or in a slash. */
+ * and a path that ends in index.php, viewSubProjects.php, submit.php or a slash. */
 gboolean fl_cdash_is_url(const char *text);
 /* The address of the server that URL names, ending in a slash: a build's id is unique within it.
  * Fails, saying why, unless fl_cdash_is_url(). */

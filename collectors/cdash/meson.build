@@ -1,1 +1,14 @@
-sources += files('../http.c', '../transfer.c')
+sources += files(
+  '../http.c',
+  '../transfer.c',
+  'address.c',
+  'build.c',
+  'cdash.c',
+  'graphql.c',
+  'listing.c',
+  'logs.c',
+  'query.c',
+  'reply.c',
+  'rest.c',
+  'server.c',
+)

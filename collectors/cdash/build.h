@@ -1,0 +1,70 @@
+/* One build with its children while it is pulled. It takes what either protocol reads and makes
+ * the parts that CTest's own XML would have given. */
+#pragma once
+#include "collectors/cdash/listing.h"
+
+/* Owns its strings. Every one but NAME may be NULL. */
+typedef struct {
+    gint64 id;
+    gint64 build; /* the child that ran it */
+    char *name;
+    gboolean numeric_name; /* NAME came as a number, so it may have lost zeros */
+    FlStatus status;
+    double seconds;
+    char *detail;
+    char *subproject;
+    char *page;    /* relative to the server */
+    char *request; /* for its log, where the protocol needs one for each test */
+    char *command;
+    char *output;
+    gboolean has_log; /* the server has given COMMAND and OUTPUT, even if they are empty */
+} FlCdashTest;
+
+typedef struct {
+    const FlCdashRow *row;
+    char *site;
+    char *name;
+    char *stamp;
+    char *page; /* relative to the server */
+    char *revision;
+    GPtrArray *tests; /* of FlCdashTest */
+    FlPart *parts[FL_PART_NOTES + 1];
+    GString *system;
+    GPtrArray *configures;
+    GPtrArray *scraped;
+    GPtrArray *commits;
+    GHashTable *index; /* finds an entry of those three */
+} FlCdashBuild;
+
+/* Borrows ROW. */
+FlCdashBuild *fl_cdash_build_new(const FlCdashRow *row);
+void fl_cdash_build_free(FlCdashBuild *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlCdashBuild, fl_cdash_build_free)
+
+/* Below, any string may be NULL. */
+
+/* KEYS are where OBJECT has the OS's name, release and platform and the compiler's name and
+ * version. */
+void fl_cdash_build_read_system(FlCdashBuild *self, const json_t *object, const char *const *keys);
+/* NOTES is an array of {name, text}. */
+void fl_cdash_build_read_notes(FlCdashBuild *self, const json_t *notes);
+void fl_cdash_build_add_updated_file(FlCdashBuild *self, const char *commit, const char *author,
+                                     const char *email, const char *message, const char *path);
+/* Repeats, as children share one configure step, count once. */
+void fl_cdash_build_add_configure(FlCdashBuild *self, const char *subproject, const char *command,
+                                  const char *log, gboolean failed);
+/* One line scraped from the build log, within its context. */
+void fl_cdash_build_add_scraped_error(FlCdashBuild *self, const char *subproject, const char *text);
+/* A launcher's report. FAILURE gives the name, subproject, command and directory. */
+gboolean fl_cdash_build_add_failed_command(FlCdashBuild *self, FlResult failure, const char *out,
+                                           const char *err, GError **error);
+/* Reads the `name`, `status` and `details` of ROW. Lends the new test, for the caller to fill in.
+ */
+FlCdashTest *fl_cdash_build_add_test(FlCdashBuild *self, const json_t *row, GError **error);
+
+/* Moves TEST, with its log, into the test part, which keeps it on disk. */
+gboolean fl_cdash_build_spool_test(FlCdashBuild *self, FlCdashTest *test, const char *server,
+                                   GError **error);
+/* Hands over the parts, of which there is at least one. Call it once, when every test is spooled.
+ */
+GPtrArray *fl_cdash_build_finish(FlCdashBuild *self, const char *server, GError **error);
