@@ -1,0 +1,1 @@
+sources += files('names.c', 'options.c', 'revisions.c', 'settings.c', 'text.c')

@@ -1,8 +1,13 @@
 /* Name rules: which configuration a build belongs to, and whether it tests a pull request. */
 #pragma once
+#include "classifiers/yaml.h"
 #include "schema/records/json.h"
 
 typedef struct FlNames FlNames;
+
+/* The `names` section of the configuration as the settings that fl_names_new() takes.
+ * NODE may be NULL. Mistakes are noted in its document. */
+json_t *fl_names_read(const FlYamlNode *node);
 
 /* The built-in rules and those of SETTINGS, which may be NULL. Any thread may use the result. */
 FlNames *fl_names_new(json_t *settings, GError **error);

@@ -1,10 +1,15 @@
 /* The revisions and commits that a build's notes tell of. */
 #pragma once
+#include "classifiers/yaml.h"
 #include "schema/records/history.h"
 #include "schema/records/json.h"
 #include "schema/records/part.h"
 
 typedef struct FlRevisionRules FlRevisionRules;
+
+/* The `revisions` list of the configuration as the settings that fl_revision_rules_new() takes.
+ * NODE may be NULL. Mistakes are noted in its document. */
+json_t *fl_revision_rules_read(const FlYamlNode *node);
 
 /* The built-in forms and the patterns in SETTINGS, an array that may be NULL.
  * Any thread may use the result. */
@@ -22,7 +27,7 @@ GPtrArray *fl_revisions_find(const FlRevisionRules *rules, GPtrArray *notes);
 /* A commit that an update step pulled. */
 typedef struct {
     char *repo;       /* as in FlRevision */
-    FlCommit *commit; /* its hash may be short; it has no parents, and its time may be 0 */
+    FlCommit *commit; /* its hash may be short; it has no parents and no time */
     FlPatch *patch;   /* with no diff */
 } FlUpdate;
 

@@ -3,8 +3,8 @@
 #include "schema/records/history.h"
 #include "schema/records/part.h"
 
-/* Not a setting: its name is a kind, and its value says where the settings of that kind came
- * from ("cache", "command"). Store it with the others, and do not show it. */
+/* The kind of entries that are no settings, but say where the settings came from.
+ * Store them with the others, and do not show them. */
 #define FL_SETTING_SOURCE "source"
 
 /* The settings (of FlSetting) in NOTES (of FlNote), sorted by kind and name, without those that
@@ -21,5 +21,5 @@ typedef struct {
 } FlSettingChange;
 
 /* The differences (of FlSettingChange) between two sorted lists. A setting counts as added or
- * removed only if both lists have its kind from the same source: a missing note changes nothing. */
+ * removed only if both lists have the source that shows it: a missing note changes nothing. */
 GArray *fl_settings_compare(GPtrArray *before, GPtrArray *after);

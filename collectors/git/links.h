@@ -6,6 +6,9 @@
 /* "https://host/owner/name" from any URL that git takes, without credentials; NULL for a path. */
 char *fl_link_dup_web(const char *location);
 
+/* LOCATION as it may be shown or logged. */
+char *fl_link_dup_without_credentials(const char *location);
+
 char *fl_link_dup_commit(const char *web, const char *hash);
 char *fl_link_dup_compare(const char *web, const char *good, const char *bad);
 char *fl_link_dup_request(const char *web, guint number);

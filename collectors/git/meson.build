@@ -1,0 +1,1 @@
+sources += files('commits.c', 'git.c', 'links.c', 'patches.c', 'repo.c')

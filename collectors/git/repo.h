@@ -1,14 +1,14 @@
 /* A git repository, read through the `git` program.
  *
  * Every call has a time limit and ends at once when the repository's GCancellable is cancelled;
- * both give FL_ERROR_UNAVAILABLE. A repository never changes once opened, so any thread may use
- * it. Nothing but fl_repo_fetch() uses the network. */
+ * both give FL_ERROR_UNAVAILABLE. For a minute after git hangs, calls fail without waiting.
+ * Any thread may use a repository. Nothing but fl_repo_fetch() uses the network. */
 #pragma once
 #include <gio/gio.h>
 
 #include "schema/records/history.h"
 
-#define FL_GIT_SECONDS 60         /* for one read */
+#define FL_GIT_SECONDS 30         /* for one read */
 #define FL_GIT_FETCH_SECONDS 1800 /* for a fetch: the first one copies a whole history */
 
 typedef struct FlRepo FlRepo;
@@ -76,7 +76,8 @@ GPtrArray *fl_repo_list_range(const FlRepo *self, const char *range, gboolean fi
 
 /* What each of HASHES (in full) changed, as FlPatch in the same order; one that the repository
  * lacks is left out. A merge is compared with its first parent, and its message is followed by
- * those of the commits it brought in. A partial clone gives paths but no diff. */
+ * those of the commits it brought in, each under a line "commit <hash>". A diff holds the lines
+ * that start with '+', '-' and "@@". A partial clone gives paths but no diff. */
 GPtrArray *fl_repo_read_patches(const FlRepo *self, const char *const *hashes, GError **error);
 
 /* The submodules at HASH, as FlRevision with the path as `repo`. */

@@ -1,0 +1,254 @@
+#include "collectors/git/git.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include "schema/records/error.h"
+
+/* The command line outranks a repository's configuration. */
+static const char *const settings[] = {
+    "core.fsmonitor=",
+    "core.hooksPath=/dev/null",
+    "core.quotePath=false",
+    "core.disambiguate=commit",
+    "core.bigFileThreshold=1m",
+    "i18n.logOutputEncoding=UTF-8",
+    "http.followRedirects=false",
+    "gc.pruneExpire=never",
+    "gc.autoDetach=false",
+    "maintenance.autoDetach=false",
+};
+
+typedef struct {
+    const FlGitCall *call;
+    GCancellable *cancellable;
+    GPid pid; /* 0 once it has been waited for */
+    int input, output, messages;
+    gint64 patience; /* microseconds left */
+    GString *record;
+} Process;
+
+static void
+process_clear(Process *self)
+{
+    const int descriptors[] = {self->input, self->output, self->messages};
+
+    if (self->pid != 0) {
+        kill(-self->pid, SIGKILL);
+        waitpid(self->pid, NULL, 0);
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(descriptors); i++)
+        if (descriptors[i] >= 0)
+            close(descriptors[i]);
+    g_string_free(self->record, TRUE);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Process, process_clear)
+
+GStrv
+fl_git_dup_environment(void)
+{
+    /* These say how to reach a server or where git is installed, not which repository to use. */
+    static const char *const kept[] = {"GIT_SSH",           "GIT_SSL_",
+                                       "GIT_EXEC_PATH=",    "GIT_CONFIG_GLOBAL",
+                                       "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"};
+    g_auto(GStrv) all = g_get_environ();
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+    for (char **variable = all; *variable != NULL; variable++) {
+        gboolean keep = !g_str_has_prefix(*variable, "GIT_");
+
+        for (gsize i = 0; !keep && i < G_N_ELEMENTS(kept); i++)
+            keep = g_str_has_prefix(*variable, kept[i]);
+        if (keep)
+            g_strv_builder_add(builder, *variable);
+    }
+    return g_strv_builder_end(builder);
+}
+
+static GStrv
+dup_silent_environment(gboolean network)
+{
+    const char *const variables[][2] = {
+        {"LC_ALL", "C"},
+        {"GIT_TERMINAL_PROMPT", "0"},
+        {"GIT_ASKPASS", ""},
+        {"SSH_ASKPASS_REQUIRE", "never"},
+        {"GIT_NO_REPLACE_OBJECTS", "1"},
+        {"GIT_LITERAL_PATHSPECS", "1"},
+        {"GIT_NO_LAZY_FETCH", "1"},
+        {"GIT_ALLOW_PROTOCOL", network ? "https:http:ssh:git:file" : "none"},
+    };
+    GStrv environment = fl_git_dup_environment();
+
+    for (gsize i = 0; i < G_N_ELEMENTS(variables); i++)
+        environment = g_environ_setenv(environment, variables[i][0], variables[i][1], TRUE);
+    return environment;
+}
+
+static GStrv
+dup_command(const char *git_dir, const char *const *arguments)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+    /* Naming the folder also spares it the owner check, which guards only against a repository
+     * that git came upon by itself. */
+    g_strv_builder_add_many(builder, "git", "--no-pager", "--git-dir", git_dir, NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(settings); i++)
+        g_strv_builder_add_many(builder, "-c", settings[i], NULL);
+    g_strv_builder_addv(builder, (const char **)arguments);
+    return g_strv_builder_end(builder);
+}
+
+/* In a session of its own git has no terminal for ssh to prompt on, and dies with its helpers. */
+static void
+detach(gpointer data)
+{
+    setsid();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static gboolean
+start(Process *self, const char *git_dir, GError **error)
+{
+    const char *input = self->call->input != NULL ? self->call->input : "";
+    g_auto(GStrv) command = dup_command(git_dir, self->call->arguments);
+    g_auto(GStrv) environment = dup_silent_environment(self->call->network);
+    g_autoptr(GError) failure = NULL;
+
+    /* Files in memory cannot fill up as pipes do, so only the output needs watching. */
+    self->input = memfd_create("git input", MFD_CLOEXEC);
+    self->messages = memfd_create("git messages", MFD_CLOEXEC);
+    if (self->input < 0 || self->messages < 0 || pwrite(self->input, input, strlen(input), 0) < 0)
+        return fl_fail(error, FL_ERROR_UNAVAILABLE, "cannot run git: %s", g_strerror(errno));
+    if (!g_spawn_async_with_pipes_and_fds(
+            "/", (const char *const *)command, (const char *const *)environment,
+            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, detach, NULL,
+            self->input, -1, self->messages, NULL, NULL, 0, &self->pid, NULL, &self->output, NULL,
+            &failure))
+        return fl_fail(error, FL_ERROR_UNAVAILABLE, "cannot run git: %s", failure->message);
+    return TRUE;
+}
+
+/* Waits up to MILLISECONDS for DESCRIPTOR, or just waits if that is negative. */
+static gboolean
+wait_for(Process *self, int descriptor, int milliseconds, gboolean *ready, GError **error)
+{
+    struct pollfd watch = {.fd = descriptor, .events = POLLIN};
+    gint64 began = g_get_monotonic_time();
+
+    *ready = poll(&watch, 1, milliseconds) > 0;
+    self->patience -= g_get_monotonic_time() - began;
+    if (g_cancellable_is_cancelled(self->cancellable))
+        return fl_fail(error, FL_ERROR_UNAVAILABLE, "git was cancelled");
+    if (self->patience < 0)
+        return fl_fail(error, FL_ERROR_UNAVAILABLE, "git %s did not finish within %u s",
+                       self->call->arguments[0], self->call->seconds);
+    return TRUE;
+}
+
+static gboolean
+deliver(Process *self, GError **error)
+{
+    const FlGitCall *call = self->call;
+    gboolean ok =
+        call->func == NULL || call->func(self->record->str, self->record->len, call->data, error);
+
+    g_string_truncate(self->record, 0);
+    return ok;
+}
+
+static gboolean
+split_records(Process *self, const char *bytes, gsize size, GError **error)
+{
+    while (size > 0) {
+        const char *end = memchr(bytes, self->call->nul ? '\0' : '\n', size);
+        gsize length = end != NULL ? (gsize)(end - bytes) : size;
+
+        g_string_append_len(self->record, bytes,
+                            (gssize)MIN(length, FL_GIT_RECORD_LIMIT - self->record->len));
+        if (end == NULL)
+            break;
+        if (!deliver(self, error))
+            return FALSE;
+        bytes += length + 1;
+        size -= length + 1;
+    }
+    return TRUE;
+}
+
+static gboolean
+read_output(Process *self, GError **error)
+{
+    char buffer[1 << 15];
+    gboolean ready = FALSE;
+
+    while (wait_for(self, self->output, 50, &ready, error)) {
+        gssize size = ready ? read(self->output, buffer, sizeof buffer) : -1;
+
+        if (size == 0)
+            return self->record->len == 0 || deliver(self, error);
+        if (size > 0 && !split_records(self, buffer, (gsize)size, error))
+            return FALSE;
+    }
+    return FALSE;
+}
+
+static gboolean
+fail_with_message(Process *self, GError **error)
+{
+    char text[1024] = "";
+    gssize size = pread(self->messages, text, sizeof text - 1, 0);
+    const char *fatal = strstr(text, "fatal: ");
+    const char *line = fatal != NULL ? fatal + strlen("fatal: ") : text;
+    g_autofree char *message = g_utf8_make_valid(line, (gssize)strcspn(line, "\r\n"));
+
+    /* ssh gives its reason first, and git then adds only that it could not read. */
+    if (fatal != NULL && fatal != text && self->call->network) {
+        g_free(message);
+        message = g_utf8_make_valid(text, (gssize)strcspn(text, "\r\n"));
+    }
+    return fl_fail(error, FL_ERROR_INVALID, "git %s failed: %s", self->call->arguments[0],
+                   size > 0 ? message : "it gave no reason");
+}
+
+static gboolean
+finish(Process *self, GError **error)
+{
+    int status = 0;
+    gboolean ready = FALSE;
+
+    for (int pause = 0; waitpid(self->pid, &status, WNOHANG) == 0; pause = MIN(pause + 1, 50))
+        if (!wait_for(self, -1, pause, &ready, error))
+            return FALSE;
+    self->pid = 0;
+    return status == 0 || fail_with_message(self, error);
+}
+
+gboolean
+fl_git_run(const char *git_dir, const FlGitCall *call, GCancellable *cancellable, GError **error)
+{
+    g_auto(Process) process = {
+        .call = call,
+        .cancellable = cancellable,
+        .input = -1,
+        .output = -1,
+        .messages = -1,
+        .patience = (gint64)call->seconds * G_USEC_PER_SEC,
+        .record = g_string_new(NULL),
+    };
+
+    return start(&process, git_dir, error) && read_output(&process, error) &&
+           finish(&process, error);
+}
+
+gboolean
+fl_git_collect(char *record, gsize size, gpointer data, GError **error)
+{
+    g_ptr_array_add(data, g_strndup(record, size));
+    return TRUE;
+}

@@ -1,0 +1,230 @@
+/* What commits changed. Messages, paths and diffs are read in turn, each for all commits at once.
+ */
+#include "collectors/git/repo-private.h"
+
+#define MESSAGE_LIMIT ((gsize)8 << 10)
+#define MERGED_COMMITS_LIMIT "100"
+/* One generated file must leave room for the others. */
+#define FILE_DIFF_LIMIT (FL_PATCH_DIFF_LIMIT / 4)
+#define LINE_LIMIT 400
+/* A commit of more files is an import or a sweeping edit: slow to diff, and its paths say enough.
+ */
+#define DIFFED_FILES_LIMIT 1000
+
+typedef struct {
+    char *hash;
+    GStrv parents;
+    GString *message;
+    GPtrArray *paths;
+    GString *diff;
+} Draft;
+
+typedef struct {
+    GPtrArray *drafts;
+    GHashTable *by_hash;
+    Draft *current;
+    gboolean expects_path;
+    gboolean in_hunk;
+    gsize file_start; /* in the current diff */
+} Reader;
+
+static void
+draft_free(Draft *self)
+{
+    g_free(self->hash);
+    g_strfreev(self->parents);
+    g_string_free(self->message, TRUE);
+    g_ptr_array_unref(self->paths);
+    g_string_free(self->diff, TRUE);
+    g_free(self);
+}
+
+/* A record is "\ncommit <hash>\n<parents>\n<message>", but for the first one's newline. */
+static gboolean
+read_message(char *record, gsize size, gpointer data, GError **error)
+{
+    Reader *reader = data;
+    g_auto(GStrv) lines = g_strsplit(g_strchug(record), "\n", 3);
+    Draft *draft = NULL;
+
+    if (g_strv_length(lines) != 3 || !g_str_has_prefix(lines[0], "commit "))
+        return TRUE;
+    draft = g_new0(Draft, 1);
+    draft->hash = g_strdup(lines[0] + strlen("commit "));
+    draft->parents = g_strsplit(lines[1], " ", -1);
+    draft->message = g_string_new_len(lines[2], (gssize)strnlen(lines[2], MESSAGE_LIMIT));
+    draft->paths = g_ptr_array_new_with_free_func(g_free);
+    draft->diff = g_string_new(NULL);
+    g_ptr_array_add(reader->drafts, draft);
+    g_hash_table_insert(reader->by_hash, draft->hash, draft);
+    return TRUE;
+}
+
+static gboolean
+read_messages(const FlRepo *self, const char *const *hashes, Reader *reader, GError **error)
+{
+    g_autoptr(GString) input = g_string_new(NULL);
+
+    fl_append_hashes(input, "", hashes);
+    return input->len == 0 ||
+           fl_repo_run(
+               self,
+               (FlGitCall){FL_ARGUMENTS("rev-list", "--ignore-missing", "--no-walk=unsorted",
+                                        "--format=%P%n%B%x00", "--stdin"),
+                           .input = input->str, .nul = TRUE, .func = read_message, .data = reader},
+               error);
+}
+
+static gboolean
+append_message(char *record, gsize size, gpointer data, GError **error)
+{
+    g_string_append_c(data, '\n');
+    g_string_append_len(data, record, (gssize)MIN(size, MESSAGE_LIMIT / 4));
+    return TRUE;
+}
+
+static gboolean
+read_merged_messages(const FlRepo *self, const Reader *reader, GError **error)
+{
+    gint64 deadline = g_get_monotonic_time() + (gint64)FL_GIT_SECONDS * G_USEC_PER_SEC;
+
+    for (guint i = 0; i < reader->drafts->len && g_get_monotonic_time() < deadline; i++) {
+        const Draft *draft = reader->drafts->pdata[i];
+        g_autoptr(GString) input = NULL;
+
+        if (g_strv_length(draft->parents) < 2)
+            continue;
+        input = g_string_new(NULL);
+        fl_append_hashes(input, "^", FL_ARGUMENTS(draft->parents[0]));
+        fl_append_hashes(input, "", (const char *const *)draft->parents + 1);
+        if (!fl_repo_run(self,
+                         (FlGitCall){FL_ARGUMENTS("rev-list", "--max-count", MERGED_COMMITS_LIMIT,
+                                                  "--format=%B%x00", "--stdin"),
+                                     .input = input->str, .nul = TRUE, .func = append_message,
+                                     .data = draft->message},
+                         error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* A "<commit> <first parent>" line for each commit of at most MOST_FILES files. One with no parent
+ * is left out: it is the edge of a shallow clone or an import, and would seem to change everything.
+ */
+static char *
+dup_pairs(const Reader *reader, guint most_files)
+{
+    GString *input = g_string_new(NULL);
+
+    for (guint i = 0; i < reader->drafts->len; i++) {
+        const Draft *draft = reader->drafts->pdata[i];
+
+        if (draft->parents[0] != NULL && draft->paths->len <= most_files)
+            g_string_append_printf(input, "%s %s\n", draft->hash, draft->parents[0]);
+    }
+    return g_string_free(input, FALSE);
+}
+
+/* The records are a commit's hash, then for each file a status that starts with ':', and its path.
+ */
+static gboolean
+read_path(char *record, gsize size, gpointer data, GError **error)
+{
+    Reader *reader = data;
+
+    if (reader->expects_path) {
+        if (reader->current != NULL && reader->current->paths->len < FL_PATCH_PATHS_LIMIT)
+            g_ptr_array_add(reader->current->paths, g_utf8_make_valid(record, (gssize)size));
+        reader->expects_path = FALSE;
+    } else if (record[0] == ':') {
+        reader->expects_path = TRUE;
+    } else {
+        reader->current = g_hash_table_lookup(reader->by_hash, record);
+    }
+    return TRUE;
+}
+
+static void
+add_diff_line(Reader *reader, const char *line, gsize size)
+{
+    GString *diff = reader->current->diff;
+
+    size = MIN(size, LINE_LIMIT);
+    if (diff->len + size >= MIN(FL_PATCH_DIFF_LIMIT, reader->file_start + FILE_DIFF_LIMIT))
+        return;
+    g_string_append_len(diff, line, (gssize)size);
+    g_string_append_c(diff, '\n');
+}
+
+static gboolean
+read_diff_line(char *line, gsize size, gpointer data, GError **error)
+{
+    Reader *reader = data;
+
+    if (fl_is_full_hash(line)) {
+        reader->current = g_hash_table_lookup(reader->by_hash, line);
+    } else if (reader->current == NULL) {
+        return TRUE;
+    } else if (g_str_has_prefix(line, "diff ")) {
+        reader->in_hunk = FALSE;
+        reader->file_start = reader->current->diff->len;
+    } else if (line[0] == '@' || (reader->in_hunk && (line[0] == '+' || line[0] == '-'))) {
+        reader->in_hunk = TRUE;
+        add_diff_line(reader, line, strnlen(line, size));
+    }
+    return TRUE;
+}
+
+static gboolean
+read_changes(const FlRepo *self, Reader *reader, GError **error)
+{
+    g_autofree char *all = dup_pairs(reader, G_MAXUINT);
+    g_autofree char *small = NULL;
+
+    if (!fl_repo_run(self,
+                     (FlGitCall){FL_ARGUMENTS("diff-tree", "--stdin", "-r", "-z", "--raw",
+                                              "--no-renames", "--ignore-submodules=none"),
+                                 .input = all, .nul = TRUE, .func = read_path, .data = reader},
+                     error))
+        return FALSE;
+    small = dup_pairs(reader, DIFFED_FILES_LIMIT);
+    reader->current = NULL;
+    /* A partial clone has no contents to compare, and the paths still rank well. */
+    return fl_repo_run(
+               self,
+               (FlGitCall){FL_ARGUMENTS("diff-tree", "--stdin", "-r", "--unified=0", "-M", "-l200",
+                                        "--no-ext-diff", "--no-textconv", "--submodule=short"),
+                           .input = small, .func = read_diff_line, .data = reader},
+               NULL) ||
+           !g_cancellable_set_error_if_cancelled(self->cancellable, error);
+}
+
+static FlPatch *
+patch_new(Draft *draft)
+{
+    FlPatch *patch = g_new0(FlPatch, 1);
+
+    patch->hash = g_strdup(draft->hash);
+    patch->message = g_utf8_make_valid(draft->message->str, (gssize)draft->message->len);
+    patch->diff = g_utf8_make_valid(draft->diff->str, (gssize)draft->diff->len);
+    g_ptr_array_add(draft->paths, NULL);
+    patch->paths = (GStrv)g_ptr_array_steal(draft->paths, NULL);
+    return patch;
+}
+
+GPtrArray *
+fl_repo_read_patches(const FlRepo *self, const char *const *hashes, GError **error)
+{
+    g_autoptr(GPtrArray) drafts = g_ptr_array_new_with_free_func((GDestroyNotify)draft_free);
+    g_autoptr(GHashTable) by_hash = g_hash_table_new(g_str_hash, g_str_equal);
+    Reader reader = {drafts, by_hash};
+    GPtrArray *patches = NULL;
+
+    if (!read_messages(self, hashes, &reader, error) ||
+        !read_merged_messages(self, &reader, error) || !read_changes(self, &reader, error))
+        return NULL;
+    patches = g_ptr_array_new_with_free_func((GDestroyNotify)fl_patch_free);
+    for (guint i = 0; i < drafts->len; i++)
+        g_ptr_array_add(patches, patch_new(drafts->pdata[i]));
+    return patches;
+}
