@@ -1,0 +1,10 @@
+/* Secrets and files that the configuration names. */
+#pragma once
+#include "classifiers/yaml.h"
+
+/* The path in NODE, taken from the configuration file's folder if it is relative; or NULL. */
+char *fl_config_dup_path(const FlYamlNode *node);
+
+/* The secret that MAP names with NAME_file or NAME_env, without the blanks around it. NULL if it
+ * has neither, and after noting a mistake. */
+char *fl_config_dup_secret(const FlYamlNode *map, const char *name);
