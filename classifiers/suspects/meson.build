@@ -1,0 +1,1 @@
+sources += files('kinship.c', 'overlap.c', 'profile.c', 'suspects.c', 'terms.c')

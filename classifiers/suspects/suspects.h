@@ -21,7 +21,7 @@ typedef struct {
     gboolean clear;       /* only ever the first: it is far enough ahead to be named alone */
 } FlSuspect;
 
-/* Every one of PATCHES (of FlPatch) as an FlSuspect, best first. They may come from several
- * repositories. A commit and its revert come last, and a merge yields to the commit in it that
- * made the change. Any thread may call this. */
+/* Every one of PATCHES (of FlPatch, newest first) as an FlSuspect, best first. They may come from
+ * several repositories. A commit and its revert come last, and a merge yields to the commit in it
+ * that made the change. Any thread may call this. */
 GPtrArray *fl_suspects_rank(const FlClues *clues, GPtrArray *patches);

@@ -1,0 +1,288 @@
+#include "classifiers/suspects/profile.h"
+
+#define NEAR_LINES 40 /* on either side of the evidence */
+#define SHORT_LOG 150 /* lines: all of such a log is near */
+#define TOP_FRAMES 3  /* of the project's own, whose functions count as symbols */
+#define FINDINGS_LIMIT 20
+#define TESTS_LIMIT 50
+#define LINE_LIMIT 4096
+#define FAR_LIMIT ((gsize)256 << 10) /* bytes read of what is far from the evidence */
+
+#define EVIDENCE_WEIGHT 1.5
+#define NEAR_WEIGHT 1.0
+/* A long log holds thousands of words; those far from the evidence share this much between them. */
+#define FAR_WEIGHT_TOTAL 50.0
+#define FAR_WEIGHT_MOST 0.3
+
+/* How the text now being read counts. */
+typedef struct {
+    FlProfile *profile;
+    double weight;
+    gboolean symbols;
+    FlMention mention;
+} Reading;
+
+int
+fl_profile_find_term(const FlProfile *self, const FlTerm *term)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(self->by_hash, GSIZE_TO_POINTER(term->hash))) - 1;
+}
+
+static void
+add_term(const FlTerm *term, gpointer data)
+{
+    const Reading *reading = data;
+    GArray *terms = reading->profile->terms;
+    int index = fl_profile_find_term(reading->profile, term);
+    FlProfileTerm *known = NULL;
+
+    if (index < 0) {
+        FlProfileTerm added = {*term};
+
+        if (fl_term_is_filler(term))
+            return;
+        index = (int)terms->len;
+        g_array_append_val(terms, added);
+        g_hash_table_insert(reading->profile->by_hash, GSIZE_TO_POINTER(term->hash),
+                            GINT_TO_POINTER(index + 1));
+    }
+    known = &g_array_index(terms, FlProfileTerm, index);
+    known->weight = MAX(known->weight, reading->weight);
+    known->symbol |= reading->symbols && term->kind == FL_TERM_IDENTIFIER;
+}
+
+/* A file is known by its name, and by "folder/name", where the folder may be empty. */
+static char *
+dup_folder_and_name(const char *path)
+{
+    const char *name = strrchr(path, '/');
+    const char *folder = name;
+
+    if (name == NULL)
+        return g_strconcat("/", path, NULL);
+    while (folder > path && folder[-1] != '/')
+        folder--;
+    return g_strdup(folder);
+}
+
+static void
+add_mention(const Reading *reading, const char *key)
+{
+    const FlMention *known = g_hash_table_lookup(reading->profile->mentions, key);
+
+    if (known == NULL || known->weight < reading->mention.weight)
+        g_hash_table_insert(reading->profile->mentions, g_strdup(key),
+                            g_memdup2(&reading->mention, sizeof(FlMention)));
+}
+
+static void
+add_file(const Reading *reading, const char *start, gsize length)
+{
+    g_autofree char *path = g_strdelimit(g_strndup(start, length), "\\", '/');
+    g_autofree char *key = NULL;
+
+    if (g_str_has_suffix(path, ".o") || g_str_has_suffix(path, ".obj"))
+        *strrchr(path, '.') = '\0';
+    key = dup_folder_and_name(path);
+    add_mention(reading, key);
+    add_mention(reading, strchr(key, '/') + 1);
+}
+
+static gboolean
+is_path_character(char c)
+{
+    return g_ascii_isalnum(c) || c == '_' || c == '.' || c == '/' || c == '\\' || c == '-' ||
+           c == '+';
+}
+
+static void
+add_files(const Reading *reading, const char *text, gsize size)
+{
+    const char *end = text + size;
+
+    for (const char *dot = memchr(text, '.', size); dot != NULL && dot + 1 < end;
+         dot = memchr(text, '.', (gsize)(end - text))) {
+        const char *start = dot, *stop = dot + 1;
+
+        if (g_ascii_isalpha(dot[1])) {
+            while (start > text && is_path_character(start[-1]))
+                start--;
+            while (stop < end && is_path_character(*stop))
+                stop++;
+            while (stop[-1] == '.')
+                stop--;
+            add_file(reading, start, (gsize)(stop - start));
+        }
+        text = stop;
+    }
+}
+
+static void
+read_text(Reading reading, const char *text, gsize size)
+{
+    if (text == NULL)
+        return;
+    size = strnlen(text, MIN(size, LINE_LIMIT));
+    fl_terms_foreach(text, size, add_term, &reading);
+    add_files(&reading, text, size);
+}
+
+static void
+read_finding(FlProfile *self, const FlFinding *finding, gboolean main)
+{
+    double weight = main ? EVIDENCE_WEIGHT : NEAR_WEIGHT;
+    double share = main ? 1.0 : 0.8;
+    Reading evidence = {self, weight, main, {share, "the error names"}};
+    guint depth = 0;
+
+    read_text(evidence, finding->text, G_MAXSIZE);
+    evidence.symbols = FALSE;
+    read_text(evidence, finding->test_case, G_MAXSIZE);
+    read_text(evidence, finding->target, G_MAXSIZE);
+    for (guint i = 0; finding->frames != NULL && i < finding->frames->len; i++) {
+        const FlFrame *frame = finding->frames->pdata[i];
+        gboolean top = depth < TOP_FRAMES;
+        Reading reading = {self,
+                           top ? weight : NEAR_WEIGHT,
+                           FALSE,
+                           {share * MAX(1.0 - 0.08 * depth, 0.75), "is in the stack"}};
+
+        if (!frame->own)
+            continue;
+        read_text(reading, frame->file, G_MAXSIZE);
+        reading.symbols = main && top;
+        read_text(reading, frame->function, G_MAXSIZE);
+        depth++;
+    }
+}
+
+/* A build log names every file that it compiled or warned of. */
+static gboolean
+is_routine(const char *line, gsize length)
+{
+    static const char *const signs[] = {"warning: ", "] Building ", "-- Installing", "Up-to-date"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (memmem(line, MIN(length, LINE_LIMIT), signs[i], strlen(signs[i])) != NULL)
+            return TRUE;
+    return FALSE;
+}
+
+static void
+read_lines(Reading reading, const char *text, const char *end)
+{
+    while (text < end) {
+        const char *newline = memchr(text, '\n', (gsize)(end - text));
+        gsize length = (gsize)((newline ?: end) - text);
+
+        if (!is_routine(text, length))
+            read_text(reading, text, length);
+        text += length + 1;
+    }
+}
+
+static const char *
+skip_lines(const char *text, const char *end, guint count)
+{
+    for (; count > 0 && text < end; count--) {
+        const char *newline = memchr(text, '\n', (gsize)(end - text));
+
+        text = newline != NULL ? newline + 1 : end;
+    }
+    return text;
+}
+
+static const char *
+go_back_lines(const char *start, const char *text, guint count)
+{
+    for (; count > 0 && text > start; count--) {
+        const char *newline = memrchr(start, '\n', (gsize)(text - 1 - start));
+
+        text = newline != NULL ? newline + 1 : start;
+    }
+    return text;
+}
+
+/* EVIDENCE is a line number; with none, the end of the log is what matters. */
+static void
+read_log(FlProfile *self, const char *log, guint evidence)
+{
+    const char *end = log + strlen(log);
+    const char *focus = evidence > 0 ? skip_lines(log, end, evidence) : end;
+    gboolean brief = skip_lines(log, end, SHORT_LOG) == end;
+    const char *from = brief ? log : go_back_lines(log, focus, NEAR_LINES);
+    const char *to = brief ? end : skip_lines(focus, end, NEAR_LINES);
+    Reading far = {self, 0, FALSE, {0.3, "the log mentions"}};
+    guint near_count = 0;
+
+    read_lines((Reading){self, NEAR_WEIGHT, FALSE, {0.7, "the log names near the error"}}, from,
+               to);
+    near_count = self->terms->len;
+    read_lines(far, from - MIN((gsize)(from - log), FAR_LIMIT / 2), from);
+    read_lines(far, to, to + MIN((gsize)(end - to), FAR_LIMIT / 2));
+    for (guint i = near_count; i < self->terms->len; i++)
+        g_array_index(self->terms, FlProfileTerm, i).weight =
+            MIN(FAR_WEIGHT_MOST, FAR_WEIGHT_TOTAL / (self->terms->len - near_count));
+}
+
+FlProfile *
+fl_profile_new(const FlClues *clues)
+{
+    FlProfile *self = g_new0(FlProfile, 1);
+    guint findings = clues->findings != NULL ? MIN(clues->findings->len, FINDINGS_LIMIT) : 0;
+
+    self->terms = g_array_new(FALSE, FALSE, sizeof(FlProfileTerm));
+    self->by_hash = g_hash_table_new(NULL, NULL);
+    self->mentions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (guint i = 0; i < findings; i++)
+        read_finding(self, clues->findings->pdata[i], i == 0);
+    for (guint i = 0; clues->tests != NULL && clues->tests[i] != NULL && i < TESTS_LIMIT; i++)
+        read_text((Reading){self, EVIDENCE_WEIGHT, FALSE, {0.7, "the test is named after"}},
+                  clues->tests[i], G_MAXSIZE);
+    if (clues->log != NULL)
+        read_log(self, clues->log,
+                 findings > 0 ? ((FlFinding *)clues->findings->pdata[0])->line : 0);
+    return self;
+}
+
+void
+fl_profile_free(FlProfile *self)
+{
+    g_array_unref(self->terms);
+    g_hash_table_unref(self->by_hash);
+    g_hash_table_unref(self->mentions);
+    g_free(self);
+}
+
+/* Names that many folders of one project hold. */
+static gboolean
+is_commonplace(const char *name)
+{
+    static const char *const stems[] = {"CMakeLists", "Makefile",    "README", "__init__",
+                                        "main",       "test",        "tests",  "config",
+                                        "input",      "Dependencies"};
+    gsize length = strcspn(name, ".");
+
+    for (gsize i = 0; i < G_N_ELEMENTS(stems); i++)
+        if (strlen(stems[i]) == length && g_ascii_strncasecmp(name, stems[i], length) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+FlMention
+fl_profile_find_file(const FlProfile *self, const char *path)
+{
+    g_autofree char *key = dup_folder_and_name(path);
+    const char *name = strchr(key, '/') + 1;
+    const FlMention *in_folder = g_hash_table_lookup(self->mentions, key);
+    const FlMention *anywhere = g_hash_table_lookup(self->mentions, name);
+    const FlMention *bare = g_hash_table_lookup(self->mentions, name - 1);
+    FlMention best = in_folder != NULL ? *in_folder : (FlMention){0};
+    double weight = 0;
+
+    if (anywhere == NULL || is_commonplace(name))
+        return best;
+    /* Under another folder it is often still the same file: a header that was installed. */
+    weight = MAX(anywhere->weight * 0.75, bare != NULL ? bare->weight : 0);
+    return weight > best.weight ? (FlMention){weight, anywhere->where} : best;
+}
