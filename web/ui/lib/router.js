@@ -48,6 +48,12 @@ export function setParameters(changes) {
   redraw();
 }
 
+/** Likewise for the fragment. @param {string} fragment '#L12', or '' for none. */
+export function setFragment(fragment) {
+  history.replaceState(null, '', location.pathname + location.search + fragment);
+  redraw();
+}
+
 /** @param {boolean} fromTop */
 function showAddress(fromTop) {
   if (location.pathname !== shownPath) {

@@ -52,8 +52,3 @@ export function pageState(name, initial) {
 export function forgetPageState() {
   states.clear();
 }
-
-/** @param {...string} parts The most particular first. */
-export function setTitle(...parts) {
-  document.title = [...parts, 'faultline'].join(' · ');
-}

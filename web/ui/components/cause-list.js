@@ -1,0 +1,158 @@
+// Causes, one to a row.
+import { h } from '../lib/dom.js';
+import { count, number, shortHash } from '../lib/format.js';
+import { to } from '../lib/router.js';
+import { joined, when } from './basics.js';
+import { changeText, rangeEnds, rangeSize } from './commits.js';
+import { icon } from './icons.js';
+import {
+  flakiness,
+  issueLink,
+  newsBadges,
+  stateBadge,
+  triageBadges,
+  WEAK_EVIDENCE,
+} from './labels.js';
+
+/** @import {Child} from '../lib/dom.js' */
+/** @import {CauseRow, Incident} from '../lib/types.js' */
+
+/** @param {number[]} days Failures on each. */
+export function sparkline(days) {
+  const [step, height] = [6, 26];
+  const most = Math.max(1, ...days);
+  const bar = (/** @type {number} */ failures, /** @type {number} */ i) => {
+    const size = failures ? 4 + ((height - 4) * failures) / most : 1.5;
+    const shape = { x: i * step, y: height - size, width: step - 2, height: size, rx: 1 };
+    return h('rect', { ...shape, class: failures > 0 && 'hit' });
+  };
+  const label = `Failures on each of the last ${days.length} days: ${days.join(', ')}`;
+  const box = { viewBox: `0 0 ${days.length * step - 2} ${height}`, preserveAspectRatio: 'none' };
+  return h('svg.sparkline', { ...box, role: 'img' }, h('title', label), days.map(bar));
+}
+
+/** @param {import('./icons.js').IconName} symbol @param {Child} first @param {Child} second */
+const twoLines = (symbol, first, second) => [
+  icon(symbol),
+  h('div', h('div.origin-main', first), h('div.muted.small', second)),
+];
+
+/** @param {Incident} incident */
+function rangeSummary({ ranges }) {
+  const [range] = ranges.toSorted((a, b) => b.commit_count - a.commit_count);
+  if (!range) return 'no revisions reported';
+  const others = ranges.filter((other) => other !== range && other.commit_count > 0).length;
+  return joined([
+    [ranges.length > 1 && `${range.repo} `, rangeEnds({ ...range, url: null })],
+    h('span.nowrap', rangeSize(range)),
+    others > 0 && `and ${count(others, 'other repository', 'other repositories')}`,
+  ]);
+}
+
+/** What set it off, in two lines. @param {CauseRow} cause */
+function origin({ incident, triage: { culprit } }) {
+  if (culprit) {
+    const name = culprit.subject ?? shortHash(culprit.commit);
+    return twoLines(
+      'commit',
+      name,
+      joined(['Confirmed', culprit.author, h('code', shortHash(culprit.commit))]),
+    );
+  }
+  if (!incident) return twoLines('merge', 'Not seen on the branch', null);
+
+  const { changes, suspects } = incident;
+  if (incident.origin === 'configuration' || incident.origin === 'environment') {
+    if (changes.length === 0) return twoLines('server', 'The environment', 'No commit is to blame');
+    const what =
+      incident.origin === 'configuration' ? 'A build option changed' : 'The environment changed';
+    const more = changes.length > 1 && `${changes.length - 1} more`;
+    return twoLines('setting', h('code', changeText(changes[0])), joined([what, more]));
+  }
+  if (incident.clear_suspect && suspects.length > 0) {
+    const { subject, author } = suspects[0];
+    const who = h('div.clip', 'Suspect', author && [' by ', h('span.author', author)]);
+    return twoLines('commit', h('span.clip', { title: subject }, subject), [
+      who,
+      rangeSummary(incident),
+    ]);
+  }
+  const words = incident.origin === 'commit' ? 'No clear suspect' : 'Origin not known';
+  return twoLines('question', h('span.muted', words), rangeSummary(incident));
+}
+
+/** @param {CauseRow} cause */
+const remarks = (cause) =>
+  joined([
+    cause.test && [cause.test, cause.test_count > 1 && ` and ${number(cause.test_count - 1)} more`],
+    cause.state === 'active'
+      ? ['began ', when(cause.onset)]
+      : ['last seen ', when(cause.last_seen)],
+    cause.flaky && h('span.warn.nowrap', icon('flaky'), ' ', flakiness(cause)),
+    cause.weak && h('span.nowrap', { title: WEAK_EVIDENCE }, 'weak evidence'),
+    cause.blocked_requests > 0 && `blocks ${count(cause.blocked_requests, 'pull request')}`,
+  ]);
+
+/** The title and the evidence. @param {CauseRow} cause @param {Child} [badges] */
+export const causeSummary = (cause, badges = newsBadges(cause)) => [
+  h(
+    'div.cause-title',
+    h('a.plain', { href: to.cause(cause.id), 'data-main': true }, cause.title),
+    badges,
+  ),
+  cause.evidence
+    ? h('code.evidence-text', { title: cause.evidence.text }, cause.evidence.text)
+    : h('span.muted.small', 'No line of the log says why.'),
+];
+
+/** @param {CauseRow} cause */
+function standing(cause) {
+  const { owner, issue } = cause.triage;
+  const badges = triageBadges(cause);
+  return [
+    h(
+      'div.inline',
+      (cause.state !== 'active' || !badges.some(Boolean)) && stateBadge(cause.state),
+      badges,
+    ),
+    h('span.clip.small', { class: !owner && 'muted' }, owner || 'No owner'),
+    issue && h('span.clip.small', issueLink(issue)),
+  ];
+}
+
+/** @param {CauseRow} cause @param {boolean} withOrigin */
+const row = (cause, withOrigin) =>
+  h(
+    'li.cause',
+    {
+      key: cause.id,
+      'data-row': true,
+      class: (cause.folded || cause.state !== 'active') && 'calm',
+    },
+    h('div.cause-what', causeSummary(cause), h('p.muted.small', remarks(cause))),
+    h(
+      'div.cause-reach',
+      sparkline(cause.trend),
+      h(
+        'span.small',
+        cause.test_count > 0 && `${count(cause.test_count, 'test')} × `,
+        count(cause.configuration_count, 'config'),
+      ),
+    ),
+    withOrigin && h('div.cause-origin', origin(cause)),
+    h('div.cause-standing', standing(cause)),
+  );
+
+/** @param {CauseRow[]} causes @param {{withOrigin?: boolean}} [options] */
+export function causeList(causes, { withOrigin = true } = {}) {
+  const titles = ['Cause', 'Last 14 days', 'Set off by', 'State'].map((title) => h('span', title));
+  return h(
+    'div.causes',
+    { class: !withOrigin && 'without-origin' },
+    withOrigin && h('div.cause.titles.wide-only', { 'aria-hidden': 'true' }, titles),
+    h(
+      'ul.rows',
+      causes.map((cause) => row(cause, withOrigin)),
+    ),
+  );
+}

@@ -1,0 +1,50 @@
+import { h } from '../lib/dom.js';
+import { heading, section } from './basics.js';
+import { command } from './copy.js';
+import { session } from './session.js';
+
+/** How to get results into an empty database or project. */
+export function firstBuild(project = 'MyProject') {
+  const url = new URL(`submit.php?project=${encodeURIComponent(project)}`, document.baseURI);
+  const needsToken = session()?.via !== 'local';
+  const step = (
+    /** @type {string} */ title,
+    /** @type {import('../lib/dom.js').Child[]} */ ...content
+  ) => h('div.padded', section(title, null, content));
+  return h(
+    'div.narrow.stack.loose',
+    heading(
+      'Send the first build',
+      'There are no results here yet. This page changes by itself when they arrive.',
+    ),
+    h(
+      'div.card.rows',
+      step(
+        'From CTest',
+        h(
+          'p.muted',
+          'Add this line to your dashboard script, before ',
+          h('code', 'ctest_submit()'),
+          '.',
+        ),
+        command(`set(CTEST_SUBMIT_URL "${url}")`, 'line'),
+        needsToken && [
+          h('p.muted', 'From another machine, or if the server requires it, submit with a token.'),
+          command('ctest_submit(HTTPHEADER "Authorization: Bearer $ENV{FAULTLINE_TOKEN}")', 'call'),
+        ],
+      ),
+      step(
+        'Or from results that you already have',
+        h(
+          'p.muted',
+          'Read a folder of CTest or JUnit XML into this server’s database. With the repository, each cause gets its commit range.',
+        ),
+        command(
+          'faultline ingest --db DATABASE --project PROJECT --repo SOURCE build/Testing',
+          'command',
+        ),
+      ),
+      step('Or look at a sample first', command('faultline demo', 'command for the sample')),
+    ),
+  );
+}

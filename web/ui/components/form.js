@@ -1,0 +1,63 @@
+import { messageOf } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { pageState, redraw } from '../lib/screen.js';
+import { notice } from './basics.js';
+import { closeDialog, openDialog } from './dialog.js';
+
+/** @import {Child, Props} from '../lib/dom.js' */
+/** @typedef {(values: Record<string, string>, form: HTMLFormElement) => Promise<unknown>} Action */
+
+/** @param {string} name */
+const formState = (name) => pageState(`form ${name}`, { busy: false, error: '' });
+
+/**
+ * If ACTION fails, the form says why and keeps what was typed.
+ * @param {string} submit The button's words, unique in the page.
+ * @param {Action} action @param {Child} fields
+ * @param {{cancel?: () => void, secondary?: boolean}} [options]
+ */
+export function form(submit, action, fields, { cancel, secondary } = {}) {
+  const state = formState(submit);
+  const onsubmit = async (/** @type {SubmitEvent & {target: HTMLFormElement}} */ event) => {
+    event.preventDefault();
+    if (state.busy) return;
+    const values = [...new FormData(event.target)].map(([name, value]) => [name, String(value)]);
+    Object.assign(state, { busy: true, error: '' });
+    redraw();
+    await action(Object.fromEntries(values), event.target).catch((error) => {
+      state.error = messageOf(error);
+    });
+    state.busy = false;
+    redraw();
+  };
+  return h(
+    'form.stack',
+    { onsubmit, 'aria-busy': String(state.busy) },
+    fields,
+    state.error && h('div', { role: 'alert' }, notice('bad', 'alert', state.error)),
+    h(
+      'div.inline',
+      h('button.button', { class: !secondary && 'primary' }, submit, state.busy && '…'),
+      cancel && h('button.button.quiet', { type: 'button', onclick: cancel }, 'Cancel'),
+    ),
+  );
+}
+
+/**
+ * A form in a dialog, which closes once ACTION has succeeded.
+ * @param {string} title @param {string} submit @param {Action} action @param {() => Child} fields
+ */
+export function ask(title, submit, action, fields) {
+  formState(submit).error = '';
+  /** @type {Action} */
+  const finish = (values, element) => action(values, element).then(closeDialog);
+  openDialog(title, () => form(submit, finish, fields(), { cancel: closeDialog }));
+}
+
+/** @param {string} label @param {Child} control @param {Child} [hint] */
+export const labelled = (label, control, hint) =>
+  h('label.field', h('span', label), control, hint && h('span.muted.small', hint));
+
+/** @param {string} label @param {Props} props @param {Child} [hint] */
+export const field = (label, props, hint) =>
+  labelled(label, h('input', { autocomplete: 'off', ...props }), hint);

@@ -1,0 +1,98 @@
+// The words and badges for states, statuses, builds and configurations.
+import { h } from '../lib/dom.js';
+import { day, percent } from '../lib/format.js';
+import { to } from '../lib/router.js';
+import { badge, exactly, outsideLink } from './basics.js';
+
+/** @import {BuildName, BuildRow, CauseRow, FailureRow} from '../lib/types.js' */
+/** @typedef {Parameters<typeof badge>} Badge */
+
+/** @type {Record<string, Badge>} */
+const STATES = {
+  active: ['bad', 'alert', 'Active'],
+  fixed: ['good', 'passed', 'Fixed', 'It passes again wherever it failed and still runs.'],
+  disabled: ['warn', 'ban', 'Disabled', 'Its tests were turned off or removed, which is no fix.'],
+  stale: ['muted', 'clock', 'Stale', 'The configurations that showed it stopped reporting.'],
+  'pull-request': ['muted', 'merge', 'Pull requests only', 'The branch has never shown it.'],
+};
+
+/** @type {Record<FailureRow['status'], Badge>} */
+const STATUSES = {
+  passed: ['good', 'check', 'Passed'],
+  skipped: ['muted', 'dash', 'Skipped'],
+  disabled: ['muted', 'ban', 'Disabled'],
+  'not-run': ['warn', 'dash', 'Not run'],
+  failed: ['bad', 'close', 'Failed'],
+  timeout: ['bad', 'clock', 'Timeout'],
+  aborted: ['bad', 'close', 'Aborted'],
+  segfault: ['bad', 'close', 'Segfault'],
+  'build-error': ['bad', 'close', 'Build error'],
+  'configure-error': ['bad', 'close', 'Configure error'],
+};
+
+export const WEAK_EVIDENCE = 'The evidence does not by itself tell one defect from another.';
+
+/** @param {string} state */
+export const stateBadge = (state) => badge(...(STATES[state] ?? ['muted', null, state]));
+
+/** @param {FailureRow['status']} status */
+export const statusBadge = (status) => badge(...STATUSES[status]);
+
+/** @param {{until?: unknown, spreads?: unknown}} mute */
+export function muteTerms({ until, spreads }) {
+  const ends = [typeof until === 'number' && day(until), spreads && 'it spreads'].filter(Boolean);
+  return ends.length > 0 ? ` until ${ends.join(' or ')}` : '';
+}
+
+/** What should catch the eye first. @param {CauseRow} cause */
+export const newsBadges = (cause) => [
+  cause.new && badge('accent', null, 'New'),
+  cause.regression && badge('warn', 'repeat', 'Came back', 'It had been fixed before.'),
+];
+
+/** What people decided, or why it is folded away. @param {CauseRow} cause */
+export const triageBadges = ({ triage, folded_reason: reason }) => [
+  triage.known && badge('', 'check', 'Known'),
+  triage.muted && badge('', 'mute', 'Muted', `Muted${muteTerms(triage.mute ?? {})}`),
+  reason === 'launcher' && badge('', 'server', 'Launcher'),
+  reason === 'resource' && badge('', 'server', 'Resource'),
+];
+
+/** @param {CauseRow} cause */
+export const flakiness = ({ rate }) =>
+  rate === null ? 'Flaky' : `Flaky, fails ${percent(rate)} of runs`;
+
+/** @param {{url: string, label?: string | null}} issue */
+export function issueLink({ url, label }) {
+  const [, id] = url.match(/\/(?:issues|pull|merge_requests)\/(\d+)\/?$/) ?? [];
+  return outsideLink(url, label || (id ? `#${id}` : url.replace(/^https?:\/\//, '')));
+}
+
+/** @param {{site: string, name: string}} configuration */
+export const configurationText = ({ site, name }) => (site ? `${name} on ${site}` : name);
+
+/** @param {string} site */
+export const onSite = (site) => site && h('span.muted', ` on ${site}`);
+
+/** @param {BuildName} build */
+export const buildLink = ({ id, name, site, start }) => [
+  h('a', { href: to.build(id) }, name),
+  onSite(site),
+  h('span.muted', ', ', exactly(start)),
+];
+
+/** @param {string | null} id */
+export const requestBadge = (id) =>
+  id !== null && badge('', 'merge', id ? `Pull request ${id}` : 'Pull request');
+
+/** @param {BuildRow} build */
+export const buildBadges = (build) => [
+  requestBadge(build.pull_request),
+  build.voided && badge('muted', 'ban', 'Void'),
+  build.outage && badge('warn', 'warning', 'Outage'),
+  !build.classified && badge('muted', 'clock', 'Classifying'),
+];
+
+/** What failed: a test, or else a step of the build. @param {FailureRow} failure */
+export const failureName = ({ test, target, status }) =>
+  test ?? (status === 'configure-error' ? 'Configure step' : `Build of ${target ?? 'the project'}`);

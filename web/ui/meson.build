@@ -1,0 +1,1 @@
+sources += gnome.compile_resources('ui', 'ui.gresource.xml')

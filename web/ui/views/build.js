@@ -1,0 +1,237 @@
+// One build: its failures by cause and, for a pull request, which of them are its own.
+import {
+  badge,
+  empty,
+  exactly,
+  facts,
+  fold,
+  joined,
+  notice,
+  outsideLink,
+  section,
+} from '../components/basics.js';
+import { causeSummary } from '../components/cause-list.js';
+import { hash } from '../components/commits.js';
+import { failureTable } from '../components/failure-table.js';
+import { ask, field } from '../components/form.js';
+import { icon } from '../components/icons.js';
+import {
+  buildBadges,
+  failureName,
+  newsBadges,
+  onSite,
+  triageBadges,
+} from '../components/labels.js';
+import { asTriager } from '../components/session.js';
+import { listed, placeholderPage } from '../components/states.js';
+import { announce, verdictList } from '../components/verdicts.js';
+import { request } from '../lib/api.js';
+import { load, loadList } from '../lib/data.js';
+import { h } from '../lib/dom.js';
+import { capital, count, number } from '../lib/format.js';
+import { to } from '../lib/router.js';
+
+/** @import {Build, Item, Page} from '../lib/types.js' */
+/** @typedef {Item<'/builds/{build}/causes'>} BuildCause */
+
+/** @type {Record<BuildCause['standing'], Parameters<typeof badge>>} */
+const STANDINGS = {
+  new: ['bad', 'alert', 'New in this request'],
+  branch: ['', 'commit', 'Already on the branch'],
+  flaky: ['warn', 'flaky', 'Flaky'],
+  environment: ['', 'server', 'Environment'],
+  'other-requests': ['', 'merge', 'In other requests too'],
+};
+
+/** @param {Build} build */
+function voidBuild({ id }) {
+  const record = async (/** @type {Record<string, string>} */ { reason }) => {
+    const body = { kind: /** @type {const} */ ('void'), reason: reason.trim() || undefined };
+    await announce(
+      await request('post', '/builds/{build}/verdicts', { build: id }, body),
+      'Voided the build.',
+    );
+  };
+  ask('Void this build', 'Void', record, () => [
+    h(
+      'p.muted',
+      'Its results will count for no cause, range or rate, as suits a full disk or a wrong checkout.',
+    ),
+    field('Reason (optional)', { name: 'reason' }),
+  ]);
+}
+
+/** @param {Build} build @param {BuildCause} item */
+function causeItem(build, { cause, standing, reason, failure_count: total, failures }) {
+  const isRequest = build.pull_request !== null;
+  const badges = [
+    isRequest ? badge(...STANDINGS[standing]) : newsBadges(cause),
+    triageBadges(cause),
+  ];
+  const all = () => {
+    const list = loadList('/builds/{build}/failures', {
+      build: build.id,
+      cause: cause.id,
+      limit: 25,
+    });
+    return h(
+      'div.card',
+      listed(list, (items) => failureTable(items, { ofOneBuild: true }), null),
+    );
+  };
+  const logs = failures.map((failure) =>
+    h('a', { href: to.failure(failure.id, failure.evidence?.line) }, failureName(failure)),
+  );
+  return h(
+    'li.stack.tight',
+    { key: cause.id, 'data-row': true },
+    causeSummary(cause, badges),
+    isRequest && h('p.muted.small', capital(reason)),
+    h(
+      'p.small',
+      h('span.muted', `${count(total, 'failure')}: `),
+      joined(logs, ', '),
+      total > logs.length && ', …',
+    ),
+    total > logs.length && h('div.small', fold(cause.id, `All ${number(total)}`, all)),
+  );
+}
+
+/** Whether a pull request broke anything, as far as its build can tell. @param {Build} build */
+function verdictOnRequest({ standings, untested, outage, classified, voided, tests }) {
+  if (!classified || voided) return null;
+  const { new: fresh = 0, ...others } = standings;
+  const known = Object.values(others).reduce((sum, n) => sum + n, 0);
+  const rest = known > 0 && ` ${count(known, 'cause is', 'causes are')} not of its making.`;
+  if (fresh > 0)
+    return notice(
+      'bad',
+      'alert',
+      h('strong', `This request brings ${count(fresh, 'new cause')}.`),
+      rest,
+    );
+  const partial = outage || untested > 0 || tests.passed + tests.failed === 0;
+  if (partial)
+    return notice(
+      'warn',
+      'question',
+      h('strong', 'No new cause so far, but not every test ran.'),
+      rest,
+    );
+  return notice('good', 'passed', h('strong', 'This build shows no new cause.'), rest);
+}
+
+/** @param {Build} build */
+function notices(build) {
+  const { count: vanished, tests: names } = build.vanished_tests;
+  return [
+    build.voided && notice('', 'ban', 'This build is void: its results count for nothing.'),
+    build.pull_request !== null && verdictOnRequest(build),
+    build.outage &&
+      notice(
+        'warn',
+        'warning',
+        h('strong', 'An outage. '),
+        'Most tests failed at once; their silent failures move no range or state.',
+      ),
+    vanished > 0 &&
+      notice(
+        'warn',
+        'warning',
+        h('strong', `${count(vanished, 'test')} of the previous build did not appear: `),
+        names.join(', '),
+        vanished > names.length && ', …',
+      ),
+  ];
+}
+
+/** @param {Build} build */
+function summary(build) {
+  const { project, configuration, previous, url } = build;
+  const revision = (/** @type {Build['revisions'][0]} */ each) =>
+    h(
+      'div',
+      hash(each.commit, each.url),
+      h('span.muted', ` in ${each.repo}`),
+      each.problem && h('p.warn.small', capital(each.problem)),
+    );
+  return h(
+    'div.card.padded.stack',
+    facts([
+      ['Started', exactly(build.start)],
+      ['Group', build.group],
+      ['Host', build.host],
+      [
+        'Revision',
+        build.revisions.length > 0
+          ? build.revisions.map(revision)
+          : h('span.muted', 'Not reported'),
+      ],
+      ['Stamp', h('code', build.stamp)],
+      ['Previous', previous && h('a', { href: to.build(previous.id) }, exactly(previous.start))],
+      ['Source', url && outsideLink(url, 'Open ', icon('external'))],
+    ]),
+    h(
+      'a.small',
+      { href: to.project(project, 'builds', { configuration }) },
+      'All builds of this configuration',
+    ),
+  );
+}
+
+/** @param {string} id @returns {Page} */
+export function buildView(id) {
+  const causes = loadList('/builds/{build}/causes', { build: Number(id), limit: 20 });
+  const { data: build, error } = load('/builds/{build}', { build: Number(id) });
+  if (!build) return placeholderPage(error);
+
+  const { passed, failed, not_run: notRun } = build.tests;
+  const counts = joined([
+    build.build_errors > 0 && count(build.build_errors, 'build error'),
+    `${number(failed)} failed`,
+    `${number(passed)} passed`,
+    notRun > 0 && `${number(notRun)} not run`,
+    build.untested > 0 && `${number(build.untested)} went untested`,
+  ]);
+  const nothing = build.classified
+    ? empty('passed', build.voided ? 'No failure counts' : 'No failures')
+    : empty('clock', 'Classifying');
+  const items = (/** @type {BuildCause[]} */ all) =>
+    h(
+      'ul.rows',
+      all.map((item) => causeItem(build, item)),
+    );
+  const content = h(
+    'div.stack.loose',
+    h(
+      'div.stack',
+      h(
+        'header.heading',
+        h('h1', build.name, onSite(build.site)),
+        h('p.inline', buildBadges(build), h('span.muted', counts)),
+      ),
+      notices(build),
+    ),
+    h(
+      'div.columns',
+      section('Failures by cause', null, h('div.card', listed(causes, items, nothing))),
+      section(
+        'Build',
+        null,
+        summary(build),
+        !build.voided &&
+          h(
+            'p',
+            h(
+              'button.button',
+              { onclick: asTriager(() => voidBuild(build)) },
+              icon('ban'),
+              'Void this build…',
+            ),
+          ),
+        verdictList(build.verdicts, { onItsPage: true }),
+      ),
+    ),
+  );
+  return { title: build.name, project: build.project, content };
+}

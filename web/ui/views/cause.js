@@ -1,0 +1,187 @@
+// One cause: why it fails, what set it off, where, and what people decided.
+import { badge, facts, fold, joined, notice, section, when } from '../components/basics.js';
+import { sparkline } from '../components/cause-list.js';
+import { command } from '../components/copy.js';
+import { failureTable } from '../components/failure-table.js';
+import { form } from '../components/form.js';
+import {
+  flakiness,
+  issueLink,
+  muteTerms,
+  newsBadges,
+  stateBadge,
+  triageBadges,
+} from '../components/labels.js';
+import { listed, placeholderPage } from '../components/states.js';
+import { decide, verdictList } from '../components/verdicts.js';
+import { load, loadList } from '../lib/data.js';
+import { h } from '../lib/dom.js';
+import { capital, count, number } from '../lib/format.js';
+import { to } from '../lib/router.js';
+import { evidenceSection } from './cause/evidence.js';
+import { gridSection } from './cause/grid.js';
+import { earlierIncidents, originSection } from './cause/origin.js';
+import { triageButtons } from './cause/triage.js';
+
+/** @import {Cause, Page} from '../lib/types.js' */
+
+const SHOWN_TESTS = 6;
+
+/** @type {Partial<Record<Cause['state'], string>>} */
+const NO_FIX = {
+  disabled: 'Its tests or cases were turned off or removed. That is no fix: the defect may remain.',
+  stale: 'The configurations that showed it stopped reporting, so nobody knows if it is fixed.',
+};
+
+/** @param {Cause} cause */
+function header(cause) {
+  const reach = [
+    cause.test_count > 0 && count(cause.test_count, 'test'),
+    count(cause.configuration_count, 'configuration'),
+  ];
+  const warning = NO_FIX[cause.state];
+  return h(
+    'header.stack',
+    h(
+      'div.heading',
+      h('h1', cause.title),
+      h(
+        'p.inline',
+        stateBadge(cause.state),
+        newsBadges(cause),
+        triageBadges(cause),
+        cause.flaky && badge('warn', 'flaky', flakiness(cause)),
+        h('span.muted', joined([joined(reach, ' in '), ['began ', when(cause.onset)]])),
+      ),
+    ),
+    warning && notice('warn', 'warning', warning),
+    triageButtons(cause),
+  );
+}
+
+/** @param {Cause} cause */
+function summary(cause) {
+  const { owner, issue, muted, mute } = cause.triage;
+  const none = (/** @type {string} */ words) => h('span.muted', words);
+  return h(
+    'section.card.padded.stack.summary',
+    h('h2.unseen', 'Summary'),
+    facts([
+      ['Owner', owner || none('Nobody')],
+      ['Issue', issue ? issueLink(issue) : none('None')],
+      ['Muted', muted && capital(muteTerms(mute ?? {}).trim() || 'yes')],
+      ['Failing now', number(cause.failing)],
+      ['Failures', `${number(cause.failures)} in all`],
+      ['Blocks', cause.blocked_requests > 0 && count(cause.blocked_requests, 'pull request')],
+      ['First seen', when(cause.first_seen)],
+      ['Last seen', when(cause.last_seen)],
+      ['Category', capital(cause.category)],
+      ['Rule', cause.rule && h('code', cause.rule)],
+      ['Id', h('code', cause.id)],
+    ]),
+    h(
+      'div.stack.tight',
+      sparkline(cause.trend),
+      h('span.muted.small', 'Failures in the last 14 days'),
+    ),
+  );
+}
+
+/** @param {Cause} cause */
+function tests({ tests: all, test_count: total, project }) {
+  const item = (/** @type {Cause['tests'][0]} */ { name, failures }) =>
+    h(
+      'li.tally',
+      h('a.plain', { href: to.test(project, name) }, name),
+      h('span.muted', { title: count(failures, 'failure') }, `${number(failures)}×`),
+    );
+  const list = (/** @type {Cause['tests']} */ some) => h('ul.stack.tight', some.map(item));
+  const rest = all.slice(SHOWN_TESTS);
+  const unlisted =
+    total > all.length &&
+    h('p.muted.small', `And ${number(total - all.length)} that failed less often.`);
+  return (
+    all.length > 0 &&
+    section(
+      'Tests',
+      null,
+      list(all.slice(0, SHOWN_TESTS)),
+      rest.length > 0 &&
+        fold('tests', h('span.muted', 'More tests'), () => h('div.stack', list(rest), unlisted)),
+    )
+  );
+}
+
+/** @param {Cause} cause */
+function activity({ id, verdicts }) {
+  /** @type {import('../components/form.js').Action} */
+  const addNote = async ({ text }, element) => {
+    await decide(id, { kind: 'note', text }, 'Added the note.');
+    element.reset();
+  };
+  const box = h('textarea', {
+    name: 'text',
+    rows: 2,
+    required: true,
+    'aria-label': 'Note',
+    placeholder: 'What did you find?',
+    'data-key': 'c',
+  });
+  return section(
+    'Activity',
+    null,
+    form('Add note', addNote, box, { secondary: true }),
+    verdictList(verdicts, { onItsPage: true }),
+  );
+}
+
+/** @param {Cause} cause */
+function commands({ commands: { reproduce, bisect } }) {
+  const entry = (/** @type {string} */ title, /** @type {string | null} */ text) =>
+    text &&
+    h('div.stack.tight', h('h3.muted.small', capital(title)), command(text, `command ${title}`));
+  return (
+    (reproduce || bisect) &&
+    section(
+      'Commands',
+      null,
+      entry('to reproduce it', reproduce),
+      entry('to find the commit', bisect),
+    )
+  );
+}
+
+/** @param {string} id @returns {Page} */
+export function causeView(id) {
+  const { data: cause, error } = load('/causes/{cause}', { cause: id, commits: false });
+  if (!cause) return placeholderPage(error);
+
+  const failures = loadList('/causes/{cause}/failures', { cause: cause.id, limit: 10 });
+  const content = h(
+    'div.stack.loose',
+    cause.id !== id &&
+      notice('', 'merge', 'The cause ', h('code', id), ' is now part of this one.'),
+    header(cause),
+    h(
+      'div.columns',
+      h(
+        'div.stack.loose',
+        evidenceSection(cause),
+        originSection(cause),
+        gridSection(cause),
+        commands(cause),
+        section(
+          'Failures',
+          null,
+          h(
+            'div.card',
+            listed(failures, failureTable, h('p.padded.muted', 'None count any more.')),
+          ),
+        ),
+        earlierIncidents(cause),
+      ),
+      h('div.stack.loose', summary(cause), tests(cause), activity(cause)),
+    ),
+  );
+  return { title: cause.title, project: cause.project, content };
+}

@@ -1,0 +1,138 @@
+// Why it failed: the line, its stack, the advice, and why these failures are one cause.
+import { badge, fold, notice, section } from '../../components/basics.js';
+import { icon } from '../../components/icons.js';
+import { WEAK_EVIDENCE } from '../../components/labels.js';
+import { h } from '../../lib/dom.js';
+import { capital, count, literalPattern, number } from '../../lib/format.js';
+import { to } from '../../lib/router.js';
+
+/** @import {Cause, Frame} from '../../lib/types.js' */
+
+/** @param {Cause} cause */
+function excerpt({ context, evidence, failure }) {
+  if (context.length === 0) return h('p.padded.muted', 'The log is empty.');
+  const row = (/** @type {Cause['context'][0]} */ { line, text }) =>
+    h(
+      'div.line',
+      { class: line === evidence?.line && 'evidence' },
+      h('a', { href: to.failure(failure, line), tabindex: -1 }, line),
+      h('span', text),
+    );
+  const style = { '--digits': String(context.at(-1)?.line).length };
+  return h('div.lines.excerpt', { style }, context.map(row));
+}
+
+/** @param {Cause} cause */
+function stack({ frames, failure }) {
+  const own = frames.filter((frame) => frame.own).length;
+  const row = (/** @type {Frame} */ frame) =>
+    h(
+      'li.frame',
+      { class: frame.own && 'own' },
+      h(
+        'a.plain',
+        { href: to.failure(failure, frame.log_line), title: frame.function },
+        h('code.clip', frame.function ?? '(no name)'),
+      ),
+      h(
+        'code.muted',
+        { title: frame.file },
+        frame.file?.split('/').at(-1),
+        frame.line ? `:${frame.line}` : null,
+      ),
+    );
+  const summary = [
+    'Stack',
+    h(
+      'span.muted',
+      ` · ${count(frames.length, 'frame')}`,
+      own > 0 && `, ${own} in the project (in bold)`,
+    ),
+  ];
+  const content = () => h('ol', frames.map(row));
+  return (
+    frames.length > 0 &&
+    h('div.padded.part', fold('stack', summary, content, own > 0 && frames.length <= 12))
+  );
+}
+
+/** @param {Cause} cause */
+function grouping(cause) {
+  const { fingerprints, fingerprint_count: total, rule, evidence, project } = cause;
+  const row = (
+    /** @type {Cause['fingerprints'][0]} */ { fingerprint, weakness, joined, failures },
+  ) =>
+    h(
+      'li.stack.tight',
+      h('code', fingerprint),
+      h(
+        'p.inline.muted.small',
+        count(failures, 'failure'),
+        weakness && badge('muted', null, `weak: ${weakness}`),
+        joined && h('span', `Joined: ${joined}`),
+      ),
+    );
+  const ruleLink =
+    evidence && to.project(project, 'rules', { pattern: literalPattern(evidence.text) });
+  const content = () =>
+    h(
+      'div.stack',
+      h(
+        'p.muted',
+        rule
+          ? [
+              'The rule ',
+              h('code', rule),
+              ' recognises the evidence, and takes the fingerprint from it.',
+            ]
+          : [
+              'No rule knows this failure, so its fingerprint is its evidence, with what varies masked. ',
+              ruleLink && h('a', { href: ruleLink }, 'Write a rule'),
+            ],
+      ),
+      h('ul.card.rows.dense', fingerprints.map(row)),
+      total > fingerprints.length &&
+        h('p.muted', `And ${number(total - fingerprints.length)} more.`),
+    );
+  const gist =
+    total === 1 ? 'they share a fingerprint' : `${number(total)} fingerprints were joined`;
+  return h(
+    'div.padded.part',
+    fold('grouping', ['Why these failures are one', h('span.muted', ` · ${gist}`)], content),
+  );
+}
+
+/** @param {Cause} cause */
+export function evidenceSection(cause) {
+  const { evidence, advice, caveat, reason, weak } = cause;
+  const search =
+    evidence && to.project(cause.project, 'search', { q: evidence.text.slice(0, 120) });
+  const links = h(
+    'span.inline.push',
+    search && h('a.button.quiet.compact', { href: search }, icon('search'), 'Seen before?'),
+    h(
+      'a.button.compact',
+      { href: to.failure(cause.failure), 'data-key': 'l' },
+      icon('log'),
+      'Open the log',
+    ),
+  );
+  return section(
+    'Evidence',
+    [reason && h('span.muted.small', capital(reason)), links],
+    (weak || caveat) &&
+      notice(
+        'warn',
+        'warning',
+        weak && [h('strong', 'Weak evidence. '), WEAK_EVIDENCE, ' '],
+        caveat && capital(caveat),
+      ),
+    h(
+      'div.card',
+      excerpt(cause),
+      advice && h('p.padded.part.advice', h('strong', 'What to try. '), advice),
+      stack(cause),
+      grouping(cause),
+    ),
+  );
+}

@@ -1,0 +1,109 @@
+// Configurations by days. Each outcome has its own shape as well as its own colour.
+import { section } from '../../components/basics.js';
+import { icon } from '../../components/icons.js';
+import { configurationText, onSite } from '../../components/labels.js';
+import { listed } from '../../components/states.js';
+import { load, loadList } from '../../lib/data.js';
+import { h } from '../../lib/dom.js';
+import { count, date, DAY, day } from '../../lib/format.js';
+import { parameter, setParameters, to } from '../../lib/router.js';
+
+/** @import {Cause, Item} from '../../lib/types.js' */
+/** @typedef {Item<'/causes/{cause}/grid'>} Row */
+
+const DAYS = 21;
+
+/** @type {Record<string, [import('../../components/icons.js').IconName, string]>} */
+const OUTCOMES = {
+  cause: ['close', 'This cause'],
+  pass: ['check', 'Passed'],
+  other: ['warning', 'Another failure'],
+  'not-run': ['dash', 'Not run'],
+};
+
+const legend = () =>
+  h(
+    'ul.legend.inline.padded.part.muted.small',
+    Object.entries(OUTCOMES).map(([outcome, [symbol, words]]) =>
+      h('li', h('span.cell', { class: `is-${outcome}` }, icon(symbol)), words),
+    ),
+    h('li', h('span.cell.none'), 'No build'),
+    h('li.push', 'Days are in UTC'),
+  );
+
+/** @param {Row[]} rows @param {number[]} days @param {number} onset */
+function grid(rows, days, onset) {
+  const isOnset = (/** @type {number} */ i) => days[i] <= onset && onset < days[i] + DAY;
+  const header = (/** @type {number} */ start, /** @type {number} */ i) => {
+    const dayOfMonth = date(start).getUTCDate();
+    const month = (i === 0 || dayOfMonth === 1) && day(start, 'UTC').split(' ')[0];
+    return h(
+      'th',
+      { scope: 'col', class: isOnset(i) && 'onset' },
+      h('span.month', month),
+      dayOfMonth,
+    );
+  };
+  const cell = (/** @type {Row['cells'][0]} */ result, /** @type {number} */ i) => {
+    if (!result) return h('span.cell.none', h('span.unseen', 'No build'));
+    const [symbol, words] = OUTCOMES[result.outcome];
+    const failures = result.outcome === 'cause' ? `, ${count(result.failures, 'failure')}` : '';
+    const title = `${day(days[i], 'UTC')}: ${words}${failures}`;
+    return h(
+      'a.cell',
+      {
+        href: to.build(result.build),
+        class: `is-${result.outcome}`,
+        title,
+        'aria-label': title,
+        tabindex: -1,
+      },
+      icon(symbol),
+    );
+  };
+  const row = (/** @type {Row} */ each) =>
+    h(
+      'tr',
+      { key: each.configuration },
+      h(
+        'th',
+        { scope: 'row', title: configurationText(each) },
+        h('span.clip', each.name, onSite(each.site)),
+      ),
+      each.cells.map((result, i) => h('td', { class: isOnset(i) && 'onset' }, cell(result, i))),
+    );
+  const corner = h('th', { scope: 'col' }, h('span.unseen', 'Configuration'));
+  return h(
+    'div.scroller.from-end',
+    { tabindex: 0, role: 'group', 'aria-label': 'Outcomes by configuration and day' },
+    h('table.grid', h('thead', h('tr', corner, days.map(header))), h('tbody', rows.map(row))),
+  );
+}
+
+/** @param {Cause} cause */
+export function gridSection({ id, onset, scope, state }) {
+  if (state === 'pull-request') return null;
+  const until = Number(parameter('until')) || undefined;
+  const params = { cause: id, days: DAYS, until, limit: 12 };
+  const days = load('/causes/{cause}/grid', params).data?.days ?? [];
+  const move = (/** @type {string} */ words, /** @type {number | null} */ time) =>
+    h('button.button.quiet.compact', { onclick: () => setParameters({ until: time }) }, words);
+  const moves = h(
+    'span.inline.push',
+    onset < days[0] && move('Go to the onset', onset + Math.floor(DAYS / 2) * DAY),
+    days.length > 0 && move('Earlier', days[0] - DAY),
+    until && move('Latest', null),
+  );
+  const rows = loadList('/causes/{cause}/grid', params);
+  const nothing = h('p.padded.muted', 'No build of the branch shows it.');
+  return section(
+    'Where and when',
+    moves,
+    h(
+      'div.card',
+      scope.length > 0 && h('p.padded.scope', scope.join('; ')),
+      listed(rows, (items) => grid(items, days, onset), nothing),
+      legend(),
+    ),
+  );
+}

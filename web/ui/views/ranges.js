@@ -1,0 +1,128 @@
+// Causes under the commit range that brought them in: "what did this merge break?"
+import { empty, fold, notice, when } from '../components/basics.js';
+import { causeList } from '../components/cause-list.js';
+import { commitList, rangeEnds, rangeSize, suspectItem } from '../components/commits.js';
+import { chosenState, stateFilter, textFilter } from '../components/filters.js';
+import { icon } from '../components/icons.js';
+import { projectPage } from '../components/project-page.js';
+import { listed } from '../components/states.js';
+import { loadList, steady } from '../lib/data.js';
+import { h } from '../lib/dom.js';
+import { capital, count, number } from '../lib/format.js';
+import { parameter, to } from '../lib/router.js';
+
+/** @import {Commit, Item, Page} from '../lib/types.js' */
+/** @typedef {{commit?: string, pull_request?: string}} Sought */
+
+/**
+ * A hash, a pull request's number, or a forge's address of either. Up to six digits are a number,
+ * as git abbreviates a hash to seven or more.
+ * @param {string} text @returns {Sought | null} Null if it is none of these.
+ */
+function understand(text) {
+  if (!text) return {};
+  const [, commit] = text.match(/\/commits?\/([0-9a-f]{4,64})\b/i) ?? [];
+  if (commit) return { commit: commit.toLowerCase() };
+  const [, request] =
+    text.match(/\/(?:pull|merge_requests)\/(\d+)/) ??
+    text.match(/^(?:PR|MR)?[\s-]*[#!]?(\d{1,6})$/i) ??
+    [];
+  if (request) return { pull_request: request };
+  return /^[0-9a-f]{4,64}$/i.test(text) ? { commit: text.toLowerCase() } : null;
+}
+
+/** @param {Item<'/projects/{project}/ranges'>} group @param {Sought} query */
+function rangeCard(group, query) {
+  const { range, cause, incident, causes, cause_count: total, clear_suspect: clear } = group;
+  const key = `${range.repo} ${range.good} ${range.bad} ${cause} ${incident}`;
+  const suspects = group.suspects
+    .slice(0, clear ? 1 : 3)
+    .filter((suspect) => clear || suspect.reasons.length > 0);
+  const sought = (/** @type {Commit} */ { commit, pull_request: request }) =>
+    query.commit ? commit.startsWith(query.commit) : String(request) === query.pull_request;
+  const commits = () => commitList({ cause, incident, repo: range.repo }, { sought });
+  return h(
+    'section.card',
+    { key },
+    h(
+      'div.padded.inline.range-head',
+      icon('commit'),
+      h('h2', range.repo, ' ', rangeEnds(range)),
+      h('span.muted', `${rangeSize(range)} · ${count(total, 'cause')}`),
+      h('span.muted.small.push', 'began ', when(group.onset)),
+    ),
+    h('div.part', causeList(causes, { withOrigin: false })),
+    total > causes.length && h('p.padded.part.muted', `And ${number(total - causes.length)} more.`),
+    range.problem && h('p.padded.part.warn.small', capital(range.problem)),
+    suspects.length > 0 &&
+      h(
+        'ol.rows.part',
+        suspects.map((suspect) => suspectItem(suspect, clear)),
+      ),
+    range.commit_count > 0 &&
+      h(
+        'div.padded.part',
+        fold(
+          key,
+          [
+            `All ${count(range.commit_count, 'commit')}`,
+            !clear && h('span.muted', ' · no clear suspect'),
+          ],
+          commits,
+        ),
+      ),
+  );
+}
+
+/** @param {string} project @returns {Page} */
+export function rangesView(project) {
+  const text = parameter('q').trim();
+  const query = understand(text);
+  const params = { project, ...query, state: text ? undefined : chosenState(), limit: 10 };
+  const groups = query ? steady(loadList('/projects/{project}/ranges', params)) : {};
+  const nothing = text
+    ? empty(
+        'passed',
+        'No range holds it',
+        'No cause is known to have come in with it. It may also not have been tested yet, or lie in an open range.',
+      )
+    : empty('commit', 'No ranges', [
+        'A cause gets a range when its builds report their revisions. ',
+        h('a', { href: to.project(project, 'sources') }, 'See what the sources lack'),
+      ]);
+  const request = query?.pull_request;
+  return projectPage(
+    {
+      project,
+      title: 'By commit range',
+      lead: 'Causes under the commits that can have brought them in.',
+      error: groups.error,
+    },
+    h(
+      'div.filters',
+      { role: 'search' },
+      textFilter('q', 'Paste a commit hash or a pull request number'),
+      !text && stateFilter(),
+    ),
+    request &&
+      h(
+        'p',
+        h(
+          'a',
+          { href: to.project(project, 'builds', { pull_request: request }) },
+          `See the builds of pull request ${request}`,
+        ),
+      ),
+    query
+      ? listed(
+          groups,
+          (items) =>
+            h(
+              'div.stack.ranges',
+              items.map((group) => rangeCard(group, query)),
+            ),
+          h('div.card', nothing),
+        )
+      : notice('', 'info', 'Give four or more digits of a hash, or a number such as #1234.'),
+  );
+}
