@@ -68,6 +68,9 @@ fl_transfer_begin(FlTransfer *self, const char *protocols, guint timeout, const 
     curl_easy_setopt(self->curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(self->curl, CURLOPT_LOW_SPEED_TIME, (long)self->timeout);
     curl_easy_setopt(self->curl, CURLOPT_TIMEOUT, LONGEST_TRANSFER);
+    /* As the curl program does: a portable build cannot know where the system keeps them. */
+    if (ca_file == NULL)
+        ca_file = g_getenv("SSL_CERT_FILE");
     if (ca_file != NULL)
         curl_easy_setopt(self->curl, CURLOPT_CAINFO, ca_file);
     return self->curl;

@@ -1,6 +1,7 @@
 #include "collectors/cdash/build.h"
 
 #include "collectors/cdash/reply.h"
+#include "collectors/ctest/ctest.h"
 #include "collectors/transfer.h"
 #include "schema/records/error.h"
 
@@ -109,6 +110,27 @@ append_lines(GString *text, const char *lines)
         g_string_append_c(text, '\n');
 }
 
+/* Adds RESULT with OUTPUT, in which CDash has kept CTest's markers for control characters. */
+static gboolean
+add_result(FlPart *part, FlResult result, const char *output, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(output);
+
+    fl_ctest_unmark(text);
+    result.output = text->str;
+    result.output_size = MIN(text->len, FL_OUTPUT_LIMIT);
+    return fl_part_add_result(part, &result, error);
+}
+
+static void
+add_note(FlPart *part, const char *name, const char *marked)
+{
+    g_autoptr(GString) text = g_string_new(marked);
+
+    fl_ctest_unmark(text);
+    fl_part_add_note(part, or_empty(name), text->str);
+}
+
 void
 fl_cdash_build_read_system(FlCdashBuild *self, const json_t *object, const char *const *keys)
 {
@@ -133,7 +155,7 @@ fl_cdash_build_read_notes(FlCdashBuild *self, const json_t *notes)
         g_autofree char *name = fl_cdash_dup_text(note, "name");
         g_autofree char *text = fl_cdash_dup_text(note, "text");
 
-        fl_part_add_note(get_part(self, FL_PART_NOTES), or_empty(name), or_empty(text));
+        add_note(get_part(self, FL_PART_NOTES), name, text);
     }
 }
 
@@ -143,7 +165,7 @@ fl_cdash_build_add_updated_file(FlCdashBuild *self, const char *commit, const ch
 {
     GString *text;
 
-    if (commit == NULL || path == NULL)
+    if (commit == NULL || path == NULL || g_str_equal(commit, "Unknown"))
         return;
     text = get_entry(self, self->commits, commit, NULL)->text;
     if (text->len == 0) {
@@ -179,6 +201,13 @@ fl_cdash_build_add_scraped_error(FlCdashBuild *self, const char *subproject, con
     get_part(self, FL_PART_BUILD)->build_errors++;
 }
 
+void
+fl_cdash_build_add_warning(FlCdashBuild *self, const char *subproject, const char *text)
+{
+    if (strstr(or_empty(text), FL_CDASH_FAILED_BUILD) != NULL)
+        append_lines(get_entry(self, self->scraped, or_empty(subproject), subproject)->text, text);
+}
+
 gboolean
 fl_cdash_build_add_failed_command(FlCdashBuild *self, FlResult failure, const char *out,
                                   const char *err, GError **error)
@@ -190,10 +219,8 @@ fl_cdash_build_add_failed_command(FlCdashBuild *self, FlResult failure, const ch
     append_lines(output, err);
     failure.name = or_empty(failure.name);
     failure.status = FL_STATUS_BUILD_ERROR;
-    failure.output = output->str;
-    failure.output_size = output->len;
     part->build_errors++;
-    return fl_part_add_result(part, &failure, error);
+    return add_result(part, failure, output->str, error);
 }
 
 /* CDash joins CTest's Completion Status and Exit Code: "Completed (SEGFAULT)". */
@@ -245,6 +272,41 @@ fl_cdash_build_add_test(FlCdashBuild *self, const json_t *row, GError **error)
     return test;
 }
 
+static char *
+dup_measurement(const json_t *measurements, const char *name)
+{
+    const json_t *measurement;
+    gsize i;
+
+    json_array_foreach (measurements, i, measurement) {
+        if (fl_cdash_text_is(measurement, "name", name))
+            return fl_cdash_dup_text(measurement, "value");
+    }
+    return NULL;
+}
+
+void
+fl_cdash_test_read_log(FlCdashTest *self, const json_t *log, const json_t *measurements)
+{
+    g_autofree char *value = dup_measurement(measurements, "Exit Value");
+    g_autofree char *reason = dup_measurement(measurements, "Fail Reason");
+    GString *detail;
+
+    self->has_log = TRUE;
+    self->command = fl_cdash_dup_text(log, "command");
+    self->output = fl_cdash_dup_text(log, "output");
+    if (self->status < FL_STATUS_FAILED)
+        return;
+    detail = g_string_new(self->detail);
+    if (value != NULL && !g_str_equal(value, "0"))
+        g_string_append_printf(detail, " (exit value %s)", value);
+    if (reason != NULL)
+        g_string_append_printf(detail, "%s%s", detail->len > 0 ? ": " : "", reason);
+    g_string_replace(detail, "<br />\n", "\n", 0);
+    g_free(self->detail);
+    self->detail = g_string_free(detail, FALSE);
+}
+
 gboolean
 fl_cdash_build_spool_test(FlCdashBuild *self, FlCdashTest *test, const char *server, GError **error)
 {
@@ -258,24 +320,18 @@ fl_cdash_build_spool_test(FlCdashBuild *self, FlCdashTest *test, const char *ser
         .subproject = test->subproject,
         .command = test->command,
         .url = url,
-        .output = output,
-        .output_size = MIN(strlen(or_empty(output)), FL_OUTPUT_LIMIT),
     };
 
-    return fl_part_add_result(get_part(self, FL_PART_TEST), &result, error);
+    return add_result(get_part(self, FL_PART_TEST), result, output, error);
 }
 
 static gboolean
 add_error(FlPart *part, FlStatus status, const Entry *entry, GError **error)
 {
-    FlResult result = {.name = "",
-                       .status = status,
-                       .subproject = entry->subproject,
-                       .command = entry->command,
-                       .output = entry->text->str,
-                       .output_size = entry->text->len};
+    FlResult result = {
+        .name = "", .status = status, .subproject = entry->subproject, .command = entry->command};
 
-    return fl_part_add_result(part, &result, error);
+    return add_result(part, result, entry->text->str, error);
 }
 
 static gboolean
@@ -288,7 +344,7 @@ finish_configures(FlCdashBuild *self, GPtrArray *parts, GError **error)
         g_ptr_array_add(parts, part);
         part->subproject = g_strdup(entry->subproject);
         fl_part_add_note(part, FL_NOTE_CONFIGURE_COMMAND, entry->command);
-        fl_part_add_note(part, FL_NOTE_CONFIGURE_LOG, entry->text->str);
+        add_note(part, FL_NOTE_CONFIGURE_LOG, entry->text->str);
         if (entry->failed && !add_error(part, FL_STATUS_CONFIGURE_ERROR, entry, error))
             return FALSE;
     }
@@ -319,9 +375,13 @@ finish_update(FlCdashBuild *self)
 
     for (guint i = 0; i < self->commits->len; i++)
         append_lines(updates, ((Entry *)g_ptr_array_index(self->commits, i))->text->str);
+    /* CVS numbers each file apart, and gives the whole no revision. */
+    if (self->revision == NULL)
+        return;
     if (updates->len > 0)
         fl_part_add_note(get_part(self, FL_PART_UPDATE), FL_NOTE_UPDATES, updates->str);
-    if (self->revision != NULL)
+    /* A tree with conflicts is no revision at all. */
+    if (!self->has_conflicts && !g_str_equal(self->revision, "Unknown"))
         get_part(self, FL_PART_UPDATE)->revision = g_strdup(self->revision);
 }
 

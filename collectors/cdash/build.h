@@ -27,6 +27,7 @@ typedef struct {
     char *stamp;
     char *page; /* relative to the server */
     char *revision;
+    gboolean has_conflicts;
     GPtrArray *tests; /* of FlCdashTest */
     FlPart *parts[FL_PART_NOTES + 1];
     GString *system;
@@ -55,12 +56,19 @@ void fl_cdash_build_add_configure(FlCdashBuild *self, const char *subproject, co
                                   const char *log, gboolean failed);
 /* One line scraped from the build log, within its context. */
 void fl_cdash_build_add_scraped_error(FlCdashBuild *self, const char *subproject, const char *text);
+/* A warning, within its context. It counts only if it is CTest's own FL_CDASH_FAILED_BUILD, which
+ * is all that tells of a failed build in which no line looked like an error. */
+#define FL_CDASH_FAILED_BUILD "*** WARNING non-zero return value"
+void fl_cdash_build_add_warning(FlCdashBuild *self, const char *subproject, const char *text);
 /* A launcher's report. FAILURE gives the name, subproject, command and directory. */
 gboolean fl_cdash_build_add_failed_command(FlCdashBuild *self, FlResult failure, const char *out,
                                            const char *err, GError **error);
 /* Reads the `name`, `status` and `details` of ROW. Lends the new test, for the caller to fill in.
  */
 FlCdashTest *fl_cdash_build_add_test(FlCdashBuild *self, const json_t *row, GError **error);
+
+/* Reads the `command` and `output` of LOG, and MEASUREMENTS, an array of {name, value}. */
+void fl_cdash_test_read_log(FlCdashTest *self, const json_t *log, const json_t *measurements);
 
 /* Moves TEST, with its log, into the test part, which keeps it on disk. */
 gboolean fl_cdash_build_spool_test(FlCdashBuild *self, FlCdashTest *test, const char *server,

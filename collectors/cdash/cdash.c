@@ -90,6 +90,9 @@ fetch_rest(Round *self, FlCdashBuild *build, GError **error)
 {
     if (!fl_cdash_pull_logs(self->server, self->protocol, build, self->sink, error))
         return NULL;
+    /* A stop may have cut short what is read only if it can be. */
+    if (g_cancellable_set_error_if_cancelled(self->source->http.cancellable, error))
+        return NULL;
     return fl_cdash_build_finish(build, self->server->address->server, error);
 }
 
@@ -196,7 +199,7 @@ static guint64
 estimate_requests(const FlCdashRow *row)
 {
     return (guint64)(1 + row->has_update + row->has_configure + (row->build_errors > 0) +
-                     row->has_notes + row->not_passed);
+                     row->only_warnings + row->has_notes + row->not_passed);
 }
 
 static gboolean

@@ -28,6 +28,13 @@ static const FlCdashQuery errors_query = {.list = "buildErrors",
                                           .extras = "id targetName workingDirectory",
                                           .page = 100};
 
+static const FlCdashQuery warnings_query = {
+    .list = "buildErrors",
+    .filters =
+        "{all: [{eq: {type: WARNING}}, {contains: {stdError: \"" FL_CDASH_FAILED_BUILD "\"}}]}",
+    .fields = "stdOutput",
+    .page = 100};
+
 static gboolean
 add_list(FlCdashServer *server, json_t *build, const FlCdashQuery *query, GError **error)
 {
@@ -58,6 +65,10 @@ fetch_member(FlCdashServer *server, guint index, gconstpointer data, GError **er
     if ((family->row->has_tests && !add_list(server, build, &tests_query, error)) ||
         (family->row->build_errors > 0 && !add_list(server, build, &errors_query, error)))
         return NULL;
+    if (family->row->only_warnings)
+        json_object_set_new(
+            build, "warnings",
+            fl_cdash_query_list(server, fl_cdash_get_count(build, "id"), &warnings_query, NULL));
     return json_incref(build);
 }
 
@@ -92,6 +103,7 @@ read_updated_files(FlCdashBuild *build, const json_t *files)
         g_autofree char *message = fl_cdash_dup_text(file, "log");
         g_autofree char *path = fl_cdash_dup_text(file, "fileName");
 
+        build->has_conflicts |= fl_cdash_text_is(file, "status", "CONFLICTING");
         if (fl_cdash_text_is(file, "status", "UPDATED"))
             fl_cdash_build_add_updated_file(build, commit, author, email, message, path);
     }
@@ -134,6 +146,9 @@ read_member(FlCdashBuild *build, const json_t *member, GError **error)
         if (!read_error(build, row, subproject, error))
             return FALSE;
     }
+    json_array_foreach (json_object_get(member, "warnings"), i, row)
+        fl_cdash_build_add_warning(build, subproject,
+                                   json_string_value(json_object_get(row, "stdOutput")));
     json_array_foreach (json_object_get(member, "tests"), i, row) {
         FlCdashTest *test = fl_cdash_build_add_test(build, row, error);
 
@@ -180,7 +195,9 @@ static json_t *
 fetch_logs(FlCdashServer *server, const GPtrArray *tests, GError **error)
 {
     g_autoptr(GString) filters = g_string_new("{any: [");
-    FlCdashQuery query = {.list = "tests", .fields = "id command output", .page = LOGS_AT_ONCE};
+    FlCdashQuery query = {.list = "tests",
+                          .fields = "id command output testMeasurements { name value }",
+                          .page = LOGS_AT_ONCE};
 
     for (guint i = 0; i < tests->len; i++)
         g_string_append_printf(filters, "{eq: {id: \"%" G_GINT64_FORMAT "\"}} ",
@@ -198,11 +215,8 @@ read_logs(FlCdashBuild *build, const GPtrArray *tests, const json_t *document)
         gsize i;
 
         json_array_foreach (document, i, row) {
-            if (test->has_log || fl_cdash_get_count(row, "id") != test->id)
-                continue;
-            test->has_log = TRUE;
-            test->command = fl_cdash_dup_text(row, "command");
-            test->output = fl_cdash_dup_text(row, "output");
+            if (!test->has_log && fl_cdash_get_count(row, "id") == test->id)
+                fl_cdash_test_read_log(test, row, json_object_get(row, "testMeasurements"));
         }
     }
 }

@@ -92,6 +92,7 @@ row_new(const json_t *build, const char *group)
     self->has_tests = json_is_object(tests);
     self->has_notes = fl_cdash_get_count(build, "notes") > 0;
     self->build_errors = fl_cdash_get_count(compilation, "error");
+    self->only_warnings = self->build_errors == 0 && fl_cdash_get_count(compilation, "warning") > 0;
     self->passed = fl_cdash_get_count(tests, "pass");
     self->not_passed = fl_cdash_get_count(tests, "fail") + fl_cdash_get_count(tests, "notrun");
     return self;

@@ -21,6 +21,8 @@ typedef struct {
     gboolean has_tests;
     gboolean has_notes;
     gint64 build_errors;
+    /* It may have failed all the same. The warnings are read if they can be: they may be many. */
+    gboolean only_warnings;
     gint64 passed;
     gint64 not_passed;
 } FlCdashRow;

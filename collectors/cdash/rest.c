@@ -8,6 +8,7 @@ enum {
     UPDATE,
     CONFIGURE,
     ERRORS,
+    WARNINGS,
     NOTES,
     N_PAGES
 };
@@ -15,19 +16,29 @@ enum {
 static json_t *
 fetch_page(FlCdashServer *server, guint page, gconstpointer data, GError **error)
 {
-    static const char *const endpoints[] = {"viewTest", "viewUpdate", "viewConfigure",
-                                            "viewBuildError", "viewNotes"};
     const FlCdashRow *row = data;
-    /* Even a build with no tests needs viewTest, for its stamp. */
-    const gboolean needed[] = {TRUE, row->has_update, row->has_configure, row->build_errors > 0,
-                               row->has_notes};
-    g_autofree char *path =
-        g_strdup_printf("api/v1/%s.php?buildid=%" G_GINT64_FORMAT "%s", endpoints[page], row->id,
-                        page == ERRORS ? "&type=0" : "");
-    json_t *reply = needed[page] ? fl_cdash_server_get(server, path, error) : json_null();
+    const struct {
+        const char *endpoint;
+        const char *more;
+        gboolean needed;
+    } pages[] = {
+        [TESTS] = {"viewTest.php", "", TRUE}, /* even with no tests, for the stamp */
+        [UPDATE] = {"viewUpdate.php", "", row->has_update},
+        [CONFIGURE] = {"viewConfigure.php", "", row->has_configure},
+        [ERRORS] = {"viewBuildError.php", "&type=0", row->build_errors > 0},
+        [WARNINGS] = {"viewBuildError.php", "&type=1", row->only_warnings},
+        [NOTES] = {"viewNotes.php", "", row->has_notes},
+    };
+    g_autofree char *path = g_strdup_printf("api/v1/%s?buildid=%" G_GINT64_FORMAT "%s",
+                                            pages[page].endpoint, row->id, pages[page].more);
+    json_t *reply = pages[page].needed
+                        ? fl_cdash_server_get(server, path, page == WARNINGS ? NULL : error)
+                        : json_null();
 
+    if (reply == NULL && page == WARNINGS)
+        return json_null();
     if (reply == NULL)
-        g_prefix_error(error, "%s.php: ", endpoints[page]);
+        g_prefix_error(error, "%s: ", pages[page].endpoint);
     return reply;
 }
 
@@ -153,8 +164,9 @@ read_directory(FlCdashBuild *build, const json_t *directory)
 static gboolean
 read_update(FlCdashBuild *build, const json_t *reply, GError **error)
 {
-    /* The later groups are files that were modified locally or are in conflict. */
+    /* The groups are the files that were updated, are modified locally and are in conflict. */
     const json_t *updated = json_array_get(json_object_get(reply, "updategroups"), 0);
+    const json_t *conflicting = json_array_get(json_object_get(reply, "updategroups"), 2);
     const json_t *update = json_object_get(reply, "update");
     const json_t *directory;
     gsize i;
@@ -162,6 +174,7 @@ read_update(FlCdashBuild *build, const json_t *reply, GError **error)
     if (update == NULL)
         return fl_fail(error, FL_ERROR_INVALID, "the reply has no update");
     build->revision = dup_revision(update);
+    build->has_conflicts = json_array_size(json_object_get(conflicting, "directories")) > 0;
     json_array_foreach (json_object_get(updated, "directories"), i, directory)
         read_directory(build, directory);
     return TRUE;
@@ -185,11 +198,11 @@ read_configures(FlCdashBuild *build, const json_t *reply, GError **error)
     return rows != NULL;
 }
 
-static void
-read_scraped_error(FlCdashBuild *build, const json_t *row, const char *subproject)
+static char *
+dup_in_context(const json_t *row)
 {
     static const char *const pieces[] = {"precontext", "text", "postcontext"};
-    g_autoptr(GString) text = g_string_new(NULL);
+    GString *text = g_string_new(NULL);
 
     for (gsize i = 0; i < G_N_ELEMENTS(pieces); i++) {
         g_autofree char *piece = fl_cdash_dup_html(row, pieces[i]);
@@ -197,7 +210,7 @@ read_scraped_error(FlCdashBuild *build, const json_t *row, const char *subprojec
         if (piece != NULL)
             g_string_append_printf(text, g_str_has_suffix(piece, "\n") ? "%s" : "%s\n", piece);
     }
-    fl_cdash_build_add_scraped_error(build, subproject, text->str);
+    return g_string_free(text, FALSE);
 }
 
 static char *
@@ -240,13 +253,29 @@ read_errors(FlCdashBuild *build, const json_t *reply, GError **error)
 
     json_array_foreach (rows, i, row) {
         g_autofree char *subproject = fl_cdash_dup_text(row, "subprojectname");
+        g_autofree char *text = dup_in_context(row);
 
         if (json_object_get(row, "text") != NULL)
-            read_scraped_error(build, row, subproject);
+            fl_cdash_build_add_scraped_error(build, subproject, text);
         else if (!read_failed_command(build, row, subproject, error))
             return FALSE;
     }
     return rows != NULL;
+}
+
+static gboolean
+read_warnings(FlCdashBuild *build, const json_t *reply, GError **error)
+{
+    const json_t *row;
+    gsize i;
+
+    json_array_foreach (json_object_get(reply, "errors"), i, row) {
+        g_autofree char *subproject = fl_cdash_dup_text(row, "subprojectname");
+        g_autofree char *text = dup_in_context(row);
+
+        fl_cdash_build_add_warning(build, subproject, text);
+    }
+    return TRUE;
 }
 
 static gboolean
@@ -262,7 +291,7 @@ static gboolean
 read_build(FlCdashBuild *build, const json_t *document, GError **error)
 {
     static gboolean (*const readers[])(FlCdashBuild *, const json_t *, GError **) = {
-        read_tests, read_update, read_configures, read_errors, read_notes};
+        read_tests, read_update, read_configures, read_errors, read_warnings, read_notes};
 
     build->page = g_strdup_printf("buildSummary.php?buildid=%" G_GINT64_FORMAT, build->row->id);
     for (guint page = 0; page < N_PAGES; page++) {
@@ -294,9 +323,7 @@ read_logs(FlCdashBuild *build, const GPtrArray *tests, const json_t *document)
     /* CDash 2 answers for an unknown test too, with no status. */
     if (!json_is_string(json_object_get(details, "status")))
         return;
-    test->has_log = TRUE;
-    test->command = fl_cdash_dup_text(details, "command");
-    test->output = fl_cdash_dup_text(details, "output");
+    fl_cdash_test_read_log(test, details, json_object_get(details, "measurements"));
     /* This is the one reply that leaves "007" a string. */
     if (test->numeric_name)
         fl_cdash_take_text(&test->name, details, "test");

@@ -1,0 +1,273 @@
+#include "daemon/notify/message.h"
+
+#define QUOTE_LENGTH 200 /* characters */
+#define MOST_NAMES 5
+#define HASH_LENGTH 10
+#define ZERO_WIDTH_SPACE "\u200B"
+
+typedef struct {
+    GString *text;
+    FlMarkup markup;
+} Writer;
+
+static const char *
+get_text(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+static long long
+get_integer(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+/* What stands for C in chat, where the text is within backticks; NULL if C is harmless. */
+static const char *
+get_substitute(gunichar c, FlMarkup markup)
+{
+    gboolean slack = markup == FL_MARKUP_SLACK;
+
+    switch (c) {
+    case '`':
+        return "'";
+    case '@':
+        return "@" ZERO_WIDTH_SPACE;
+    case '&':
+        return slack ? "&amp;" : NULL;
+    case '>':
+        return slack ? "&gt;" : NULL;
+    case '<':
+        /* Mattermost expands Slack's <!channel> and <@user> before it reads the Markdown. */
+        return slack ? "&lt;" : "<" ZERO_WIDTH_SPACE;
+    case '|':
+        /* Likewise <address|label>. */
+        return slack ? NULL : "\u2502";
+    default:
+        return NULL;
+    }
+}
+
+static gboolean
+is_layout(gunichar c)
+{
+    GUnicodeType type = g_unichar_type(c);
+
+    return type == G_UNICODE_CONTROL || type == G_UNICODE_FORMAT ||
+           type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR;
+}
+
+/* Adds somebody else's TEXT, which is UTF-8, on one line. */
+static void
+quote(Writer *self, const char *text)
+{
+    gboolean chat = self->markup != FL_MARKUP_NONE;
+    const char *c = text != NULL && *text != '\0' ? text : "?";
+
+    g_string_append(self->text, chat ? "`" : "");
+    for (guint length = 0; *c != '\0' && length < QUOTE_LENGTH; c = g_utf8_next_char(c), length++) {
+        gunichar character = g_utf8_get_char(c);
+        const char *substitute = chat ? get_substitute(character, self->markup) : NULL;
+
+        if (substitute != NULL)
+            g_string_append(self->text, substitute);
+        else
+            g_string_append_unichar(self->text, is_layout(character) ? ' ' : character);
+    }
+    g_string_append(self->text, *c != '\0' ? "..." : "");
+    g_string_append(self->text, chat ? "`" : "");
+}
+
+static void
+say(Writer *self, const char *words, const char *quoted)
+{
+    g_string_append(self->text, words);
+    quote(self, quoted);
+}
+
+static void
+say_hash(Writer *self, const char *words, const char *hash)
+{
+    g_autofree char *start =
+        hash != NULL ? g_utf8_make_valid(hash, (gssize)strnlen(hash, HASH_LENGTH)) : NULL;
+
+    say(self, words, start);
+}
+
+static void
+say_count(Writer *self, const char *words, long long count, const char *noun)
+{
+    g_string_append_printf(self->text, "%s%lld %s%s", words, count, noun, count == 1 ? "" : "s");
+}
+
+static void
+end_line(Writer *self)
+{
+    g_string_append_c(self->text, '\n');
+}
+
+static const char *
+get_headline(const char *kind)
+{
+    static const char *const headlines[][2] = {
+        {"cause.new", "New cause"},
+        {"cause.regressed", "Failing again"},
+        {"cause.spread", "Spreading"},
+        {"cause.fixed", "Fixed"},
+        {"cause.disabled", "Tests disabled, not fixed"},
+        {"build.missing", "Build missing"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(headlines); i++)
+        if (g_strcmp0(kind, headlines[i][0]) == 0)
+            return headlines[i][1];
+    return "News";
+}
+
+static void
+write_headline(Writer *self, const json_t *event)
+{
+    static const char *const bold[] = {"", "*", "**"};
+    const json_t *data = json_object_get(event, "data");
+    const char *title = get_text(data, "title");
+
+    if (title == NULL)
+        title = get_text(json_array_get(json_object_get(data, "configurations"), 0), "name");
+    g_string_append_printf(self->text, "%s%s%s", bold[self->markup],
+                           get_headline(get_text(event, "kind")), bold[self->markup]);
+    say(self, " in ", get_text(event, "project"));
+    say(self, ": ", title);
+}
+
+/* NAMES holds strings, or configurations. */
+static void
+write_names(Writer *self, const char *label, const json_t *names)
+{
+    gsize count = json_array_size(names);
+
+    for (gsize i = 0; i < MIN(count, MOST_NAMES); i++) {
+        const json_t *item = json_array_get(names, i);
+        const char *site = get_text(item, "site");
+
+        say(self, i == 0 ? label : ", ",
+            json_is_object(item) ? get_text(item, "name") : json_string_value(item));
+        if (site != NULL && *site != '\0')
+            say(self, " on ", site);
+    }
+    if (count > MOST_NAMES)
+        g_string_append_printf(self->text, " and %zu more", count - MOST_NAMES);
+    if (count > 0)
+        end_line(self);
+}
+
+static void
+write_extent(Writer *self, const json_t *data)
+{
+    const json_t *evidence = json_object_get(data, "evidence");
+    const char *line =
+        json_is_object(evidence) ? get_text(evidence, "text") : json_string_value(evidence);
+
+    if (line != NULL && g_strcmp0(line, get_text(data, "title")) != 0) {
+        say(self, "Evidence: ", line);
+        end_line(self);
+    }
+    say_count(self, "", get_integer(data, "failures"), "failure");
+    if (get_integer(data, "test_count") > 0)
+        say_count(self, " of ", get_integer(data, "test_count"), "test");
+    say_count(self, " in ", get_integer(data, "configuration_count"), "configuration");
+    g_string_append(self->text, json_is_true(json_object_get(data, "flaky")) ? "; flaky\n" : "\n");
+}
+
+static void
+write_ranges(Writer *self, const json_t *ranges, gboolean of_fix)
+{
+    for (gsize i = 0; i < MIN(json_array_size(ranges), MOST_NAMES); i++) {
+        const json_t *range = json_array_get(ranges, i);
+        const char *from = get_text(range, of_fix ? "bad" : "good");
+        const char *to = get_text(range, of_fix ? "good" : "bad");
+        const char *repo = get_text(range, "repo");
+
+        g_string_append(self->text, of_fix ? "Fixed" : "Began");
+        if (repo != NULL && *repo != '\0')
+            say(self, " in ", repo);
+        if (from == NULL) {
+            say_hash(self, " at or before ", to);
+            g_string_append(self->text, " (no good revision is known)\n");
+            continue;
+        }
+        say_hash(self, " between ", from);
+        say_hash(self, " and ", to);
+        if (get_integer(range, "commit_count") > 0)
+            say_count(self, ": ", get_integer(range, "commit_count"), "commit");
+        end_line(self);
+    }
+}
+
+static void
+write_origin(Writer *self, const json_t *incident)
+{
+    const json_t *changes = json_object_get(incident, "changes");
+    const json_t *suspect = json_array_get(json_object_get(incident, "suspects"), 0);
+    gboolean by_commit = g_strcmp0(get_text(incident, "origin"), "commit") == 0;
+
+    for (gsize i = 0; !by_commit && i < MIN(json_array_size(changes), MOST_NAMES); i++) {
+        const json_t *change = json_array_get(changes, i);
+        const char *before = get_text(change, "before");
+        const char *after = get_text(change, "after");
+
+        say(self, "Changed: ", get_text(change, "name"));
+        say(self, " from ", before != NULL && *before != '\0' ? before : "(none)");
+        say(self, " to ", after != NULL && *after != '\0' ? after : "(none)");
+        end_line(self);
+    }
+    write_ranges(self, json_object_get(incident, "ranges"), FALSE);
+    /* A commit is named to a whole team only when it stands out. */
+    if (by_commit && suspect != NULL && json_is_true(json_object_get(incident, "clear_suspect"))) {
+        say_hash(self, "Suspect: ", get_text(suspect, "commit"));
+        say(self, " ", get_text(suspect, "subject"));
+        end_line(self);
+    }
+}
+
+static void
+write_last_start(Writer *self, gint64 start)
+{
+    g_autoptr(GDateTime) time = start > 0 ? g_date_time_new_from_unix_utc(start) : NULL;
+    g_autofree char *line =
+        time != NULL ? g_date_time_format(time, "Last build: %F %R UTC\n") : NULL;
+
+    if (line != NULL)
+        g_string_append(self->text, line);
+}
+
+char *
+fl_message_dup_subject(const json_t *event)
+{
+    Writer writer = {g_string_new(NULL), FL_MARKUP_NONE};
+
+    write_headline(&writer, event);
+    return g_string_free(writer.text, FALSE);
+}
+
+char *
+fl_message_dup_body(const json_t *event, const char *link, FlMarkup markup)
+{
+    Writer writer = {g_string_new(NULL), markup};
+    const json_t *data = json_object_get(event, "data");
+    const json_t *incident = json_object_get(data, "incident");
+
+    write_headline(&writer, event);
+    end_line(&writer);
+    if (get_text(event, "cause") != NULL)
+        write_extent(&writer, data);
+    write_names(&writer, "Packages: ", json_object_get(data, "packages"));
+    write_names(&writer, "Configurations: ", json_object_get(data, "configurations"));
+    write_last_start(&writer, get_integer(data, "last_start"));
+    if (g_strcmp0(get_text(event, "kind"), "cause.fixed") == 0)
+        write_ranges(&writer, json_object_get(incident, "fix_ranges"), TRUE);
+    else
+        write_origin(&writer, incident);
+    if (link != NULL)
+        g_string_append_printf(writer.text, markup == FL_MARKUP_SLACK ? "<%s>\n" : "%s\n", link);
+    return g_string_free(writer.text, FALSE);
+}

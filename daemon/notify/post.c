@@ -1,0 +1,84 @@
+/* Webhooks, Slack and Mattermost. */
+#include "collectors/http.h"
+#include "daemon/notify/message.h"
+#include "daemon/notify/notifier.h"
+#include "schema/records/error.h"
+
+#define REPLY_LIMIT ((guint64)1 << 20)
+
+static json_t *
+dup_payload(const FlNotifier *self, const FlDelivery *delivery)
+{
+    gboolean slack = self->type == FL_NOTIFIER_SLACK;
+    g_autofree char *text = NULL;
+    json_t *payload;
+
+    if (self->type == FL_NOTIFIER_WEBHOOK) {
+        payload = json_deep_copy(delivery->event);
+        json_object_set_new(payload, "url", json_pack("s?", delivery->link));
+        return payload;
+    }
+    text = fl_message_dup_body(delivery->event, delivery->link,
+                               slack ? FL_MARKUP_SLACK : FL_MARKUP_MARKDOWN);
+    if (!slack)
+        return json_pack("{s:s}", "text", text);
+    /* Slack would fetch any address in a log to preview it. */
+    return json_pack("{s:s, s:b, s:b}", "text", text, "unfurl_links", FALSE, "unfurl_media", FALSE);
+}
+
+static void
+add_header(GStrvBuilder *headers, const char *name, const char *value)
+{
+    g_autofree char *header = g_strconcat(name, ": ", value, NULL);
+
+    g_strv_builder_add(headers, header);
+}
+
+static GStrv
+dup_headers(const FlNotifier *self, const FlDelivery *delivery, const char *body)
+{
+    g_autoptr(GStrvBuilder) headers = g_strv_builder_new();
+    g_autofree char *now = g_strdup_printf("%" G_GINT64_FORMAT, g_get_real_time() / G_USEC_PER_SEC);
+
+    add_header(headers, "Content-Type", "application/json");
+    add_header(headers, "Faultline-Delivery", delivery->id);
+    add_header(headers, "Faultline-Timestamp", now);
+    if (self->secret != NULL) {
+        /* The time is signed too, so that a receiver can refuse an old request sent again. */
+        g_autofree char *signed_text = g_strconcat(now, ".", body, NULL);
+        g_autofree char *digest = g_compute_hmac_for_string(
+            G_CHECKSUM_SHA256, (const guchar *)self->secret, strlen(self->secret), signed_text, -1);
+        g_autofree char *signature = g_strconcat("sha256=", digest, NULL);
+
+        add_header(headers, "Faultline-Signature", signature);
+    }
+    return g_strv_builder_end(headers);
+}
+
+gboolean
+fl_notifier_post(const FlNotifier *self, FlDelivery *delivery, GError **error)
+{
+    FlHttpOptions options = {.proxy = self->proxy,
+                             .ca_file = self->ca_file,
+                             .timeout = FL_NOTIFIER_TIMEOUT,
+                             .attempts = 1,
+                             .cancellable = delivery->cancellable};
+    g_autoptr(FlHttp) http = fl_http_new(self->url, &options, error);
+    g_autoptr(json_t) payload = dup_payload(self, delivery);
+    char *text = json_dumps(payload, JSON_COMPACT);
+    g_autoptr(GBytes) body = g_bytes_new_with_free_func(text, strlen(text), free, text);
+    g_auto(GStrv) headers = dup_headers(self, delivery, text);
+    FlHttpRequest request = {.url = self->url,
+                             .headers = (const char *const *)headers,
+                             .body = body,
+                             .limit = REPLY_LIMIT};
+    g_autoptr(FlHttpReply) reply = http != NULL ? fl_http_send(http, &request, error) : NULL;
+
+    if (reply == NULL)
+        return FALSE;
+    delivery->refused = reply->status == 400 || reply->status == 413 || reply->status == 422;
+    delivery->retry_after = reply->retry_after;
+    /* Only the status is told: the reply may repeat the secret path of the URL. */
+    return reply->status / 100 == 2 ||
+           fl_fail(error, FL_ERROR_UNAVAILABLE, "the receiver answered HTTP %u", reply->status);
+}

@@ -1,0 +1,63 @@
+#include "daemon/notify/secret.h"
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+char *
+fl_config_dup_path(const FlYamlNode *node)
+{
+    const char *path = fl_yaml_as_string(node, NULL);
+    g_autofree char *folder = NULL;
+
+    if (path == NULL || g_path_is_absolute(path))
+        return g_strdup(path);
+    folder = g_path_get_dirname(fl_yaml_get_file(node->document));
+    return g_build_filename(folder, path, NULL);
+}
+
+static char *
+dup_file(const FlYamlNode *node)
+{
+    g_autofree char *path = fl_config_dup_path(node);
+    g_autoptr(GError) error = NULL;
+    char *text = NULL;
+
+    if (path != NULL && !g_file_get_contents(path, &text, NULL, &error))
+        fl_yaml_mistake(node, "%s", error->message);
+    return text;
+}
+
+static char *
+dup_variable(const FlYamlNode *node)
+{
+    const char *name = fl_yaml_as_string(node, NULL);
+
+    /* The name is not shown: someone may have written the secret in its place. */
+    if (name != NULL && g_getenv(name) == NULL)
+        fl_yaml_mistake(node, "the environment variable named here is not set");
+    return name != NULL ? g_strdup(g_getenv(name)) : NULL;
+}
+
+char *
+fl_config_dup_secret(const FlYamlNode *map, const char *name)
+{
+    g_autofree char *file_key = g_strconcat(name, "_file", NULL);
+    g_autofree char *env_key = g_strconcat(name, "_env", NULL);
+    const FlYamlNode *file = fl_yaml_get(map, file_key);
+    const FlYamlNode *env = fl_yaml_get(map, env_key);
+    g_autofree char *text = NULL;
+    char *secret;
+
+    if (file != NULL && env != NULL) {
+        fl_yaml_mistake(env, "give %s or %s, not both", file_key, env_key);
+        return NULL;
+    }
+    text = file != NULL ? dup_file(file) : dup_variable(env);
+    if (text == NULL)
+        return NULL;
+    secret = g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text;
+    secret = g_strstrip(secret);
+    if (*secret != '\0' && strpbrk(secret, "\r\n") == NULL && g_utf8_validate(secret, -1, NULL))
+        return g_strdup(secret);
+    fl_yaml_mistake(file != NULL ? file : env, "the %s must be one line of UTF-8 text", name);
+    return NULL;
+}
