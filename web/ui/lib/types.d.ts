@@ -2,16 +2,17 @@
 // parameter or field that the dashboard uses and the API does not promise is an error.
 import type { components, paths } from 'openapi';
 
+// The generator makes the fields that an `allOf` adds optional; the API always sends them.
 type Schemas = components['schemas'];
-export type Build = Schemas['Build'];
+export type Build = Required<Schemas['Build']>;
 export type BuildName = Schemas['BuildName'];
 export type BuildRow = Schemas['BuildRow'];
-export type Cause = Schemas['Cause'];
+export type Cause = Required<Schemas['Cause']>;
 export type CauseRow = Schemas['CauseRow'];
 export type Change = Schemas['Change'];
 export type Commit = Schemas['Commit'];
 export type CountedFailure = Schemas['CountedFailure'];
-export type Failure = Schemas['Failure'];
+export type Failure = Required<Schemas['Failure']>;
 export type FailureRow = Schemas['FailureRow'];
 export type Frame = Schemas['Frame'];
 export type Incident = Schemas['Incident'];
@@ -35,7 +36,7 @@ export type Params<R extends Route, M extends Method = 'get'> =
 export type Body<R extends Route, M extends Method> =
   Operation<R, M> extends { requestBody?: infer B } ? Json<B> : never;
 export type Reply<R extends Route, M extends Method = 'get'> =
-  Operation<R, M> extends { responses: infer All } ? Json<All[keyof All]> : never;
+  Operation<R, M> extends { responses: infer All } ? Required<Json<All[keyof All]>> : never;
 export type Item<R extends Route> = Reply<R> extends { items: (infer I)[] } ? I : never;
 
 /** What a view gives the shell. */

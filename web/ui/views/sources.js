@@ -76,7 +76,7 @@ function arrival({ stale, missing }) {
 }
 
 /** @param {string} project */
-function configurations(project) {
+function configurationSection(project) {
   const show = (/** @type {Item<'/projects/{project}/configurations'>[]} */ items) =>
     table('Configurations', items, (each) => each.id, [
       [
@@ -121,7 +121,7 @@ export function sourcesView(project) {
       part('What would give better answers', data.gaps.map(gapItem)),
       part('Read by faultline', data.sources.map(sourceItem)),
       part('Repositories', data.repos.map(repoItem)),
-      configurations(project),
+      configurationSection(project),
     ),
   );
 }

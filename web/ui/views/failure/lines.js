@@ -56,8 +56,8 @@ function measure(state) {
 
 /** @param {number} line */
 function scrollToLine(line) {
-  const [box, row] = [document.querySelector('.log'), document.getElementById(`line-${line}`)];
-  if (box && row) box.scrollTop = row.offsetTop - box.clientHeight / 3;
+  const [box, element] = [document.querySelector('.log'), document.getElementById(`line-${line}`)];
+  if (box && element) box.scrollTop = element.offsetTop - box.clientHeight / 3;
 }
 
 /** @typedef {{failure: number, passing: boolean, evidence: number[], needle: string, wrap: boolean}} Options */
