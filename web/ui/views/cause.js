@@ -114,7 +114,7 @@ function tests({ tests: all, test_count: total, project }) {
 
 /** @param {Cause} cause */
 function activity({ id, verdicts }) {
-  /** @type {import('../components/form.js').Action} */
+  /** @param {Record<string, string>} values @param {HTMLFormElement} element */
   const addNote = async ({ text }, element) => {
     await decide(id, { kind: 'note', text }, 'Added the note.');
     element.reset();
