@@ -12,3 +12,27 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlGraph, fl_graph_free)
  * between analyses; one that comes again replaces itself. */
 void fl_graph_add(FlGraph *self, const FlCommit *commit);
 gboolean fl_graph_contains(const FlGraph *self, const char *hash);
+
+/* A commit in the graph, which owns it. */
+typedef struct FlNode FlNode;
+
+/* NULL if HASH is not in the graph. Look nodes up again after adding commits. */
+FlNode *fl_graph_find(FlGraph *self, const char *hash);
+const char *fl_node_get_hash(const FlNode *node);
+/* Greater than that of each of its ancestors. */
+guint fl_node_get_generation(const FlNode *node);
+
+/* Whether ANCESTOR is TIP or in its history. */
+gboolean fl_graph_reaches(FlGraph *self, FlNode *tip, FlNode *ancestor);
+
+/* The first LIMIT nodes that are in the history of BAD and not of GOOD (which may be NULL),
+ * children before parents. Sets *SHALLOW if the clone ends before they do. */
+GPtrArray *fl_graph_list_between(FlGraph *self, FlNode *good, FlNode *bad, guint limit,
+                                 gboolean *shallow);
+
+/* Keeps those of NODES, listed as above, that are in the history of TIP, or those that are not. */
+void fl_graph_filter(FlGraph *self, GPtrArray *nodes, FlNode *tip, gboolean keep_history);
+
+/* For each of NODES, listed as above, the merge on the first-parent line that brought it in, or
+ * NULL if it is on that line. */
+GPtrArray *fl_graph_list_merges(FlGraph *self, GPtrArray *nodes);

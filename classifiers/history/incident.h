@@ -18,10 +18,13 @@ typedef struct {
 
 /* A range lists at most this many commits; commit_count is still the true number. */
 #define FL_RANGE_LIMIT 5000
+/* One with no usable good revision has no true number: it lists and counts this many at most. */
+#define FL_OPEN_RANGE_LIMIT 250
 
 /* PAIRS (of FlPair, in any order, which changes nothing) each have an FL_OUTCOME_FAIL. Returns
  *
  *   {state: "active"|"fixed"|"disabled"|"stale", flaky, rate: share of runs that fail or null,
+ *    flaky_tests: [the names of flaky tests in a cause that is otherwise steady],
  *    incidents: [incident, newest first]}
  *
  *   incident {state, onset: start of its first bad build, last_seen, ended: time or null,
@@ -30,7 +33,9 @@ typedef struct {
  *             first_bad: build, last_good: build or null, first_fixed: build or null,
  *             failures, test_count, configuration_count,
  *             ranges: [range], fix_ranges: [range], changes: [change],
- *             compared_with: the passing build that changes are against if not last_good, or null}
+ *             compared_with: the passing build that changes are against if not last_good, or null,
+ *             state_reason: a sentence, disabled_tests: [names], fix_changes: [change],
+ *             one_off: it failed in a single build, which may have been chance}
  *   build    {id, site, name, stamp, start}
  *   range    {repo, good: hash or null, bad, commits: [hashes, newest first], commit_count,
  *             merges: {hash: the merge that brought it in}, open: no good revision is known,

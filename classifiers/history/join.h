@@ -5,7 +5,8 @@
 
 /* What joins depend on in one fingerprint's history: PAIRS (of FlPair) are its own, before any
  * join, and ANALYSIS is what fl_history_analyse made of them. A further night of the same failures
- * gives an equal summary, so fl_join need run only when some summary differs from the stored one. */
+ * gives an equal summary, so fl_join need run only when some summary differs from the stored one.
+ */
 json_t *fl_join_summarize(GPtrArray *pairs, const json_t *analysis);
 
 typedef struct {
