@@ -3,6 +3,7 @@
 #include "collectors/git/repo-private.h"
 
 #define MESSAGE_LIMIT ((gsize)8 << 10)
+#define MERGED_MESSAGE_LIMIT (MESSAGE_LIMIT / 4)
 #define MERGED_COMMITS_LIMIT "100"
 /* One generated file must leave room for the others. */
 #define FILE_DIFF_LIMIT (FL_PATCH_DIFF_LIMIT / 4)
@@ -78,8 +79,8 @@ read_messages(const FlRepo *self, const char *const *hashes, Reader *reader, GEr
 static gboolean
 append_message(char *record, gsize size, gpointer data, GError **error)
 {
-    g_string_append_c(data, '\n');
-    g_string_append_len(data, record, (gssize)MIN(size, MESSAGE_LIMIT / 4));
+    if (*g_strchug(record) != '\0')
+        g_string_append_printf(data, "\n%.*s", (int)MERGED_MESSAGE_LIMIT, record);
     return TRUE;
 }
 

@@ -1,1 +1,1 @@
-sources += files('../suspects.c')
+sources += files('../stacks/gdb.c', '../stacks/watch.c', '../suspects.c')

@@ -1,0 +1,13 @@
+/* The stacks of running processes, from gdb. */
+#pragma once
+#include <glib.h>
+
+gboolean fl_gdb_is_installed(void);
+
+/* Prints "faultline: stacks WHEN" and every thread's stack to standard error, or else why there
+ * are none. With a THREAD, that of PROCESS that crashed, it comes first. With THREAD 0 the
+ * stacks of the processes that PROCESS started are printed too. Nobody may be tracing them. */
+void fl_gdb_print_stacks(const char *when, GPid process, GPid thread);
+
+/* Prints the line that says there are no stacks. */
+void fl_gdb_print_excuse(const char *when, const char *reason);

@@ -1,0 +1,19 @@
+/* One text as a log, and as each field of a commit. */
+#include "tests/fuzz/fuzz.h"
+
+#include "classifiers/suspects/suspects.h"
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_autofree char *text = g_utf8_make_valid(size > 0 ? (const char *)data : "", (gssize)size);
+    g_auto(GStrv) paths = g_strsplit(text, "\n", 20);
+    FlPatch merge = {"a", text, paths, text}, commit = {"b", "", paths, ""};
+    gpointer patches[] = {&merge, &commit};
+    g_autoptr(GPtrArray) suspects =
+        fl_suspects_rank(&(FlClues){.log = text}, &(GPtrArray){patches, 2});
+    const FlSuspect *first = suspects->pdata[0];
+
+    g_assert_true(first->score >= 0 && first->score <= 1);
+    return 0;
+}
