@@ -17,6 +17,7 @@ typedef struct {
     gpointer data;
     guint seconds;    /* how long to wait for git; the time that FUNC takes is not counted */
     gboolean network; /* it may contact the URL among its arguments */
+    const char *work_tree; /* for a command that writes files; may be NULL */
 } FlGitCall;
 
 #define FL_ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})

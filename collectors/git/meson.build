@@ -1,1 +1,1 @@
-sources += files('commits.c', 'git.c', 'links.c', 'patches.c', 'repo.c')
+sources += files('bisection.c', 'commits.c', 'git.c', 'links.c', 'patches.c', 'repo.c')

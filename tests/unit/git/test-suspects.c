@@ -63,7 +63,7 @@ test_removed_symbol(void)
     finding->text = g_strdup("app.cpp:3:1: error: no member named 'getNodeCount'");
     add(patches, "removal", "Drop deprecated code", "core/map.hpp", "-int getNodeCount();\n");
     add(patches, "other", "Count each node", "core/graph.hpp", "+int nodes;\n");
-    check((FlClues){&(GPtrArray){(gpointer *)&finding, 1}}, patches, "removal!",
+    check((FlClues){&(GPtrArray){(gpointer *)&finding, 1}}, patches, "removal other",
           "changes code at getNodeCount, which the failure names");
 }
 

@@ -1,0 +1,136 @@
+#include "daemon/bisect/judge.h"
+
+#include "classifiers/log/explain.h"
+#include "collectors/files/files.h"
+
+#define NAMES_LIMIT 50 /* tests whose name a bare log is tried under */
+
+typedef struct {
+    const FlJudge *judge;
+    char *match;      /* the title of the finding that is the cause */
+    char *other;      /* of the first finding that is not */
+    guint tests;      /* that the log lists */
+    guint passed;     /* of the cause's tests */
+    guint not_passed; /* likewise */
+} Reading;
+
+static void
+reading_clear(Reading *self)
+{
+    g_free(self->match);
+    g_free(self->other);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
+
+static void
+read_failure(Reading *self, GBytes *log, const char *test, FlStatus status)
+{
+    g_autoptr(GPtrArray) findings = fl_explain(self->judge->rules, log, test, status);
+
+    for (guint i = 0; i < findings->len; i++) {
+        const FlFinding *finding = findings->pdata[i];
+        char **title = g_strv_contains(self->judge->fingerprints, finding->fingerprint)
+                           ? &self->match
+                           : &self->other;
+
+        if (*title == NULL)
+            *title = g_strdup(finding->title);
+    }
+}
+
+static gboolean
+read_result(const FlResult *result, gpointer data, GError **error)
+{
+    Reading *self = data;
+    gboolean is_test = fl_status_is_test(result->status);
+
+    self->tests += is_test;
+    if (is_test && g_strv_contains(self->judge->tests, result->name))
+        ++*(result->status == FL_STATUS_PASSED ? &self->passed : &self->not_passed);
+    if (fl_status_is_failure(result->status) && self->match == NULL) {
+        g_autoptr(GBytes) output = fl_result_dup_output(result);
+
+        read_failure(self, output, is_test ? result->name : NULL, result->status);
+    }
+    return TRUE;
+}
+
+static gboolean
+read_part(FlPart *part, gpointer data, GError **error)
+{
+    g_autoptr(FlPart) owned = part;
+
+    return fl_part_foreach_result(owned, read_result, data, error);
+}
+
+/* A log that lists no results is read whole. */
+static void
+ignore_problem(const char *name, const GError *error, gpointer data)
+{
+}
+
+static void
+read_whole(Reading *self, GBytes *log, FlStatus status)
+{
+    const FlJudge *judge = self->judge;
+
+    if (judge->in_build) {
+        read_failure(self, log, NULL, FL_STATUS_BUILD_ERROR);
+        read_failure(self, log, NULL, FL_STATUS_CONFIGURE_ERROR);
+        return;
+    }
+    /* Weak evidence has its test's name in the fingerprint. */
+    for (guint i = 0; self->tests == 0 && self->match == NULL && i < NAMES_LIMIT && judge->tests[i]; i++)
+        read_failure(self, log, judge->tests[i], status);
+}
+
+static FlAnswer
+decide(const Reading *self, GBytes *log, FlStatus status, char **reason)
+{
+    static const char no_tests[] = "No tests were found!!!"; /* and ctest still exits with 0 */
+    gsize size = 0;
+    const char *text = g_bytes_get_data(log, &size);
+    gboolean ran_nothing = size > 0 && memmem(text, size, no_tests, strlen(no_tests)) != NULL;
+
+    if (self->match != NULL) {
+        *reason = g_strdup(self->match);
+        return FL_ANSWER_BAD;
+    }
+    if (self->passed > 0 && self->not_passed == 0) {
+        *reason = g_strdup("the cause's tests passed");
+        return FL_ANSWER_GOOD;
+    }
+    if (status == FL_STATUS_PASSED && self->other == NULL && self->not_passed == 0 &&
+        (self->judge->in_build || !ran_nothing)) {
+        *reason = g_strdup("it passed");
+        return FL_ANSWER_GOOD;
+    }
+    *reason = self->other != NULL ? g_strconcat("another failure: ", self->other, NULL)
+                                  : g_strdup("the cause's tests did not run");
+    return FL_ANSWER_SKIP;
+}
+
+gboolean
+fl_judge_log(const FlJudge *self, const char *log, FlStatus status, FlAnswer *answer, char **reason,
+             GError **error)
+{
+    g_auto(Reading) reading = {self};
+    const FlCollect collect = {read_part, ignore_problem, &reading, .site = "bisect",
+                               .build = "bisect", .time = 1};
+    g_autoptr(GMappedFile) file = g_mapped_file_new(log, FALSE, error);
+    g_autoptr(GBytes) bytes = file != NULL ? g_mapped_file_get_bytes(file) : NULL;
+
+    if (file == NULL)
+        return FALSE;
+    if (status == FL_STATUS_SKIPPED) {
+        *answer = FL_ANSWER_SKIP;
+        *reason = g_strdup("it asked to be skipped");
+        return TRUE;
+    }
+    fl_collect_path(&collect, log);
+    if (reading.match == NULL && status != FL_STATUS_PASSED)
+        read_whole(&reading, bytes, status);
+    *answer = decide(&reading, bytes, status, reason);
+    return TRUE;
+}
