@@ -39,52 +39,6 @@ typedef struct {
     int file_errno;
 } Attempt;
 
-gboolean
-fl_is_url(const char *text)
-{
-    return g_ascii_strncasecmp(text, "http://", 7) == 0 ||
-           g_ascii_strncasecmp(text, "https://", 8) == 0;
-}
-
-static GUri *
-parse_url(const char *url)
-{
-    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_ENCODED, NULL);
-
-    if (uri == NULL || g_uri_get_host(uri) == NULL || *g_uri_get_host(uri) == '\0')
-        return NULL;
-    return g_steal_pointer(&uri);
-}
-
-static char *
-dup_address(const char *url, gboolean with_path)
-{
-    g_autoptr(GUri) uri = parse_url(url);
-
-    if (uri == NULL)
-        return NULL;
-    return g_uri_join(G_URI_FLAGS_ENCODED, g_uri_get_scheme(uri), NULL, g_uri_get_host(uri),
-                      g_uri_get_port(uri), with_path ? g_uri_get_path(uri) : "", NULL, NULL);
-}
-
-char *
-fl_url_dup_public(const char *url)
-{
-    char *address = dup_address(url, TRUE);
-
-    return address != NULL ? address : g_strdup("(not an address)");
-}
-
-static char *
-dup_origin(const char *url, GError **error)
-{
-    char *origin = fl_is_url(url) ? dup_address(url, FALSE) : NULL;
-
-    if (origin == NULL)
-        fl_fail(error, FL_ERROR_INVALID, "an address must start with http://HOST or https://HOST");
-    return origin;
-}
-
 static void
 lock_share(CURL *curl, curl_lock_data what, curl_lock_access access, void *data)
 {
@@ -111,7 +65,7 @@ FlHttp *
 fl_http_new(const char *url, const FlHttpOptions *options, GError **error)
 {
     const FlHttpOptions *given = options != NULL ? options : &(FlHttpOptions){0};
-    g_autofree char *origin = dup_origin(url, error);
+    g_autofree char *origin = fl_url_dup_origin(url, error);
     FlHttp *self;
 
     if (origin == NULL || (given->token != NULL && !check_token(given->token, error)))
@@ -236,6 +190,7 @@ perform(FlHttp *self, FlTransfer *transfer, gboolean at_origin, Attempt *attempt
     const FlHttpRequest *request = attempt->request;
     CURL *curl = fl_transfer_begin(transfer, "http,https", self->timeout, self->ca_file);
     g_autoptr(FlCurlList) headers = NULL;
+    CURLcode code = CURLE_READ_ERROR;
 
     attempt->curl = curl;
     for (const char *const *header = request->headers; header != NULL && *header != NULL; header++)
@@ -257,9 +212,11 @@ perform(FlHttp *self, FlTransfer *transfer, gboolean at_origin, Attempt *attempt
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, attempt);
     set_body(attempt);
-    if (attempt->file_errno != 0)
-        return CURLE_READ_ERROR;
-    return fl_transfer_run(transfer, self->cancellable);
+    if (attempt->file_errno == 0)
+        code = fl_transfer_run(transfer, self->cancellable);
+    /* libcurl 7.88 would leak this option at the next reset. The shared cookies stay. */
+    curl_easy_setopt(curl, CURLOPT_COOKIEFILE, NULL);
+    return code;
 }
 
 static void
@@ -368,7 +325,7 @@ send_with_retries(FlHttp *self, FlTransfer *transfer, const FlHttpRequest *reque
 FlHttpReply *
 fl_http_send(FlHttp *self, const FlHttpRequest *request, GError **error)
 {
-    g_autofree char *origin = dup_origin(request->url, error);
+    g_autofree char *origin = fl_url_dup_origin(request->url, error);
     FlTransfer *transfer;
     FlHttpReply *reply;
 

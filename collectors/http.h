@@ -2,6 +2,8 @@
 #pragma once
 #include <gio/gio.h>
 
+#include "collectors/url.h"
+
 #define FL_HTTP_REPLY_LIMIT ((guint64)256 << 20)
 
 /* Zero and NULL mean the default. fl_http_new() copies what it needs. */
@@ -55,8 +57,3 @@ FlHttpReply *fl_http_send(FlHttp *self, const FlHttpRequest *request, GError **e
  * and 410, FL_ERROR_INVALID for another 4xx but 408 and 429, else FL_ERROR_UNAVAILABLE. The message
  * quotes the `detail` or `error` of a JSON body. */
 gboolean fl_http_reply_check(const FlHttpReply *self, GError **error);
-
-/* Whether TEXT starts with http:// or https://. */
-gboolean fl_is_url(const char *text);
-/* URL without its user, password, query and fragment, any of which may hold a secret. */
-char *fl_url_dup_public(const char *url);

@@ -1,6 +1,7 @@
 sources += files(
   '../http.c',
   '../transfer.c',
+  '../url.c',
   'address.c',
   'build.c',
   'cdash.c',
