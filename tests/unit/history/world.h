@@ -1,0 +1,41 @@
+/* A small project to analyse, written in a few words. */
+#pragma once
+#include "classifiers/history/incident.h"
+
+typedef struct {
+    FlProjectView view;
+    GHashTable *graphs;         /* "main" and "lib", each a line of commits "1" to "99" at first */
+    GHashTable *configurations; /* by name */
+    GPtrArray *settings;        /* lists of FlSetting; a build's id is its place here, plus 1 */
+    GPtrArray *passing;         /* of FlBuild, for list_passing_builds */
+    GPtrArray *pairs;
+} World;
+
+World *world_new(void);
+void world_free(World *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(World, world_free)
+
+/* Adds a commit to "main". PARENTS are separated by spaces. */
+void world_commit(World *self, const char *hash, const char *parents);
+
+/* Returns the id of SETTINGS, which are such as "module:mpi=4.0 option:DEBUG=ON", sorted. */
+gint64 world_settings(World *self, const char *settings);
+
+/* RUNS has a word for each night: "-" for no build, else an outcome (Pass, Fail, Other, Disabled,
+ * Absent, Untested), the revision in "main", "," and that in "lib", "/" and the id of its settings.
+ * The first pair of a configuration makes its builds, so later ones need only outcomes. */
+FlConfiguration *world_pair(World *self, const char *configuration, const char *test,
+                            const char *runs);
+
+json_t *world_analyse(World *self);
+
+/* The value at PATH, such as "incidents.0.origin", as text; a list's items are joined by spaces. */
+char *world_dup_text(const json_t *json, const char *path);
+
+#define assert_text(json, path, expected)                                                          \
+    G_STMT_START                                                                                   \
+    {                                                                                              \
+        g_autofree char *found = world_dup_text(json, path);                                       \
+        g_assert_cmpstr(found, ==, expected);                                                      \
+    }                                                                                              \
+    G_STMT_END
