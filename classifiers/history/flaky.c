@@ -26,8 +26,8 @@ typedef struct {
 
 /* The tallies from an incident's first failure to its last. */
 typedef struct {
-    const Tally *first;
-    const Tally *last;
+    Tally *first;
+    Tally *last;
     double failures;
     double passes;
 } Stretch;
@@ -126,39 +126,69 @@ list_tallies(GArray *spells)
     return tallies;
 }
 
-/* Adds to STRETCHES those from FIRST to LAST, cut wherever passes prove the cause absent. */
-static void
-split(const Tally *first, const Tally *last, GArray *stretches)
+/* Counts STRETCH's runs. Returns the worth of its longest gap between failures, and its *END. */
+static double
+measure(Stretch *stretch, Tally **end)
 {
-    while (first < last && first->failures == 0)
-        first++;
-    while (last > first && last->failures == 0)
-        last--;
-
-    Stretch stretch = {first, last};
-    const Tally *cut = NULL;
     double gap = 0, longest = 0;
 
-    for (const Tally *tally = first; tally <= last; tally++) {
-        stretch.failures += tally->failures;
-        stretch.passes += tally->passes;
-        gap = tally->failures > 0 ? 0 : gap + tally->worth;
-        if (gap > longest) {
+    stretch->failures = stretch->passes = 0;
+    for (Tally *tally = stretch->first; tally <= stretch->last; tally++) {
+        stretch->failures += tally->failures;
+        stretch->passes += tally->passes;
+        if (tally->failures > 0 && gap > longest) {
             longest = gap;
-            cut = tally;
+            *end = tally;
+        }
+        gap = tally->failures > 0 ? 0 : gap + tally->worth;
+    }
+    return longest;
+}
+
+/* Passes part two failures only if their code lies between the two as well. Discounts those before
+ * END that come from a configuration that lags or leads, and returns whether there were any. */
+static gboolean
+discount_strays(const FlProjectView *project, Tally *end)
+{
+    Tally *begin = end - 1;
+    gboolean any = FALSE;
+
+    while (begin->failures == 0)
+        begin--;
+    for (Tally *pass = begin + 1; pass < end; pass++) {
+        if (pass->worth > 0 && (fl_order_is_behind(project, get_build(pass), get_build(begin)) ||
+                                fl_order_is_behind(project, get_build(end), get_build(pass)))) {
+            pass->worth = 0;
+            any = TRUE;
         }
     }
+    return any;
+}
 
-    double rate = fl_chance_estimate_rate(stretch.failures, stretch.passes - longest);
+/* Adds to STRETCHES those from FIRST to LAST, cut wherever passes prove the cause absent. */
+static void
+split(const FlProjectView *project, Tally *first, Tally *last, GArray *stretches)
+{
+    Stretch stretch = {first, last};
+    Tally *cut = NULL;
 
-    /* Each failure is followed by a gap that has its own chance of being long. */
-    if (cut == NULL || stretch.failures < FAILURES_TO_SPLIT ||
-        longest < fl_chance_count_needed(rate, FL_LUCK / 10 / stretch.failures)) {
-        g_array_append_val(stretches, stretch);
-        return;
-    }
-    split(first, cut, stretches);
-    split(cut, last, stretches);
+    while (stretch.first < last && stretch.first->failures == 0)
+        stretch.first++;
+    while (stretch.last > stretch.first && stretch.last->failures == 0)
+        stretch.last--;
+    do {
+        double longest = measure(&stretch, &cut);
+        double rate = fl_chance_estimate_rate(stretch.failures, stretch.passes - longest);
+
+        /* Each failure is followed by a gap that has its own chance of being long. */
+        if (cut == NULL || stretch.failures < FAILURES_TO_SPLIT ||
+            longest < fl_chance_count_needed(rate, FL_LUCK / 10 / stretch.failures)) {
+            g_array_append_val(stretches, stretch);
+            return;
+        }
+    } while (discount_strays(project, cut));
+    split(project, first, cut - 1, stretches);
+    split(project, cut, last, stretches);
 }
 
 static int
@@ -327,9 +357,9 @@ fl_flaky_find_incidents(GArray *spells, const FlProjectView *project, double *ra
     g_autoptr(GArray) tallies = list_tallies(spells);
     g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
     GPtrArray *drafts = g_ptr_array_new_with_free_func((GDestroyNotify)fl_draft_free);
-    const Tally *end = &g_array_index(tallies, Tally, tallies->len);
+    Tally *end = &g_array_index(tallies, Tally, tallies->len);
 
-    split((Tally *)tallies->data, end - 1, stretches);
+    split(project, (Tally *)tallies->data, end - 1, stretches);
     for (guint i = 0; i < stretches->len; i++)
         g_ptr_array_add(drafts, fl_draft_new(project));
     deal_spells(spells, stretches, drafts);

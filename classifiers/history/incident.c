@@ -4,6 +4,7 @@
 #include "classifiers/history/flaky.h"
 #include "classifiers/history/order.h"
 #include "classifiers/history/origin.h"
+#include "classifiers/history/summary.h"
 
 #include <string.h>
 
@@ -75,23 +76,6 @@ find_last_off(const FlDraft *draft)
     return last;
 }
 
-static int
-compare_names(gconstpointer a, gconstpointer b)
-{
-    return strcmp(a, b);
-}
-
-static json_t *
-describe_names(GHashTable *names)
-{
-    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(names), compare_names);
-    json_t *list = json_array();
-
-    for (const GList *item = sorted; item != NULL; item = item->next)
-        json_array_append_new(list, json_string(item->data));
-    return list;
-}
-
 static void
 describe_extent(const FlDraft *draft, const State *state, json_t *incident)
 {
@@ -123,7 +107,7 @@ describe_extent(const FlDraft *draft, const State *state, json_t *incident)
                   (json_int_t)last_seen, "ended", end ? json_integer(end->start) : json_null(),
                   "failures", failures, "test_count", (int)g_hash_table_size(tests),
                   "configuration_count", (int)fl_draft_count_configurations(draft),
-                  "disabled_tests", describe_names(disabled), "one_off", one_off));
+                  "disabled_tests", fl_summary_list_names(disabled), "one_off", one_off));
 }
 
 static void
@@ -200,7 +184,7 @@ describe_flaky_tests(GPtrArray *drafts)
                 g_hash_table_add(names, spell->pair->test);
         }
     }
-    return describe_names(names);
+    return fl_summary_list_names(names);
 }
 
 json_t *

@@ -10,5 +10,6 @@ sources += files(
   'scope.c',
   'spell.c',
   'steady.c',
+  'summary.c',
   'window.c',
 )

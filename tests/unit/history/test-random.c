@@ -230,13 +230,14 @@ test_fixes_and_returns_are_found(void)
 static void
 test_flaky_cause_keeps_its_culprit(void)
 {
-    int missed = 0, lost = 0, ended = 0;
+    int missed = 0, lost = 0, ended = 0, split = 0;
 
     for (guint32 seed = 1; seed <= 600; seed++) {
         g_autoptr(History) history = history_new(seed, 1, 0.2 + 0.1 * (seed % 7));
         g_autoptr(json_t) analysis = run_fleet(history);
         g_autofree char *state = world_dup_text(analysis, "state");
 
+        split += json_array_size(json_object_get(analysis, "incidents")) > 1;
         missed += !json_is_true(json_object_get(analysis, "flaky"));
         lost += !lists(analysis, 0, "ranges", history->turns[0]);
         ended += strcmp(state, "active") != 0;
@@ -246,6 +247,7 @@ test_flaky_cause_keeps_its_culprit(void)
     g_assert_cmpint(missed, <=, 6);
     g_assert_cmpint(lost, <=, 6);
     g_assert_cmpint(ended, <=, 3);
+    g_assert_cmpint(split, <=, 3);
 }
 
 int
