@@ -21,3 +21,6 @@ typedef enum {
 
 /* What LOG, of another run of the same test, says of a finding's test_case. */
 FlCaseStatus fl_log_get_case_status(GBytes *log, const char *test_case);
+
+/* Up to COUNT such lines from line FIRST on, each cut to 4 KiB; never NULL. */
+GStrv fl_log_dup_lines(GBytes *log, guint first, guint count);

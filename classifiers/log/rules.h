@@ -12,3 +12,22 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlRules, fl_rules_free)
 
 /* Changes whenever findings may: with any rule, and with the way logs are read. */
 const char *fl_rules_get_digest(const FlRules *self);
+
+/* A rule as a list shows it. The strings belong to the set. */
+typedef struct {
+    const char *id;
+    const char *title; /* with {name} where a capture goes */
+    const char *category;
+    const char *advice; /* may be NULL */
+    const char *file;
+    guint line;
+    gboolean built_in;
+} FlRuleInfo;
+
+/* The rules that are switched on, in the order in which they win a tie: users' first. */
+guint fl_rules_get_count(const FlRules *self);
+const FlRuleInfo *fl_rules_get_info(const FlRules *self, guint index);
+
+/* Runs the examples of the rule at INDEX, adding a "file:line: reason" string to FAILURES for each
+ * that does not hold. Returns how many it ran. */
+guint fl_rules_test(const FlRules *self, guint index, GPtrArray *failures);

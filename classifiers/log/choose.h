@@ -1,0 +1,10 @@
+/* Which line of a case, a test or a command shows why it failed. */
+#pragma once
+#include "classifiers/log/evidence.h"
+
+/* The strongest of the unit's hits; NULL if it has none. */
+FlEvidence *fl_choose_hit(const FlUnit *unit);
+
+/* What to say of a unit that failed, given BEST from fl_choose_hit(), which it takes over: BEST
+ * itself, or else how the unit ended, from its status, its stack and its last lines. */
+FlEvidence *fl_choose_ending(const FlUnit *unit, FlEvidence *best);

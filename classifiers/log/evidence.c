@@ -1,0 +1,201 @@
+#include "classifiers/log/evidence.h"
+
+#include "classifiers/log/stack.h"
+
+/* Other ranks' lines and blank ones do not count towards `within`, up to this many times it. */
+#define CROWDING 8
+
+typedef struct {
+    char *text;
+    FlCursor place;
+} Value;
+
+/* Cleaned lines joined by newlines. */
+typedef struct {
+    FlEvidence *evidence;
+    GString *text;
+    GArray *places; /* of FlCursor, one per line */
+} Window;
+
+static void
+value_free(gpointer data)
+{
+    g_free(((Value *)data)->text);
+    g_free(data);
+}
+
+static void
+set_value(FlEvidence *self, const char *name, char *text, FlCursor place)
+{
+    Value value = {text, place};
+
+    if (g_hash_table_contains(self->values, name))
+        g_free(text);
+    else
+        g_hash_table_insert(self->values, (gpointer)name, g_memdup2(&value, sizeof value));
+}
+
+void
+fl_evidence_set(FlEvidence *self, const char *name, const char *text)
+{
+    if (text != NULL)
+        set_value(self, name, g_strdup(text), self->match);
+}
+
+const char *
+fl_evidence_get(const FlEvidence *self, const char *name)
+{
+    const Value *value = g_hash_table_lookup(self->values, name);
+
+    return value != NULL ? value->text : NULL;
+}
+
+static void
+take_capture(const char *name, gsize start, gsize end, gpointer data)
+{
+    const Window *window = data;
+    guint line = 0;
+
+    for (gsize i = 0; i < start; i++)
+        line += window->text->str[i] == '\n';
+    set_value(window->evidence, name, g_strndup(window->text->str + start, end - start),
+              g_array_index(window->places, FlCursor, line));
+}
+
+static gboolean
+capture(Window *window, FlPattern *pattern)
+{
+    const FlEvidence *evidence = window->evidence;
+    FlMatch match;
+
+    if (!fl_scan_match(evidence->unit->scan, evidence->rule, pattern, window->text->str, &match))
+        return FALSE;
+    fl_match_foreach(&match, take_capture, window);
+    return TRUE;
+}
+
+static void
+start_window(Window *window, const FlLine *line)
+{
+    g_string_assign(window->text, line->text->str);
+    g_array_set_size(window->places, 0);
+    g_array_append_val(window->places, line->place);
+}
+
+static void
+capture_after(Window *window, const FlLine *first)
+{
+    const FlUnit *unit = window->evidence->unit;
+    const FlRule *rule = window->evidence->rule;
+    g_auto(FlLine) line = {0};
+    FlCursor at = first->next;
+
+    /* One line past the section, where Teuchos puts a case's location. */
+    for (guint seen = 0;
+         seen < rule->within * CROWDING && window->places->len <= rule->within &&
+         at.offset <= unit->section->end.offset && fl_log_read(&unit->scan->log, at, &line);
+         seen++, at = line.next) {
+        const char *last = strrchr(window->text->str, '\n');
+
+        if (line.text->len == 0 || !fl_writer_may_be(first->writer, line.writer) ||
+            g_str_equal(line.text->str, last != NULL ? last + 1 : window->text->str))
+            continue;
+        g_string_append_printf(window->text, "\n%s", line.text->str);
+        g_array_append_val(window->places, line.place);
+    }
+    for (guint i = 0; i < rule->after->len; i++)
+        capture(window, rule->after->pdata[i]);
+}
+
+static void
+capture_before(Window *window, const FlLine *first)
+{
+    const FlUnit *unit = window->evidence->unit;
+    const FlRule *rule = window->evidence->rule;
+    g_auto(FlLine) line = {0};
+    FlCursor at = first->place;
+
+    for (guint seen = 0, taken = 0; seen < rule->within * CROWDING && taken < rule->within &&
+                                    fl_log_read_before(&unit->scan->log, at, &line);
+         seen++) {
+        at = line.place;
+        if (line.text->len == 0 || !fl_writer_may_be(first->writer, line.writer))
+            continue;
+        taken++;
+        start_window(window, &line);
+        for (guint i = 0; i < rule->before->len; i++)
+            capture(window, rule->before->pdata[i]);
+    }
+}
+
+static void
+capture_all(FlEvidence *self, FlPattern *pattern)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(FlCursor));
+    Window window = {self, text, places};
+    g_auto(FlLine) line = {0};
+
+    if (!fl_log_read(&self->unit->scan->log, self->match, &line))
+        return;
+    start_window(&window, &line);
+    capture(&window, pattern);
+    if (self->rule->after->len > 0)
+        capture_after(&window, &line);
+    if (self->rule->before->len > 0)
+        capture_before(&window, &line);
+}
+
+FlEvidence *
+fl_evidence_new(const FlUnit *unit, const FlRule *rule, FlPattern *pattern, FlCursor place)
+{
+    g_autoptr(FlEvidence) self = g_new0(FlEvidence, 1);
+
+    *self = (FlEvidence){unit, rule, place, place,
+                         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, value_free)};
+    if (pattern == NULL)
+        return g_steal_pointer(&self);
+    capture_all(self, pattern);
+    for (GStrv name = rule->require; *name != NULL; name++) {
+        if (fl_evidence_get(self, *name) == NULL)
+            return NULL;
+    }
+
+    const Value *shown =
+        rule->evidence != NULL ? g_hash_table_lookup(self->values, rule->evidence) : NULL;
+    if (shown != NULL)
+        self->place = shown->place;
+    return g_steal_pointer(&self);
+}
+
+void
+fl_evidence_free(FlEvidence *self)
+{
+    g_hash_table_unref(self->values);
+    g_clear_pointer(&self->frames, g_ptr_array_unref);
+    g_free(self);
+}
+
+GPtrArray *
+fl_evidence_get_frames(FlEvidence *self)
+{
+    const FlUnit *unit = self->unit;
+    gboolean hung = fl_evidence_get(self, "hung") != NULL || unit->status == FL_STATUS_TIMEOUT;
+
+    if (self->frames == NULL && self->match.number == 0)
+        self->frames = g_ptr_array_new();
+    if (self->frames == NULL)
+        self->frames =
+            fl_stack_read(&unit->scan->log, self->match, unit->section->end.number + 1, hung);
+    return self->frames;
+}
+
+void
+fl_evidence_show_frame(FlEvidence *self, const FlFrame *frame)
+{
+    g_auto(FlLine) line = {0};
+
+    while (frame != NULL && self->place.number < frame->log_line &&
+           fl_log_read(&self->unit->scan->log, self->place, &line))
+        self->place = line.next;
+}

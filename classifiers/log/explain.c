@@ -1,0 +1,249 @@
+#include "classifiers/log/explain.h"
+
+#include "classifiers/log/choose.h"
+#include "classifiers/log/mask.h"
+#include "classifiers/log/stack.h"
+
+/* A program that fails more cases than this in different ways has one thing wrong with it. */
+#define MAX_FINDINGS 200
+#define MAX_UNITS 5000
+#define MAX_TEST_NAME 400
+
+typedef struct {
+    FlFinding *finding;
+    FlRank rank;
+    gboolean in_build;
+    gsize offset;
+} Candidate;
+
+typedef struct {
+    FlScan *scan;
+    const char *test;
+    FlStatus status;
+    GHashTable *hits;        /* of each section that gets a finding */
+    GHashTable *first_child; /* of each such section, the first within it that gave a finding */
+    GArray *candidates;
+} Judge;
+
+static gboolean
+has_passed(const FlSection *section)
+{
+    while (section != NULL && section->state != FL_SECTION_PASSED)
+        section = section->parent;
+    return section != NULL;
+}
+
+static gboolean
+is_unit(const FlSection *section)
+{
+    return section->level != FL_LEVEL_STEP && section->level != FL_LEVEL_BLOCK &&
+           !has_passed(section);
+}
+
+static FlSection *
+get_unit_section(FlSection *section)
+{
+    while (!is_unit(section))
+        section = section->parent;
+    return section;
+}
+
+static GPtrArray *
+get_hits(const Judge *judge, FlSection *section)
+{
+    GPtrArray *hits = g_hash_table_lookup(judge->hits, section);
+
+    if (hits == NULL) {
+        hits = g_ptr_array_new();
+        g_hash_table_insert(judge->hits, section, hits);
+    }
+    return hits;
+}
+
+static void
+distribute_hits(const Judge *judge)
+{
+    for (guint i = 0; i < judge->scan->hits->len; i++) {
+        FlHit *hit = &g_array_index(judge->scan->hits, FlHit, i);
+        FlSection *section = hit->section;
+
+        if (section != NULL && section->level == FL_LEVEL_CASE &&
+            section->state == FL_SECTION_PASSED && hit->trigger->rule->in_passed_cases)
+            section = section->parent;
+        if (section != NULL && !has_passed(section))
+            g_ptr_array_add(get_hits(judge, get_unit_section(section)), hit);
+    }
+}
+
+static FlUnit
+make_unit(const Judge *judge, FlSection *section)
+{
+    const FlSection *test = fl_section_find(section, FL_LEVEL_TEST);
+    FlUnit unit = {judge->scan, section, get_hits(judge, section), judge->test, judge->status};
+
+    if (test != NULL && test->name != NULL && judge->test == NULL) {
+        unit.test = test->name;
+        unit.status = test->status;
+    }
+    /* How the program ended is no news of a case that had ended before. */
+    if (section->level == FL_LEVEL_CASE && section->state != FL_SECTION_OPEN)
+        unit.status = FL_STATUS_FAILED;
+    return unit;
+}
+
+/* Outside the parts that failed, only what happened on its own account is one more finding. */
+static gboolean
+stands_alone(const FlUnit *unit, FlEvidence *best, const FlSection *first_child)
+{
+    if (best == NULL)
+        return FALSE;
+    if (best->match.offset < first_child->start.offset)
+        return best->rule->rank == FL_RANK_CAUSE && unit->section->level == FL_LEVEL_LOG
+                   ? first_child->level >= FL_LEVEL_BLOCK || !fl_status_is_test(unit->status)
+                   : best->rule->rank == FL_RANK_CAUSE;
+    if (best->rule->rank == FL_RANK_CRASH)
+        return fl_stack_get_top(fl_evidence_get_frames(best)) != NULL;
+    return best->rule->rank <= FL_RANK_ERROR;
+}
+
+static gboolean
+deserves_finding(const Judge *judge, const FlUnit *unit, FlEvidence *best)
+{
+    const FlSection *section = unit->section;
+    const FlSection *first_child = g_hash_table_lookup(judge->first_child, section);
+
+    if (first_child != NULL)
+        return stands_alone(unit, best, first_child);
+    /* That a command failed is news only where nothing else is. */
+    if (section->level == FL_LEVEL_COMMAND)
+        return best != NULL && best->rule->rank < FL_RANK_SYMPTOM;
+    if (section->state == FL_SECTION_CLOSED)
+        return best != NULL && best->rule->rank <= FL_RANK_CRASH &&
+               best->rule->rank != FL_RANK_REPORT;
+    return TRUE;
+}
+
+static char *
+dup_caveat(const FlUnit *unit, const FlEvidence *evidence)
+{
+    const FlSection *test = fl_section_find(unit->section, FL_LEVEL_TEST);
+    const FlSection *outer = test != NULL ? test : unit->scan->sections->pdata[0];
+    const GPtrArray *gave_up = unit->scan->gave_up;
+    g_autoptr(GString) caveat = g_string_new(NULL);
+
+    if (outer->cut.number > 0 && evidence->rule->rank > FL_RANK_CHECK)
+        g_string_append_printf(
+            caveat,
+            "CTest cut this log at line %u, so the cause may be missing. Set "
+            "CTEST_CUSTOM_TEST_OUTPUT_TRUNCATION to head (CMake 3.24 or newer) to keep "
+            "the end, or raise CTEST_CUSTOM_MAXIMUM_FAILED_TEST_OUTPUT_SIZE. ",
+            outer->cut.number);
+    for (guint i = 0; i < MIN(gave_up->len, 5); i++)
+        g_string_append_printf(caveat, "Rule %s hit the match limit and was left out. ",
+                               ((const FlRule *)gave_up->pdata[i])->info.id);
+    if (unit->scan->hits->len >= FL_SCAN_MAX_HITS ||
+        unit->scan->sections->len >= FL_SCAN_MAX_SECTIONS)
+        g_string_append(caveat, "The log has too many errors or cases to weigh them all.");
+    return caveat->len > 0 ? g_strdup(g_strchomp(caveat->str)) : NULL;
+}
+
+static void
+add_candidate(const Judge *judge, const FlUnit *unit, FlEvidence *evidence)
+{
+    Candidate candidate = {NULL, evidence->rule->rank, unit->section->level == FL_LEVEL_COMMAND,
+                           evidence->place.offset};
+    gboolean has_frame = fl_stack_get_top(fl_evidence_get_frames(evidence)) != NULL;
+
+    candidate.finding = fl_evidence_dup_finding(evidence);
+    candidate.finding->caveat = dup_caveat(unit, evidence);
+    if (g_str_equal(evidence->rule->info.id, "crash") && !has_frame)
+        candidate.finding->kind = FL_FINDING_SILENT;
+    g_array_append_val(judge->candidates, candidate);
+
+    for (FlSection *outer = unit->section->parent; outer != NULL; outer = outer->parent)
+        g_hash_table_insert(judge->first_child, outer, unit->section);
+}
+
+static int
+compare_hits(gconstpointer a, gconstpointer b)
+{
+    const FlHit *left = *(const FlHit *const *)a;
+    const FlHit *right = *(const FlHit *const *)b;
+
+    return (left > right) - (left < right);
+}
+
+static void
+judge_section(const Judge *judge, FlSection *section)
+{
+    FlUnit unit = make_unit(judge, section);
+
+    g_ptr_array_sort(unit.hits, compare_hits);
+
+    g_autoptr(FlEvidence) best = fl_choose_hit(&unit);
+    if (deserves_finding(judge, &unit, best)) {
+        best = fl_choose_ending(&unit, g_steal_pointer(&best));
+        add_candidate(judge, &unit, best);
+    } else if (section->parent != NULL && !g_hash_table_contains(judge->first_child, section)) {
+        g_ptr_array_extend(get_hits(judge, get_unit_section(section->parent)), unit.hits, NULL,
+                           NULL);
+    }
+}
+
+/* A broken build comes first, since tests fail because of it; then the strongest evidence. */
+static int
+compare_candidates(gconstpointer a, gconstpointer b)
+{
+    const Candidate *left = a;
+    const Candidate *right = b;
+    int left_rank = left->in_build && left->rank <= FL_RANK_ERROR ? -1 : (int)left->rank;
+    int right_rank = right->in_build && right->rank <= FL_RANK_ERROR ? -1 : (int)right->rank;
+
+    if (left_rank != right_rank)
+        return left_rank - right_rank;
+    return (left->offset > right->offset) - (left->offset < right->offset);
+}
+
+static GPtrArray *
+take_findings(GArray *candidates)
+{
+    GPtrArray *findings = g_ptr_array_new_with_free_func((GDestroyNotify)fl_finding_free);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+    g_array_sort(candidates, compare_candidates);
+    for (guint i = 0; i < candidates->len; i++) {
+        FlFinding *finding = g_array_index(candidates, Candidate, i).finding;
+
+        if (findings->len == MAX_FINDINGS || g_hash_table_contains(seen, finding->fingerprint)) {
+            fl_finding_free(finding);
+            continue;
+        }
+        g_hash_table_add(seen, finding->fingerprint);
+        g_ptr_array_add(findings, finding);
+    }
+    return findings;
+}
+
+GPtrArray *
+fl_explain(const FlRules *rules, GBytes *log, const char *test, FlStatus status)
+{
+    g_autoptr(FlScan) scan = fl_scan_new(rules, log);
+    g_autoptr(GHashTable) hits =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) first_child = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    g_autofree char *valid = test != NULL && *test != '\0' ? g_utf8_make_valid(test, -1) : NULL;
+    g_autofree char *name = valid != NULL ? fl_text_dup_short(valid, MAX_TEST_NAME) : NULL;
+    Judge judge = {scan, name, status, hits, first_child, candidates};
+    guint count = 0;
+
+    distribute_hits(&judge);
+    for (guint units = 0; count < scan->sections->len && units < MAX_UNITS; count++)
+        units += is_unit(scan->sections->pdata[count]);
+    /* Backwards, so that the parts of a section come before it. */
+    for (guint i = count; i-- > 0;) {
+        if (is_unit(scan->sections->pdata[i]))
+            judge_section(&judge, scan->sections->pdata[i]);
+    }
+    return take_findings(candidates);
+}

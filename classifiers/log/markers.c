@@ -1,0 +1,133 @@
+#include "classifiers/log/markers.h"
+
+#include "classifiers/log/explain.h"
+#include "classifiers/log/lines.h"
+
+#define GTEST_CASE "(?<name>[^\\s,.]+\\.[^\\s,]+)"
+#define TEUCHOS_CASE "^\\d+\\. (?<name>\\S+_UnitTest) \\.\\.\\."
+#define CTEST_RESULT "^(?:\\d+/\\d+ )?(?:Test|MemCheck) +#(?<number>\\d+): (?<name>.+?) \\.* *"
+
+static FlMarker markers[] = {
+    /* GoogleTest */
+    {{"\\[ RUN      \\] " GTEST_CASE}, FL_LEVEL_CASE, FL_MARK_BEGIN},
+    {{"\\[       OK \\] " GTEST_CASE}, FL_LEVEL_CASE, FL_MARK_PASS},
+    {{"\\[  SKIPPED \\] " GTEST_CASE}, FL_LEVEL_CASE, FL_MARK_SKIP},
+    {{"\\[  FAILED  \\] " GTEST_CASE}, FL_LEVEL_CASE, FL_MARK_FAIL},
+    {{"^\\[==========\\] \\d+ tests? from .* ran\\."}, FL_LEVEL_CASE, FL_MARK_SUMMARY},
+    /* Teuchos */
+    {{TEUCHOS_CASE}, FL_LEVEL_CASE, FL_MARK_BEGIN},
+    {{"(?:" TEUCHOS_CASE " )?\\[Passed\\] \\("}, FL_LEVEL_CASE, FL_MARK_PASS},
+    {{"\\[FAILED\\] +\\(.*\\) (?<name>\\S+_UnitTest)"}, FL_LEVEL_CASE, FL_MARK_FAIL},
+    {{"^Summary: total = \\d+, run = "}, FL_LEVEL_CASE, FL_MARK_SUMMARY},
+    /* Catch2 and doctest */
+    {{"^\\.\\.\\.\\.\\.\\.\\.\\.\\.{71}$"}, FL_LEVEL_CASE, FL_MARK_BEGIN_LISTED},
+    {{"^TEST CASE:  (?<name>.+)"}, FL_LEVEL_CASE, FL_MARK_BEGIN_LISTED},
+    {{"^(?:\\[doctest\\] )?test cases: +\\d+ \\|"}, FL_LEVEL_CASE, FL_MARK_END},
+    /* Boost.Test, pytest and unittest */
+    {{"^_*____ (?:ERROR (?:at \\w+ of|collecting) )?(?<name>[\\w./]*[Tt]est\\S*) _+$"},
+     FL_LEVEL_CASE,
+     FL_MARK_BEGIN_FAILED},
+    {{"^(?:FAIL|ERROR): (?<name>test\\w*) \\([\\w.]+\\)"}, FL_LEVEL_CASE, FL_MARK_BEGIN_FAILED},
+    {{"^=+ (?:short test summary info|warnings summary) =|^Ran \\d+ tests? in "},
+     FL_LEVEL_CASE,
+     FL_MARK_END},
+    /* Any test program */
+    {{"End Result: TEST PASSED|^\\[  PASSED  \\] \\d+ test|^All tests passed|^ALL PASSED"
+      "|^\\*\\*\\* No errors detected|Status: SUCCESS!|^(?:Test|TEST) (?:PASSED|[Pp]assed)[.!]?$"
+      "|^(?:PASSED|SUCCESS)[.!]?$"},
+     FL_LEVEL_CASE,
+     FL_MARK_SUCCESS},
+    /* TriBITS */
+    {{"^TEST_\\d+$"}, FL_LEVEL_BLOCK, FL_MARK_BEGIN},
+    {{"^TEST_\\d+: Result = PASSED"}, FL_LEVEL_BLOCK, FL_MARK_PASS},
+    {{"^TEST_\\d+: Result = FAILED"}, FL_LEVEL_BLOCK, FL_MARK_END},
+    /* CTest */
+    {{"^Test command: "}, FL_LEVEL_TEST, FL_MARK_BEGIN},
+    {{CTEST_RESULT "(?:Passed  |\\*\\*\\*Skipped|\\*\\*\\*Not Run \\(Disabled)"},
+     FL_LEVEL_TEST,
+     FL_MARK_PASS},
+    {{CTEST_RESULT
+      "(?<status>(?:[A-Z][\\w ]+)?\\*\\*\\*(?:Failed|Timeout|Exception: *\\w*|Not Run(?! \\()))"},
+     FL_LEVEL_TEST,
+     FL_MARK_FAIL},
+    {{"^Start +\\d+: \\S|^\\d+% tests passed"}, FL_LEVEL_TEST, FL_MARK_END},
+    {{"test output was removed since it exceeds the threshold"}, FL_LEVEL_CASE, FL_MARK_CUT},
+    /* ninja and make */
+    {{"^FAILED: (?:\\[code=\\d+\\] )?(?<name>[\\w./\\\\@+-]+)(?: "
+      "[\\w./\\\\@+-]*[/.][\\w./\\\\@+-]+)*$"},
+     FL_LEVEL_COMMAND,
+     FL_MARK_BEGIN_FAILED},
+    {{"^\\[\\d+/\\d+\\] (?:Building|Linking|Generating|Compiling) |^ninja: build stopped"},
+     FL_LEVEL_COMMAND,
+     FL_MARK_END},
+    {{"make(?:\\.exe)?(?:\\[\\d+\\])?: \\*\\*\\* \\[(?:\\S+:\\d+: )?(?<name>[^\\]]+)\\] "
+      "(?!.*\\(ignored\\))"},
+     FL_LEVEL_COMMAND,
+     FL_MARK_FAIL},
+    /* CMake, Autoconf and Meson */
+    {{"^-- Build files have been written to|^config\\.status: creating |^Build targets in "
+      "project: "},
+     FL_LEVEL_STEP,
+     FL_MARK_CONFIGURED},
+    /* GitHub Actions, Azure Pipelines and Travis */
+    {{"^##\\[group\\]Run |^##\\[section\\]Starting: |travis_time:start:"},
+     FL_LEVEL_STEP,
+     FL_MARK_BEGIN},
+    {{"\" exited with 0\\.$"}, FL_LEVEL_STEP, FL_MARK_PASS},
+    {{"^##\\[error\\]|\" (?:failed and )?exited with [1-9]"}, FL_LEVEL_STEP, FL_MARK_FAIL},
+};
+
+guint
+fl_markers_get_count(void)
+{
+    return G_N_ELEMENTS(markers);
+}
+
+FlMarker *
+fl_markers_get(guint index)
+{
+    return &markers[index];
+}
+
+typedef struct {
+    gboolean seen[FL_MARK_CUT + 1]; /* for the case in question, or for no case in particular */
+    gboolean open;
+} Sightings;
+
+static void
+note_markers(Sightings *sightings, const char *text, const char *test_case)
+{
+    FlMatch match;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(markers); i++) {
+        FlMark mark = markers[i].mark;
+
+        if (markers[i].level != FL_LEVEL_CASE ||
+            !fl_pattern_match(&markers[i].pattern, text, &match))
+            continue;
+
+        g_autofree char *name = fl_match_dup(&match, "name");
+        gboolean ours = name != NULL ? g_str_equal(name, test_case) : sightings->open;
+        sightings->seen[mark] |= ours || mark >= FL_MARK_SUMMARY;
+        sightings->open = ours && mark == FL_MARK_BEGIN;
+    }
+}
+
+FlCaseStatus
+fl_log_get_case_status(GBytes *log, const char *test_case)
+{
+    FlLog view = fl_log_of_bytes(log);
+    g_auto(FlLine) line = {0};
+    Sightings sightings = {0};
+    const gboolean *seen = sightings.seen;
+
+    for (FlCursor at = {0, 1}; fl_log_read(&view, at, &line); at = line.next)
+        note_markers(&sightings, line.text->str, test_case);
+    if (seen[FL_MARK_FAIL] || seen[FL_MARK_BEGIN_FAILED])
+        return FL_CASE_FAILED;
+    if (seen[FL_MARK_PASS])
+        return FL_CASE_PASSED;
+    if (seen[FL_MARK_SKIP] || (seen[FL_MARK_SUMMARY] && !seen[FL_MARK_BEGIN] && !seen[FL_MARK_CUT]))
+        return FL_CASE_OFF;
+    return FL_CASE_UNKNOWN;
+}

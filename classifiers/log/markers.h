@@ -1,0 +1,38 @@
+/* The lines with which test frameworks, build tools and CI servers give a log its structure. */
+#pragma once
+#include "classifiers/log/pattern.h"
+
+/* The outermost first. */
+typedef enum {
+    FL_LEVEL_LOG,
+    FL_LEVEL_STEP,    /* of a CI job */
+    FL_LEVEL_COMMAND, /* of a build */
+    FL_LEVEL_TEST,    /* of CTest */
+    FL_LEVEL_BLOCK,   /* of a TriBITS advanced test */
+    FL_LEVEL_CASE,
+} FlLevel;
+
+typedef enum {
+    FL_MARK_BEGIN,        /* one that will say how it ended */
+    FL_MARK_BEGIN_FAILED, /* the output of one that failed follows */
+    FL_MARK_BEGIN_LISTED, /* one that failed if a check in it did; Catch2 names it above the line */
+    FL_MARK_PASS,
+    FL_MARK_SKIP,
+    FL_MARK_FAIL,
+    FL_MARK_END,        /* whatever was open at this level is over */
+    FL_MARK_SUMMARY,    /* the same, and every case has been listed */
+    FL_MARK_SUCCESS,    /* the program says that all is well */
+    FL_MARK_CONFIGURED, /* the failures so far were a configure step's probes */
+    FL_MARK_CUT,        /* CTest dropped output here */
+} FlMark;
+
+/* The pattern may capture `name`, and for a test `number` and `status`. */
+typedef struct {
+    FlPattern pattern;
+    FlLevel level;
+    FlMark mark;
+} FlMarker;
+
+/* A line may match several, and they apply in this order. */
+guint fl_markers_get_count(void);
+FlMarker *fl_markers_get(guint index);

@@ -1,0 +1,291 @@
+#include "classifiers/log/prefilter.h"
+
+#include "classifiers/log/literals.h"
+
+#ifdef FL_HAVE_VECTORSCAN
+#include <hs.h>
+#endif
+
+#define FILTER_BITS 18
+#define BUCKET_BITS 12
+/* Below this, compiling for Vectorscan takes longer than it saves. */
+#define VECTORSCAN_SIZE ((gsize)64 << 20)
+/* Lines with these may hold a literal that a colour code splits. */
+#define ESCAPE '\033'
+#define CTEST_MARKER "\\[NON-XML-CHAR-"
+#define NO_PATTERN G_MAXUINT
+
+/* Each literal is filed under four of its bytes, its gram. A bit table of the grams' hashes rules
+ * out almost every place in a log with one look-up, and takes no time to build. */
+typedef struct {
+    char *text;
+    guint length;
+    guint gram_at;
+    guint32 gram;
+    gboolean caseless;
+    guint id;
+    guint next; /* in its bucket, from 1 */
+} Literal;
+
+struct FlPrefilter {
+    guint8 filter[(1 << FILTER_BITS) / 8];
+    guint buckets[1 << BUCKET_BITS];
+    GArray *literals;
+    GArray *always; /* ids of the patterns with no literals */
+    gsize vectorscan_size;
+    gsize database_once;
+    gpointer database;
+};
+
+static inline guint32
+read_gram(const char *text)
+{
+    guint32 gram = 0;
+
+    memcpy(&gram, text, sizeof gram);
+    return gram | 0x20202020; /* folds letter case */
+}
+
+static inline guint
+hash_gram(guint32 gram)
+{
+    return (gram * 0x9E3779B1U) >> (32 - FILTER_BITS);
+}
+
+/* The gram least like English and like numbers, since logs are made of those. */
+static guint
+choose_gram(const char *text, guint length)
+{
+    guint best = 0;
+    int best_rarity = -1;
+
+    for (guint at = 0; at + FL_LITERAL_MIN <= length; at++) {
+        int rarity = 0;
+
+        for (guint i = at; i < at + FL_LITERAL_MIN; i++) {
+            char c = g_ascii_tolower(text[i]);
+
+            if (strchr(" etaoinsr0123456789.", c) == NULL)
+                rarity += strchr("ldcupmf-=:", c) != NULL ? 1 : 2;
+        }
+        if (rarity > best_rarity) {
+            best = at;
+            best_rarity = rarity;
+        }
+    }
+    return best;
+}
+
+static void
+add_literal(FlPrefilter *self, const char *text, gboolean caseless, guint id)
+{
+    Literal literal = {g_strdup(text), (guint)strlen(text), .caseless = caseless, .id = id};
+
+    literal.gram_at = choose_gram(text, literal.length);
+    literal.gram = read_gram(text + literal.gram_at);
+
+    guint hash = hash_gram(literal.gram);
+    guint *bucket = &self->buckets[hash % G_N_ELEMENTS(self->buckets)];
+    self->filter[hash / 8] |= 1U << (hash % 8);
+    literal.next = *bucket;
+    g_array_append_val(self->literals, literal);
+    *bucket = self->literals->len;
+}
+
+gboolean
+fl_prefilter_add(FlPrefilter *self, const char *source, guint id)
+{
+    gboolean caseless = FALSE;
+    g_autoptr(GPtrArray) literals = fl_literals_of_pattern(source, &caseless);
+
+    if (literals == NULL) {
+        g_array_append_val(self->always, id);
+        return FALSE;
+    }
+    for (guint i = 0; i < literals->len; i++)
+        add_literal(self, literals->pdata[i], caseless, id);
+    return TRUE;
+}
+
+static void
+literal_clear(gpointer data)
+{
+    g_free(((Literal *)data)->text);
+}
+
+FlPrefilter *
+fl_prefilter_new(void)
+{
+    FlPrefilter *self = g_new0(FlPrefilter, 1);
+
+    self->literals = g_array_new(FALSE, FALSE, sizeof(Literal));
+    g_array_set_clear_func(self->literals, literal_clear);
+    self->always = g_array_new(FALSE, FALSE, sizeof(guint));
+    self->vectorscan_size = VECTORSCAN_SIZE;
+    fl_prefilter_add(self, CTEST_MARKER, NO_PATTERN);
+    return self;
+}
+
+void
+fl_prefilter_free(FlPrefilter *self)
+{
+#ifdef FL_HAVE_VECTORSCAN
+    hs_free_database(self->database);
+#endif
+    g_array_unref(self->literals);
+    g_array_unref(self->always);
+    g_free(self);
+}
+
+void
+fl_prefilter_set_vectorscan_size(FlPrefilter *self, gsize size)
+{
+    self->vectorscan_size = size;
+}
+
+static void
+insert_id(GArray *ids, guint id)
+{
+    guint at = ids->len;
+
+    while (at > 0 && g_array_index(ids, guint, at - 1) > id)
+        at--;
+    if (id != NO_PATTERN && (at == 0 || g_array_index(ids, guint, at - 1) != id))
+        g_array_insert_val(ids, at, id);
+}
+
+/* TRUE if a literal has its gram at AT. Adds the patterns of all that do to IDS, unless NULL. */
+static gboolean
+verify(const FlPrefilter *self, const char *text, gsize size, gsize at, GArray *ids)
+{
+    guint32 gram = read_gram(text + at);
+    gboolean found = FALSE;
+
+    for (guint next = self->buckets[hash_gram(gram) % G_N_ELEMENTS(self->buckets)]; next != 0;) {
+        const Literal *literal = &g_array_index(self->literals, Literal, next - 1);
+
+        next = literal->next;
+        if (literal->gram != gram || at < literal->gram_at ||
+            at - literal->gram_at + literal->length > size)
+            continue;
+        const char *start = text + at - literal->gram_at;
+        if ((literal->caseless ? g_ascii_strncasecmp(start, literal->text, literal->length)
+                               : memcmp(start, literal->text, literal->length)) != 0)
+            continue;
+        if (ids == NULL)
+            return TRUE;
+        insert_id(ids, literal->id);
+        found = TRUE;
+    }
+    return found;
+}
+
+/* The offset of the first literal's gram from AT on, or SIZE. */
+static gsize
+find_literal(const FlPrefilter *self, const char *text, gsize size, gsize at, GArray *ids)
+{
+    for (; at + FL_LITERAL_MIN <= size; at++) {
+        guint hash = hash_gram(read_gram(text + at));
+
+        if (G_UNLIKELY(self->filter[hash / 8] >> (hash % 8) & 1) &&
+            verify(self, text, size, at, ids))
+            return at;
+    }
+    return size;
+}
+
+void
+fl_prefilter_select(const FlPrefilter *self, const GString *text, GArray *ids)
+{
+    g_array_set_size(ids, 0);
+    g_array_append_vals(ids, self->always->data, self->always->len);
+    for (gsize at = 0; at < text->len; at++)
+        at = find_literal(self, text->str, text->len, at, ids);
+}
+
+#ifdef FL_HAVE_VECTORSCAN
+typedef struct {
+    FlLineFunc func;
+    gpointer data;
+    gsize next_line;
+} Walk;
+
+static hs_database_t *
+compile_database(const FlPrefilter *self)
+{
+    static const char escape[] = {ESCAPE, '\0'};
+    guint count = self->literals->len + 1;
+    g_autofree const char **texts = g_new(const char *, count);
+    g_autofree unsigned *flags = g_new0(unsigned, count);
+    g_autofree unsigned *ids = g_new0(unsigned, count);
+    g_autofree size_t *lengths = g_new(size_t, count);
+    hs_database_t *database = NULL;
+    hs_compile_error_t *error = NULL;
+
+    texts[0] = escape;
+    lengths[0] = 1;
+    for (guint i = 1; i < count; i++) {
+        const Literal *literal = &g_array_index(self->literals, Literal, i - 1);
+
+        texts[i] = literal->text;
+        lengths[i] = literal->length;
+        flags[i] = literal->caseless ? HS_FLAG_CASELESS : 0;
+    }
+    if (hs_valid_platform() == HS_SUCCESS &&
+        hs_compile_lit_multi(texts, flags, ids, lengths, count, HS_MODE_BLOCK, NULL, &database,
+                             &error) != HS_SUCCESS)
+        hs_free_compile_error(error);
+    return database;
+}
+
+static int
+on_literal(unsigned id, unsigned long long start, unsigned long long end, unsigned flags,
+           void *data)
+{
+    Walk *walk = data;
+
+    if (end > walk->next_line)
+        walk->next_line = walk->func(end - 1, walk->data);
+    return 0;
+}
+
+/* FALSE, having done nothing, if Vectorscan cannot run here. */
+static gboolean
+scan_with_vectorscan(FlPrefilter *self, const char *text, guint size, Walk *walk)
+{
+    hs_scratch_t *scratch = NULL;
+
+    if (g_once_init_enter(&self->database_once)) {
+        self->database = compile_database(self);
+        g_once_init_leave(&self->database_once, 1);
+    }
+    if (self->database == NULL || hs_alloc_scratch(self->database, &scratch) != HS_SUCCESS)
+        return FALSE;
+    hs_scan(self->database, text, size, 0, scratch, on_literal, walk);
+    hs_free_scratch(scratch);
+    return TRUE;
+}
+#endif
+
+void
+fl_prefilter_scan(const FlPrefilter *self, const char *text, gsize size, FlLineFunc func,
+                  gpointer data)
+{
+    if (self->always->len > 0) {
+        for (gsize at = 0; at < size;)
+            at = func(at, data);
+        return;
+    }
+#ifdef FL_HAVE_VECTORSCAN
+    if (size >= self->vectorscan_size && size > 0 && size <= G_MAXUINT &&
+        scan_with_vectorscan((FlPrefilter *)self, text, (guint)size, &(Walk){func, data}))
+        return;
+#endif
+    for (gsize at = 0; at < size;) {
+        const char *escape = memchr(text + at, ESCAPE, size - at);
+        gsize end = escape != NULL ? (gsize)(escape - text) : size;
+
+        while (at <= end && (at = find_literal(self, text, end, at, NULL)) < size)
+            at = func(at, data);
+    }
+}

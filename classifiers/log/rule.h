@@ -1,0 +1,63 @@
+/* One rule, and a set of them, as this folder sees them. docs/rules.md explains each field. */
+#pragma once
+#include "classifiers/log/pattern.h"
+#include "classifiers/log/prefilter.h"
+#include "classifiers/log/rules.h"
+#include "classifiers/yaml.h"
+#include "schema/records/finding.h"
+
+/* The strongest first. */
+typedef enum {
+    FL_RANK_CAUSE,
+    FL_RANK_ERROR,
+    FL_RANK_CHECK,
+    FL_RANK_REPORT,
+    FL_RANK_CRASH,
+    FL_RANK_WARNING,
+    FL_RANK_SYMPTOM,
+    FL_RANK_HINT,
+} FlRank;
+
+/* The strings that it does not own belong to its YAML document. */
+typedef struct {
+    FlRuleInfo info;
+    guint order; /* in its set */
+    gboolean enabled;
+    FlRank rank;
+    FlFindingKind kind;
+    const char *weakness;
+    gboolean generic;
+    gboolean in_passed_cases;
+    GPtrArray *match; /* of FlPattern, like the next three */
+    GPtrArray *unless;
+    GPtrArray *before;
+    GPtrArray *after;
+    guint within;
+    GStrv require;
+    GStrv key;
+    const char *evidence;
+    const FlYamlNode *defaults;
+    const FlYamlNode *examples;
+} FlRule;
+
+/* Reads NODE, noting mistakes in its document; NULL if it has no id. The patterns of a BUILT_IN
+ * rule are taken on trust, to be compiled when needed. */
+FlRule *fl_rule_new(const FlYamlNode *node, gboolean built_in);
+void fl_rule_free(FlRule *self);
+
+/* One pattern of a rule's `match`. */
+typedef struct {
+    const FlRule *rule;
+    FlPattern *pattern;
+} FlTrigger;
+
+struct FlRules {
+    GPtrArray *documents;   /* of FlYaml */
+    GPtrArray *rules;       /* of FlRule */
+    GArray *triggers;       /* of FlTrigger, by rule and then by pattern; none for hints */
+    FlPrefilter *prefilter; /* its ids are the markers', then the triggers' */
+    char *digest;
+};
+
+/* The rule ID; if it is switched off, the one for a log that shows nothing. Never NULL. */
+const FlRule *fl_rules_get(const FlRules *self, const char *id);

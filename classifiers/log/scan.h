@@ -1,0 +1,61 @@
+/* One pass over a log: the lines that rules match, each in the case, test or command it is in. */
+#pragma once
+#include "classifiers/log/lines.h"
+#include "classifiers/log/markers.h"
+#include "classifiers/log/rule.h"
+
+/* Past these a log adds nothing more, so that memory stays small whatever it holds. */
+#define FL_SCAN_MAX_HITS 500000
+#define FL_SCAN_MAX_SECTIONS 100000
+#define FL_SCAN_MAX_REPEATS 1000 /* of one pattern in one section */
+
+typedef enum {
+    FL_SECTION_OPEN, /* it began and never said how it ended */
+    FL_SECTION_CLOSED,
+    FL_SECTION_PASSED,
+    FL_SECTION_FAILED,
+} FlSectionState;
+
+/* A stretch of a log: a case, a test, a command, a step or the whole. */
+typedef struct FlSection {
+    struct FlSection *parent;
+    FlLevel level;
+    FlSectionState state;
+    char *name;      /* may be NULL */
+    FlStatus status; /* of a test */
+    FlCursor start;
+    FlCursor verdict; /* the line that says it failed; number 0 if none does */
+    FlCursor end;     /* just past it */
+    guint label;      /* of its lines under `ctest -V`, else 0 */
+    guint success;    /* the last line in it that says all is well, or 0 */
+    FlCursor cut;     /* where CTest dropped output; number 0 if it did not */
+} FlSection;
+
+typedef struct {
+    const FlTrigger *trigger;
+    FlCursor place;
+    FlSection *section; /* NULL if it turned out to be harmless */
+} FlHit;
+
+typedef struct {
+    const FlRules *rules;
+    FlLog log;
+    GPtrArray *sections; /* of FlSection, the whole log first */
+    GArray *hits;        /* of FlHit, by line and then by rule */
+    GPtrArray *gave_up;  /* of FlRule: those with a pattern that hit the match limit */
+} FlScan;
+
+FlScan *fl_scan_new(const FlRules *rules, GBytes *log);
+void fl_scan_free(FlScan *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlScan, fl_scan_free)
+
+/* As fl_pattern_match() for one of RULE's patterns. A rule that hits the match limit is noted, and
+ * matches nothing more in this log. */
+gboolean fl_scan_match(FlScan *self, const FlRule *rule, FlPattern *pattern, const char *text,
+                       FlMatch *match);
+
+/* TRUE if PATTERN, of RULE's `match`, matches TEXT and none of its `unless` does. */
+gboolean fl_scan_is_hit(FlScan *self, const FlRule *rule, FlPattern *pattern, const char *text);
+
+/* SELF or the nearest section around it that has LEVEL; NULL if there is none. */
+FlSection *fl_section_find(FlSection *self, FlLevel level);

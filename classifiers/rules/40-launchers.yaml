@@ -1,0 +1,136 @@
+# Launchers, schedulers and the machine.
+rules:
+  - id: missing-executable
+    title: 'The executable[ {target}] was not there'
+    kind: unbuilt
+    match:
+      - '^Unable to find executable: (?<target>.+)'
+      - '^Could not find executable (?<target>.+)'
+      - 'was unable to (?:launch the specified application as it could not|find the specified executable)'
+      - '(?:execve\(\)|execvp error on file):? (?<target>\S+?):? \(?No such file'
+      - 'start failed: (?<target>\S+): No such file'
+      - '[Cc]ould not find (?:the )?executable:? (?<target>/\S+)'
+    after: ['^Executable: +(?<target>.+)']
+    within: 16
+    key: [test|target]
+    weak: unbuilt
+    advice: The test's program was not built, or is not visible on the node. Look for a build error first.
+    examples:
+      match:
+        - {log: 'Unable to find executable: /build/io/io_tests', status: not-run}
+        - 'slurmstepd: error: execve(): /build/io/io_tests: No such file or directory'
+        - '[proxy:0:0@n1] HYDU_create_process (launch.c:73): execvp error on file ./io_tests (No such file or directory)'
+      no_match: ['-- Looking for executable io_tests']
+
+  - id: out-of-memory-kill
+    title: Killed for using too much memory
+    category: resource
+    rank: error
+    match:
+      - 'oom[-_]kill(?:er)? event|: Out Of Memory|Exceeded (?:job|step) memory limit|exceeded memory limit'
+      - 'TERM_MEMLIMIT|PBS: job killed: v?mem|Out of memory: Kill|OOMKilled|OOM killer terminated'
+    key: []
+    advice: Ask for more memory, run fewer ranks or tests on a node, or look for a commit that makes the test need more.
+    examples:
+      match:
+        - 'slurmstepd: error: Detected 2 oom_kill events in StepId=71.0. Some of the step tasks have been OOM Killed.'
+        - '=>> PBS: job killed: mem 9000000kb exceeded limit 8388608kb'
+      no_match: ['Memory limit: 64 GB']
+
+  - id: job-time-limit
+    title: The batch job reached its time limit
+    category: resource
+    rank: error
+    kind: launcher
+    match: 'DUE TO TIME LIMIT|TERM_RUNLIMIT|job killed: (?:walltime|cput)|resource allocation expired'
+    key: []
+    advice: Ask for more time, or give the tests a TIMEOUT so that one that hangs cannot use up the job.
+    examples:
+      match:
+        - 'slurmstepd: error: *** JOB 88 ON n01 CANCELLED AT 2026-01-02T03:04:05 DUE TO TIME LIMIT ***'
+        - 'TERM_RUNLIMIT: job killed after reaching LSF run time limit.'
+      no_match: ['#PBS -l walltime=02:00:00']
+
+  - id: node-failure
+    title: A node failed or was taken away
+    category: environment
+    kind: launcher
+    match:
+      - 'DUE TO (?:NODE FAILURE|PREEMPTION|JOB REQUEUE)|error: Node failure on|TERM_(?:PREEMPT|HOST|REQUEUE_\w+):'
+      - '(?:ORTE|PRTE) has lost communication with|daemon has unexpectedly failed after launch'
+    key: []
+    advice: Run the test again. If the same node keeps failing, tell the system's administrators.
+    examples:
+      match: ['srun: error: Node failure on n0412', 'ORTE has lost communication with a remote daemon.']
+      no_match: ['Simulating node failure in the mesh']
+
+  - id: scheduler-refused
+    title: 'The scheduler did not start the test: {message}'
+    category: environment
+    kind: launcher
+    match:
+      - '(?:srun|salloc|sbatch): (?:error|fatal): (?<message>(?:Unable to|Batch job submission failed|Job submit/allocate failed|Slurm job \d+ has expired|Application launch failed|Task launch for|Timed out waiting|Invalid|Could not establish|slurm_\w+|[Mm]emory specification|io_init_msg).*)'
+      - '^(?:qsub|bsub): (?!waiting|job \S+ (?:ready|completed))(?<message>.+)'
+      - '(?<message>.+)\. Job not submitted\.'
+      - '(?<message>Could not read jskill result|Remote JSM server is not responding|Error initializing RM connection|Not enough \w+ to (?:fulfill|satisfy) (?:the )?(?:allocation|request)|Locate pipe file .* timed out)'
+    key: [message]
+    advice: The test never ran. Run it again; if this lasts, check the allocation, the partition and the scheduler's state.
+    examples:
+      match:
+        - 'srun: error: Unable to create step for job 4411: Requested node configuration is not available'
+        - 'Bad resource requirement syntax. Job not submitted.'
+      no_match: ['srun: error: n01: task 0: Exited with exit code 1']
+
+  - id: mpi-not-enough-slots
+    title: The MPI launcher has too few slots for the test
+    category: environment
+    kind: launcher
+    match:
+      - 'There are not enough slots available|All nodes which are allocated for this job are already filled'
+      - 'A request was made to bind(?: to)? that would result in binding more'
+    key: []
+    advice: Give the job more cores, set the test's PROCESSORS property, or add --oversubscribe to MPIEXEC_PREFLAGS.
+    examples:
+      match: ['There are not enough slots available in the system to satisfy the 4']
+      no_match: ['4 slots available']
+
+  - id: mpi-launch-failed
+    title: 'The MPI launcher failed: {message}'
+    category: environment
+    kind: launcher
+    rank: error
+    match:
+      - '(?<message>(?:ORTE|PRTE) was unable to reliably start one or more daemons|has detected an attempt to run as root|unable to create the desired directory|A call to mkdir was unable)'
+      - '(?:PMIX|PRTE) ERROR: (?<message>[A-Z_-]+) in file'
+      - 'ORTE_ERROR_LOG: (?<message>.+?) in file'
+      - '(?<message>unable to run \S*(?:bstrap|hydra_pmi)_proxy|error setting up the bootstrap proxies|Host key verification failed|ssh: connect to host|PMI2?_Init (?:failed|returned -?[1-9]))'
+      - '(?<message>application appears to have been direct launched using)'
+    key: [message]
+    advice: The ranks could not be started or connected. Check the node, its temporary folder, and that launcher and MPI library belong together.
+    examples:
+      match:
+        - '[n1:4410] PMIX ERROR: UNREACHABLE in file server/pmix_server.c at line 2193'
+        - 'ORTE was unable to reliably start one or more daemons.'
+      no_match: ['PMIX version 4.2']
+
+  - id: disk-full
+    title: The disk or the quota is full
+    category: resource
+    match: 'No space left on device|Disk quota exceeded|not enough space on the disk'
+    key: []
+    advice: Free space in the build, scratch or temporary folder. For shared memory, look at /dev/shm.
+    examples:
+      match: ['cp: error writing ''mesh.exo'': No space left on device']
+      no_match: ['Disk quota: 12% used']
+
+  - id: missing-library
+    title: 'The shared library {file} was not found'
+    category: environment
+    match:
+      - '(?:loading shared libraries|ImportError|OSError): (?<file>\S+): cannot open shared object file'
+      - 'Library not loaded: (?<file>\S+)'
+    key: [file]
+    advice: Load the module that the build used, or check LD_LIBRARY_PATH and the program's RPATH on the node that runs it.
+    examples:
+      match: ['./solver: error while loading shared libraries: libnetcdf.so.19: cannot open shared object file: No such file or directory']
+      no_match: ['unable to open mca_btl_openib: libibverbs.so.1: cannot open shared object file (ignored)']

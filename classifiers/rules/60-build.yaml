@@ -1,0 +1,247 @@
+# Compilers, linkers and build tools. Compilers word one error differently, so a key holds only
+# what they agree on: the file, and the name or the line.
+rules:
+  - id: internal-compiler-error
+    title: 'The compiler crashed[ on {file}]'
+    category: environment
+    rank: error
+    match:
+      - '^(?:(?<file>[^\s:]+):\d+(?::\d+)?: )?.*internal compiler error(?!: Killed)'
+      - '(?:frontend|clang) command failed (?:due to signal|with exit code 1[3-9]\d)|PLEASE submit a bug report to'
+      - '(?:(?<file>[^\s(]+)\(\d+\): )?(?:catastrophic error: \*\*Internal compiler error|internal error: assertion failed)'
+      - 'Internal [Cc]ompiler [Ee]rror|(?:nvcc|ptxas) error +: .* died due to signal (?!9)'
+    after: ['current parser token|^\d+\.\s+(?<file>[^\s:]+):\d+:\d+: ']
+    key: [file|frame|target]
+    defaults: {target: compiler}
+    advice: Try another version of the compiler or a lower optimisation level for this file, and report it to the vendor.
+    examples:
+      match: ['src/fft.cpp:88:1: internal compiler error: in tsubst_copy, at cp/pt.cc:17004']
+      no_match: ['c++: internal compiler error: Killed (program cc1plus)']
+
+  - id: compiler-out-of-memory
+    title: The compiler or the linker ran out of memory
+    category: resource
+    rank: error
+    match:
+      - 'Killed signal terminated program|internal compiler error: Killed|virtual memory exhausted'
+      - 'ld terminated with signal 9|cc1\w*: out of memory|unable to execute command: Killed|LLVM ERROR: out of memory'
+      - 'died due to signal 9|compiler is out of heap space'
+    key: []
+    advice: Build with fewer parallel jobs, or split the file.
+    examples:
+      match: ['g++: fatal error: Killed signal terminated program cc1plus']
+      no_match: ['Killed 3 stale jobs']
+
+  - id: licence-unavailable
+    title: No licence was available
+    category: environment
+    match:
+      - 'could not checkout FLEXlm license|A license for \S+ (?:is not available|could not be)'
+      - '[Cc]annot connect to license server|Licensed number of users already reached|[Ll]icense checkout failed'
+    key: []
+    advice: Check that the licence server answers from this node, and that the licence has not expired.
+    examples:
+      match: ['ifort: error #10052: could not checkout FLEXlm license']
+      no_match: ['-- Installing: share/doc/LICENSE']
+
+  - id: missing-header
+    title: 'The header or module {header} was not found'
+    rank: error
+    match:
+      - 'fatal error: (?<header>\S+): No such file or directory'
+      - 'fatal error: ''(?<header>[^'']+)'' file not found'
+      - '[Cc]annot open (?:source|include|module) file:? ["''](?<header>[^"'']+)'
+      - '[Cc]an''t open module file ''(?<header>[^'']+)'
+    key: [header]
+    advice: Check that the file was committed or generated, and that the target has the include folder or dependency.
+    examples:
+      match:
+        - {log: 'a.c:1:10: fatal error: mesh.h: No such file or directory', fingerprint: 'missing-header: mesh.h'}
+        - {log: "b.c:4:10: fatal error: 'mesh.h' file not found", fingerprint: 'missing-header: mesh.h'}
+        - {log: 'a.cu(1): catastrophic error: cannot open source file "mesh.h"', fingerprint: 'missing-header: mesh.h'}
+      no_match: ['-- Looking for mesh.h - not found']
+
+  - id: unknown-name
+    title: '{name} is not declared in {file}'
+    rank: error
+    match:
+      # gcc
+      - '(?<file>[^\s:]+):\d+(?::\d+)?: error: (?:.* has no member named ''|implicit declaration of function ''|unknown type name '')(?<name>\w+)'''
+      - '(?<file>[^\s:]+):\d+(?::\d+)?: error: ''(?:\w+::)*(?<name>\w+)'' (?:was not declared|undeclared|has not been declared|is not a member of|(?:in namespace \S+ )?does not name a)'
+      # clang
+      - '(?<file>[^\s:]+):\d+(?::\d+)?: error: (?:use of undeclared identifier|call to undeclared (?:library )?function|no (?:member|type|template) named) ''(?<name>\w+)'''
+      # nvcc, Intel and NVHPC
+      - '(?<file>[^\s:("]+)(?:\(\d+\)|", line \d+): error(?: #\d+)?: (?:identifier "(?<name>\w+)" is undefined|.* has no (?:member|field) "(?<name>\w+)")'
+      # MSVC
+      - '(?<file>[^\s:(]+)\([\d,]+\) ?: error C(?:2065|2039|3861): ''(?<name>\w+)'''
+    key: [file, name]
+    advice: An include is missing, or the name was changed or removed. Some standard libraries include more than others.
+    examples:
+      match:
+        - {log: "/a/io.cpp:8:15: error: ‘setw’ is not a member of ‘std’", fingerprint: 'unknown-name: io.cpp | setw'}
+        - {log: "io.cpp:8:15: error: no member named 'setw' in namespace 'std'", fingerprint: 'unknown-name: io.cpp | setw'}
+        - {log: '/.../io.cpp(8): error: namespace "std" has no member "setw"', fingerprint: 'unknown-name: io.cpp | setw'}
+      no_match: ["io.cpp:8:15: warning: implicit declaration of function 'setw'"]
+
+  - id: compile-error
+    title: 'Compile error at {location}: {message}'
+    rank: error
+    match:
+      - '(?<file>[^\s:]+):(?<line>\d+)(?::\d+)?: (?:fatal )?error: (?<message>.+)'
+      - '(?<file>[^\s:(]+)\((?<line>\d+)(?:,\d+)?\) ?: (?:fatal |catastrophic )?error(?: #?C?\d+(?:-D)?)?: (?<message>.+)'
+      - '"(?<file>[^"]+)", line (?<line>\d+): (?:catastrophic )?error(?: #\d+)?: (?<message>.+)'
+      - '(?:NVFORTRAN|PGF90|PGC|NVC\+\+)-[SF]-\d+-(?<message>.+) \((?<file>[^\s:]+): (?<line>\d+)\)'
+      - '(?<file>[^\s:]+\.[sS]):(?<line>\d+): Error: (?<message>.+)'
+    # Boost.Test, and GoogleTest on Windows, print failed checks in the same form.
+    unless: ['error: (?:in "|Value of: |Expected)']
+    key: [location]
+    advice: Later errors in the same file often follow from this first one.
+    examples:
+      match:
+        - {log: "/a/io.c:8:15: error: too few arguments to function 'put'", fingerprint: 'compile-error: io.c:8'}
+        - {log: 'io.c:8:19: error: too few arguments to function call, expected 2, have 1', fingerprint: 'compile-error: io.c:8'}
+        - {log: '/b/io.c(8): error: too few arguments in function call', fingerprint: 'compile-error: io.c:8'}
+      no_match: ["io.c:8:15: warning: unused variable 'error'"]
+
+  - id: fortran-compile-error
+    title: 'Compile error at {location}: {message}'
+    rank: error
+    match: '^(?:Fatal )?Error: (?<message>.+)'
+    before: ['^(?<file>[^\s:]+\.(?i:f|for|f\d\d)):(?<line>\d+)[:.][\d-]+:$']
+    within: 7
+    require: [file]
+    key: [location]
+    advice: Later errors in the same file often follow from this first one.
+    examples:
+      match:
+        - |
+          flux.f90:12:8:
+
+             12 |   depth = 1
+                |        1
+          Error: Symbol 'depth' at (1) has no IMPLICIT type
+      no_match: ['Error: the mesh is empty']
+
+  - id: undefined-symbol
+    title: 'Undefined symbol {function}'
+    rank: error
+    match:
+      - 'undefined reference to (?:symbol )?[`''](?:(?:vtable|typeinfo) for )?(?<function>[^'']+)'
+      - '(?:error|lookup error: \S+|ImportError: \S+): undefined (?:hidden )?symbol: (?:(?:vtable|typeinfo) for )?(?<function>[^,]+)'
+      - '^"_?(?<function>.+)", referenced from:'
+      - 'unresolved external symbol "?(?<function>[^"]+?)(?:"| referenced|$)'
+      - 'Undefined reference to ''(?<function>[^'']+)'
+    key: [function]
+    advice: A source file or a library is missing from the target, comes in the wrong order, or was built with other settings.
+    examples:
+      match:
+        - {log: "main.cpp:(.text+0x9): undefined reference to `Mesh::refine(int)'", fingerprint: 'undefined-symbol: Mesh::refine'}
+        - {log: 'ld.lld: error: undefined symbol: Mesh::refine(int)', fingerprint: 'undefined-symbol: Mesh::refine'}
+        - {log: './a: symbol lookup error: ./a: undefined symbol: _ZN4Mesh6refineEi', fingerprint: 'undefined-symbol: Mesh::refine'}
+      no_match: ['LaTeX Warning: There were undefined references.']
+
+  - id: duplicate-symbol
+    title: '{function} is defined twice'
+    rank: error
+    match:
+      - 'multiple definition of [`''](?<function>[^'']+)'
+      - '(?:error: |^)duplicate symbol:? ''?(?<function>[^'']+)'
+    key: [function]
+    advice: A definition in a header needs inline or extern, or one source file is linked twice.
+    examples:
+      match: ["ld: b.o:(.bss+0x0): multiple definition of `counter'; a.o:(.bss+0x0): first defined here"]
+      no_match: ['checking for multiple definitions... no']
+
+  - id: build-follow-on
+    title: A build step failed, and the log does not show why
+    rank: symptom
+    kind: follow-on
+    match:
+      - 'make(?:\.exe)?(?:\[\d+\])?: \*\*\* (?:\[(?:\S+:\d+: )?(?<target>[^\]]+)\]|No rule to make target [`''](?:\S+\.(?:a|so[.\d]*|o|dylib)|\S+/build)'')'
+      - '^FAILED: (?:\[code=\d+\] )?(?<target>\S*[/.]\S*)'
+      - '(?:\.o|\.obj|\.a)''?: No such file or directory|no such file or directory: ''\S+\.(?:o|a)'''
+      - 'ninja: build (?:stopped|failed)|not remade because of errors|ld returned \d+ exit status|linker command failed with'
+    key: []
+    weak: build
+    advice: An earlier step failed, or its message is not one that CTest recognises. Read the full build log.
+    examples:
+      match:
+        - {log: 'make[2]: *** [CMakeFiles/io.dir/build.make:76: CMakeFiles/io.dir/csv.cpp.o] Error 1', status: build-error}
+        - {log: '/usr/bin/ar: CMakeFiles/io.dir/csv.cpp.o: No such file or directory', status: build-error}
+      no_match: ["make: *** No rule to make target 'csv.cpp', needed by 'csv.o'.  Stop."]
+
+  - id: link-error
+    title: 'Link error: {message}'
+    rank: error
+    match:
+      - '\b(?:ld|ld\.\w+|nvlink|lld-link)(?:\.exe)?: (?:error: |fatal: )?(?<message>(?:cannot find|library not found|unable to find library|final link failed|.*(?:can not be used when making|file format not recognized|error adding symbols)).*)'
+      - '(?<message>relocation truncated to fit: \w+|relocation R_\w+ out of range)'
+      - '(?:error LNK\d+|nvlink (?:error|fatal) +|ld\.(?:lld|gold): error): (?<message>.+)'
+    unless: ['cannot find \S+\.(?:o|obj|a): No such']
+    key: [message]
+    advice: Check the target's libraries and link flags.
+    examples:
+      match: ['/usr/bin/ld: cannot find -lmetis: No such file or directory']
+      no_match: ['/usr/bin/ld: warning: libgfortran.so.4, needed by liblapack.so, may conflict with libgfortran.so.5']
+
+  - id: missing-source
+    title: 'The build needs {file}, which is not there'
+    rank: error
+    match:
+      - 'No rule to make target [`''](?!\S+\.(?:a|so[.\d]*|o|dylib)''|\S+/build'')(?<file>[^'']+)'''
+      - 'ninja: error: ''(?<file>[^'']+)'', needed by'
+    key: [file]
+    advice: The file was moved or never committed, or the build folder is stale.
+    examples:
+      match: ["make[2]: *** No rule to make target '../src/csv.cpp', needed by 'csv.o'.  Stop."]
+      no_match: ["make[2]: *** No rule to make target 'libio.a', needed by 'io_tests'.  Stop."]
+
+  - id: package-not-found
+    title: 'CMake did not find {package}'
+    category: environment
+    rank: error
+    match: '^CMake Error\b'
+    after:
+      - '\A.*\n(?:Could NOT find (?<package>[\w+-]+)|By not providing "Find(?<package>[\w+-]+)\.cmake"|Could not find a (?:package )?configuration file (?:provided by|for package)\s"(?<package>[\w+-]+))'
+    require: [package]
+    evidence: package
+    key: [package]
+    advice: Install the package or load its module, or point CMAKE_PREFIX_PATH at it.
+    examples:
+      match:
+        - |
+          CMake Error at /usr/share/cmake/Modules/FindPackageHandleStandardArgs.cmake:230 (message):
+            Could NOT find HDF5 (missing: HDF5_LIBRARIES)
+      no_match: ['-- Could NOT find Doxygen (missing: DOXYGEN_EXECUTABLE)']
+
+  - id: cmake-error
+    title: 'CMake error: {message}'
+    rank: error
+    match: '^CMake Error(?: \(dev\))?(?:: (?<message>.+)| (?:at|in) (?<file>[^\s:]+)(?::(?<line>\d+))?|:$)'
+    # TriBITS ends every failed advanced test with this.
+    unless: ['^CMake Error at \S*DriveAdvancedTest\.cmake']
+    after: ['\A.*\n(?<message>.+)']
+    evidence: message
+    key: [message]
+    advice: Run CMake again in an empty build folder to see whether a stale cache is to blame.
+    examples:
+      match:
+        - |
+          CMake Error at src/CMakeLists.txt:4 (add_library):
+            Cannot find source file:
+      no_match: ['CMake Warning at CMakeLists.txt:4 (message):']
+
+  - id: build-tool-error
+    title: 'Build error: {message}'
+    rank: error
+    match:
+      - '^(?:\S*/)?(?:configure|autoreconf|automake|aclocal|libtool|ninja|meson\.build:\d+:\d+): +(?:error|ERROR): (?!in [`''])(?<message>.+)'
+      - '^(?:\S*[/-])?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+|gfortran|cc1\w*|f951|ic[px]+c?|ifx|ifort|hipcc)(?:-[\d.]+)?: (?:fatal |Fatal )?[Ee]rror(?: #\d+)?: (?<message>.+)'
+      - '^(?:nvcc|ptxas) (?:fatal|error) +: (?<message>.+)'
+      - '^\S*[Mm]akefile\S*:\d+: \*\*\* (?<message>.+)'
+    unless: ['linker command failed|\.(?:o|a)''?: No such file|no such file or directory: ''\S+\.(?:o|a)''']
+    key: [message]
+    advice: Check the tool's version and the flags it was given.
+    examples:
+      match: ['configure: error: C compiler cannot create executables', 'nvcc fatal   : Unsupported gpu architecture ''compute_35''']
+      no_match: ['clang: error: linker command failed with exit code 1 (use -v to see invocation)']

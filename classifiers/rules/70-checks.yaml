@@ -1,0 +1,68 @@
+# Failed checks. They say where a test noticed, not what is wrong, so they are weak.
+rules:
+  - id: gtest-check
+    title: 'Check failed at {location}[ in {case}]'
+    rank: check
+    match:
+      - '(?<file>[^\s:]+):(?<line>\d+): Failure$'
+      - '(?<file>[^\s:(]+)\((?<line>\d+)\): error: (?:Value of: |Expected)'
+    key: [location]
+    weak: comparison
+    advice: Run the one case with --gtest_filter.
+    examples:
+      match: ['/src/test/grid_test.cpp:41: Failure']
+      no_match: ['Failure rate: 0.1']
+
+  - id: catch2-check
+    title: 'Check failed at {location}[ in {case}]'
+    rank: check
+    match:
+      - '(?<file>[^\s:(]+)[:(](?<line>\d+)\)?: (?:FAILED:|failed: |(?:FATAL )?ERROR: (?:CHECK|REQUIRE))'
+    key: [location]
+    weak: comparison
+    advice: Run the one case by giving its name to the test program.
+    examples:
+      match: ['/src/test/grid_test.cpp:41: FAILED:', 'grid_test.cpp:41: ERROR: CHECK( a == b ) is NOT correct!']
+      no_match: ['/src/test/grid_test.cpp:41: PASSED:']
+
+  - id: teuchos-check
+    title: 'Check failed[ at {location}][ in {case}]'
+    rank: check
+    match: ' (?:: FAILED|: failed!?)(?: ==> (?<file>[^\s:]+):(?<line>\d+)|$)|FAILED ==> (?<file>[^\s:]+):(?<line>\d+)'
+    after: ['^Location: (?<file>[^\s:]+):(?<line>\d+)']
+    within: 200
+    key: [location|case|test]
+    weak: comparison
+    advice: Run the one case with --group-name and --test-name, and add --details=ALL.
+    examples:
+      match: ['cells = 50 == 51 : FAILED ==> /src/test/Grid_UnitTests.cpp:13', '<= tol = 1e-10 : FAILED']
+      no_match: ['cells = 51 == 51 : passed']
+
+  - id: python-check
+    title: 'Python assertion failed[ at {location}][: {message}]'
+    rank: check
+    match: '^(?:E +)?AssertionError: (?<message>.+)|^E +(?<message>assert .+)'
+    before: ['^File "(?!.*(?:-packages|/unittest)/)(?<file>[^"]+)", line (?<line>\d+)']
+    after: ['^(?<file>\S+\.py):(?<line>\d+): AssertionError']
+    key: [location|case|test]
+    weak: comparison
+    advice: The traceback shows which comparison failed.
+    examples:
+      match: ['AssertionError: 3 != 4', 'E       assert 3 == 4']
+      no_match: ['except AssertionError:']
+
+  - id: failed-check
+    title: 'Check failed[ at {location}]: {message}'
+    generic: true
+    rank: check
+    match:
+      - '(?<file>[^\s:(]+)[:(](?<line>\d+)\)?:(?:\w+:)? ?(?:(?:fatal )?error: in "[^"]*": |FAIL(?:ED)?\b:? ?|[Cc]heck failed:? ?)(?<message>.*)'
+      - '(?<message>Unexpected result), (?<file>[^\s,]+), line: (?<line>\d+)'
+      - '^(?:FAIL: |not ok \d+ |\[FAIL\] )(?!\s*\d+$)(?<message>.+)'
+      - '^(?<message>(?:Binary f|F)iles \S+ and \S+ differ|exodiff: Files are different)'
+    unless: ['# TODO']
+    key: [location|test]
+    weak: comparison
+    examples:
+      match: ['grid.cpp(41): error: in "refine": check cells == 4 has failed [3 != 4]', 'not ok 3 - refines twice']
+      no_match: ['# FAIL:  0', 'not ok 3 - refines twice # TODO']

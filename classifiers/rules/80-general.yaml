@@ -1,0 +1,125 @@
+# What any program may print: exceptions, assertions and error lines.
+rules:
+  - id: assertion
+    title: 'Assertion failed[ in {file}]: {assertion}'
+    rank: error
+    match:
+      - '(?:(?<file>[^\s:]+):(?<line>\d+):? .*)?[Aa]ssertion [`''"](?<assertion>.+?)[`''"] failed'
+      - 'Assertion failed: \(?(?<assertion>.+?)\)?, (?:function .*, )?file (?<file>[^\s,]+)'
+      - 'Assertion failed in file (?<file>\S+) at line (?<line>\d+): (?<assertion>.+)'
+      - 'Assert(?:ed condition|ion) [`''](?<assertion>.+?)[`''] evaluated (?:to )?false'
+      - '(?<file>[^\s:]+):(?<line>\d+)\] Check failed: (?<assertion>.+?)(?: \(\S+ vs\. .*)?$'
+      - 'ERROR:(?<file>[^\s:]+):(?<line>\d+):\w+: assertion failed:? \((?<assertion>.+?)\)(?::|$)'
+    after: ['^Error at "(?<file>[^"]+)":(?<line>\d+)']
+    within: 2
+    key: [file, assertion]
+    advice: The code's own condition does not hold. Builds with NDEBUG skip the check and go on with the same bad state.
+    examples:
+      match:
+        - log: "mesh: /src/grid.c:41: refine: Assertion `cells > 0' failed."
+          fingerprint: 'assertion: grid.c | cells > 0'
+        - log: 'Assertion failed: (cells > 0), function refine, file grid.c, line 41.'
+          fingerprint: 'assertion: grid.c | cells > 0'
+      no_match: ['All tests passed (41 assertions in 3 test cases)']
+
+  - id: standard-exception
+    title: 'Uncaught exception: {message}[ in {frame}]'
+    rank: error
+    match: '(?:what\(\): +|with description "|std::\w+: |^)(?<message>(?:vector|basic_string|array|deque|bitset|(?:unordered_)?map|_Map_base)::\w+|cannot create std::vector larger|std::bad_(?:cast|array_new_length|function_call|weak_ptr)|bad (?:optional access|any_?cast|lexical cast)|sto(?:i|l|ul|ll|f|d)\b)'
+    key: [message, frame|case|test]
+    advice: The standard library threw, and its message does not say for whom. Run the test in gdb with "catch throw".
+    examples:
+      match: ['  what():  vector::_M_range_check: __n (which is 4) >= this->size() (which is 4)']
+      no_match: ['  what():  the mesh has no cells']
+
+  - id: uncaught-exception
+    title: 'Uncaught exception[ {type}][: {message}]'
+    rank: error
+    match:
+      - 'what\(\): +(?<message>.+)|what\(\):$'
+      - 'C\+\+ exception with description "(?<message>.*)'
+      - 'Caught (?:standard|an?) std::exception of type ''(?<type>[^'']+)'' ?:(?<message>.*)'
+      - 'terminating (?:with|due to) uncaught exception of type (?<type>\S+?)(?:: (?<message>.+))?$'
+      - 'due to unexpected exception with messages?:|THREW exception: (?<message>.+)'
+      - 'fatal error: in "[^"]*": (?<type>[\w:]+(?:error|exception|argument|range)): (?<message>.+)'
+    before: ['throwing an instance of ''(?<type>[^'']+)''']
+    # The message may start on a later line, after a decoration or a source location.
+    after: ['\A.*(?:\n(?:[^A-Za-z\n]*|\S+:\d+:?|terminate called.*))*\n(?!\[ +FAILED|\[FAILED|\*\*\* Process|Aborted)(?<message>.+)']
+    within: 6
+    evidence: message
+    key: [message]
+    advice: Search the source for the message. To see where it is thrown, run the test in gdb with "catch throw".
+    examples:
+      match:
+        - log: |
+            terminate called after throwing an instance of 'DeckError'
+              what():  unknown unit 'KM' on line 12 of /data/harbour.deck
+          fingerprint: "uncaught-exception: unknown unit '*' on line N of harbour.deck"
+        - log: 'C++ exception with description "the mesh has no cells" thrown in the test body.'
+          fingerprint: 'uncaught-exception: the mesh has no cells'
+      no_match: ['Checking that an exception is thrown ... passed']
+
+  - id: terminate
+    title: 'The program called std::terminate[ on {type}]'
+    rank: report
+    match: 'terminate called (?:after throwing an instance of ''(?<type>[^'']+)''|without an active exception)|pure virtual method called'
+    key: [type, frame|test]
+    advice: An exception with no message was not caught, or a thread was destroyed while it ran. Run the test in gdb with "catch throw".
+    examples:
+      match: ["terminate called after throwing an instance of 'int'"]
+      no_match: ['Calling terminate on the pool']
+
+  - id: python-exception
+    title: 'Python {type}[: {message}]'
+    rank: error
+    match: '^(?:E +)?(?<type>(?:\w+\.)*(?!Assertion)[A-Z]\w*(?:Error|Exception|Expired))(?:: (?<message>.+))?$'
+    before: ['^(?<traceback>File "|Traceback \(|>|E |_{4})']
+    require: [traceback]
+    within: 4
+    unless: ['^subprocess\.CalledProcessError']
+    key: [message]
+    advice: The last frames of the traceback show where it was raised.
+    examples:
+      match:
+        - |
+          Traceback (most recent call last):
+            File "plot.py", line 3, in <module>
+              import h5py
+          ModuleNotFoundError: No module named 'h5py'
+      no_match: ['RelativeError: 0.001']
+
+  - id: fatal-error
+    title: '{message}'
+    generic: true
+    rank: error
+    match:
+      - '(?:FATAL(?: (?:IO )?ERROR)?|Fatal [Ee]rror|UNRECOVERABLE library error|KERNEL CHECK FAILED|PANIC)(?: from PE +\d+| in \S+)?(?: ?[:!\]]+|$) *(?:Aborting\.+ FATAL ERROR: )?(?<message>.*)'
+      - '(?:Abort::\d+::|Kokkos::abort: |^ERROR on proc \d+: |^ERROR STOP |^ENDRUN: ?|ABORT: |^Fatal: | Fatal: )(?<message>.*[A-Za-z].*)'
+      - '\[ABORT\]'
+    unless: ['^\[?(?:FATAL|Fatal)\S* +0$|-D\w*FATAL|ARE_FATAL|message ?\(|MPI error, error stack']
+    after: ['\A.*(?:\n[^A-Za-z\n]*)*\n[^A-Za-z\n!]*(?<message>.*[^\s*])']
+    within: 4
+    evidence: message
+    key: [message]
+    examples:
+      match: ['FATAL from PE 12: the halo is wider than the tile', "--> FOAM FATAL ERROR:\ncannot find patch inlet"]
+      no_match: ['-- Performing Test HAVE_FATAL_WARNINGS']
+
+  - id: error-line
+    title: '{message}'
+    generic: true
+    rank: report
+    match:
+      - '(?:\bERROR\b|\bERR\||\bCRITICAL\b|\bSEVERE\b)[\]:!| *-]*(?<message>.*[A-Za-z].*)'
+      - '(?:^|[\]:*|>.] ?)(?:Error|error|[Ff]atal|ERROR)(?:[:!]| -| \d+:| #\d+| in | at | on | from | while | when | during | \w+ing\b)\W*(?<message>.*[A-Za-z].*)'
+      - '^(?<message>(?:Error|Failed to|Unable to|Could not|Cannot|Can ?not|Couldn''t) .+)'
+      - '(?<message>\S+: (?:command not found|Permission denied|No such file or directory))'
+      - '(?<message>(?:[Ff]ailed to|did not|not) converge.*|is stopping.*)'
+    unless:
+      - '(?i)\b(?:0|no|zero|without) errors?\b|error(?: \w+)? *[=:] *[-+]?[\d.]+(?:e[-+]?\d+)?\W*$|\berror (?:summary|norm|estimate|tolerance)|\bwarn(?:ing)?\b|\(ignored\)|: passed$'
+      - '^(?:srun|slurmstepd|collect2|\S*make(?:\[\d+\])?): |^[-+]+ |^#|^\d+ +\||ERROR SUMMARY|MPI_ERRORS_ARE|MPI_Abort|-W(?:no-)?error|-D\w|^Error (?:termination|copying)|^Errors while running|^checking '
+      - 'process killed \(SIG|Sanitizer|DriveAdvancedTest|linker command failed|\.(?:o|a)''?: No such file|addr2line|^Cannot access memory|\.[cS]: No such file|Exit code|exit code \d'
+    key: [message]
+    examples:
+      match: ['ERROR: the restart file has 3 fields, not 4', 'run.sh: line 9: ncdump: command not found']
+      no_match: ['L2 error: 1.5e-07', 'Completed with 0 errors', 'WARNING: Error in the optional table, ignored']

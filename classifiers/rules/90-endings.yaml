@@ -1,0 +1,139 @@
+# How a program ended, for logs with nothing better. A rule with no pattern is chosen by the
+# test's status and the stack.
+rules:
+  - id: crash
+    title: 'Crash[ ({signal_name})][ in {frame}]'
+    rank: crash
+    match:
+      - 'ERROR: \w+Sanitizer: (?<signal>SEGV|FPE|BUS|ILL|ABRT|TRAP)\b'
+      - '(?:Program (?:received|terminated with)|received|faultline: stacks at|terminated by) signal:? (?<signal>SIG(?:SEGV|ABRT|FPE|BUS|ILL|TRAP)|(?:4|6|7|8|11)\b)'
+      - '\bSignal: (?<signal>Segmentation|Abort|Floating|Bus|Illegal|Trace)'
+      - '(?:Caught signal(?: number)?|exited on signal|died from signal|action of signal|KILLED BY SIGNAL:|\(signal) (?<signal>4|6|7|8|11)\b'
+      - 'forrtl: (?:severe|error) \(\d+\): (?<signal>SIGSEGV|SIGBUS|Abort)'
+      - '(?<signal>Segmentation fault|Bus error|Floating point exception|Illegal instruction)(?:: \d+| +\(core dumped\)|$|  )'
+      - '(?:^|\d |: |[!.])(?<signal>Aborted)(?: +\(core dumped\)|$)|^(?<signal>Abort trap|Segfault$|SIG(?:SEGV|ABRT)\b|Erroneous arithmetic)'
+      - '(?<hung>faultline: stacks after )'
+      - '^#\d?[0-9]  ?0x[0-9a-f]+ +in |^#0  [A-Za-z_]|frame #0: 0x'
+    key: [signal_name, frame|test]
+    advice: >
+      Run the test under "faultline run" or a debugger to get a stack, or build it with
+      -fsanitize=address to find the first bad access.
+    examples:
+      match:
+        - log: |
+            Program received signal SIGSEGV, Segmentation fault.
+            #0  0x0000000000401a2b in Grid::refine (this=0x0) at grid.cpp:41
+          fingerprint: 'crash: SIGSEGV | Grid::refine'
+        - {log: 'mpiexec noticed that process rank 1 with PID 0 on node n1 exited on signal 11 (Segmentation fault).', fingerprint: 'crash: SIGSEGV | example'}
+        - {log: '', status: segfault, fingerprint: 'crash: SIGSEGV | example'}
+      no_match: ['Installing a handler for SIGSEGV']
+
+  - id: hang
+    title: 'Hang[ in {frame}]'
+    rank: crash
+    key: [frame|test]
+    advice: >
+      Compare where the ranks wait. A send with no receive, or a collective that one rank skips
+      after an error, are the usual reasons; messages too large to be buffered expose the first.
+    examples:
+      match:
+        - log: |
+            faultline: stacks after 55 s, shortly before the timeout
+            Thread 1 (Thread 0x7f01 (LWP 70) "halo"):
+            #0  0x00007f11c0a94cd9 in opal_progress () from /lib/libopen-pal.so.40
+            #1  0x00007f11c0b94cd9 in PMPI_Recv () from /lib/libmpi.so.40
+            #2  0x0000000000401a2b in Halo::pull (this=0x7ffe10) at halo.cpp:41
+          fingerprint: 'hang: Halo::pull'
+      no_match: [{log: 'step 4', status: timeout}]
+
+  - id: timeout
+    title: '[{test} ]timed out with no error in its log'
+    rank: symptom
+    kind: silent
+    key: [test]
+    weak: timeout
+    advice: Run the test under "faultline run", which prints where it waits. If its run time has been rising, it may just be slow.
+    examples:
+      match: [{log: 'step 4', status: timeout}]
+      no_match: ['step 4']
+
+  - id: not-run
+    title: '[{test} ]could not be run'
+    category: environment
+    rank: symptom
+    key: [test]
+    weak: not-run
+    advice: A file or a fixture that the test needs is missing, or a test that it depends on failed.
+    examples:
+      match: [{log: 'Unable to find required file: mesh.exo', status: not-run}]
+      no_match: [{log: 'Unable to find executable: io_tests', status: not-run}]
+
+  - id: failed-case
+    title: 'Case {case} failed'
+    generic: true
+    rank: symptom
+    key: [case]
+    weak: comparison
+
+  - id: abort-message
+    title: '{message}'
+    generic: true
+    rank: error
+    # Kokkos::abort() prints any text, and then this.
+    match: '^Backtrace:$'
+    before: ['^(?!.*(?:terminate called|[Ss]ignal|\[ RUN))(?<message>.*[A-Za-z].*)']
+    after: ['\A.*\n(?<frames>\[0x|.*\[0x\w+\]$)']
+    within: 1
+    require: [message, frames]
+    evidence: message
+    key: [message]
+    examples:
+      match:
+        - "the tile is empty\nBacktrace:\n[0x401a2b] Tile::check()"
+        - {log: 'a negative depth is illegal', status: aborted}
+      no_match: [{log: 'step 4', status: aborted}]
+
+  - id: unexplained
+    title: '[{test} ]failed with no error in its log'
+    generic: true
+    rank: symptom
+    kind: silent
+    match:
+      - '(?<abort>MPI_ABORT was invoked|application called MPI_Abort)'
+      - 'End Result: TEST FAILED|^(?:Test|TEST) (?:FAILED|[Ff]ailed)|Required regular expression not found|Pass criteria = .*\[FAILED\]'
+      - 'Primary job +terminated normally|exited with non-zero status|BAD TERMINATION OF|exited on signal|^srun: error: |^slurmstepd: error: '
+      - '^##\[error\]|" (?:failed and )?exited with [1-9]|^ERROR: Job failed|Errors while running CTest|Configuring incomplete'
+    key: [test]
+    weak: silent
+    advice: Make the test print why it fails, or write a rule for the line that it does print.
+    examples:
+      match: ['', 'End Result: TEST FAILED']
+      no_match: ['ERROR: the mesh has no cells']
+
+  # Hints are tried only on the last lines of a log that shows nothing else.
+  - id: suspicious-line
+    title: '{message}'
+    generic: true
+    rank: hint
+    match:
+      - '(?i)^(?=.*(?:\bfail(?:ed|s|ure|ing)?\b|mismatch|\bdiffer(?:s|ent)?\b|\bnot (?:equal|found|match|support|converge|allowed|implemented)|\bnan\b|!=|> ?tol|\bexceed|\billegal\b|\binvalid\b|\bincorrect|\bwrong\b|\bunexpected|\bcannot\b|\bunable\b|\bcould not\b|\bmust\b|\bmissing\b|\bout of\b|\bdiverge|\btoo (?:large|small|many|few|big)|\bexception\b|\babort|\bassert|\bviolat|\bcorrupt|\boverflow|\bdenied\b|\btimed out\b|\bno such\b|\bunknown\b|\bunsupported\b|\bkilled\b))(?<message>.+)'
+    unless: &harmless
+      - '(?i)\b(?:0|no) (?:tests? )?(?:fail|error|mismatch)|(?:fail\w*|errors?) *[=:] *0\b(?!\.)|\bpassed\b|\bok\W*$|\bwarn(?:ing)?\b|^(?:--|\+|checking) '
+      - 'MPI_ABORT|non-zero exit|has been aborted|^The following tests|^\[ +(?:FAILED|RUN)|FAILED TEST|Process received|^Signal|^\d+ - |_UnitTest \.\.\.|^TEST_\d|OVERALL FINAL|^Running: |\(core dumped\)'
+    key: [message, test]
+    weak: comparison
+    examples:
+      match: ['depth 3.2 != 3.1 in cell 4']
+      no_match: ['12 checks, 0 failed']
+
+  - id: last-error-word
+    title: '{message}'
+    generic: true
+    rank: hint
+    match: '^(?=.*(?:Error|ERROR|\berror\b(?! *(?:[=:]|norm|is|of|for)? *[-+]?\d)))(?!.*= *[-+]?\d)(?<message>.+)'
+    unless: *harmless
+    key: [message, test]
+    weak: comparison
+    examples:
+      match: ['the solver gave an error']
+      no_match: ['L2 error = 1.2e-9']
