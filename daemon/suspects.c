@@ -93,9 +93,12 @@ fl_suspects_of_range(const char *path, const char *range, const FlClues *clues, 
 {
     g_autoptr(FlRepo) repo = fl_repo_open(path, NULL, NULL, error);
     g_autoptr(GPtrArray) commits = repo != NULL ? list_candidates(repo, range, error) : NULL;
-    g_autofree char *web = commits != NULL ? fl_repo_dup_web(repo) : NULL;
+
+    if (commits == NULL)
+        return NULL;
+    g_autofree char *web = fl_repo_dup_web(repo);
     const Search search = {repo, clues, web};
-    json_t *list = commits != NULL ? rank(&search, commits, G_MAXUINT, error) : NULL;
+    json_t *list = rank(&search, commits, G_MAXUINT, error);
 
     for (size_t i = 0; i < MIN(json_array_size(list), SHOWN); i++) {
         json_t *suspect = json_array_get(list, i);

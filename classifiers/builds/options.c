@@ -21,6 +21,14 @@ is_bookkeeping(const char *name)
                             name);
 }
 
+/* Changes are shown to everyone who reads the dashboard. */
+static gboolean
+is_secret(const char *name)
+{
+    return fl_regex_matches(FL_REGEX("(?i)(TOKEN|PASSW(OR)?D|SECRET|(API|ACCESS|LICENSE)_?KEY)$"),
+                            name);
+}
+
 /* Of a path in a CI workspace or a temporary folder only versions and the last name are steady. */
 static gboolean
 shorten_path(const GMatchInfo *match, GString *result, gpointer data)
@@ -81,7 +89,8 @@ fl_option_dup_steady(const char *name, const char *type, const char *value)
     gboolean numeric = strcmp(type, "BOOL") != 0 && g_ascii_isdigit(*value);
     char *steady = NULL;
 
-    if (strcmp(type, "INTERNAL") == 0 || strcmp(type, "STATIC") == 0 || is_bookkeeping(name))
+    if (strcmp(type, "INTERNAL") == 0 || strcmp(type, "STATIC") == 0 || is_bookkeeping(name) ||
+        is_secret(name))
         return NULL;
     if (!numeric && fl_regex_matches(FL_REGEX("(?i)^(on|true|yes|y|1)$"), value))
         return g_strdup("ON");

@@ -35,7 +35,8 @@ fl_repo_check_out(const FlRepo *self, const char *folder, const char *hash, GErr
 {
     g_autofree char *git_dir = g_build_filename(folder, ".git", NULL);
     const FlGitCall call = {
-        FL_ARGUMENTS("checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", hash, "--"),
+        FL_ARGUMENTS("checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", hash,
+                     "--"),
         .seconds = WORKTREE_SECONDS,
         .work_tree = folder,
     };

@@ -1,4 +1,5 @@
-/* What a bisection needs of git. Unlike repo.h, this writes: a worktree is noted in its repository. */
+/* What a bisection needs of git. Unlike repo.h, this writes: a worktree is noted in its repository.
+ */
 #pragma once
 #include "collectors/git/repo.h"
 
@@ -12,7 +13,8 @@ gboolean fl_repo_add_worktree(const FlRepo *self, const char *folder, const char
                               GError **error);
 
 /* Puts the worktree FOLDER at HASH. Untracked files stay, so that builds can be incremental. */
-gboolean fl_repo_check_out(const FlRepo *self, const char *folder, const char *hash, GError **error);
+gboolean fl_repo_check_out(const FlRepo *self, const char *folder, const char *hash,
+                           GError **error);
 
 /* Deletes the worktree FOLDER and all in it, even after SELF was cancelled. */
 gboolean fl_repo_remove_worktree(const FlRepo *self, const char *folder, GError **error);

@@ -126,7 +126,8 @@ start(Process *self, const char *git_dir, GError **error)
     if (self->input < 0 || self->messages < 0 || pwrite(self->input, input, strlen(input), 0) < 0)
         return fl_fail(error, FL_ERROR_UNAVAILABLE, "cannot run git: %s", g_strerror(errno));
     if (!g_spawn_async_with_pipes_and_fds(
-            self->call->work_tree ?: "/", (const char *const *)command, (const char *const *)environment,
+            self->call->work_tree ?: "/", (const char *const *)command,
+            (const char *const *)environment,
             G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, detach, NULL,
             self->input, -1, self->messages, NULL, NULL, 0, &self->pid, NULL, &self->output, NULL,
             &failure))

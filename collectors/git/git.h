@@ -15,8 +15,8 @@ typedef struct {
     gboolean nul;                 /* records end with a NUL, not a newline */
     FlGitRecordFunc func;         /* may be NULL */
     gpointer data;
-    guint seconds;    /* how long to wait for git; the time that FUNC takes is not counted */
-    gboolean network; /* it may contact the URL among its arguments */
+    guint seconds;         /* how long to wait for git; the time that FUNC takes is not counted */
+    gboolean network;      /* it may contact the URL among its arguments */
     const char *work_tree; /* for a command that writes files; may be NULL */
 } FlGitCall;
 

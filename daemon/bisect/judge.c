@@ -81,7 +81,8 @@ read_whole(Reading *self, GBytes *log, FlStatus status)
         return;
     }
     /* Weak evidence has its test's name in the fingerprint. */
-    for (guint i = 0; self->tests == 0 && self->match == NULL && i < NAMES_LIMIT && judge->tests[i]; i++)
+    for (guint i = 0; self->tests == 0 && self->match == NULL && i < NAMES_LIMIT && judge->tests[i];
+         i++)
         read_failure(self, log, judge->tests[i], status);
 }
 
@@ -116,8 +117,8 @@ fl_judge_log(const FlJudge *self, const char *log, FlStatus status, FlAnswer *an
              GError **error)
 {
     g_auto(Reading) reading = {self};
-    const FlCollect collect = {read_part, ignore_problem, &reading, .site = "bisect",
-                               .build = "bisect", .time = 1};
+    const FlCollect collect = {read_part,        ignore_problem,    &reading,
+                               .site = "bisect", .build = "bisect", .time = 1};
     g_autoptr(GMappedFile) file = g_mapped_file_new(log, FALSE, error);
     g_autoptr(GBytes) bytes = file != NULL ? g_mapped_file_get_bytes(file) : NULL;
 

@@ -42,7 +42,8 @@ start(const FlTrial *self, GPid *process, GError **error)
     int log = open(self->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
 
     if (log < 0)
-        return fl_fail(error, FL_ERROR_STORAGE, "cannot write %s: %s", self->log, g_strerror(errno));
+        return fl_fail(error, FL_ERROR_STORAGE, "cannot write %s: %s", self->log,
+                       g_strerror(errno));
     /* The script that the user sees is the one that runs, whatever old commits had in its place. */
     if (strchr(command[0], '/') != NULL && g_file_test(command[0], G_FILE_TEST_IS_EXECUTABLE)) {
         g_free(command[0]);
@@ -52,8 +53,8 @@ start(const FlTrial *self, GPid *process, GError **error)
     environment = g_environ_setenv(environment, "FAULTLINE_COMMIT", self->commit, TRUE);
     environment = g_environ_setenv(environment, "PWD", self->folder, TRUE);
     g_spawn_async_with_fds(self->folder, command, environment,
-                           G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, lead_group, NULL, process,
-                           -1, log, log, &failure);
+                           G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, lead_group, NULL,
+                           process, -1, log, log, &failure);
     g_close(log, NULL);
     return failure == NULL || fl_fail(error, FL_ERROR_UNAVAILABLE, "%s", failure->message);
 }
@@ -67,7 +68,8 @@ wait_for(GPid process, guint seconds, GCancellable *cancellable)
     for (gulong pause = 1000;; pause = MIN(pause * 2, 50000)) {
         siginfo_t info = {0};
 
-        if (waitid(P_PID, (id_t)process, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0)
+        if (waitid(P_PID, (id_t)process, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+            info.si_pid != 0)
             return TRUE;
         if (g_cancellable_is_cancelled(cancellable) ||
             (seconds > 0 && g_get_monotonic_time() > deadline))

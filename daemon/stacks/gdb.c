@@ -135,7 +135,7 @@ fl_gdb_print_stacks(const char *when, GPid process, GPid thread)
         (void)fputs(stacks->str, stderr);
     }
     if (!printed)
-        print_excuse_from(when, output);
+        print_excuse_from(when, output ?: "");
 }
 
 void

@@ -28,6 +28,8 @@ check(const char *pattern, GPtrArray *notes, const char *expected)
 static void
 test_repo_versions(void)
 {
+    const char *log = "-- Probing\n*** Base Git Repo: P\nabc1234" WHEN "\nSubject\n";
+
     check(NULL,
           NOTES("C:\\b\\PRepoVersion.txt",
                 "\xEF\xBB\xBF*** Base Git Repo: P\r\n4c20b86f" WHEN "\r\nMerge 12 into 34\r\n"
@@ -36,8 +38,7 @@ test_repo_versions(void)
                 "*** Git Repo: packages/kokkos\r\n9876543" WHEN "\r\nSubject\r\n"),
           "=4c20b86f^1111aaaa;packages/kokkos=9876543^;");
     check(NULL,
-          NOTES(FL_NOTE_CONFIGURE_LOG,
-                "-- Probing\n*** Base Git Repo: P\nabc1234" WHEN "\nSubject\n", "Updates.txt",
+          NOTES(FL_NOTE_CONFIGURE_LOG, log, "Updates.txt",
                 "*** Base Git Repo: P\n1234abc:  An older commit\n"),
           "=abc1234^;");
 }
