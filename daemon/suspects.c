@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "collectors/git/links.h"
 #include "collectors/git/repo.h"
 #include "schema/records/error.h"
+#include "schema/records/links.h"
 
 /* How many of the leading merges are looked into, and how many commits of each are shown. */
 #define SHOWN 3

@@ -1,1 +1,2 @@
-sources += files('bisection.c', 'commits.c', 'git.c', 'links.c', 'patches.c', 'repo.c')
+sources += files('bisection.c', 'commits.c', 'git.c', 'patches.c', 'repo.c')
+sources += files('../../schema/records/links.c')

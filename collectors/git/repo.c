@@ -3,8 +3,8 @@
 
 #include <errno.h>
 
-#include "collectors/git/links.h"
 #include "schema/records/error.h"
+#include "schema/records/links.h"
 
 #define OPEN_SECONDS 10
 /* After git hangs, calls fail at once for this long, so that a job waits once and not per call. */

@@ -1,4 +1,4 @@
-#include "collectors/git/links.h"
+#include "schema/records/links.h"
 
 static void
 check(char *actual, const char *expected)

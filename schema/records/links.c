@@ -1,4 +1,4 @@
-#include "collectors/git/links.h"
+#include "schema/records/links.h"
 
 /* Splits "scheme://user@host:port/path" or "user@host:path". FALSE for a local path. */
 static gboolean
