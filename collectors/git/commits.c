@@ -210,24 +210,34 @@ keep_commit(const FlCommit *commit, gpointer data, GError **error)
     return TRUE;
 }
 
-GPtrArray *
-fl_repo_list_range(const FlRepo *self, const char *range, gboolean first_parent, guint limit,
-                   GError **error)
+GStrv
+fl_repo_split_range(const char *range, GError **error)
 {
-    g_autoptr(GPtrArray) commits = g_ptr_array_new_with_free_func((GDestroyNotify)fl_commit_free);
     /* GitHub's compare pages write three dots for the same commits. */
-    g_auto(GStrv) ends = g_regex_split_simple("\\s*\\.{2,3}\\s*", range, 0, 0);
-    g_autofree char *good = NULL;
-    g_autofree char *bad = NULL;
-    g_autofree char *input = NULL;
-    Listing listing = {commits, limit};
+    g_auto(GStrv) ends = g_regex_split_simple("\\s*\\.{2,3}\\s*", range, G_REGEX_RAW, 0);
 
     if (g_strv_length(ends) != 2 || *ends[0] == '\0') {
         fl_fail(error, FL_ERROR_USAGE, "the range '%s' is not of the form GOOD..BAD", range);
         return NULL;
     }
+    return g_strdupv((char *[]){ends[0], *ends[1] != '\0' ? ends[1] : "HEAD", NULL});
+}
+
+GPtrArray *
+fl_repo_list_range(const FlRepo *self, const char *range, gboolean first_parent, guint limit,
+                   GError **error)
+{
+    g_autoptr(GPtrArray) commits = g_ptr_array_new_with_free_func((GDestroyNotify)fl_commit_free);
+    g_auto(GStrv) ends = fl_repo_split_range(range, error);
+    g_autofree char *good = NULL;
+    g_autofree char *bad = NULL;
+    g_autofree char *input = NULL;
+    Listing listing = {commits, limit};
+
+    if (ends == NULL)
+        return NULL;
     good = fl_repo_dup_hash(self, ends[0], error);
-    bad = good != NULL ? fl_repo_dup_hash(self, *ends[1] != '\0' ? ends[1] : "HEAD", error) : NULL;
+    bad = good != NULL ? fl_repo_dup_hash(self, ends[1], error) : NULL;
     if (bad == NULL)
         return NULL;
     input = g_strdup_printf("%s\n^%s\n", bad, good);

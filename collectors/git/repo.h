@@ -66,6 +66,9 @@ gboolean fl_repo_foreach_commit(const FlRepo *self, const char *const *tips,
                                 const char *const *known, FlCommitFunc func, gpointer data,
                                 GError **error);
 
+/* The two names in RANGE, "GOOD..BAD"; with no BAD that is "HEAD". */
+GStrv fl_repo_split_range(const char *range, GError **error);
+
 /* The commits (of FlCommit) in RANGE, "GOOD..BAD" as a person typed it, each before its parents.
  * Refuses more than LIMIT with FL_ERROR_LIMIT. */
 GPtrArray *fl_repo_list_range(const FlRepo *self, const char *range, gboolean first_parent,
