@@ -7,7 +7,8 @@ typedef struct {
     FlWindow *window;    /* where it began */
     const FlBuild *fix;  /* the first pass that ended one of its spells, or NULL */
     GPtrArray *last_bad; /* of FlBuild: the builds that its spells last failed in */
-    /* Of a flaky cause only: what its pairs' passes prove together. Each may be NULL. */
+    gboolean pooled;     /* the whole cause is flaky */
+    /* If so, what its pairs' passes prove together. Each may be NULL. */
     const FlBuild *good;
     FlWindow *fix_window;
 } FlDraft;

@@ -348,6 +348,7 @@ bound_draft(FlDraft *draft, const FlProjectView *project, GArray *tallies, const
             spell->ending = FL_ENDING_UNSURE;
     }
     fl_draft_refresh(draft);
+    draft->pooled = TRUE;
     draft->fix = draft->fix_window != NULL ? get_build(&proof) : NULL;
 }
 

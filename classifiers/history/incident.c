@@ -81,6 +81,7 @@ describe_extent(const FlDraft *draft, const State *state, json_t *incident)
 {
     g_autoptr(GHashTable) tests = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) disabled = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) flaky = g_hash_table_new(g_str_hash, g_str_equal);
     const FlBuild *first_bad = fl_draft_get_first_bad(draft);
     const FlBuild *end = state == &FIXED ? draft->fix : NULL;
     gboolean one_off = state == &FIXED;
@@ -93,21 +94,24 @@ describe_extent(const FlDraft *draft, const State *state, json_t *incident)
         failures += spell->failures;
         last_seen = MAX(last_seen, fl_edge_get_before(&spell->fix)->start);
         one_off &= fl_edge_get_before(&spell->fix) == first_bad;
-        if (spell->pair->test != NULL)
-            g_hash_table_add(tests, spell->pair->test);
-        if (spell->pair->test != NULL && spell->off != FL_NO_BUILD &&
-            spell->ending != FL_ENDING_FIXED)
+        if (spell->pair->test == NULL)
+            continue;
+        g_hash_table_add(tests, spell->pair->test);
+        if (spell->flaky && !draft->pooled)
+            g_hash_table_add(flaky, spell->pair->test);
+        if (spell->off != FL_NO_BUILD && spell->ending != FL_ENDING_FIXED)
             g_hash_table_add(disabled, spell->pair->test);
     }
     if (state == &DISABLED)
         end = find_last_off(draft);
     json_object_update_new(
-        incident,
-        json_pack("{sI sI so sI si si so sb}", "onset", (json_int_t)first_bad->start, "last_seen",
-                  (json_int_t)last_seen, "ended", end ? json_integer(end->start) : json_null(),
-                  "failures", failures, "test_count", (int)g_hash_table_size(tests),
-                  "configuration_count", (int)fl_draft_count_configurations(draft),
-                  "disabled_tests", fl_summary_list_names(disabled), "one_off", one_off));
+        incident, json_pack("{sI sI so sI si si so so sb}", "onset", (json_int_t)first_bad->start,
+                            "last_seen", (json_int_t)last_seen, "ended",
+                            end ? json_integer(end->start) : json_null(), "failures", failures,
+                            "test_count", (int)g_hash_table_size(tests), "configuration_count",
+                            (int)fl_draft_count_configurations(draft), "disabled_tests",
+                            fl_summary_list_names(disabled), "flaky_tests",
+                            fl_summary_list_names(flaky), "one_off", one_off));
 }
 
 static void
@@ -169,24 +173,6 @@ describe_incident(const FlProjectView *project, const FlDraft *draft, const Stat
     return incident;
 }
 
-static json_t *
-describe_flaky_tests(GPtrArray *drafts)
-{
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-
-    for (guint i = 0; i < drafts->len; i++) {
-        const FlDraft *draft = drafts->pdata[i];
-
-        for (guint j = 0; j < draft->spells->len; j++) {
-            const FlSpell *spell = draft->spells->pdata[j];
-
-            if (spell->flaky && spell->pair->test != NULL)
-                g_hash_table_add(names, spell->pair->test);
-        }
-    }
-    return fl_summary_list_names(names);
-}
-
 json_t *
 fl_history_analyse(GPtrArray *pairs, const FlProjectView *project)
 {
@@ -211,7 +197,6 @@ fl_history_analyse(GPtrArray *pairs, const FlProjectView *project)
         if (overall == NULL || active)
             overall = state->name;
     }
-    return json_pack("{ss sb so so so}", "state", overall != NULL ? overall : STALE.name, "flaky",
-                     flaky, "rate", flaky ? json_real(rate) : json_null(), "flaky_tests",
-                     flaky ? json_array() : describe_flaky_tests(drafts), "incidents", incidents);
+    return json_pack("{ss sb so so}", "state", overall != NULL ? overall : STALE.name, "flaky",
+                     flaky, "rate", flaky ? json_real(rate) : json_null(), "incidents", incidents);
 }

@@ -24,7 +24,6 @@ typedef struct {
 /* PAIRS (of FlPair, in any order, which changes nothing) each have an FL_OUTCOME_FAIL. Returns
  *
  *   {state: "active"|"fixed"|"disabled"|"stale", flaky, rate: share of runs that fail or null,
- *    flaky_tests: [the names of flaky tests in a cause that is otherwise steady],
  *    incidents: [incident, newest first]}
  *
  *   incident {state, onset: start of its first bad build, last_seen, ended: time or null,
@@ -35,6 +34,7 @@ typedef struct {
  *             ranges: [range], fix_ranges: [range], changes: [change],
  *             compared_with: the passing build that changes are against if not last_good, or null,
  *             state_reason: a sentence, disabled_tests: [names], fix_changes: [change],
+ *             flaky_tests: [names of the flaky tests in a cause that is otherwise steady],
  *             one_off: it failed in a single build, which may have been chance}
  *   build    {id, site, name, stamp, start}
  *   range    {repo, good: hash or null, bad, commits: [hashes, newest first], commit_count,

@@ -125,7 +125,7 @@ static const Case CASES[] = {
     {"flaky/one-pair-among-steady-ones",
      {"a t P1 P3 P5 F6 P7 F8 P9 F10 P11 P12 F13", "a u P F F F F F F F F F F",
       "a v P F F F F F F F F F F", "a w P F F F F F F F F F F", "a x P F F F F F F F F F F"},
-     {"flaky=false", "flaky_tests=t", "incidents.#=1", "0.range=3 2"}},
+     {"flaky=false", "0.flaky_tests=t", "incidents.#=1", "0.range=3 2"}},
 
     {"origin/option", {"a t P1/1 F3/2", "b t P2/1 F4/2"},
      {"0.origin=configuration", "0.changes={\"after\": \"ON\", \"before\": \"OFF\", \"kind\": "
