@@ -4,6 +4,7 @@
 
 /* All in lines. */
 #define CLUSTER_GAP 30     /* between reports that belong together, and from the last to a crash */
+#define MESSAGE_LINES 4    /* after a message's first */
 #define HINT_REACH 40      /* back from the end */
 #define LAST_WORDS_REACH 3 /* back from an abort */
 #define SUCCESS_REACH 25   /* from a success line to a crash at exit */
@@ -43,7 +44,9 @@ refines(const FlHit *hit, const FlHit *chosen, const FlEvidence *evidence)
     if (hit->trigger->rule == evidence->rule)
         return evidence->rule->rank == FL_RANK_CAUSE &&
                hit->place.number <= chosen->place.number + CLUSTER_GAP;
-    return hit->place.number <= evidence->place.number;
+    /* An exception's message may run on for a few lines, and a general rule sees only the first. */
+    return hit->place.number <=
+           evidence->place.number + (evidence->rule->evidence != NULL ? MESSAGE_LINES : 0);
 }
 
 /* The first hit of RANK from index START on that has all its rule requires. */

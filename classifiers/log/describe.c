@@ -88,6 +88,9 @@ add_key_part(FlEvidence *self, Key *key, const char *part)
         if (value == NULL)
             continue;
 
+        for (char *at = value; self->rule->fold_key && *at != '\0'; at++)
+            *at = g_ascii_tolower(*at);
+
         g_autofree char *shown = fl_text_dup_short(value, MAX_KEY);
         g_string_append_printf(key->text, "%s%s", key->parts++ == 0 ? ": " : " | ", shown);
         if (!g_str_equal(shown, value)) {

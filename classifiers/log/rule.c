@@ -145,6 +145,7 @@ read_fields(FlRule *self, const FlYamlNode *node)
     self->kind = fl_yaml_as_choice(fl_yaml_get(node, "kind"), kinds, FL_FINDING_PLAIN);
     self->weakness = fl_yaml_as_string(fl_yaml_get(node, "weak"), NULL);
     self->generic = fl_yaml_as_boolean(fl_yaml_get(node, "generic"), FALSE);
+    self->fold_key = fl_yaml_as_boolean(fl_yaml_get(node, "fold_key"), FALSE);
     self->in_passed_cases = fl_yaml_as_boolean(fl_yaml_get(node, "in_passed_cases"), FALSE);
     self->match = read_patterns(fl_yaml_get(node, "match"), trusted);
     self->unless = read_patterns(fl_yaml_get(node, "unless"), trusted);
@@ -167,7 +168,8 @@ fl_rule_new(const FlYamlNode *node, gboolean built_in)
     static const char *const keys[] = {
         "id",       "title",  "match",  "category", "advice",          "examples", "key",
         "rank",     "unless", "before", "after",    "within",          "require",  "defaults",
-        "evidence", "weak",   "kind",   "generic",  "in_passed_cases", "enabled",  NULL};
+        "evidence", "weak",   "kind",   "generic",  "in_passed_cases", "enabled",  "fold_key",
+        NULL};
     static FlPattern well_formed = {"\\A[A-Za-z0-9][\\w.-]{0,63}\\z"};
 
     if (!fl_yaml_expect_map(node, keys))

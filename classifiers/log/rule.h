@@ -27,6 +27,7 @@ typedef struct {
     FlFindingKind kind;
     const char *weakness;
     gboolean generic;
+    gboolean fold_key;
     gboolean in_passed_cases;
     GPtrArray *match; /* of FlPattern, like the next three */
     GPtrArray *unless;

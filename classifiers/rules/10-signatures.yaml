@@ -4,8 +4,8 @@ rules:
   - id: kokkos-view-bounds
     title: 'Out-of-bounds access to a Kokkos View[: {label}]'
     match:
-      - 'View bounds error of view (?:labeled )?(?<label>.*?)(?:\s*\( *-?\d.*|[`''] failed.*|\s*\($|$)'
-      - 'View ERROR: out of bounds access(?: label=\("?(?<label>.*?)"?\)(?: with|$))?'
+      - 'View bounds error of view (?:labeled )?(?:\*\*UN\w+\*\*|UNMANAGED|UNAVAILABLE|(?<label>.*?))(?:\s*\( *-?\d.*|[`''] failed.*|\s*\($|$)'
+      - 'View ERROR: out of bounds access(?: label=\("?(?:\*\*UN\w+\*\*|(?<label>.*?))"?\)(?: with|$))?'
       - '(?<label>subview) bounds error'
       - 'View(?: array)? bounds error'
     # Views with no label of their own have nothing in common.
@@ -26,6 +26,8 @@ rules:
         - log: 'OffsetView bounds error of view labeled Grid::owner ( -3 <= -4 <= 3 )'
           fingerprint: 'kokkos-view-bounds: Grid::owner'
         - 'Kokkos::subview bounds error ( 4 < 4 , Kokkos::ALL )'
+        - log: 'Kokkos::View ERROR: out of bounds access label=("**UNMANAGED**") with indices [4] but extents [4]'
+          fingerprint: 'kokkos-view-bounds: example'
         - 'Kokkos::DynamicView array bounds error'
       no_match:
         - 'Kokkos::View ERROR: attempt to access inaccessible memory space'

@@ -42,8 +42,8 @@ rules:
     category: resource
     rank: error
     kind: launcher
-    match: 'DUE TO TIME LIMIT|TERM_RUNLIMIT|job killed: (?:walltime|cput)|resource allocation expired'
-    key: []
+    match: 'DUE TO (?<limit>TIME LIMIT)|(?<limit>TERM_RUNLIMIT)|job killed: (?<limit>walltime|cput)|resource (?<limit>allocation) expired'
+    key: [limit]
     advice: Ask for more time, or give the tests a TIMEOUT so that one that hangs cannot use up the job.
     examples:
       match:
@@ -122,6 +122,49 @@ rules:
     examples:
       match: ['cp: error writing ''mesh.exo'': No space left on device']
       no_match: ['Disk quota: 12% used']
+
+  - id: too-many-files
+    title: The limit on open files or processes was reached
+    category: resource
+    rank: error
+    match: 'Too many open files|fork: (?:retry: )?Resource temporarily unavailable|pthread_create.*Resource temporarily unavailable'
+    key: []
+    advice: Raise ulimit -n or ulimit -u, run fewer tests at once, or look for handles that are never closed.
+    examples:
+      match: ['bash: fork: retry: Resource temporarily unavailable']
+      no_match: ['open files (-n) 1024']
+
+  - id: file-system-fault
+    title: The file system failed
+    category: environment
+    rank: error
+    match: 'Stale (?:NFS )?file handle|Transport endpoint is not connected|Cannot send after transport endpoint shutdown|Read-only file system'
+    key: []
+    advice: Run the test again. If it lasts, tell the administrators the node and the path.
+    examples:
+      match: ['cat: mesh.exo: Stale file handle']
+      no_match: ['File system: lustre']
+
+  - id: download-failed
+    title: A download failed
+    category: environment
+    rank: report
+    match: 'Could not resolve host|Temporary failure (?:resolving|in name resolution)|fatal: unable to access|^E: Failed to fetch|^curl: \(\d+\) '
+    key: []
+    advice: Check the node's network and proxy, or keep a local copy of what the build fetches.
+    examples:
+      match: ["fatal: unable to access 'https://example.org/mesh.git/': Could not resolve host: example.org"]
+      no_match: ['-- Downloading mesh.tar.gz - done']
+
+  - id: library-version
+    title: 'A shared library is too old for the program: {version}'
+    category: environment
+    match: 'version [`''](?<version>(?:GLIBC|GLIBCXX|CXXABI|GFORTRAN|GOMP|GCC)_[\d.]+)'' not found'
+    key: [version]
+    advice: The program runs with an older runtime than it was built with. Load the compiler's module where the tests run.
+    examples:
+      match: ["./a: /lib64/libstdc++.so.6: version `GLIBCXX_3.4.29' not found (required by ./a)"]
+      no_match: ['GLIBC version 2.28']
 
   - id: missing-library
     title: 'The shared library {file} was not found'

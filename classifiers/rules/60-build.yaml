@@ -10,9 +10,8 @@ rules:
       - '(?:frontend|clang) command failed (?:due to signal|with exit code 1[3-9]\d)|PLEASE submit a bug report to'
       - '(?:(?<file>[^\s(]+)\(\d+\): )?(?:catastrophic error: \*\*Internal compiler error|internal error: assertion failed)'
       - 'Internal [Cc]ompiler [Ee]rror|(?:nvcc|ptxas) error +: .* died due to signal (?!9)'
-    after: ['current parser token|^\d+\.\s+(?<file>[^\s:]+):\d+:\d+: ']
-    key: [file|frame|target]
-    defaults: {target: compiler}
+    after: ['^\d+\.\s+(?<file>[^\s:]+):\d+:\d+: ']
+    key: [frame|file]
     advice: Try another version of the compiler or a lower optimisation level for this file, and report it to the vendor.
     examples:
       match: ['src/fft.cpp:88:1: internal compiler error: in tsubst_copy, at cp/pt.cc:17004']

@@ -9,7 +9,7 @@ rules:
       - '(?:Program (?:received|terminated with)|received|faultline: stacks at|terminated by) signal:? (?<signal>SIG(?:SEGV|ABRT|FPE|BUS|ILL|TRAP)|(?:4|6|7|8|11)\b)'
       - '\bSignal: (?<signal>Segmentation|Abort|Floating|Bus|Illegal|Trace)'
       - '(?:Caught signal(?: number)?|exited on signal|died from signal|action of signal|KILLED BY SIGNAL:|\(signal) (?<signal>4|6|7|8|11)\b'
-      - 'forrtl: (?:severe|error) \(\d+\): (?<signal>SIGSEGV|SIGBUS|Abort)'
+      - 'forrtl: (?:severe|error) \(\d+\): (?:Program Exception - )?(?<signal>SIGSEGV|SIGBUS|Abort|floating|illegal)'
       - '(?<signal>Segmentation fault|Bus error|Floating point exception|Illegal instruction)(?:: \d+| +\(core dumped\)|$|  )'
       - '(?:^|\d |: |[!.])(?<signal>Aborted)(?: +\(core dumped\)|$)|^(?<signal>Abort trap|Segfault$|SIG(?:SEGV|ABRT)\b|Erroneous arithmetic)'
       - '(?<hung>faultline: stacks after )'
@@ -65,7 +65,7 @@ rules:
     weak: not-run
     advice: A file or a fixture that the test needs is missing, or a test that it depends on failed.
     examples:
-      match: [{log: 'Unable to find required file: mesh.exo', status: not-run}]
+      match: [{log: 'Failed test dependencies: make_mesh', status: not-run}]
       no_match: [{log: 'Unable to find executable: io_tests', status: not-run}]
 
   - id: failed-case
@@ -119,7 +119,7 @@ rules:
       - '(?i)^(?=.*(?:\bfail(?:ed|s|ure|ing)?\b|mismatch|\bdiffer(?:s|ent)?\b|\bnot (?:equal|found|match|support|converge|allowed|implemented)|\bnan\b|!=|> ?tol|\bexceed|\billegal\b|\binvalid\b|\bincorrect|\bwrong\b|\bunexpected|\bcannot\b|\bunable\b|\bcould not\b|\bmust\b|\bmissing\b|\bout of\b|\bdiverge|\btoo (?:large|small|many|few|big)|\bexception\b|\babort|\bassert|\bviolat|\bcorrupt|\boverflow|\bdenied\b|\btimed out\b|\bno such\b|\bunknown\b|\bunsupported\b|\bkilled\b))(?<message>.+)'
     unless: &harmless
       - '(?i)\b(?:0|no) (?:tests? )?(?:fail|error|mismatch)|(?:fail\w*|errors?) *[=:] *0\b(?!\.)|\bpassed\b|\bok\W*$|\bwarn(?:ing)?\b|^(?:--|\+|checking) '
-      - 'MPI_ABORT|non-zero exit|has been aborted|^The following tests|^\[ +(?:FAILED|RUN)|FAILED TEST|Process received|^Signal|^\d+ - |_UnitTest \.\.\.|^TEST_\d|OVERALL FINAL|^Running: |\(core dumped\)'
+      - 'MPI_ABORT|non-zero exit|has been aborted|^The following tests|^\[ +(?:FAILED|RUN)|FAILED TEST|Process received|^Signal|^\d+ - |_UnitTest \.\.\.|^TEST_\d|OVERALL FINAL|End Result: |^Running: |\(core dumped\)'
     key: [message, test]
     weak: comparison
     examples:

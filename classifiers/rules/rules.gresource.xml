@@ -2,6 +2,10 @@
 <gresources>
   <gresource prefix="/faultline/rules">
     <file>10-signatures.yaml</file>
+    <file>20-memory.yaml</file>
+    <file>25-gpu.yaml</file>
+    <file>30-mpi.yaml</file>
+    <file>35-libraries.yaml</file>
     <file>40-launchers.yaml</file>
     <file>60-build.yaml</file>
     <file>70-checks.yaml</file>

@@ -1,0 +1,151 @@
+# Kokkos, CUDA, HIP and SYCL.
+rules:
+  - id: kokkos-memory-space
+    title: 'A Kokkos View[ ({label})] was used from the wrong memory space'
+    match: 'attempt to access inaccessible memory space(?: \(label="(?<label>[^"]*)")?'
+    key: [label|frame|case|test]
+    advice: Host code read a device View, or the reverse. Use a mirror View and deep_copy. Unified memory hides this.
+    examples:
+      match: ['Kokkos::View ERROR: attempt to access inaccessible memory space (label="depth")']
+      no_match: ['Default memory space: CudaSpace']
+
+  - id: kokkos-scratch-size
+    title: A Kokkos kernel asks for too much scratch memory
+    match:
+      - '(?<construct>Parallel\w+) ?<[^>]*>:? (?:insufficient shared memory|[Rr]equested too much (?:L\d )?scratch|insufficient level)'
+      - '(?<construct>get_shmem\w*): Failed to allocate|(?<construct>\w+Launch).* FAILED: shared memory request is too large'
+    key: [construct]
+    advice: Ask for less with set_scratch_size(), allowing for alignment, or use scratch level 1. The limit is scratch_size_max().
+    examples:
+      match: ['Kokkos::Impl::ParallelReduce< HIP > insufficient shared memory']
+      no_match: ['Shared memory per block: 49152']
+
+  - id: kokkos-lifetime
+    title: 'Kokkos was used outside initialize() and finalize()[: {label}]'
+    match:
+      - 'Kokkos allocation "(?<label>[^"]*)" is being deallocated after Kokkos::finalize'
+      - '(?<message>Constructing View and initializing data with uninitialized execution space|Kokkos::\w+::\w+ ERROR: not initialized)'
+      - '(?<message>Kokkos::(?:initialize|finalize)\(\) (?:has already been called|may only be called after))'
+      - 'Kokkos ERROR: (?<message>.*(?:before initialize|after finalize|\*\*before\*\* Kokkos::init|\*\*after\*\* Kokkos::fin).*)'
+    key: [label|message]
+    advice: Put Views and execution spaces in a block that ends before Kokkos::finalize(), and keep none in static variables.
+    examples:
+      match: ['Kokkos allocation "depth" is being deallocated after Kokkos::finalize was called']
+      no_match: ['Kokkos::OpenMP::initialize WARNING: OMP_PROC_BIND environment variable not set']
+
+  - id: kokkos-deep-copy
+    title: 'Kokkos::deep_copy between Views that do not fit: {message}'
+    match: 'Kokkos::deep_copy (?<message>(?:extents of views don''t match|with no available copy mechanism).*)'
+    key: [message]
+    advice: Both Views need the same extents, and the same layout if they are in different memory spaces.
+    examples:
+      match: ["Error: Kokkos::deep_copy extents of views don't match: depth(10) depth_host(12)"]
+      no_match: ['Kokkos::deep_copy took 0.1 s']
+
+  - id: gpu-unavailable
+    title: 'No usable GPU: {problem}'
+    category: environment
+    rank: error
+    match:
+      - '\b(?:cuda|hip)Error(?<problem>NoDevice|InsufficientDriver|DevicesUnavailable|InvalidDevice|InitializationError|SystemDriverMismatch|SystemNotReady|ECCUncorrectable|StubLibrary)\b'
+      - '(?<problem>no (?:CUDA|ROCm)-capable device is detected|CUDA driver version is insufficient|CUDA-capable device\S* (?:is/are|are) busy|invalid device ordinal|uncorrectable ECC error)'
+      - '(?:CUDA_ERROR|PI_ERROR|UR_RESULT_ERROR|ZE_RESULT_ERROR)_(?<problem>NO_DEVICE|DEVICE_NOT_FOUND|DEVICE_NOT_AVAILABLE|SYSTEM_DRIVER_MISMATCH)'
+      - '(?<problem>No device of requested type|Failed to initialize NVML|Unable to open /dev/kfd|NVIDIA-SMI has failed)'
+    key: [problem]
+    advice: Check that the job was given a GPU, that the driver suits the toolkit, and what nvidia-smi or rocm-smi says on the node.
+    examples:
+      match: ['cudaGetDeviceCount(&n) error( cudaErrorInsufficientDriver): CUDA driver version is insufficient for CUDA runtime version']
+      no_match: ['Found 4 CUDA-capable devices']
+
+  - id: gpu-wrong-architecture
+    title: The GPU code was built for another architecture
+    category: environment
+    rank: error
+    match:
+      - 'no kernel image is available|Error(?:NoKernelImageForDevice|NoBinaryForGpu|UnsupportedPtxVersion|InvalidDeviceFunction)|invalid device function'
+      - 'ERROR: (?:running kernels compiled for|likely mismatch of architecture)|PTX was compiled with an unsupported toolchain'
+    key: []
+    advice: Set Kokkos_ARCH_*, CMAKE_CUDA_ARCHITECTURES or CMAKE_HIP_ARCHITECTURES for the GPU in this node.
+    examples:
+      match: ['CUDA error: no kernel image is available for execution on the device']
+      no_match: ['Compiled for compute capability 8.0']
+
+  - id: gpu-out-of-memory
+    title: The GPU ran out of memory
+    category: resource
+    rank: error
+    match:
+      - 'cudaErrorMemoryAllocation|hipErrorOutOfMemory|CUDA_ERROR_OUT_OF_MEMORY|ERROR_OUT_OF_DEVICE_MEMORY|HSA_STATUS_ERROR_OUT_OF_RESOURCES'
+      - '(?:cuda|CUDA|Cuda|hip|HIP|GPU|cuMem).*\b[Oo]ut of memory'
+    key: []
+    advice: Tests may be sharing one GPU. Run fewer at once, or give CTest a resource specification file.
+    examples:
+      match: ['cudaMalloc(&p, n) error( cudaErrorMemoryAllocation): out of memory']
+      no_match: ['GPU memory: 40 GB']
+
+  - id: gpu-bad-access
+    title: 'A GPU kernel made a bad memory access[ in {kernel}]'
+    rank: error
+    match:
+      - '^=+ Invalid __(?:global|shared|local)__ (?:read|write)'
+      - 'Error(?:IllegalAddress|MisalignedAddress|LaunchFailure)|CUDA_ERROR_(?:ILLEGAL_ADDRESS|LAUNCH_FAILED)|an illegal memory access was|unspecified launch failure'
+      - 'Memory access fault by GPU|HSA_STATUS_ERROR_MEMORY_(?:APERTURE_VIOLATION|FAULT)|Segmentation fault from GPU|CUDA Exception: '
+    after: ['^=+ +at (?:0x\w+ in )?(?:\S+:\d+:)?(?:void )?(?<kernel>[\w:]+)']
+    within: 2
+    # The message is the same for every such defect.
+    key: [kernel|frame|test]
+    advice: >
+      The error surfaces at the next synchronisation, not in the kernel at fault. Run with
+      CUDA_LAUNCH_BLOCKING=1 or AMD_SERIALIZE_KERNEL=3, under compute-sanitizer, or with bounds checks.
+    examples:
+      match: ['cudaDeviceSynchronize() error( cudaErrorIllegalAddress): an illegal memory access was encountered']
+      no_match: ['Testing peer memory access']
+
+  - id: gpu-device-assert
+    title: An assertion failed in a GPU kernel
+    rank: error
+    match: 'cudaErrorAssert|device-side assert triggered|HSA_STATUS_ERROR_EXCEPTION'
+    key: [frame|test]
+    advice: The assertion's own text is missing from the log. Run the test again with CUDA_LAUNCH_BLOCKING=1.
+    examples:
+      match: ['cudaDeviceSynchronize() error( cudaErrorAssert): device-side assert triggered']
+      no_match: [':0: : block: [0,0,0], thread: [0,1,0] Assertion `n > 0` failed.']
+
+  - id: gpu-call-failed
+    title: 'GPU runtime error {code}[ from {call}]'
+    rank: error
+    match:
+      - '(?:\b(?<call>(?:cu|hip|roc)\w+)\(.*)?\b(?<code>(?:cuda|hip)Error(?!_t|String|Name)[A-Z]\w+|(?:CUDA|CUFFT)_ERROR_\w+|HSA_STATUS_ERROR\w*|rocblas_status_(?!success)\w+)'
+      - '(?:\b(?<call>(?:cu|hip|roc)\w+)\(.*)?\b(?<code>(?:CU|HIP)(?:BLAS|SPARSE|SOLVER|RAND)_STATUS_(?!SUCCESS)\w+)'
+      - '\b(?<code>(?:PI_ERROR|UR_RESULT_ERROR|ZE_RESULT_ERROR)_\w+)|Native API returns: -?\d+ \((?<code>\w+)'
+    unless: ['\b(?:warning|note|error): .*[''"]|^\d+ +\||NotReady|NOT_READY|PeerAccessAlreadyEnabled']
+    key: [code, call]
+    advice: Look the code up in the runtime's manual. An earlier asynchronous call may be the one at fault.
+    examples:
+      match:
+        - 'cudaFuncGetAttributes(&a, f) error( cudaErrorInvalidValue): invalid argument'
+        - 'cublasCreate(&h) error( CUBLAS_STATUS_NOT_INITIALIZED): library not initialized'
+        - 'Native API failed. Native API returns: -5 (PI_ERROR_OUT_OF_RESOURCES)'
+      no_match: ['status: CUBLAS_STATUS_SUCCESS']
+
+  - id: cuda-ipc-failed
+    title: 'CUDA IPC failed in {call}'
+    rank: error
+    match: '\b(?<call>(?:cu|cuda|hip)Ipc(?:Open|Close|Get)(?:Mem|Event)Handle)\b.*(?:[Ff]ail|[Ee]rror|invalid)'
+    unless: ['no error|[Ss]uccess|SUCCESS']
+    key: [call]
+    advice: Ranks on one node must see each other's GPUs, and free a buffer only after its messages complete. Turn CUDA IPC off to confirm.
+    examples:
+      match: ['The call to cuIpcOpenMemHandle failed. This is an unrecoverable error']
+      no_match: ['hipIpcOpenMemHandle: no error']
+
+  - id: nccl-error
+    title: 'NCCL: {message}'
+    rank: report
+    match: 'NCCL WARN (?<message>.+)|NCCL (?:error|failure)\b.*?(?<message>(?:unhandled|internal|invalid|remote) .+)'
+    unless: ['Failed to open libibverbs']
+    key: [message]
+    advice: Run with NCCL_DEBUG=INFO to see which transport fails.
+    examples:
+      match: ['n1:70:71 [0] transport/net_ib.cc:839 NCCL WARN NET/IB : Got completion with error 12']
+      no_match: ['n1:70:71 [0] NCCL INFO Using network IB']
