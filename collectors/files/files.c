@@ -2,88 +2,230 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "collectors/ctest/ctest.h"
+#include "collectors/files/archive.h"
+#include "collectors/files/identity.h"
+#include "collectors/files/tree.h"
 #include "schema/records/error.h"
 
-FlDefaults *
-fl_defaults_new(char **environment, const char *checkout)
+static gboolean
+collect_source(const FlCollect *self, FlSource *source, const char *name, GError **error)
 {
-    return NULL;
-}
+    FlFormat format = fl_format_recognise(source, name);
 
-void
-fl_defaults_free(FlDefaults *self)
-{
+    if (format == FL_FORMAT_ARCHIVE)
+        return fl_archive_collect(self, source, error);
+
+    g_autoptr(FlRun) run = fl_run_read(format, source, error);
+
+    return run != NULL && fl_run_deliver(run, self, name, error);
 }
 
 gboolean
 fl_collect_fd(const FlCollect *self, int fd, const char *name, GError **error)
 {
-    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)fl_part_free);
     FlSource source;
 
-    if (!fl_source_init_fd(&source, &fd, error))
-        return FALSE;
-    if (source.head[0] != '<')
-        return fl_fail(error, FL_ERROR_UNKNOWN_FORMAT, "a file of unknown kind");
-    if (!fl_ctest_read(&source, parts, error))
-        return FALSE;
-    while (parts->len > 0) {
-        FlPart *part = g_ptr_array_steal_index(parts, 0);
+    return fl_source_init_fd(&source, &fd, error) &&
+           collect_source(self, &source, name != NULL ? name : "", error);
+}
 
-        part->site = part->site != NULL ? part->site : g_strdup("unknown");
-        part->name = part->name != NULL ? part->name : g_strdup("default");
-        if (!self->on_part(part, self->data, error))
-            return FALSE;
-    }
-    return TRUE;
+gboolean
+fl_collect_bytes(const FlCollect *self, const char *bytes, gsize size, const char *name,
+                 GError **error)
+{
+    FlSpan span = {bytes, size};
+    FlSource source;
+
+    fl_source_init_span(&source, &span);
+    return collect_source(self, &source, name, error);
+}
+
+static gboolean
+fail_to_open(GError **error)
+{
+    return fl_fail(error, errno == ENOENT ? FL_ERROR_NOT_FOUND : FL_ERROR_DENIED,
+                   "cannot be opened: %s", g_strerror(errno));
+}
+
+static gboolean
+collect_file(const FlCollect *self, const char *path, GError **error)
+{
+    if (strcmp(path, "-") == 0)
+        return fl_collect_fd(self, STDIN_FILENO, path, error);
+
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (fd < 0)
+        return fail_to_open(error);
+
+    gboolean collected = fl_collect_fd(self, fd, path, error);
+
+    close(fd);
+    return collected;
+}
+
+static gboolean
+note_found(FlPart *part, gpointer found, GError **error)
+{
+    *(gboolean *)found = TRUE;
+    fl_part_free(part);
+    return fl_fail(error, FL_ERROR_LIMIT, "one part is enough");
+}
+
+/* Logs and archives show only when read whether they hold results. A bad one counts, so that it
+ * is reported. */
+static gboolean
+holds_results(FlSource *source, const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    gboolean found = FALSE;
+    FlCollect probe = {.on_part = note_found, .data = &found};
+
+    return !collect_source(&probe, source, path, &error) &&
+           (found || error->code != FL_ERROR_UNKNOWN_FORMAT);
+}
+
+static gint64
+get_stamp_time(const char *head)
+{
+    const char *stamp = strstr(head, "BuildStamp");
+
+    return stamp != NULL ? fl_stamp_get_time(stamp + strcspn(stamp, "0123456789")) : 0;
 }
 
 static void
-walk(const char *path, GPtrArray *files)
+add_file(GPtrArray *files, const char *path, int fd, gboolean in_build_tree)
+{
+    FlSource source;
+
+    if (fd < 0 || !fl_source_init_fd(&source, &fd, NULL)) {
+        /* Reading it will say what is wrong. */
+        if (g_str_has_suffix(path, ".xml") || g_str_has_suffix(path, ".log"))
+            g_ptr_array_add(files, fl_tree_file_new(path, FL_FORMAT_UNKNOWN, 0));
+        return;
+    }
+
+    FlFormat format = fl_format_recognise(&source, path);
+
+    if (format > FL_FORMAT_ARCHIVE || (format == FL_FORMAT_ARCHIVE && in_build_tree) ||
+        (format == FL_FORMAT_CONSOLE && fl_tree_is_source(path)))
+        return;
+    if ((format == FL_FORMAT_CONSOLE || format == FL_FORMAT_ARCHIVE ||
+         (format == FL_FORMAT_LAST_TEST && source.size < FL_SOURCE_HEAD)) &&
+        !holds_results(&source, path))
+        return;
+
+    FlTreeFile *file = fl_tree_file_new(path, format, source.mtime);
+    gint64 stamp_time = get_stamp_time(source.head);
+
+    file->time = stamp_time != 0 ? stamp_time : source.mtime;
+    g_ptr_array_add(files, file);
+}
+
+/* Adds the files in PATH to FILES, and its folders to FOLDERS. */
+static void
+list_folder(const char *path, GPtrArray *files, GQueue *folders, GHashTable *build_trees)
 {
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    g_autofree char *cache = g_build_filename(path, "CMakeCache.txt", NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    gboolean in_build_tree =
+        g_hash_table_contains(build_trees, parent) || g_file_test(cache, G_FILE_TEST_EXISTS);
 
-    for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;) {
+    if (folder == NULL) {
+        g_ptr_array_add(files, fl_tree_file_new(path, FL_FORMAT_UNKNOWN, 0));
+        return;
+    }
+    if (in_build_tree)
+        g_hash_table_add(build_trees, g_path_get_dirname(cache));
+    for (const char *name; (name = g_dir_read_name(folder)) != NULL;) {
         g_autofree char *child = g_build_filename(path, name, NULL);
+        GStatBuf status;
 
-        if (g_str_has_suffix(name, ".xml"))
-            g_ptr_array_add(files, g_steal_pointer(&child));
-        else
-            walk(child, files);
+        if (fl_tree_is_private(name) || g_stat(child, &status) != 0)
+            continue;
+        if (S_ISDIR(status.st_mode) && !g_file_test(child, G_FILE_TEST_IS_SYMLINK)) {
+            g_queue_push_tail(folders, g_steal_pointer(&child));
+        } else if (S_ISREG(status.st_mode)) {
+            int fd = open(child, O_RDONLY | O_CLOEXEC);
+
+            add_file(files, child, fd, in_build_tree);
+            if (fd >= 0)
+                close(fd);
+        }
+    }
+}
+
+static int
+compare_newest_first(gconstpointer a, gconstpointer b)
+{
+    const FlTreeFile *first = *(FlTreeFile *const *)a;
+    const FlTreeFile *second = *(FlTreeFile *const *)b;
+
+    if (first->time != second->time)
+        return first->time > second->time ? -1 : 1;
+    return strcmp(first->path, second->path);
+}
+
+static void
+walk(const char *top, GPtrArray *paths)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)fl_tree_file_free);
+    g_autoptr(GHashTable) build_trees =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GQueue folders = G_QUEUE_INIT;
+
+    g_queue_push_tail(&folders, g_strdup(top));
+    while (folders.length > 0) {
+        g_autofree char *folder = g_queue_pop_head(&folders);
+
+        list_folder(folder, files, &folders, build_trees);
+    }
+    fl_tree_mark_repeats(files);
+    g_ptr_array_sort(files, compare_newest_first);
+    for (guint i = 0; i < files->len; i++) {
+        const FlTreeFile *file = g_ptr_array_index(files, i);
+
+        if (!file->repeats)
+            g_ptr_array_add(paths, g_strdup(file->path));
     }
 }
 
 GPtrArray *
 fl_collect_list(const char *path, GError **error)
 {
-    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        walk(path, files);
+    if (strcmp(path, "-") != 0 && g_file_test(path, G_FILE_TEST_IS_DIR))
+        walk(path, paths);
     else
-        g_ptr_array_add(files, g_strdup(path));
-    return files;
+        g_ptr_array_add(paths, g_strdup(path));
+    if (paths->len > 0)
+        return g_steal_pointer(&paths);
+    fl_fail(error, FL_ERROR_NOT_FOUND,
+            "no test results in this folder: run ctest there first, or name a log or JUnit file");
+    return NULL;
 }
 
 gboolean
 fl_collect_path(const FlCollect *self, const char *path)
 {
-    g_autoptr(GPtrArray) files = fl_collect_list(path, NULL);
-    gboolean good = TRUE;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) paths = fl_collect_list(path, &error);
+    gboolean good = paths != NULL;
 
-    for (guint i = 0; i < files->len; i++) {
-        g_autoptr(GError) error = NULL;
-        int fd = open(files->pdata[i], O_RDONLY | O_CLOEXEC);
-
-        if (!fl_collect_fd(self, fd, files->pdata[i], &error)) {
-            self->on_problem(files->pdata[i], error, self->data);
+    if (paths == NULL)
+        self->on_problem(path, error, self->data);
+    for (guint i = 0; paths != NULL && i < paths->len; i++) {
+        if (!collect_file(self, g_ptr_array_index(paths, i), &error)) {
+            self->on_problem(g_ptr_array_index(paths, i), error, self->data);
+            g_clear_error(&error);
             good = FALSE;
         }
-        close(fd);
     }
     return good;
 }

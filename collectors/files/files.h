@@ -37,6 +37,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlDefaults, fl_defaults_free)
  * then fails. Does not call on_problem. */
 gboolean fl_collect_fd(const FlCollect *self, int fd, const char *name, GError **error);
 
+/* The same for bytes in memory. */
+gboolean fl_collect_bytes(const FlCollect *self, const char *bytes, gsize size, const char *name,
+                          GError **error);
+
 /* The files (of char *) to read for PATH: itself if it is a file or "-"; for a folder, those in it
  * that hold results, each run once, the newest first. Fails if there are none. */
 GPtrArray *fl_collect_list(const char *path, GError **error);

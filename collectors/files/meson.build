@@ -1,1 +1,16 @@
-sources += files('../redact.c', 'files.c')
+sources += files(
+  '../redact.c',
+  'archive.c',
+  'buildlog.c',
+  'cilog.c',
+  'console.c',
+  'defaults.c',
+  'files.c',
+  'formats.c',
+  'identity.c',
+  'junit.c',
+  'lasttest.c',
+  'lines.c',
+  'tree.c',
+  'tribits.c',
+)

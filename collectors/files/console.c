@@ -1,0 +1,418 @@
+/* What ctest prints, alone or within a CI log. */
+#include <string.h>
+
+#include "collectors/files/buildlog.h"
+#include "collectors/files/cilog.h"
+#include "collectors/files/lines.h"
+#include "schema/records/error.h"
+
+#define MAX_RUNNING 4096
+#define MAX_TESTS 1000000
+#define NAME_LIMIT 4096
+#define VERDICT_LIMIT 65536
+/* Shared by the tests that run at one time. */
+#define OUTPUT_LIMIT (2 * FL_OUTPUT_LIMIT)
+
+typedef struct {
+    char *name;
+    char *command;
+    GString *output;
+    GString *verdict; /* "***Failed  0.01 sec" */
+    gboolean verbose; /* its output comes as "12: text" */
+    gboolean in_header;
+    gboolean bad_command; /* the console says "Not Run" where every other format says failed */
+} Test;
+
+typedef struct {
+    FlRun *run;
+    FlPart *part;
+    FlBuildLog *build_log;
+    GHashTable *running;  /* Test by number */
+    GHashTable *reported; /* the numbers that have a result in this run of ctest */
+    int last_started;
+    Test *ended;     /* its verdict or output may go on */
+    char *prefix;    /* "[linux] " in a parallel Jenkins stage */
+    gboolean nested; /* in the output of a test that runs ctest itself */
+    gboolean in_summary;
+} Reader;
+
+static Test *
+test_new(void)
+{
+    Test *self = g_new0(Test, 1);
+
+    self->output = g_string_new(NULL);
+    self->verdict = g_string_new(NULL);
+    return self;
+}
+
+static void
+test_free(Test *self)
+{
+    g_free(self->name);
+    g_free(self->command);
+    g_string_free(self->output, TRUE);
+    g_string_free(self->verdict, TRUE);
+    g_free(self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Test, test_free)
+
+static gpointer
+as_key(int number)
+{
+    return GINT_TO_POINTER(number); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static char *
+dup_name(const char *text, gsize size)
+{
+    return g_strstrip(g_utf8_make_valid(text, (gssize)MIN(size, NAME_LIMIT)));
+}
+
+static gboolean
+add_result(Reader *self, const FlResult *result, GError **error)
+{
+    if (self->part == NULL)
+        self->part = fl_run_add_part(self->run, FL_PART_TEST);
+    return fl_part_add_result(self->part, result, error);
+}
+
+static FlStatus
+get_status(const char *verdict)
+{
+    if (g_str_has_prefix(verdict, "Passed"))
+        return FL_STATUS_PASSED;
+    if (g_str_has_prefix(verdict, "Skipped") || g_str_has_prefix(verdict, "Not Run") ||
+        g_str_has_prefix(verdict, "Disabled"))
+        return fl_status_of_not_run(verdict);
+    return fl_status_of_failed(verdict);
+}
+
+/* Cuts "  0.01 sec" off VERDICT. */
+static double
+take_seconds(GString *verdict)
+{
+    if (!g_str_has_suffix(verdict->str, " sec"))
+        return 0;
+
+    gsize start = verdict->len - strlen(" sec");
+
+    while (start > 0 && strchr("0123456789.", verdict->str[start - 1]) != NULL)
+        start--;
+
+    double seconds = g_ascii_strtod(verdict->str + start, NULL);
+
+    g_string_truncate(verdict, start);
+    return MIN(seconds, 1e9);
+}
+
+static gboolean
+finish_test(Reader *self, GError **error)
+{
+    g_autoptr(Test) test = g_steal_pointer(&self->ended);
+
+    if (test == NULL)
+        return TRUE;
+    /* ctest follows the output with an empty line of its own. */
+    while (g_str_has_suffix(test->output->str, "\n\n") || strcmp(test->output->str, "\n") == 0)
+        g_string_truncate(test->output, test->output->len - 1);
+
+    double seconds = take_seconds(test->verdict);
+
+    g_string_replace(test->verdict, "***", " ", 0);
+
+    g_autofree char *detail = dup_name(test->verdict->str, test->verdict->len);
+    FlResult result = {
+        .name = test->name,
+        .status = test->bad_command ? FL_STATUS_FAILED : get_status(detail),
+        .seconds = seconds,
+        .command = test->command,
+        .output = test->output->str,
+        .output_size = test->output->len,
+    };
+
+    result.detail = result.status != FL_STATUS_PASSED ? detail : NULL;
+    return add_result(self, &result, error);
+}
+
+/* "  Start 12: name" */
+static int
+parse_start(char *line)
+{
+    line += strspn(line, " ");
+
+    int number = fl_text_skip(&line, "Start ") ? fl_text_skip_number(&line) : -1;
+
+    return *line == ':' ? number : -1;
+}
+
+/* Where the verdict begins in "name .......***Failed  0.01 sec", or NULL. */
+static char *
+find_verdict(char *text, gsize *name_size)
+{
+    for (char *dots = text; (dots = strstr(dots, " .")) != NULL; dots++) {
+        char *verdict = dots + 1 + strspn(dots + 1, ".");
+
+        if (g_str_has_prefix(verdict + strspn(verdict, " "), "Passed ") ||
+            memmem(verdict, strnlen(verdict, 80), "***", 3) != NULL) {
+            *name_size = dots - text;
+            return verdict;
+        }
+    }
+    return NULL;
+}
+
+/* " 3/18 Test  #12: ", where a repeat has no count. Moves *LINE past it. */
+static int
+parse_result(char **line)
+{
+    char *rest = *line;
+
+    if (fl_text_skip_number(&rest) >= 0 &&
+        (!fl_text_skip(&rest, "/") || fl_text_skip_number(&rest) < 0))
+        return -1;
+    rest += strspn(rest, " ");
+    if (!fl_text_skip(&rest, "Test ") && !fl_text_skip(&rest, "MemCheck "))
+        return -1;
+    rest += strspn(rest, " ");
+
+    int number = fl_text_skip(&rest, "#") ? fl_text_skip_number(&rest) : -1;
+
+    if (number < 0 || !fl_text_skip(&rest, ": "))
+        return -1;
+    *line = rest;
+    return number;
+}
+
+/* "75% tests passed, 1 tests failed out of 4" */
+static gboolean
+is_total(char *line)
+{
+    return fl_text_skip_number(&line) >= 0 && g_str_has_prefix(line, "% tests passed") &&
+           strstr(line, " out of ") != NULL;
+}
+
+static gboolean
+start_test(Reader *self, int number, GError **error)
+{
+    if (g_hash_table_size(self->running) == MAX_RUNNING)
+        return fl_fail(error, FL_ERROR_LIMIT, "more than %d tests run at once", MAX_RUNNING);
+    fl_build_log_start_tests(self->build_log);
+    g_hash_table_insert(self->running, as_key(number), test_new());
+    self->last_started = number;
+    return finish_test(self, error);
+}
+
+static gboolean
+end_test(Reader *self, int number, char *name, const char *verdict, GError **error)
+{
+    gpointer test = NULL;
+
+    if (!finish_test(self, error)) {
+        g_free(name);
+        return FALSE;
+    }
+    g_hash_table_steal_extended(self->running, as_key(number), NULL, &test);
+    self->ended = test != NULL ? test : test_new();
+    self->ended->name = name;
+    self->last_started = -1;
+    g_string_assign(self->ended->verdict, verdict);
+    fl_build_log_start_tests(self->build_log);
+    g_hash_table_add(self->reported, as_key(number));
+    return g_hash_table_size(self->reported) <= MAX_TESTS ||
+           fl_fail(error, FL_ERROR_LIMIT, "more than %d tests in one run", MAX_TESTS);
+}
+
+/* "12: text", from ctest -V. */
+static gboolean
+read_verbose(Reader *self, char *line)
+{
+    int number = g_ascii_isdigit(*line) ? fl_text_skip_number(&line) : -1;
+    Test *test = number >= 0 ? g_hash_table_lookup(self->running, as_key(number)) : NULL;
+
+    if (test == NULL || !fl_text_skip(&line, ":"))
+        return FALSE;
+    fl_text_skip(&line, " ");
+    if (!test->verbose) {
+        if (!fl_text_skip(&line, "Test command:") && !fl_text_skip(&line, "MemCheck command:"))
+            return FALSE;
+        test->command = dup_name(line, strlen(line));
+        test->verbose = test->in_header = TRUE;
+    } else if (test->in_header) {
+        test->in_header = !g_str_has_prefix(line, "Test timeout computed to be");
+    } else {
+        gsize share = OUTPUT_LIMIT / g_hash_table_size(self->running);
+
+        fl_text_add_line(test->output, line, MIN(share, FL_OUTPUT_LIMIT));
+    }
+    return TRUE;
+}
+
+/* "  2 - name (Failed)" counts where the log has lost the test's own line. */
+static gboolean
+read_summary_row(Reader *self, char *line, GError **error)
+{
+    int number = fl_text_skip_number(&line);
+    char *open = number >= 0 && fl_text_skip(&line, " - ") ? g_strrstr(line, " (") : NULL;
+
+    self->in_summary = open != NULL;
+    if (open == NULL || g_hash_table_contains(self->reported, as_key(number)))
+        return TRUE;
+
+    g_autofree char *name = dup_name(line, open - line);
+    g_autofree char *detail = dup_name(open + 2, strcspn(open + 2, ")"));
+    FlResult result = {.name = name, .status = get_status(detail), .detail = detail};
+
+    return add_result(self, &result, error);
+}
+
+static void
+set_once(char **field, const char *text)
+{
+    if (*field == NULL)
+        *field = dup_name(text, strlen(text));
+}
+
+/* The lines with which a dashboard run names its build. */
+static void
+read_identity(FlRun *run, char *line)
+{
+    char *group = NULL;
+
+    if (fl_text_skip(&line, "   Site: ")) {
+        set_once(&run->site, line);
+        return;
+    }
+    line += strspn(line, " ");
+    if (fl_text_skip(&line, "Build name: ")) {
+        set_once(&run->build, line);
+    } else if (fl_text_skip(&line, "Create new tag: ") && (group = strstr(line, " - ")) != NULL) {
+        g_autofree char *stamp = g_strdup_printf("%.*s-%s", (int)(group - line), line, group + 3);
+
+        set_once(&run->stamp, stamp);
+    }
+}
+
+static gboolean
+read_outside(Reader *self, char *line, GError **error)
+{
+    if (self->in_summary && *line != '\0' && !read_summary_row(self, line, error))
+        return FALSE;
+    if (g_str_has_prefix(line, "The following tests FAILED:") ||
+        g_str_has_prefix(line, "The following tests did not run:")) {
+        self->in_summary = TRUE;
+        fl_build_log_start_tests(self->build_log);
+    }
+    read_identity(self->run, line);
+    fl_build_log_add_line(self->build_log, line);
+    return TRUE;
+}
+
+/* A line that is none of ctest's own belongs to the test that last ended or started, if any. */
+static gboolean
+read_other(Reader *self, char *line, GError **error)
+{
+    Test *started = g_hash_table_lookup(self->running, as_key(self->last_started));
+
+    if (self->ended != NULL && !self->ended->verbose &&
+        strstr(self->ended->verdict->str, "***") != NULL) {
+        fl_text_add_line(self->ended->output, line, FL_OUTPUT_LIMIT);
+    } else if (started != NULL && strcmp(line, "Process not started") == 0) {
+        started->bad_command = TRUE;
+    } else if (started != NULL && started->output->len < NAME_LIMIT &&
+               (g_str_has_prefix(line, "Unable to find ") ||
+                g_str_has_prefix(line, "Failed test dependencies") ||
+                g_str_has_prefix(line, "Failed to change working directory"))) {
+        fl_text_add_line(started->output, line, FL_OUTPUT_LIMIT);
+    } else if (self->ended == NULL && g_hash_table_size(self->running) == 0) {
+        return read_outside(self, line, error);
+    }
+    return TRUE;
+}
+
+static gboolean
+start_project(Reader *self, const char *directory, GError **error)
+{
+    set_once(&self->run->directory, directory);
+    g_hash_table_remove_all(self->running);
+    g_hash_table_remove_all(self->reported);
+    return finish_test(self, error);
+}
+
+static char *
+skip_prefix(Reader *self, char *line)
+{
+    char *project = *line == '[' ? strstr(line, "] Test project ") : NULL;
+
+    if (project != NULL && self->ended == NULL) {
+        g_free(self->prefix);
+        self->prefix = g_strndup(line, project + 1 - line);
+    }
+    if (self->prefix != NULL && fl_text_skip(&line, self->prefix))
+        fl_text_skip(&line, " ");
+    return line;
+}
+
+static gboolean
+read_line(Reader *self, char *line, GError **error)
+{
+    char *rest = line;
+    gsize name_size = 0;
+    int number = parse_result(&rest);
+    char *verdict = number >= 0 ? find_verdict(rest, &name_size) : NULL;
+
+    if (verdict != NULL)
+        return end_test(self, number, dup_name(rest, name_size), g_strchomp(verdict), error);
+    number = parse_start(line);
+    if (number >= 0)
+        return start_test(self, number, error);
+    if (is_total(line)) {
+        g_hash_table_remove_all(self->running);
+        return finish_test(self, error);
+    }
+    if (fl_text_skip(&line, "Test project "))
+        return start_project(self, line, error);
+    return read_verbose(self, line) || read_other(self, line, error);
+}
+
+static gboolean
+on_line(char *raw, gpointer data, GError **error)
+{
+    Reader *self = data;
+    Test *ended = self->ended;
+    gint64 time = self->run->start;
+    char *line = skip_prefix(self, fl_ci_log_clean_line(raw, &time));
+
+    /* Once tests have begun, a timestamp may be a test's own. */
+    if (self->part == NULL && ended == NULL && g_hash_table_size(self->running) == 0)
+        self->run->start = time;
+    /* The verdict quotes a regular expression, which may hold line breaks. */
+    if (ended != NULL && strstr(ended->verdict->str, "Regex=[") != NULL &&
+        !g_str_has_suffix(ended->verdict->str, " sec") && ended->verdict->len < VERDICT_LIMIT) {
+        g_string_append_printf(ended->verdict, "\n%s", g_strchomp(line));
+        return TRUE;
+    }
+    if (ended != NULL && (self->nested || g_str_has_prefix(line, "Test project "))) {
+        self->nested = !is_total(line) && strstr(ended->verdict->str, "***") != NULL;
+        if (self->nested || is_total(line))
+            return read_other(self, line, error);
+    }
+    return read_line(self, line, error);
+}
+
+gboolean
+fl_console_read(FlSource *source, FlRun *run, GError **error)
+{
+    g_autoptr(FlBuildLog) build_log = fl_build_log_new();
+    g_autoptr(GHashTable) running =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)test_free);
+    g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
+    Reader self = {.run = run, .build_log = build_log, .running = running, .reported = reported};
+    gboolean read = fl_lines_read(source, on_line, &self, error) && finish_test(&self, error) &&
+                    fl_build_log_finish(build_log, run, error);
+
+    g_clear_pointer(&self.ended, test_free);
+    g_free(self.prefix);
+    return read && (run->parts->len > 0 || fl_format_fail_unknown(error));
+}

@@ -1,0 +1,50 @@
+/* The formats of result files, and a reader for each that is not CTest's XML. */
+#pragma once
+#include "collectors/ctest/source.h"
+#include "schema/records/part.h"
+
+/* From CTEST_XML to CONSOLE they are in order of how much they tell of a run. */
+typedef enum {
+    FL_FORMAT_CTEST_XML,
+    FL_FORMAT_CTEST_JUNIT,
+    FL_FORMAT_LAST_TEST,
+    FL_FORMAT_JUNIT,
+    FL_FORMAT_CONSOLE, /* any other text: only reading it all shows whether it is a log */
+    FL_FORMAT_ARCHIVE,
+    FL_FORMAT_NO_RESULTS, /* Done.xml, Project.xml */
+    FL_FORMAT_UNKNOWN,
+} FlFormat;
+
+/* Looks at SOURCE's head. NAME decides only for a file with too little in it to tell. */
+FlFormat fl_format_recognise(const FlSource *source, const char *name);
+
+/* What a file says of its run. Every string may be NULL. */
+typedef struct {
+    GPtrArray *parts;
+    FlFormat format;
+    char *site;
+    char *build;
+    char *stamp;
+    char *host;
+    char *directory; /* where the tests ran */
+    gint64 start;    /* 0 if the file does not say */
+    gint64 mtime;
+    gboolean names_checkout; /* its notes tell the revision */
+} FlRun;
+
+FlRun *fl_run_new(FlFormat format, gint64 mtime);
+void fl_run_free(FlRun *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlRun, fl_run_free)
+
+/* Lends the new part. */
+FlPart *fl_run_add_part(FlRun *self, FlPartKind kind);
+
+/* Reads SOURCE, of any format but an archive. A run may have no parts. */
+FlRun *fl_run_read(FlFormat format, FlSource *source, GError **error);
+
+/* Sets ERROR to FL_ERROR_UNKNOWN_FORMAT and returns FALSE. */
+gboolean fl_format_fail_unknown(GError **error);
+
+gboolean fl_junit_read(FlSource *source, FlRun *run, GError **error);
+gboolean fl_last_test_read(FlSource *source, FlRun *run, GError **error);
+gboolean fl_console_read(FlSource *source, FlRun *run, GError **error);

@@ -1,0 +1,173 @@
+#include "collectors/files/identity.h"
+
+#include <string.h>
+
+#define DAY (G_TIME_SPAN_DAY / G_USEC_PER_SEC)
+#define MINUTE 60
+
+static const FlDefaults no_defaults;
+
+/* ctest writes "(empty)" for a name that it was not given. */
+static const char *
+either(const char *first, const char *second)
+{
+    return first != NULL && *first != '\0' && strcmp(first, "(empty)") != 0 ? first : second;
+}
+
+static void
+set(char **field, const char *text)
+{
+    char *valid = text != NULL ? g_utf8_make_valid(text, -1) : NULL;
+
+    g_free(*field);
+    *field = valid;
+}
+
+/* The checkout's revision, unless the run was elsewhere or came before the checkout last moved. */
+static const char *
+get_head(const FlDefaults *defaults, const FlRun *run, const char *host, gint64 start)
+{
+    if (defaults->head == NULL || run->mtime < defaults->head_since ||
+        (start != 0 && start + MINUTE < defaults->head_since))
+        return NULL;
+    if (either(host, NULL) != NULL && g_ascii_strcasecmp(host, g_get_host_name()) != 0)
+        return NULL;
+    if (run->directory != NULL && !g_file_test(run->directory, G_FILE_TEST_IS_DIR))
+        return NULL;
+    return defaults->head;
+}
+
+static void
+complete_xml_part(FlPart *part, const FlRun *run, const FlCollect *collect,
+                  const FlDefaults *defaults)
+{
+    /* XML travels: a job that gathers other builds' files must not lend them its own revision. */
+    if (ABS(g_get_real_time() / G_USEC_PER_SEC - part->start) > DAY ||
+        g_ascii_strcasecmp(either(part->host, ""), g_get_host_name()) != 0)
+        defaults = &no_defaults;
+
+    const char *revision = either(defaults->revision, get_head(defaults, run, NULL, part->start));
+
+    set(&part->site, either(part->site, either(collect->site, "local")));
+    set(&part->name, either(part->name, either(collect->build, "default")));
+    set(&part->revision, either(part->revision, either(collect->revision, revision)));
+    set(&part->change_id, either(part->change_id, either(collect->change_id, defaults->change_id)));
+    set(&part->url, either(collect->url, defaults->url));
+    set(&part->group, collect->group);
+    if (part->start == 0 && fl_stamp_get_time(part->stamp) == 0)
+        part->start = collect->time;
+}
+
+/* The name of the build tree, which tells a debug build from a release build beside it. */
+static char *
+dup_tree_name(const FlRun *run, const char *path)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    char *testing = g_strrstr(whole, "/Testing/Temporary/");
+
+    if (run->format == FL_FORMAT_CONSOLE && run->directory != NULL)
+        return g_path_get_basename(run->directory);
+    if (run->format != FL_FORMAT_LAST_TEST || testing == NULL || testing == whole)
+        return g_strdup("default");
+    *testing = '\0';
+    return g_path_get_basename(whole);
+}
+
+static char *
+dup_stamp(const FlRun *run, const FlCollect *collect, const FlDefaults *defaults,
+          const char *revision, const char *group)
+{
+    /* GoogleTest and pytest write a file per program, and a job's files are one build. */
+    gboolean by_job = run->format == FL_FORMAT_JUNIT && defaults->job != NULL;
+    gint64 start = collect->time != 0 || by_job ? collect->time : run->start;
+    g_autoptr(GDateTime) time = start != 0 ? g_date_time_new_from_unix_utc(start) : NULL;
+    g_autoptr(GString) key = g_string_new(collect->revision);
+
+    if (collect->time != 0 && time != NULL) {
+        g_autofree char *date =
+            g_date_time_format(time, start % MINUTE == 0 ? "%Y%m%d-%H%M" : "%Y%m%d-%H%M%S");
+
+        return g_strdup_printf("%s-%s", date, group);
+    }
+    /* A log with no date in it can read the same for two runs. */
+    if (start == 0)
+        g_string_append_printf(key, " %s %s", either(revision, ""), either(defaults->job, ""));
+    g_string_append_printf(key, " %" G_GINT64_FORMAT, start);
+    for (guint i = 0; i < run->parts->len && !by_job; i++) {
+        g_autofree char *hash = fl_part_dup_hash(g_ptr_array_index(run->parts, i));
+
+        g_string_append(key, hash);
+    }
+
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key->str, -1);
+    g_autofree char *date = time != NULL ? g_date_time_format(time, "%Y%m%d-%H%M") : NULL;
+
+    return g_strdup_printf("%s-%.10s", either(date, "run"), digest);
+}
+
+static gint64
+get_start(const FlRun *run, const FlCollect *collect)
+{
+    if (collect->time != 0)
+        return collect->time;
+    /* LastTest.log gives only the minute. The file's own time orders the runs within it. */
+    if (run->format == FL_FORMAT_LAST_TEST && run->mtime / MINUTE == run->start / MINUTE)
+        return run->mtime;
+    if (run->start == 0 && run->stamp != NULL && fl_stamp_get_time(run->stamp) != 0)
+        return fl_stamp_get_time(run->stamp);
+    return run->start != 0 ? run->start : run->mtime;
+}
+
+static void
+complete_run(FlRun *run, const FlCollect *collect, const FlDefaults *defaults, const char *path)
+{
+    /* A log that checked out its own revision is of another job than this one. */
+    if (run->names_checkout)
+        defaults = &no_defaults;
+
+    gboolean stamped = run->stamp != NULL && collect->time == 0;
+    const char *site = stamped ? run->site : either(defaults->site, run->site);
+    const char *build = stamped ? run->build : either(defaults->build, run->build);
+    const char *revision = either(
+        collect->revision,
+        either(defaults->revision, get_head(defaults, run, run->host, get_start(run, collect))));
+    const char *group =
+        either(collect->group,
+               either(stamped ? fl_stamp_get_group(run->stamp) : defaults->group, "Experimental"));
+    g_autofree char *tree = dup_tree_name(run, path);
+    g_autofree char *stamp =
+        stamped ? g_strdup(run->stamp) : dup_stamp(run, collect, defaults, revision, group);
+
+    for (guint i = 0; i < run->parts->len; i++) {
+        FlPart *part = g_ptr_array_index(run->parts, i);
+
+        set(&part->site, either(collect->site, either(site, "local")));
+        set(&part->name, either(collect->build, either(build, tree)));
+        set(&part->stamp, stamp);
+        set(&part->group, group);
+        set(&part->revision, revision);
+        set(&part->change_id, either(collect->change_id, defaults->change_id));
+        set(&part->url, either(collect->url, defaults->url));
+        set(&part->host, either(run->host, NULL));
+        part->start = get_start(run, collect);
+        part->pulled = stamped; /* so that the same run's XML supersedes its log */
+    }
+}
+
+gboolean
+fl_run_deliver(FlRun *run, const FlCollect *collect, const char *path, GError **error)
+{
+    const FlDefaults *defaults = collect->defaults != NULL ? collect->defaults : &no_defaults;
+
+    if (run->parts->len > 0 && run->format != FL_FORMAT_CTEST_XML)
+        complete_run(run, collect, defaults, path);
+    while (run->parts->len > 0) {
+        FlPart *part = g_ptr_array_steal_index(run->parts, 0);
+
+        if (run->format == FL_FORMAT_CTEST_XML)
+            complete_xml_part(part, run, collect, defaults);
+        if (!collect->on_part(part, collect->data, error))
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -1,0 +1,24 @@
+/* Which files of a folder or an archive to read. One run of ctest leaves its results in several. */
+#pragma once
+#include "collectors/files/formats.h"
+
+typedef struct {
+    char *path;
+    FlFormat format;
+    gint64 mtime;
+    gint64 time;      /* of its run, as far as its head tells */
+    FlRun *run;       /* if it has been read */
+    gboolean repeats; /* another file tells of the same run better */
+} FlTreeFile;
+
+FlTreeFile *fl_tree_file_new(const char *path, FlFormat format, gint64 mtime);
+void fl_tree_file_free(FlTreeFile *self);
+
+/* Whether PATH, relative to the folder or archive, is where tools keep their own files. */
+gboolean fl_tree_is_private(const char *path);
+
+/* Whether a text file so named is a source or a document, which may quote a log but is none. */
+gboolean fl_tree_is_source(const char *path);
+
+/* Sets `repeats` in FILES (of FlTreeFile). */
+void fl_tree_mark_repeats(GPtrArray *files);
