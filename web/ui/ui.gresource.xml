@@ -44,7 +44,8 @@
     <file>views/cause.js</file>
     <file>views/cause/evidence.js</file>
     <file>views/cause/grid.js</file>
-    <file>views/cause/origin.js</file>
+    <file>views/cause/incidents.js</file>
+    <file>views/cause/suspects.js</file>
     <file>views/cause/triage.js</file>
     <file>views/failure.js</file>
     <file>views/failure/comparison.js</file>

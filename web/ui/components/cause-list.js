@@ -39,7 +39,7 @@ const twoLines = (symbol, first, second) => [
 
 /** @param {Incident} incident */
 function rangeSummary({ ranges }) {
-  const [range] = ranges.toSorted((a, b) => b.commit_count - a.commit_count);
+  const [range] = ranges;
   if (!range) return 'no revisions reported';
   const others = ranges.filter((other) => other !== range && other.commit_count > 0).length;
   return joined([

@@ -32,13 +32,17 @@ export function rangeSize({ open, good, bad, commit_count: commits }) {
 export const changeText = ({ name, before, after }) =>
   `${name}: ${before ?? '(not set)'} → ${after ?? '(not set)'}`;
 
-/** @param {Commit | Suspect} commit @param {...Child} more */
+/** @param {Partial<Commit> & {commit: string}} commit @param {...Child} more */
 export const commitLine = ({ commit, url, subject, author, pull_request: request }, ...more) =>
   h(
     'div.commit-text',
     h('div', subject ?? h('span.muted', 'The subject is not known')),
     h('div.muted.small', joined([hash(commit, url), author, request && `#${request}`, ...more])),
   );
+
+/** The first few that have anything against them. @param {Suspect[]} suspects @param {boolean} clear */
+export const worthNaming = (suspects, clear) =>
+  suspects.slice(0, 3).filter((suspect, i) => suspect.reasons.length > 0 || (clear && i === 0));
 
 /** @param {Suspect} suspect @param {boolean} clear @param {Child} [actions] */
 export const suspectItem = (suspect, clear, actions) =>

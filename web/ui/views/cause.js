@@ -20,7 +20,7 @@ import { capital, count, number } from '../lib/format.js';
 import { to } from '../lib/router.js';
 import { evidenceSection } from './cause/evidence.js';
 import { gridSection } from './cause/grid.js';
-import { earlierIncidents, originSection } from './cause/origin.js';
+import { earlierIncidents, newestIncident } from './cause/incidents.js';
 import { triageButtons } from './cause/triage.js';
 
 /** @import {Cause, Page} from '../lib/types.js' */
@@ -167,7 +167,7 @@ export function causeView(id) {
       h(
         'div.stack.loose',
         evidenceSection(cause),
-        originSection(cause),
+        newestIncident(cause),
         gridSection(cause),
         commands(cause),
         section(

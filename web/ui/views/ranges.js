@@ -1,7 +1,13 @@
 // Causes under the commit range that brought them in: "what did this merge break?"
 import { empty, fold, notice, when } from '../components/basics.js';
 import { causeList } from '../components/cause-list.js';
-import { commitList, rangeEnds, rangeSize, suspectItem } from '../components/commits.js';
+import {
+  commitList,
+  rangeEnds,
+  rangeSize,
+  suspectItem,
+  worthNaming,
+} from '../components/commits.js';
 import { chosenState, stateFilter, textFilter } from '../components/filters.js';
 import { icon } from '../components/icons.js';
 import { projectPage } from '../components/project-page.js';
@@ -35,9 +41,7 @@ function understand(text) {
 function rangeCard(group, query) {
   const { range, cause, incident, causes, cause_count: total, clear_suspect: clear } = group;
   const key = `${range.repo} ${range.good} ${range.bad} ${cause} ${incident}`;
-  const suspects = group.suspects
-    .slice(0, clear ? 1 : 3)
-    .filter((suspect) => clear || suspect.reasons.length > 0);
+  const suspects = worthNaming(group.suspects, clear).slice(0, clear ? 1 : undefined);
   const sought = (/** @type {Commit} */ { commit, pull_request: request }) =>
     query.commit ? commit.startsWith(query.commit) : String(request) === query.pull_request;
   const commits = () => commitList({ cause, incident, repo: range.repo }, { sought });

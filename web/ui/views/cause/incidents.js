@@ -1,0 +1,122 @@
+// What set a cause off and what ended it, now and each earlier time.
+import { badge, facts, fold, joined, notice, section, when } from '../../components/basics.js';
+import { changeText } from '../../components/commits.js';
+import { buildLink, stateBadge } from '../../components/labels.js';
+import { h } from '../../lib/dom.js';
+import { capital, count, day } from '../../lib/format.js';
+import { rangePart, suspectsPart } from './suspects.js';
+
+/** @import {Cause, Change, Incident} from '../../lib/types.js' */
+
+const SHOWN_CHANGES = 6;
+
+const ORIGINS = {
+  commit: 'A commit',
+  configuration: 'A build option',
+  environment: 'The environment',
+  unknown: 'Not known',
+};
+
+/** @param {Change[]} changes */
+const changeList = (changes) =>
+  h(
+    'ul.stack.tight',
+    changes.map((change) =>
+      h('li.inline', badge('muted', null, change.kind), h('code.change', changeText(change))),
+    ),
+  );
+
+/** @param {string} name Unique in the page. @param {Change[]} changes */
+function changesPart(name, changes) {
+  const rest = changes.slice(SHOWN_CHANGES);
+  return (
+    changes.length > 0 &&
+    h(
+      'div.padded.part.stack',
+      h('h3', 'Settings that differ'),
+      changeList(changes.slice(0, SHOWN_CHANGES)),
+      rest.length > 0 && fold(name, count(rest.length, 'more setting'), () => changeList(rest)),
+    )
+  );
+}
+
+/** @param {Cause} cause @param {Incident} incident @param {number} ordinal */
+function beginning(cause, incident, ordinal) {
+  const { last_good: good, first_bad: bad, compared_with: compared } = incident;
+  return h(
+    'div.card',
+    h(
+      'div.padded.stack',
+      incident.origin_reason && h('p', capital(incident.origin_reason)),
+      incident.one_off && h('p.warn', 'It failed in a single build, which may have been chance.'),
+      facts([
+        ['Last good', good ? buildLink(good) : h('span.muted', 'No passing build is known')],
+        ['First bad', bad && buildLink(bad)],
+        ['Compared with', compared && buildLink(compared)],
+      ]),
+    ),
+    changesPart(`changes ${ordinal}`, incident.changes),
+    suspectsPart(cause, incident, ordinal),
+    incident.ranges.map((range) => rangePart(cause, ordinal, range, false)),
+  );
+}
+
+/** @param {Cause} cause @param {Incident} incident @param {number} ordinal */
+function ending(cause, incident, ordinal) {
+  const { state_reason: reason, first_fixed: fixed } = incident;
+  return h(
+    'div.card',
+    h(
+      'div.padded.stack',
+      reason && h('p', capital(reason)),
+      facts([
+        ['Passed again', fixed && buildLink(fixed)],
+        ['Turned off', incident.disabled_tests?.join(', ')],
+      ]),
+    ),
+    changesPart(`fix changes ${ordinal}`, incident.fix_changes ?? []),
+    incident.fix_ranges.map((range) => rangePart(cause, ordinal, range, true)),
+  );
+}
+
+/** @param {Cause} cause */
+export function newestIncident(cause) {
+  const [incident] = cause.incidents;
+  if (!incident) {
+    return notice(
+      '',
+      'merge',
+      'Only pull requests have shown it, so it has no range on the branch.',
+    );
+  }
+  return [
+    section(
+      'What set it off',
+      badge('', null, ORIGINS[incident.origin]),
+      beginning(cause, incident, 0),
+    ),
+    cause.state !== 'active' &&
+      section('How it ended', stateBadge(cause.state), ending(cause, incident, 0)),
+  ];
+}
+
+/** @param {Cause} cause */
+export function earlierIncidents(cause) {
+  const item = (/** @type {Incident} */ incident, /** @type {number} */ i) => {
+    const { onset, last_seen: last, failures, state } = incident;
+    const summary = [
+      joined([onset && when(onset, day), last && when(last, day)], ' to '),
+      h('span.muted', ` · ${count(failures ?? 0, 'failure')} `),
+      state && stateBadge(state),
+    ];
+    const content = () =>
+      h(
+        'div.stack',
+        beginning(cause, incident, i + 1),
+        state !== 'active' && ending(cause, incident, i + 1),
+      );
+    return h('li', fold(`incident ${i}`, summary, content));
+  };
+  const items = cause.incidents.slice(1).map(item);
+  return items.length > 0 && section('Earlier incidents', null, h('ol.card.rows', items));
+}
