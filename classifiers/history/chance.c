@@ -132,67 +132,132 @@ mark_plain_cases(GArray *records, const FlProjectView *project)
 
 /* What it takes to account for a cause by commits alone. */
 typedef struct {
-    guint turns;         /* onsets and fixes */
-    guint quick_returns; /* incidents that begin after a short lapse */
-    guint witnesses;     /* configurations, summed over the incidents */
+    guint onsets;
+    guint fixes;
+    guint doubtful_returns; /* incidents that begin after a short lapse, with few to witness it */
+    guint witnesses;        /* configurations, summed over the incidents */
     guint fewest_witnesses;
+    guint most_onsets; /* of one test, over all its configurations */
+    /* The runs that it accounts for. */
+    guint spells;
+    guint failures;
+    guint passes;
+    guint most_spells; /* of one pair */
+    guint most_turns;
 } Account;
 
-static Account
-draw_up(GPtrArray *drafts, const FlProjectView *project)
+/* Counts DRAFT once for each of its tests in ONSETS, and returns the highest such count. */
+static guint
+count_onsets(GHashTable *onsets, const FlDraft *draft)
 {
-    Account account = {.fewest_witnesses = G_MAXUINT};
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    guint most = 0;
+
+    for (guint i = 0; i < draft->spells->len; i++) {
+        char *test = fl_draft_get_spell(draft, i)->pair->test;
+
+        if (test == NULL || !g_hash_table_add(seen, test))
+            continue;
+
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(onsets, test)) + 1;
+
+        g_hash_table_insert(onsets, test, GUINT_TO_POINTER(count));
+        most = MAX(most, count);
+    }
+    return most;
+}
+
+static guint
+count_quick_returns(const FlDraft *draft)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < draft->spells->len; i++) {
+        const FlSpell *spell = draft->spells->pdata[i];
+
+        count += spell->returned && !spell->carried &&
+                 spell->onset.before - spell->onset.floor < SHORT_LAPSE;
+    }
+    return count;
+}
+
+static Account
+draw_up(GArray *records, GPtrArray *drafts, const FlProjectView *project)
+{
+    g_autoptr(GHashTable) onsets = g_hash_table_new(g_str_hash, g_str_equal);
+    Account account = {.onsets = drafts->len, .fewest_witnesses = G_MAXUINT};
 
     for (guint i = 0; i < drafts->len; i++) {
         const FlDraft *draft = drafts->pdata[i];
         g_autoptr(GPtrArray) fixes = fl_draft_find_fixes(draft, project);
         guint witnesses = fl_draft_count_configurations(draft);
-        gboolean quick = FALSE;
+        guint quick = count_quick_returns(draft);
+        guint most_onsets = count_onsets(onsets, draft);
 
-        for (guint j = 0; j < draft->spells->len; j++) {
-            const FlSpell *spell = draft->spells->pdata[j];
-
-            quick |= spell->returned && !spell->carried &&
-                     spell->onset.before - spell->onset.floor < SHORT_LAPSE;
-        }
-        account.turns += 1 + fixes->len;
-        account.quick_returns += quick;
+        account.fixes += fixes->len;
+        account.doubtful_returns +=
+            quick > 0 && (witnesses < WITNESSES || 2 * quick < records->len);
         account.witnesses += witnesses;
         account.fewest_witnesses = MIN(account.fewest_witnesses, witnesses);
+        account.most_onsets = MAX(account.most_onsets, most_onsets);
     }
-    return account;
-}
-
-/* Marks the pairs that are flaky because DRAFTS are too far-fetched. Returns whether any is. */
-static gboolean
-mark_by_account(GArray *records, GPtrArray *drafts, const FlProjectView *project)
-{
-    guint spells = 0, failures = 0, passes = 0, most_turns = 0;
-    gboolean any = FALSE;
-
-    if (drafts->len < 2)
-        return FALSE;
     for (guint i = 0; i < records->len; i++) {
         const Record *record = &g_array_index(records, Record, i);
         gboolean fixed = record->spells[record->count - 1].ending == FL_ENDING_FIXED;
 
-        spells += record->count;
-        failures += record->failures;
-        passes += record->passes;
-        most_turns = MAX(most_turns, 2 * record->count - !fixed);
+        account.spells += record->count;
+        account.failures += record->failures;
+        account.passes += record->passes;
+        account.most_spells = MAX(account.most_spells, record->count);
+        account.most_turns = MAX(account.most_turns, 2 * record->count - !fixed);
     }
+    return account;
+}
 
-    Account account = draw_up(drafts, project);
-    gboolean in_step = account.turns <= most_turns;
-    gboolean scattered = drafts->len >= 3 && 2 * failures < 3 * spells &&
-                         account.witnesses < 2 * drafts->len &&
-                         account.turns + 1 >= 2 * drafts->len;
-    gboolean far_fetched = !in_step && account.turns >= 6 && account.quick_returns > 0 &&
-                           (account.quick_returns > 1 ||
-                            count_coin_bits(failures, passes) < account.turns * BITS_PER_TURN) &&
-                           account.fewest_witnesses < WITNESSES + account.quick_returns / 2;
+/* Whether every turn is one that a single pair went through. */
+static gboolean
+is_in_step(const Account *account)
+{
+    return account->onsets + account->fixes <= account->most_turns;
+}
 
-    if (account.fewest_witnesses >= WITNESSES && in_step)
+/* Whether it strikes briefly, now here and now there. */
+static gboolean
+is_scattered(const Account *account)
+{
+    if (account->onsets < 3 || account->fixes < 2 || is_in_step(account))
+        return FALSE;
+    if (account->most_onsets >= 3 && account->most_onsets > account->most_spells)
+        return account->failures < 3 * account->spells;
+    return 2 * account->failures < 3 * account->spells && account->witnesses < 2 * account->onsets;
+}
+
+/* Whether lapses are better put down to luck than to fixes that were soon undone. */
+static gboolean
+is_far_fetched(const Account *account)
+{
+    guint turns = account->onsets + account->fixes;
+
+    if (is_in_step(account) || account->doubtful_returns == 0)
+        return FALSE;
+    return account->doubtful_returns > 1 ||
+           ((turns > 5 || account->onsets > account->most_spells) &&
+            count_coin_bits(account->failures, account->passes) < turns * BITS_PER_TURN);
+}
+
+/* Marks the pairs that are flaky because DRAFTS are hard to believe. Returns whether any is. */
+static gboolean
+mark_by_account(GArray *records, GPtrArray *drafts, const FlProjectView *project)
+{
+    if (drafts->len < 2)
+        return FALSE;
+
+    Account account = draw_up(records, drafts, project);
+    gboolean scattered = is_scattered(&account);
+    gboolean far_fetched = is_far_fetched(&account);
+    gboolean any = FALSE;
+
+    if (account.fewest_witnesses >= WITNESSES && is_in_step(&account))
         return FALSE;
     for (guint i = 0; i < records->len; i++) {
         Record *record = &g_array_index(records, Record, i);

@@ -250,6 +250,61 @@ test_flaky_cause_keeps_its_culprit(void)
     g_assert_cmpint(split, <=, 3);
 }
 
+/* Runs with at least one failure, at revisions that may go back, be unknown or be missing. */
+static char *
+make_noise(GRand *rand, int nights, json_int_t *failures)
+{
+    GString *runs = g_string_new(NULL);
+    int failing_night = g_rand_int_range(rand, 0, nights);
+    int stickiness = g_rand_int_range(rand, 1, 20);
+    int jitter = g_rand_int_range(rand, 1, 6);
+    char outcome = 'P';
+
+    for (int night = 0; night < nights; night++) {
+        int revision = night + g_rand_int_range(rand, 0, jitter);
+
+        if (g_rand_int_range(rand, 0, stickiness) == 0)
+            outcome = "PPPPFFFODAU"[g_rand_int_range(rand, 0, 11)];
+        if (night == failing_night)
+            outcome = 'F';
+        *failures += outcome == 'F';
+        g_string_append_printf(runs, night > 0 ? " %c" : "%c", outcome);
+        if (g_rand_int_range(rand, 0, 10) > 0)
+            g_string_append_printf(runs, "%d,%d/%d", revision, 90 + night / 5,
+                                   g_rand_int_range(rand, 0, 3));
+    }
+    return g_string_free(runs, FALSE);
+}
+
+/* Whatever the runs, each failure is in exactly one incident. */
+static void
+test_any_runs_are_accounted_for(void)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed(1);
+
+    for (int round = 0; round < 1000; round++) {
+        g_autoptr(World) world = world_new();
+        int nights = g_rand_int_range(rand, 1, 60);
+        json_int_t failures = 0;
+
+        world_settings(world, "option:DEBUG=OFF");
+        world_settings(world, "option:DEBUG=ON");
+        for (int i = g_rand_int_range(rand, 1, 8); i > 0; i--) {
+            g_autofree char *runs = make_noise(rand, nights, &failures);
+
+            world_pair(world, (char[]){(char)('a' + i / 2), '\0'}, i % 2 ? "t" : NULL, runs);
+        }
+
+        g_autoptr(json_t) analysis = world_analyse(world);
+        const json_t *incident;
+        size_t i;
+
+        json_array_foreach (json_object_get(analysis, "incidents"), i, incident)
+            failures -= json_integer_value(json_object_get(incident, "failures"));
+        g_assert_cmpint(failures, ==, 0);
+    }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -257,5 +312,6 @@ main(int argc, char **argv)
     g_test_add_func("/random/steady", test_range_holds_the_culprit_and_nothing_ruled_out);
     g_test_add_func("/random/returns", test_fixes_and_returns_are_found);
     g_test_add_func("/random/flaky", test_flaky_cause_keeps_its_culprit);
+    g_test_add_func("/random/noise", test_any_runs_are_accounted_for);
     return g_test_run();
 }
