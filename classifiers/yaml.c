@@ -110,7 +110,6 @@ read_scalar(Reader *reader)
 
 static gboolean read_node(Reader *reader, guint depth, FlYamlNode **node, GError **error);
 
-// NOLINTBEGIN(misc-no-recursion): FL_YAML_MAX_DEPTH bounds it.
 static gboolean
 read_list(Reader *reader, guint depth, FlYamlNode *list, GError **error)
 {
@@ -213,7 +212,6 @@ read_node(Reader *reader, guint depth, FlYamlNode **node, GError **error)
     }
     return TRUE;
 }
-// NOLINTEND(misc-no-recursion)
 
 static gboolean
 read_stream(Reader *reader, GError **error)

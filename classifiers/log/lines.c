@@ -146,6 +146,19 @@ strip_prefixes(FlLine *line)
     g_string_erase(line->text, 0, at - line->text->str);
 }
 
+/* Open MPI tags each write, and a line may take several. */
+static void
+strip_inner_tags(GString *text)
+{
+    static FlPattern tag = {"\\[[\\w.@-]+,\\d+\\]<std(?:out|err|diag)>: ?"};
+
+    if (strstr(text->str, "]<std") != NULL) {
+        g_autofree char *stripped = fl_pattern_replace(&tag, text->str, "");
+
+        g_string_assign(text, stripped);
+    }
+}
+
 gboolean
 fl_log_read(const FlLog *self, FlCursor place, FlLine *line)
 {
@@ -175,6 +188,7 @@ fl_log_read(const FlLog *self, FlCursor place, FlLine *line)
     while (line->text->len > 0 && g_ascii_isspace(line->text->str[line->text->len - 1]))
         g_string_truncate(line->text, line->text->len - 1);
     strip_prefixes(line);
+    strip_inner_tags(line->text);
     return TRUE;
 }
 

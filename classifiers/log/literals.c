@@ -2,6 +2,7 @@
 
 #define MAX_STRINGS 40
 #define MAX_CLASS 10
+#define MAX_IDLE 4
 #define LONG_ENOUGH 12
 
 /* What is known of a piece of a pattern. With STRINGS NULL, nothing. */
@@ -130,7 +131,6 @@ parse_class(Parser *parser)
 
 static Piece parse_choice(Parser *parser);
 
-// NOLINTBEGIN(misc-no-recursion): parse_choice() bounds the depth.
 static Piece
 parse_group(Parser *parser)
 {
@@ -236,7 +236,10 @@ parse_sequence(Parser *parser)
     while (!parser->lost && *parser->at != '\0' && *parser->at != '|' && *parser->at != ')') {
         g_auto(Piece) next = parse_repeat(parser);
 
-        if (next.exact && run.strings->len * next.strings->len <= MAX_STRINGS &&
+        /* Many beginnings, one of them empty, would only multiply what follows. */
+        gboolean idle = run.strings->len > MAX_IDLE && get_shortest(run.strings) == 0;
+
+        if (next.exact && !idle && run.strings->len * next.strings->len <= MAX_STRINGS &&
             (next.strings->len == 1 || get_shortest(run.strings) < LONG_ENOUGH)) {
             append_each(&run, &next);
             continue;
@@ -275,7 +278,6 @@ parse_choice(Parser *parser)
     parser->depth--;
     return all;
 }
-// NOLINTEND(misc-no-recursion)
 
 GPtrArray *
 fl_literals_of_pattern(const char *source, gboolean *caseless)

@@ -10,9 +10,10 @@
 #define BUCKET_BITS 12
 /* Below this, compiling for Vectorscan takes longer than it saves. */
 #define VECTORSCAN_SIZE ((gsize)64 << 20)
-/* Lines with these may hold a literal that a colour code splits. */
+/* Lines with these may hold a literal that a colour code or a rank's tag splits. */
 #define ESCAPE '\033'
 #define CTEST_MARKER "\\[NON-XML-CHAR-"
+#define RANK_TAG "<std(?:out|err|diag)>:"
 #define NO_PATTERN G_MAXUINT
 
 /* Each literal is filed under four of its bytes, its gram. A bit table of the grams' hashes rules
@@ -122,7 +123,7 @@ fl_prefilter_new(void)
     g_array_set_clear_func(self->literals, literal_clear);
     self->always = g_array_new(FALSE, FALSE, sizeof(guint));
     self->vectorscan_size = VECTORSCAN_SIZE;
-    fl_prefilter_add(self, CTEST_MARKER, NO_PATTERN);
+    fl_prefilter_add(self, CTEST_MARKER "|" RANK_TAG, NO_PATTERN);
     return self;
 }
 

@@ -303,7 +303,8 @@ fl_stack_get_top(const GPtrArray *frames)
 const FlFrame *
 fl_stack_get_culprit(const GPtrArray *frames)
 {
-    static FlPattern harness = {"^(?:std|testing|Catch|doctest|Teuchos::UnitTest\\w+)::"};
+    static FlPattern harness = {
+        "^(?:std|testing|Catch|doctest|Teuchos::UnitTest\\w+)::|^(?:cu|cuda|hip)[A-Z]"};
     const FlFrame *library = NULL;
 
     for (guint i = 0; i < frames->len; i++) {

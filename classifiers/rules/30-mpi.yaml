@@ -52,7 +52,7 @@ rules:
     rank: error
     match:
       - 'OFI (?<operation>[\w ]+?)(?:\(\))? failed \(\S+:\d+:\w+:(?<problem>[^)]+)\)'
-      - 'Libfabric function: +(?<operation>\w+)|\b(?<operation>fi_(?:getinfo|domain|endpoint|enable|av_insert|mr_reg\w*))(?:\(\))?:? (?:failed|returned -\d)'
+      - 'Libfabric function: +(?<operation>\w+)|\b(?<operation>fi_(?:getinfo|domain|endpoint|enable|av_insert|mr_reg))(?:\(\))?:? (?:failed|returned -\d)'
     key: [operation, problem]
     advice: At start-up this means no usable provider; check fi_info and FI_PROVIDER. Later it means a dead peer or a network fault.
     examples:

@@ -111,7 +111,9 @@ rules:
     rank: report
     match:
       - '(?:\bERROR\b|\bERR\||\bCRITICAL\b|\bSEVERE\b)[\]:!| *-]*(?<message>.*[A-Za-z].*)'
-      - '(?:^|[\]:*|>.] ?)(?:Error|error|[Ff]atal|ERROR)(?:[:!]| -| \d+:| #\d+| in | at | on | from | while | when | during | \w+ing\b)\W*(?<message>.*[A-Za-z].*)'
+      - '(?:^|[\]:*|>.] ?)(?:[Ee]rror|[Ff]atal)(?:[:!]| -)\W*(?<message>.*[A-Za-z].*)'
+      - '(?:^|[\]:*|>.] ?)[Ee]rror #?[1-9]\d*:\W*(?<message>.*[A-Za-z].*)'
+      - '(?:^|[\]:*|>.] ?)(?<message>[Ee]rror (?:in|at|on|from|while|when|during|(?:open|read|writ|load|creat|pars)ing) .*[A-Za-z].*)'
       - '^(?<message>(?:Error|Failed to|Unable to|Could not|Cannot|Can ?not|Couldn''t) .+)'
       - '(?<message>\S+: (?:command not found|Permission denied|No such file or directory))'
       - '(?<message>(?:[Ff]ailed to|did not|not) converge.*|is stopping.*)'

@@ -112,14 +112,17 @@ describe_finding(const FlFinding *finding)
 }
 
 static void
-print_json(const GPtrArray *findings, json_t *suspects)
+print_json(const GPtrArray *findings, json_t *suspects, const GError *problem)
 {
     g_autoptr(json_t) answer = describe_finding(findings->pdata[0]);
     json_t *others = json_array();
 
     for (guint i = 1; i < findings->len; i++)
         json_array_append_new(others, describe_finding(findings->pdata[i]));
-    json_object_set(answer, "suspects", suspects);
+    json_object_set_new(answer, "suspects",
+                        suspects != NULL ? json_incref(suspects) : json_array());
+    json_object_set_new(answer, "suspects_problem",
+                        json_pack("s?", problem != NULL ? problem->message : NULL));
     json_object_set_new(answer, "other_findings", others);
     json_dumpf(answer, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
     putchar('\n');
@@ -218,7 +221,7 @@ print_suspects(const json_t *suspects)
 }
 
 static void
-print_text(GBytes *log, const GPtrArray *findings, const json_t *suspects)
+print_text(GBytes *log, const GPtrArray *findings, const json_t *suspects, const GError *problem)
 {
     for (guint i = 0; i < findings->len; i++) {
         const FlFinding *finding = findings->pdata[i];
@@ -232,6 +235,8 @@ print_text(GBytes *log, const GPtrArray *findings, const json_t *suspects)
     }
     if (json_array_size(suspects) > 0)
         print_suspects(suspects);
+    if (problem != NULL)
+        printf("\nNo suspects: %s\n", problem->message);
 }
 
 static json_t *
@@ -241,7 +246,8 @@ find_suspects(const Options *options, GBytes *log, GPtrArray *findings, GError *
         return json_array();
 
     g_autofree char *readable = fl_log_dup_readable(log);
-    const char *tests[] = {options->test, NULL};
+    /* A build's name is weaker evidence than a test's, but all there is for a build error. */
+    const char *tests[] = {options->test != NULL ? options->test : options->build, NULL};
     return fl_suspects_of_range(options->repo, options->range,
                                 &(FlClues){.findings = findings, .log = readable, .tests = tests},
                                 error);
@@ -277,8 +283,8 @@ run(int argc, char **argv, GError **error)
          "How it ended: failed (the default), segfault, aborted, timeout, not-run, build-error or "
          "configure-error",
          "STATUS"},
-        {"build", 0, 0, G_OPTION_ARG_STRING, (void *)&options.build, "The build that ran it",
-         "NAME"},
+        {"build", 0, 0, G_OPTION_ARG_STRING, (void *)&options.build,
+         "The build's name, a clue to suspects when there is no test", "NAME"},
         {"repo", 0, 0, G_OPTION_ARG_FILENAME, (void *)&options.repo,
          "Rank suspects in this repository", "PATH"},
         {"range", 0, 0, G_OPTION_ARG_STRING, (void *)&options.range, "The commits to rank",
@@ -301,14 +307,18 @@ run(int argc, char **argv, GError **error)
         return FL_EXIT_FAILURE;
 
     g_autoptr(GPtrArray) findings = fl_explain(rules, log, options.test, status);
-    g_autoptr(json_t) suspects = find_suspects(&options, log, findings, error);
-    if (suspects == NULL)
-        return FL_EXIT_FAILURE;
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(json_t) suspects = find_suspects(&options, log, findings, &problem);
     if (options.json)
-        print_json(findings, suspects);
+        print_json(findings, suspects, problem);
     else
-        print_text(log, findings, suspects);
-    return 0;
+        print_text(log, findings, suspects, problem);
+    /* A range too large or a git that hangs leaves a partial answer; a mistyped one is an error. */
+    if (problem == NULL || g_error_matches(problem, FL_ERROR, FL_ERROR_LIMIT) ||
+        g_error_matches(problem, FL_ERROR, FL_ERROR_UNAVAILABLE))
+        return 0;
+    g_propagate_error(error, g_steal_pointer(&problem));
+    return FL_EXIT_FAILURE;
 }
 
 const FlCommand fl_command_explain = {
