@@ -1,4 +1,4 @@
-sources += files('command.c')
+sources += files('command.c', 'lock.c')
 foreach name : [
   'backup', 'bisect', 'causes', 'demo', 'explain', 'gate', 'import', 'ingest', 'prune', 'reclassify',
   'report', 'rules', 'run', 'serve', 'show', 'token',

@@ -78,6 +78,13 @@ fl_store_dup_commit(FlStore *store, gint64 repo, const char *hash)
                             FL_INT(repo), FL_TEXT(hash));
 }
 
+gboolean
+fl_store_has_patch(FlStore *store, gint64 repo, const char *hash)
+{
+    return fl_select_int(store, "SELECT 1 FROM patch WHERE repo = ?1 AND hash = ?2", FL_INT(repo),
+                         FL_TEXT(hash)) != 0;
+}
+
 FlPatch *
 fl_store_dup_patch(FlStore *store, gint64 repo, const char *hash)
 {

@@ -20,6 +20,7 @@ void fl_store_foreach_commit(FlStore *store, gint64 repo, gint64 *after,
 /* {subject, author}, or NULL. */
 json_t *fl_store_dup_commit(FlStore *store, gint64 repo, const char *hash);
 
+gboolean fl_store_has_patch(FlStore *store, gint64 repo, const char *hash);
 FlPatch *fl_store_dup_patch(FlStore *store, gint64 repo, const char *hash);
 void fl_store_add_patch(FlStore *store, gint64 repo, const FlPatch *patch);
 

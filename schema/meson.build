@@ -5,16 +5,20 @@ sources += files(
   'records/part.c',
   'records/result.c',
   'records/timeline.c',
+  'records/track.c',
   'builds.c',
+  'causes.c',
   'commits.c',
   'findings.c',
   'logs.c',
   'parts.c',
   'projects.c',
   'query.c',
+  'signatures.c',
   'sources.c',
   'store.c',
   'tasks.c',
+  'tracks.c',
 )
 sources += gnome.compile_resources('migrations', 'migrations.gresource.xml')
 subdir('notify')

@@ -13,3 +13,8 @@ foreach unit : unit_tests
     timeout: 120,
   )
 endforeach
+
+subdir('fuzz')
+if get_option('b_sanitize') == 'thread'
+  subdir('tsan')
+endif

@@ -273,10 +273,12 @@ CREATE TABLE event (
     cause   TEXT,
     quiet   INTEGER NOT NULL, -- old news, from a backfill or from new rules: nobody is notified
     -- JSON, as things stood. Of a cause: {title, evidence, rule, category, state, flaky, failures,
-    -- test_count, configuration_count, packages: [], configurations: [{site, name}], incident},
-    -- where incident is cause.summary. Of a build: {configurations: [{site, name}], last_start}.
+    -- test_count, configuration_count, last_seen, packages, configurations: [{site, name}],
+    -- incident}, where incident is cause.summary.
+    -- Of a build: {configurations: [{site, name}], last_start}.
     data    TEXT NOT NULL
 ) STRICT;
+CREATE INDEX event_by_cause ON event (cause);
 
 CREATE TABLE notifier_cursor (
     notifier TEXT PRIMARY KEY,
@@ -451,6 +453,7 @@ CREATE TABLE cause (
     origin              TEXT NOT NULL, -- these three are of the newest incident
     onset               INTEGER NOT NULL,
     regression          INTEGER NOT NULL,
+    unmatched           INTEGER NOT NULL, -- its first incident has no good build before it
     first_seen          INTEGER NOT NULL,
     last_seen           INTEGER NOT NULL,
     failures            INTEGER NOT NULL, -- ever, on the branch

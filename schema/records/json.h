@@ -23,3 +23,12 @@ fl_json_get_boolean(const json_t *object, const char *key)
 {
     return json_is_true(json_object_get(object, key));
 }
+
+/* A member of OBJECT; NULL if it is absent or null. */
+static inline json_t *
+fl_json_get(const json_t *object, const char *key)
+{
+    json_t *value = json_object_get(object, key);
+
+    return json_is_null(value) ? NULL : value;
+}

@@ -37,7 +37,8 @@ class Daemon:
         """Listens on a free loopback port, unless the options hold another --listen."""
         self.db = Path(db) if db else None
         self._output = tempfile.TemporaryFile("a+")
-        words = [BINARY, command, *(["--db", db] if db else []), "--listen", "127.0.0.1:0", *options]
+        database = ["--db", db] if db else []
+        words = [BINARY, command, *database, "--listen", "127.0.0.1:0", *options]
         self.process = subprocess.Popen([str(word) for word in words], env=environment(env),
                                         stdout=self._output, stderr=subprocess.STDOUT, **popen)
         self.port = int(wait_until(self._find_address, "the daemon's address")[1])

@@ -6,6 +6,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 DAY = 86400
 EPOCH = 1772326800  # 2026-03-01 01:00 UTC
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
 
 @dataclass
@@ -93,7 +94,7 @@ class Build:
             notes = "".join(f"<Note Name={quoteattr(name)}>{element('Text', text)}</Note>\n"
                             for name, text in self.notes.items())
             parts["Notes.xml"] = self._site(f"<Notes>{notes}</Notes>\n")
-        return {name: f'<?xml version="1.0" encoding="UTF-8"?>\n{xml}' for name, xml in parts.items()}
+        return {name: DECLARATION + xml for name, xml in parts.items()}
 
     def write(self, root):
         """Write the parts into a folder of their own under the root, and return it."""

@@ -1,0 +1,207 @@
+/* Shows the history classifier a cause: its tracks as streaks, and the project around them. */
+#include "classifiers/history/incident.h"
+#include "classifiers/history/join.h"
+#include "daemon/pipeline/stages.h"
+#include "schema/builds.h"
+#include "schema/causes.h"
+#include "schema/findings.h"
+#include "schema/logs.h"
+#include "schema/tracks.h"
+
+#define WEEK_SECONDS ((gint64)7 * 86400)
+
+/* Whether another configuration passes is judged by this many of the cause's tests. */
+#define TESTS_COMPARED 20
+
+typedef struct {
+    FlProject *project;
+    GArray *signatures;
+    const json_t *finding;      /* the leader's first */
+    GPtrArray *pairs;           /* of FlPair */
+    GHashTable *configurations; /* the set of the pairs' */
+    GHashTable *tests;          /* their names to their ids; "" is the build step */
+} Cause;
+
+static gint64
+build_at(const FlConfiguration *configuration, guint position)
+{
+    return ((const FlBuild *)g_ptr_array_index(configuration->builds, position))->id;
+}
+
+static gint64
+find_member(const Cause *cause, const FlTrackIter *streak)
+{
+    return fl_track_iter_find(streak, (const gint64 *)cause->signatures->data,
+                              cause->signatures->len);
+}
+
+/* A test that fails in another case may still show that this cause's case passes, or is off. */
+static FlOutcome
+judge_other(const Cause *cause, const FlPair *pair, gint64 test, const FlTrackIter *streak,
+            const char *name)
+{
+    gint64 first = build_at(pair->configuration, streak->first);
+    gint64 last = build_at(pair->configuration, streak->first + streak->count - 1);
+    FlCaseStatus status = fl_project_get_case_status(cause->project, first, test, name);
+
+    if (status != fl_project_get_case_status(cause->project, last, test, name))
+        return FL_OUTCOME_OTHER;
+    if (status == FL_CASE_PASSED)
+        return FL_OUTCOME_PASS;
+    return status == FL_CASE_OFF ? FL_OUTCOME_OFF : FL_OUTCOME_OTHER;
+}
+
+/* What the passes after the last failure are worth. A test passes too when its failing case is
+ * switched off; and a build that is sent package by package has compiled only once it is past the
+ * package with the error. */
+static FlOutcome
+judge_recovery(const Cause *cause, const FlPair *pair, gint64 test, const FlTrackIter *streak,
+               const char *name)
+{
+    FlStore *store = cause->project->store;
+    const char *subproject = fl_json_get_string(cause->finding, "subproject");
+    g_autoptr(GBytes) log =
+        name != NULL ? fl_store_dup_passing_log(store, pair->configuration->id, test, NULL) : NULL;
+
+    if (log != NULL && fl_log_get_case_status(log, name) == FL_CASE_OFF)
+        return FL_OUTCOME_OFF;
+    if (test == 0 && subproject != NULL && streak->count == 1 &&
+        !fl_store_has_compiled(store, build_at(pair->configuration, streak->first), subproject))
+        return FL_OUTCOME_UNTESTED;
+    return FL_OUTCOME_PASS;
+}
+
+static void
+add_pair(gint64 configuration, const char *test, const FlTrack *track, gpointer data)
+{
+    Cause *cause = data;
+    const FlConfiguration *builds = fl_project_get_configuration(cause->project, configuration);
+    FlTrackIter last_failure = {0};
+    FlTrackIter iter = {0};
+
+    while (fl_track_next(track, &iter)) {
+        if (find_member(cause, &iter) != 0)
+            last_failure = iter;
+    }
+    if (last_failure.count == 0 || iter.first + iter.count != builds->builds->len)
+        return;
+
+    FlPair *pair = fl_pair_new(builds, test);
+    g_autofree char *name =
+        fl_json_get(cause->finding, "test_case") == NULL
+            ? NULL
+            : fl_store_dup_case(cause->project->store, build_at(builds, last_failure.first),
+                                track->test, find_member(cause, &last_failure));
+
+    for (FlTrackIter streak = {0}; fl_track_next(track, &streak);) {
+        FlOutcome outcome = streak.outcome;
+
+        if (outcome == FL_OUTCOME_FAIL && find_member(cause, &streak) == 0)
+            outcome = name != NULL ? judge_other(cause, pair, track->test, &streak, name)
+                                   : FL_OUTCOME_OTHER;
+        else if (outcome == FL_OUTCOME_PASS && streak.first > last_failure.first)
+            outcome = judge_recovery(cause, pair, track->test, &streak, name);
+        fl_pair_append(pair, outcome, streak.count);
+    }
+    g_ptr_array_add(cause->pairs, pair);
+    g_hash_table_add(cause->configurations, (gpointer)builds);
+    g_hash_table_insert(cause->tests, pair->test ?: "", GSIZE_TO_POINTER(track->test));
+}
+
+static FlGraph *
+get_graph(const char *name, gpointer data)
+{
+    const Cause *cause = data;
+    FlProjectRepo *repo = fl_repos_find(cause->project->repos, name);
+
+    return repo != NULL ? fl_repos_get_graph(cause->project->repos, repo) : NULL;
+}
+
+static const GPtrArray *
+get_settings(const FlBuild *build, gpointer data)
+{
+    const Cause *cause = data;
+
+    return fl_project_get_settings(cause->project, build->settings);
+}
+
+static FlBuild *
+find_nearest(const FlConfiguration *configuration, gint64 time)
+{
+    FlBuild *nearest = NULL;
+    gint64 least = WEEK_SECONDS;
+
+    for (guint i = configuration->builds->len; i-- > 0;) {
+        FlBuild *build = g_ptr_array_index(configuration->builds, i);
+
+        if (ABS(build->start - time) <= least) {
+            least = ABS(build->start - time);
+            nearest = build;
+        } else if (build->start < time) {
+            break;
+        }
+    }
+    return nearest;
+}
+
+static gboolean
+has_passed(FlStore *store, gint64 build, GArray *tests)
+{
+    if (g_array_index(tests, gint64, 0) == 0)
+        return fl_store_has_compiled(store, build, NULL);
+
+    g_autoptr(FlResults) results = fl_store_dup_results(store, build, tests);
+
+    return results->passed > 0 && results->failed == 0;
+}
+
+static GPtrArray *
+list_passing_builds(gint64 time, gpointer data)
+{
+    const Cause *cause = data;
+    FlProject *project = cause->project;
+    g_autoptr(GArray) configurations = fl_store_list_configurations(project->store, project->id);
+    g_autoptr(GList) names =
+        g_list_sort(g_hash_table_get_keys(cause->tests), (GCompareFunc)g_strcmp0);
+    g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(gint64));
+    GPtrArray *passing = g_ptr_array_new();
+
+    for (GList *name = names; name != NULL && tests->len < TESTS_COMPARED; name = name->next) {
+        gint64 test = (gint64)GPOINTER_TO_SIZE(g_hash_table_lookup(cause->tests, name->data));
+
+        g_array_append_val(tests, test);
+    }
+    for (guint i = 0; i < configurations->len; i++) {
+        const FlConfiguration *configuration =
+            fl_project_get_configuration(project, g_array_index(configurations, gint64, i));
+        FlBuild *build = g_hash_table_contains(cause->configurations, configuration)
+                             ? NULL
+                             : find_nearest(configuration, time);
+
+        if (build != NULL && has_passed(project->store, build->id, tests))
+            g_ptr_array_add(passing, build);
+    }
+    return passing;
+}
+
+json_t *
+fl_project_analyse(FlProject *project, GArray *signatures, json_t **summary)
+{
+    g_autoptr(json_t) finding = fl_store_dup_first_finding(
+        project->store, g_array_index(signatures, gint64, 0), G_MININT64);
+    g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func((GDestroyNotify)fl_pair_free);
+    g_autoptr(GHashTable) configurations = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) tests = g_hash_table_new(g_str_hash, g_str_equal);
+    Cause cause = {project, signatures, finding, pairs, configurations, tests};
+    FlProjectView view = {get_graph, get_settings, list_passing_builds, &cause};
+
+    fl_store_foreach_track(project->store, signatures, add_pair, &cause);
+    if (pairs->len == 0)
+        return NULL;
+
+    json_t *analysis = fl_history_analyse(pairs, &view);
+
+    if (summary != NULL)
+        *summary = fl_join_summarize(pairs, analysis);
+    return analysis;
+}

@@ -1,0 +1,41 @@
+/* What the pipeline has read of one project, kept from pass to pass. */
+#pragma once
+#include <gio/gio.h>
+
+#include "classifiers/log/explain.h"
+#include "daemon/pipeline/repos.h"
+#include "schema/records/timeline.h"
+#include "schema/store.h"
+
+/* A build is news if it started at most this long before the project's newest. */
+#define FL_NEWS_SECONDS ((gint64)2 * 86400)
+
+typedef struct {
+    FlStore *store;
+    gint64 id;
+    GCancellable *cancellable;
+    FlRepos *repos;
+    gint64 newest; /* the start of its newest build */
+    GHashTable *configurations;
+    GHashTable *settings;
+    GHashTable *cases;
+} FlProject;
+
+FlProject *fl_project_new(FlStore *store, gint64 id, GCancellable *cancellable);
+void fl_project_free(FlProject *self);
+
+/* What these lend is valid until the configuration is forgotten, or the pass ends. */
+const FlConfiguration *fl_project_get_configuration(FlProject *self, gint64 id);
+void fl_project_forget_configuration(FlProject *self, gint64 id);
+/* Of FlSetting. */
+const GPtrArray *fl_project_get_settings(FlProject *self, gint64 id);
+
+/* What the log of TEST's failure in BUILD says of one of its cases. */
+FlCaseStatus fl_project_get_case_status(FlProject *self, gint64 build, gint64 test,
+                                        const char *name);
+
+/* Lets go of what has piled up. */
+void fl_project_end_pass(FlProject *self);
+
+/* Commits the open transaction; fails too if the pipeline was told to stop. */
+gboolean fl_project_commit(FlProject *self, GError **error);

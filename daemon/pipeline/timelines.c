@@ -1,0 +1,210 @@
+/* Brings a configuration's tracks up to date from the first build that changed. For tonight's
+ * build that is one step; a build that arrives late redoes those after it. */
+#include "daemon/pipeline/stages.h"
+#include "schema/builds.h"
+#include "schema/causes.h"
+#include "schema/signatures.h"
+#include "schema/tasks.h"
+#include "schema/tracks.h"
+
+static FlOutcome
+judge(FlStore *store, gint64 build, gint64 test, const FlResults *results)
+{
+    FlStatus status = FL_STATUS_PASSED;
+
+    if (test == 0)
+        return fl_store_has_compiled(store, build, NULL) ? FL_OUTCOME_PASS : FL_OUTCOME_UNTESTED;
+    if (!fl_results_get(results, test, &status, NULL))
+        return fl_store_judge_absence(store, build, test);
+    if (fl_status_is_failure(status))
+        return FL_OUTCOME_UNTESTED;
+    return status == FL_STATUS_PASSED ? FL_OUTCOME_PASS : FL_OUTCOME_OFF;
+}
+
+/* Adds the builds at positions FROM to TO, TO excluded, to each of TRACKS. */
+static void
+extend(FlStore *store, GPtrArray *tracks, GArray *builds, guint from, guint to)
+{
+    g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(gint64));
+
+    for (guint i = 0; i < tracks->len; i++)
+        g_array_append_val(tests, ((FlTrack *)g_ptr_array_index(tracks, i))->test);
+    for (guint position = from; position < to && tracks->len > 0; position++) {
+        gint64 build = g_array_index(builds, gint64, position);
+        g_autoptr(FlResults) results = fl_store_dup_results(store, build, tests);
+        g_autoptr(GHashTable) shown = fl_store_dup_shown_signatures(store, build);
+
+        for (guint i = 0; i < tracks->len; i++) {
+            FlTrack *track = g_ptr_array_index(tracks, i);
+            const GArray *signatures = g_hash_table_lookup(shown, GSIZE_TO_POINTER(track->test));
+
+            fl_track_append(track,
+                            signatures != NULL ? FL_OUTCOME_FAIL
+                                               : judge(store, build, track->test, results),
+                            signatures);
+        }
+    }
+}
+
+static guint
+find_first_change(GArray *before, GArray *after, GHashTable *changed)
+{
+    guint position = 0;
+
+    for (; position < MIN(before->len, after->len); position++) {
+        gint64 build = g_array_index(after, gint64, position);
+
+        if (build != g_array_index(before, gint64, position) ||
+            g_hash_table_contains(changed, GSIZE_TO_POINTER(build)))
+            break;
+    }
+    return position;
+}
+
+/* The signatures (a set) whose causes may be changed by what follows TRACKS, which end just before
+ * the change. One more build says nothing new of a fixed cause that had recovered here already,
+ * unless it shows the cause, and then it has marked the signature itself. */
+static GHashTable *
+list_affected(FlStore *store, gint64 configuration, GPtrArray *tracks, gboolean at_end)
+{
+    g_autoptr(GArray) watches = fl_store_list_watches(store, configuration);
+    g_autoptr(GHashTable) by_test = g_hash_table_new(NULL, NULL);
+    GHashTable *affected = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < tracks->len; i++) {
+        FlTrack *track = g_ptr_array_index(tracks, i);
+
+        g_hash_table_insert(by_test, GSIZE_TO_POINTER(track->test), track);
+    }
+    for (guint i = 0; i < watches->len; i++) {
+        const FlWatch *watch = &g_array_index(watches, FlWatch, i);
+        const FlTrack *track = g_hash_table_lookup(by_test, GSIZE_TO_POINTER(watch->test));
+
+        if (!at_end || !watch->fixed || track == NULL ||
+            !fl_track_has_recovered(track, watch->signature))
+            g_hash_table_add(affected, GSIZE_TO_POINTER(watch->signature));
+    }
+    return affected;
+}
+
+/* CHANGED is the set of the builds that did, and NEWS that of those among them that are news. */
+static gboolean
+update_configuration(FlProject *project, gint64 configuration, GHashTable *changed,
+                     GHashTable *news, GError **error)
+{
+    FlStore *store = project->store;
+
+    fl_store_begin_read(store);
+
+    g_autoptr(GArray) before = fl_store_list_timeline(store, configuration);
+    g_autoptr(GArray) builds = fl_store_list_branch_builds(store, configuration);
+    g_autoptr(GPtrArray) tracks = fl_store_list_tracks(store, configuration);
+    g_autoptr(GPtrArray) fresh = g_ptr_array_new();
+    guint from = find_first_change(before, builds, changed);
+    FlDirt dirt = FL_DIRTY;
+
+    if (from == before->len && from == builds->len)
+        return fl_project_commit(project, error);
+    for (guint i = 0; i < tracks->len; i++) {
+        FlTrack *track = g_ptr_array_index(tracks, i);
+
+        if (track->words->len == 0)
+            g_ptr_array_add(fresh, track);
+        fl_track_truncate(track, from);
+    }
+    extend(store, fresh, builds, 0, from);
+
+    g_autoptr(GHashTable) affected = list_affected(
+        store, configuration, tracks, from + 1 >= before->len && builds->len >= before->len);
+    g_autoptr(GList) signatures = g_hash_table_get_keys(affected);
+
+    extend(store, tracks, builds, from, builds->len);
+    if (!fl_project_commit(project, error))
+        return FALSE;
+    for (guint i = from; i < builds->len; i++) {
+        if (g_hash_table_contains(news, GSIZE_TO_POINTER(g_array_index(builds, gint64, i))))
+            dirt = FL_DIRTY_BY_NEWS;
+    }
+    fl_project_forget_configuration(project, configuration);
+    fl_store_begin(store);
+    fl_store_set_timeline(store, configuration, builds, from);
+    fl_store_set_tracks(store, configuration, tracks);
+    for (GList *item = signatures; item != NULL; item = item->next)
+        fl_store_mark_signature(store, (gint64)GPOINTER_TO_SIZE(item->data), dirt);
+    return fl_project_commit(project, error);
+}
+
+static void
+check_configurations(FlProject *project, gboolean quiet)
+{
+    g_autoptr(json_t) changed =
+        fl_store_check_configurations(project->store, project->id, project->newest);
+    g_autoptr(json_t) missing = json_array();
+
+    for (gsize i = 0; i < json_array_size(changed); i++) {
+        json_t *configuration = json_array_get(changed, i);
+        gint64 id = fl_json_get_integer(configuration, "id");
+
+        fl_project_forget_configuration(project, id);
+        fl_store_mark_configuration(project->store, id);
+        if (fl_json_get_boolean(configuration, "went_missing"))
+            json_array_append(missing, configuration);
+    }
+    if (json_array_size(missing) > 0)
+        fl_store_add_missing_event(project->store, project->id, missing, quiet);
+}
+
+static gboolean
+update_timelines(FlProject *project, GArray *tasks, GError **error)
+{
+    FlStore *store = project->store;
+    g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) news = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) touched = g_hash_table_new(NULL, NULL);
+    gboolean backfill = fl_store_is_first_backfill(store, project->id, FL_NEWS_SECONDS);
+
+    for (guint i = 0; i < tasks->len; i++) {
+        gint64 build = g_array_index(tasks, FlTask, i).build;
+        g_autoptr(GArray) configurations = fl_store_list_build_configurations(store, build);
+
+        g_hash_table_add(changed, GSIZE_TO_POINTER(build));
+        if (!backfill && fl_store_is_news(store, build, project->newest - FL_NEWS_SECONDS))
+            g_hash_table_add(news, GSIZE_TO_POINTER(build));
+        for (guint j = 0; j < configurations->len; j++)
+            g_hash_table_add(touched, GSIZE_TO_POINTER(g_array_index(configurations, gint64, j)));
+    }
+
+    g_autoptr(GList) configurations = g_hash_table_get_keys(touched);
+
+    for (GList *item = configurations; item != NULL; item = item->next) {
+        if (!update_configuration(project, (gint64)GPOINTER_TO_SIZE(item->data), changed, news,
+                                  error))
+            return FALSE;
+    }
+    fl_store_begin(store);
+    for (guint i = 0; i < tasks->len; i++) {
+        gint64 build = g_array_index(tasks, FlTask, i).build;
+        gboolean is_news = g_hash_table_contains(news, GSIZE_TO_POINTER(build));
+
+        fl_store_mark_build(store, build, is_news ? FL_DIRTY_BY_NEWS : FL_DIRTY);
+        fl_store_forget_news(store, build);
+    }
+    check_configurations(project, g_hash_table_size(news) == 0);
+    fl_store_mark_launcher_faults(store, project->id);
+    fl_store_add_task(store, FL_TASK_CAUSES, project->id, 0);
+    fl_store_end_tasks(store, tasks);
+    return fl_project_commit(project, error);
+}
+
+gboolean
+fl_stage_timelines(FlProject *project, GError **error)
+{
+    if (!fl_revisions_retry(project, error))
+        return FALSE;
+
+    g_autoptr(GArray) tasks = fl_store_list_tasks(project->store, FL_TASK_TIMELINE, project->id);
+
+    project->newest = fl_store_get_newest_start(project->store, project->id);
+    return tasks->len == 0 ||
+           (fl_revisions_resolve(project, tasks, error) && update_timelines(project, tasks, error));
+}

@@ -1,0 +1,287 @@
+#include "schema/tracks.h"
+
+#include "schema/query.h"
+#include "schema/records/finding.h"
+#include "schema/records/part.h"
+#include "schema/tasks.h"
+
+#define ON_BRANCH "classified AND NOT voided AND pull_request IS NULL"
+
+gint64
+fl_store_get_newest_start(FlStore *store, gint64 project)
+{
+    return fl_select_int(
+        store,
+        "SELECT coalesce((SELECT start FROM build WHERE project = ?1 AND " ON_BRANCH
+        "  AND start < unixepoch() + 2 * 86400 ORDER BY start DESC), "
+        "(SELECT max(start) FROM build WHERE project = ?1))",
+        FL_INT(project));
+}
+
+gboolean
+fl_store_is_first_backfill(FlStore *store, gint64 project, gint64 span)
+{
+    return fl_select_int(
+               store,
+               "SELECT max(b.start) - min(b.start) > ?3 AND NOT EXISTS ("
+               "  SELECT 1 FROM configuration WHERE project = ?1 AND last_build NOT NULL) "
+               "FROM task t JOIN build b ON b.id = t.build WHERE t.kind = ?2 AND t.project = ?1",
+               FL_INT(project), FL_INT(FL_TASK_TIMELINE), FL_INT(span)) != 0;
+}
+
+GArray *
+fl_store_list_build_configurations(FlStore *store, gint64 build)
+{
+    return fl_select_ints(store,
+                          "SELECT configuration FROM build WHERE id = ?1 "
+                          "UNION SELECT configuration FROM timeline WHERE build = ?1",
+                          FL_INT(build));
+}
+
+GArray *
+fl_store_list_configurations(FlStore *store, gint64 project)
+{
+    return fl_select_ints(store,
+                          "SELECT id FROM configuration WHERE project = ?1 AND last_build NOT NULL "
+                          "ORDER BY site, name",
+                          FL_INT(project));
+}
+
+GArray *
+fl_store_list_timeline(FlStore *store, gint64 configuration)
+{
+    return fl_select_ints(store,
+                          "SELECT build FROM timeline WHERE configuration = ?1 ORDER BY position",
+                          FL_INT(configuration));
+}
+
+GArray *
+fl_store_list_branch_builds(FlStore *store, gint64 configuration)
+{
+    return fl_select_ints(store,
+                          "SELECT id FROM build WHERE configuration = ?1 AND " ON_BRANCH
+                          " ORDER BY start, stamp, site, name",
+                          FL_INT(configuration));
+}
+
+void
+fl_store_set_timeline(FlStore *store, gint64 configuration, GArray *builds, guint from)
+{
+    fl_exec(store, "DELETE FROM timeline WHERE configuration = ?1 AND position >= ?2",
+            FL_INT(configuration), FL_INT(from));
+    for (guint i = from; i < builds->len; i++)
+        fl_exec(store, "INSERT INTO timeline VALUES (?1, ?2, ?3)", FL_INT(configuration), FL_INT(i),
+                FL_INT(g_array_index(builds, gint64, i)));
+    /* The interval is the median of the last nine gaps, of at least two. */
+    fl_exec(store,
+            "WITH recent AS (SELECT b.*, position FROM timeline t JOIN build b ON b.id = t.build "
+            "  WHERE t.configuration = ?1 ORDER BY position DESC LIMIT 10), "
+            "gaps AS (SELECT start - lag(start) OVER (ORDER BY position) AS gap FROM recent) "
+            "UPDATE configuration SET last_build = (SELECT id FROM recent "
+            "  ORDER BY passed + failed + not_run + build_errors > 0 DESC, position DESC), "
+            "interval = (SELECT gap FROM gaps WHERE gap NOT NULL AND ?2 > 2 ORDER BY gap "
+            "  LIMIT 1 OFFSET (min(?2, 10) - 1) / 2) WHERE id = ?1",
+            FL_INT(configuration), FL_INT(builds->len));
+}
+
+FlConfiguration *
+fl_store_dup_configuration(FlStore *store, gint64 configuration)
+{
+    g_autoptr(FlQuery) head = fl_query(
+        store, "SELECT site, name, stale FROM configuration WHERE id = ?1", FL_INT(configuration));
+    g_autoptr(FlQuery) q = fl_query(
+        store,
+        "SELECT b.id, b.start, b.site, b.name, b.stamp, b.settings, r.repo, r.hash, r.problem "
+        "FROM timeline t JOIN build b ON b.id = t.build LEFT JOIN build_revision r ON r.build = "
+        "b.id "
+        "WHERE t.configuration = ?1 ORDER BY t.position",
+        FL_INT(configuration));
+    FlConfiguration *self = fl_configuration_new();
+    FlBuild *build = NULL;
+
+    self->id = configuration;
+    if (fl_query_next(head)) {
+        self->site = g_strdup(fl_query_text(head, 0));
+        self->name = g_strdup(fl_query_text(head, 1));
+        self->stale = (gboolean)fl_query_int(head, 2);
+    }
+    while (fl_query_next(q)) {
+        if (build == NULL || build->id != fl_query_int(q, 0)) {
+            build = fl_build_new();
+            build->id = fl_query_int(q, 0);
+            build->start = fl_query_int(q, 1);
+            build->site = g_strdup(fl_query_text(q, 2));
+            build->name = g_strdup(fl_query_text(q, 3));
+            build->stamp = g_strdup(fl_query_text(q, 4));
+            build->settings = fl_query_int(q, 5);
+            g_ptr_array_add(self->builds, build);
+        }
+        if (!fl_query_is_null(q, 6))
+            g_ptr_array_add(build->revisions,
+                            fl_build_revision_new(fl_query_text(q, 6), fl_query_text(q, 7),
+                                                  fl_query_text(q, 8)));
+    }
+    return self;
+}
+
+static FlTrack *
+read_track(FlQuery *q)
+{
+    gsize size = 0;
+    const void *bytes = fl_query_blob(q, 1, &size);
+
+    return fl_track_new(fl_query_int(q, 0), bytes, size);
+}
+
+GPtrArray *
+fl_store_list_tracks(FlStore *store, gint64 configuration)
+{
+    g_autoptr(FlQuery) q = fl_query(
+        store,
+        "SELECT p.test, t.streaks FROM signature_pair p JOIN signature s ON s.id = p.signature "
+        "LEFT JOIN track t USING (configuration, test) "
+        "WHERE p.configuration = ?1 AND p.own > 0 AND s.kind != ?2 GROUP BY p.test",
+        FL_INT(configuration), FL_INT(FL_FINDING_LAUNCHER));
+    GPtrArray *tracks = g_ptr_array_new_with_free_func((GDestroyNotify)fl_track_free);
+
+    while (fl_query_next(q))
+        g_ptr_array_add(tracks, read_track(q));
+    return tracks;
+}
+
+void
+fl_store_set_tracks(FlStore *store, gint64 configuration, GPtrArray *tracks)
+{
+    fl_exec(store, "DELETE FROM track WHERE configuration = ?1", FL_INT(configuration));
+    for (guint i = 0; i < tracks->len; i++) {
+        const FlTrack *track = g_ptr_array_index(tracks, i);
+        g_autoptr(GBytes) bytes = fl_track_dup_bytes(track);
+
+        fl_exec(store, "INSERT INTO track VALUES (?1, ?2, ?3)", FL_INT(configuration),
+                FL_INT(track->test),
+                FL_BLOB(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
+    }
+}
+
+void
+fl_store_foreach_track(FlStore *store, GArray *signatures, FlTrackFunc func, gpointer data)
+{
+    g_autoptr(json_t) ids = json_array();
+
+    for (guint i = 0; i < signatures->len; i++)
+        json_array_append_new(ids, json_integer(g_array_index(signatures, gint64, i)));
+
+    g_autoptr(FlQuery) q = fl_query(
+        store,
+        "SELECT test, streaks, configuration, (SELECT name FROM test WHERE id = p.test) FROM ("
+        "  SELECT DISTINCT configuration, test FROM signature_pair "
+        "  WHERE signature IN (SELECT value FROM json_each(?1)) AND own > 0) p "
+        "CROSS JOIN track USING (configuration, test)",
+        FL_JSON(ids));
+
+    while (fl_query_next(q)) {
+        g_autoptr(FlTrack) track = read_track(q);
+
+        func(fl_query_int(q, 2), fl_query_text(q, 3), track, data);
+    }
+}
+
+GHashTable *
+fl_store_dup_shown_signatures(FlStore *store, gint64 build)
+{
+    g_autoptr(FlQuery) q =
+        fl_query(store,
+                 "SELECT DISTINCT o.test, o.signature FROM occurrence o CROSS JOIN signature s ON "
+                 "s.id = o.signature "
+                 "WHERE o.build = ?1 AND o.role = 0 AND s.kind != ?2 ORDER BY o.signature",
+                 FL_INT(build), FL_INT(FL_FINDING_LAUNCHER));
+    GHashTable *shown = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+
+    while (fl_query_next(q)) {
+        gpointer test = GSIZE_TO_POINTER(fl_query_int(q, 0));
+        guint32 signature = (guint32)fl_query_int(q, 1);
+        GArray *signatures = g_hash_table_lookup(shown, test);
+
+        if (signatures == NULL) {
+            signatures = g_array_new(FALSE, FALSE, sizeof(guint32));
+            g_hash_table_insert(shown, test, signatures);
+        }
+        g_array_append_val(signatures, signature);
+    }
+    return shown;
+}
+
+gboolean
+fl_store_has_compiled(FlStore *store, gint64 build, const char *subproject)
+{
+    return fl_select_int(
+               store,
+               "SELECT EXISTS (SELECT 1 FROM live_step WHERE build = ?1 AND kind = ?3) "
+               "AND NOT EXISTS (SELECT 1 FROM live_step p JOIN failure f ON f.part = p.id "
+               "  WHERE p.build = ?1) "
+               "AND (?2 IS NULL OR EXISTS (SELECT 1 FROM live_part WHERE build = ?1 "
+               "  AND kind = ?4 AND coalesce(subproject, ?2) = ?2))",
+               FL_INT(build), FL_TEXT(subproject), FL_INT(FL_PART_BUILD),
+               FL_INT(FL_PART_TEST)) != 0;
+}
+
+FlOutcome
+fl_store_judge_absence(FlStore *store, gint64 build, gint64 test)
+{
+    /* A memory check lists only the tests with defects. */
+    g_autoptr(FlQuery) q =
+        fl_query(store,
+                 "SELECT t.name GLOB '* (memcheck)', "
+                 "EXISTS (SELECT 1 FROM live_part WHERE build = b.id AND kind = ?3), "
+                 "b.passed + b.failed > 0 AND b.build_errors = 0 AND NOT b.outage "
+                 "AND EXISTS (SELECT 1 FROM live_part WHERE build = b.id AND kind = ?4 "
+                 "  AND coalesce(subproject, t.package) = t.package) "
+                 "FROM build b, test t WHERE b.id = ?1 AND t.id = ?2",
+                 FL_INT(build), FL_INT(test), FL_INT(FL_PART_MEMCHECK), FL_INT(FL_PART_TEST));
+
+    if (!fl_query_next(q))
+        return FL_OUTCOME_UNTESTED;
+    if (fl_query_int(q, 0))
+        return fl_query_int(q, 1) ? FL_OUTCOME_PASS : FL_OUTCOME_UNTESTED;
+    return fl_query_int(q, 2) ? FL_OUTCOME_ABSENT : FL_OUTCOME_UNTESTED;
+}
+
+gboolean
+fl_store_is_news(FlStore *store, gint64 build, gint64 after)
+{
+    return fl_select_int(store, "SELECT news AND start > ?2 FROM build WHERE id = ?1",
+                         FL_INT(build), FL_INT(after)) != 0;
+}
+
+void
+fl_store_forget_news(FlStore *store, gint64 build)
+{
+    fl_exec(store,
+            "UPDATE build AS b SET news = 0 WHERE id = ?1 AND news AND NOT EXISTS ("
+            "  SELECT 1 FROM task WHERE kind = ?2 AND project = b.project AND build = b.id)",
+            FL_INT(build), FL_INT(FL_TASK_BUILD));
+}
+
+json_t *
+fl_store_check_configurations(FlStore *store, gint64 project, gint64 newest)
+{
+    /* Missing: half an interval late, and silent for 36 hours. Stale: three intervals and four
+     * days, which outlasts a long weekend; without a rhythm, a week. */
+    json_t *changed = fl_select_array(
+        store,
+        "SELECT id, site, name, last_start, now_missing, now_stale, "
+        "now_missing > missing AS [went_missing:bool] FROM ("
+        "  SELECT c.*, b.start AS last_start, "
+        "  coalesce(?2 - b.start > max(129600, c.interval * 3 / 2), 0) AS now_missing, "
+        "  coalesce(?2 - b.start > coalesce(max(345600, c.interval * 3), 604800), 0) AS now_stale "
+        "  FROM configuration c LEFT JOIN build b ON b.id = c.last_build WHERE c.project = ?1) "
+        "WHERE (missing, stale) != (now_missing, now_stale) ORDER BY site, name",
+        FL_INT(project), FL_INT(newest));
+
+    fl_exec(
+        store,
+        "UPDATE configuration SET missing = value ->> 'now_missing', stale = value ->> 'now_stale' "
+        "FROM json_each(?1) WHERE configuration.id = value ->> 'id'",
+        FL_JSON(changed));
+    return changed;
+}
