@@ -23,3 +23,21 @@ fl_command_require(const char *value, const char *option, GError **error)
 {
     return value != NULL || fl_fail(error, FL_ERROR_USAGE, "%s is required", option);
 }
+
+gboolean
+fl_command_expect_no_arguments(int argc, char **argv, GError **error)
+{
+    return argc < 2 || fl_fail(error, FL_ERROR_USAGE, "unexpected argument \"%s\"", argv[1]);
+}
+
+char *
+fl_command_dup_token(const char *file, const char *variable, GError **error)
+{
+    char *token = NULL;
+
+    if (file == NULL)
+        token = g_strdup(g_getenv(variable) ?: "");
+    else if (!g_file_get_contents(file, &token, NULL, error))
+        return NULL;
+    return g_strstrip(token);
+}

@@ -22,6 +22,12 @@ gboolean fl_command_parse(const FlCommand *self, const GOptionEntry *options, in
 /* Fails with a usage error when VALUE, that of OPTION, is NULL. */
 gboolean fl_command_require(const char *value, const char *option, GError **error);
 
+/* Fails with a usage error when anything but options was given. */
+gboolean fl_command_expect_no_arguments(int argc, char **argv, GError **error);
+
+/* The token in FILE or, if that is NULL, in the environment's VARIABLE; "" if there is none. */
+char *fl_command_dup_token(const char *file, const char *variable, GError **error);
+
 extern const FlCommand fl_command_backup __attribute__((weak));
 extern const FlCommand fl_command_bisect __attribute__((weak));
 extern const FlCommand fl_command_causes __attribute__((weak));

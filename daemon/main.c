@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/command.h"
+#include "daemon/journal.h"
 #include "schema/records/error.h"
 
 static const FlCommand *const commands[] = {
@@ -90,6 +91,7 @@ main(int argc, char **argv)
 {
     /* Text is UTF-8 whatever the user's locale, which under cron is plain C. */
     (void)setlocale(LC_CTYPE, "C.UTF-8");
+    fl_journal_open();
     if (argc < 2) {
         print_usage(stderr);
         return FL_EXIT_USAGE;

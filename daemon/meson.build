@@ -1,4 +1,17 @@
-sources += files('command.c', 'lock.c')
+sources += files(
+  'command.c',
+  'config-file.c',
+  'config.c',
+  'dates.c',
+  'intake.c',
+  'journal.c',
+  'lock.c',
+  'mirrors.c',
+  'scheduler.c',
+  'service.c',
+  'source.c',
+  'upload.c',
+)
 foreach name : [
   'backup', 'bisect', 'causes', 'demo', 'explain', 'gate', 'import', 'ingest', 'prune', 'reclassify',
   'report', 'rules', 'run', 'serve', 'show', 'token',

@@ -2,6 +2,14 @@
 
 #include "schema/query.h"
 
+gint64
+fl_store_count_active_causes(FlStore *store, gint64 project)
+{
+    return fl_select_int(store,
+                         "SELECT count(*) FROM cause WHERE project = ?1 AND state = 'active'",
+                         FL_INT(project));
+}
+
 json_t *
 fl_store_dup_dirty_causes(FlStore *store, gint64 project)
 {

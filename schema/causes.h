@@ -3,6 +3,8 @@
 #include "schema/records/json.h"
 #include "schema/store.h"
 
+gint64 fl_store_count_active_causes(FlStore *store, gint64 project);
+
 /* [{id, news}]: the causes with a dirty signature. */
 json_t *fl_store_dup_dirty_causes(FlStore *store, gint64 project);
 /* Of gint64: the cause's signatures, the one that leads it first. */

@@ -164,3 +164,11 @@ fl_store_queue_awaiting_builds(FlStore *store, gint64 project, const char *hash)
     for (guint i = 0; i < builds->len; i++)
         fl_store_add_task(store, FL_TASK_TIMELINE, project, g_array_index(builds, gint64, i));
 }
+
+gint64
+fl_store_find_awaiting_build(FlStore *store)
+{
+    return fl_select_int(
+        store, "SELECT a.build FROM awaited_revision a CROSS JOIN build b ON b.id = a.build "
+               "WHERE b.pull_request IS NULL ORDER BY a.build DESC LIMIT 1");
+}

@@ -32,3 +32,5 @@ void fl_store_set_revisions(FlStore *store, gint64 build, GPtrArray *revisions, 
 GStrv fl_store_dup_awaited_revisions(FlStore *store, gint64 project);
 /* Queues the timelines of the builds that wait for HASH. */
 void fl_store_queue_awaiting_builds(FlStore *store, gint64 project, const char *hash);
+/* The newest build, of any project, that waits for a revision; 0 if none does. */
+gint64 fl_store_find_awaiting_build(FlStore *store);

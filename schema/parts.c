@@ -138,15 +138,22 @@ fl_store_add_passing_log(FlStore *store, gint64 configuration, gint64 test, gint
 }
 
 gboolean
-fl_store_lacks_passing_log(FlStore *store, gint64 project, const char *site,
-                           const char *configuration, const char *test)
+fl_store_has_failed(FlStore *store, gint64 project, const char *test)
 {
     return fl_select_int(store,
-                         "SELECT 1 FROM test t WHERE project = ?1 AND name = ?4 "
-                         "AND EXISTS (SELECT 1 FROM failure WHERE test = t.id) "
-                         "AND NOT EXISTS (SELECT 1 FROM configuration c JOIN passing_log p "
-                         "  ON p.configuration = c.id AND p.test = t.id "
-                         "  WHERE c.project = ?1 AND c.site = ?2 AND c.name = ?3)",
+                         "SELECT 1 FROM test t JOIN failure f ON f.test = t.id "
+                         "WHERE t.project = ?1 AND t.name = ?2",
+                         FL_INT(project), FL_TEXT(test)) != 0;
+}
+
+gboolean
+fl_store_has_passing_log(FlStore *store, gint64 project, const char *site,
+                         const char *configuration, const char *test)
+{
+    return fl_select_int(store,
+                         "SELECT 1 FROM configuration c JOIN test t USING (project) "
+                         "JOIN passing_log p ON p.configuration = c.id AND p.test = t.id "
+                         "WHERE project = ?1 AND c.site = ?2 AND c.name = ?3 AND t.name = ?4",
                          FL_INT(project), FL_TEXT(site), FL_TEXT(configuration),
                          FL_TEXT(test)) != 0;
 }

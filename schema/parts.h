@@ -31,9 +31,9 @@ GHashTable *fl_store_list_newer_passes(FlStore *store, gint64 configuration, gin
 /* Keeps RESULT's output unless a newer one is there. */
 void fl_store_add_passing_log(FlStore *store, gint64 configuration, gint64 test, gint64 build,
                               gint64 time, const FlResult *result);
-/* Whether the test has failed in the project but has no passing log in the configuration. */
-gboolean fl_store_lacks_passing_log(FlStore *store, gint64 project, const char *site,
-                                    const char *configuration, const char *test);
+gboolean fl_store_has_failed(FlStore *store, gint64 project, const char *test);
+gboolean fl_store_has_passing_log(FlStore *store, gint64 project, const char *site,
+                                  const char *configuration, const char *test);
 
 /* Shows the part in BUILD and queues the build, or drops it if its twin got there first.
  * NEWS is FALSE for a backfill, of which nobody is notified. Returns the part that stands. */

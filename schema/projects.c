@@ -108,6 +108,13 @@ fl_store_add_submodule(FlStore *store, gint64 project, const char *name, const c
 }
 
 void
+fl_store_set_repo_web(FlStore *store, gint64 repo, const char *web_url)
+{
+    fl_exec(store, "UPDATE repo SET web_url = ?2 WHERE id = ?1 AND web_url IS NOT ?2", FL_INT(repo),
+            FL_TEXT(web_url));
+}
+
+void
 fl_store_set_repo_problem(FlStore *store, gint64 repo, const char *problem)
 {
     fl_exec(store, "UPDATE repo SET problem = ?2 WHERE id = ?1 AND problem IS NOT ?2", FL_INT(repo),

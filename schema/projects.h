@@ -28,7 +28,8 @@ json_t *fl_store_dup_all_repos(FlStore *store);
 /* Records a submodule that was found in a checkout, and returns its id. */
 gint64 fl_store_add_submodule(FlStore *store, gint64 project, const char *name,
                               const char *location, const char *web_url);
-/* PROBLEM may be NULL. */
+/* WEB_URL and PROBLEM may be NULL. */
+void fl_store_set_repo_web(FlStore *store, gint64 repo, const char *web_url);
 void fl_store_set_repo_problem(FlStore *store, gint64 repo, const char *problem);
 
 /* Users' rule files (of FlNote), in the order they apply. */

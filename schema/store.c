@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <gio/gio.h>
 #include <pthread.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "schema/records/error.h"
@@ -150,7 +151,7 @@ open_database(FlStore *self, gboolean create, GError **error)
 
     if (fd >= 0)
         close(fd);
-    else if ((create && errno != EEXIST) || access(self->path, R_OK) != 0)
+    else if ((create && errno != EEXIST) || (*self->path == '/' && access(self->path, R_OK) != 0))
         return fl_fail(error, FL_ERROR_NOT_FOUND, "%s", g_strerror(errno));
     if (sqlite3_open_v2(self->path, &self->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
         SQLITE_OK)
@@ -164,7 +165,8 @@ fl_store_new(const char *path, gboolean create, GError **error)
 {
     g_autoptr(FlStore) self = g_new0(FlStore, 1);
 
-    self->path = g_canonicalize_filename(path, NULL);
+    self->path = strcmp(path, FL_IN_MEMORY) == 0 && !create ? g_strdup(path)
+                                                            : g_canonicalize_filename(path, NULL);
     self->queries =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)fl_query_destroy);
     if (!open_database(self, create, error) || !migrate(self, error)) {

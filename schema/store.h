@@ -8,6 +8,9 @@
 
 typedef struct FlStore FlStore;
 
+/* A PATH that stands for an empty database, gone when it is closed. */
+#define FL_IN_MEMORY ":memory:"
+
 /* Opens the database at PATH, upgrading it; creates it, for its owner only, if CREATE is set.
  * Refuses, untouched, one written by a newer version or by another program. */
 FlStore *fl_store_new(const char *path, gboolean create, GError **error);

@@ -45,27 +45,7 @@ fl_pipeline_free(FlPipeline *self)
     g_free(self);
 }
 
-gboolean
-fl_pipeline_adopt_rules(FlPipeline *self, GError **error)
-{
-    if (!fl_rulebook_refresh(self->rulebook, self->store, error))
-        return FALSE;
-
-    const FlRules *rules = fl_rulebook_hold(self->rulebook);
-    g_autofree char *digest = g_strdup(fl_rules_get_digest(rules));
-    g_autofree char *stored = fl_store_dup_mark(self->store, "rules");
-
-    fl_rulebook_release(self->rulebook, rules);
-    if (g_strcmp0(digest, stored) == 0)
-        return TRUE;
-    fl_store_begin(self->store);
-    fl_store_set_mark(self->store, "rules", digest);
-    if (stored != NULL)
-        fl_store_add_task_everywhere(self->store, FL_TASK_RECLASSIFY);
-    return fl_store_commit(self->store, error);
-}
-
-/* Turns the requests to reclassify into work on builds. The rules are adopted afterwards, so they
+/* Turns the requests to reclassify into work on builds. The rules are refreshed afterwards, so they
  * are at least as new as any request. */
 static gboolean
 start_reclassifying(FlStore *store, gint64 project, GError **error)
@@ -124,7 +104,7 @@ fl_pipeline_run(FlPipeline *self, GError **error)
 {
     g_autoptr(FlLock) lock = fl_lock_wait(self->store, "classify", self->cancellable, error);
 
-    if (lock == NULL || !fl_pipeline_adopt_rules(self, error))
+    if (lock == NULL || !fl_rulebook_adopt(self->rulebook, self->store, error))
         return FALSE;
 
     g_autoptr(GArray) projects = fl_store_list_waiting_projects(self->store);

@@ -13,9 +13,6 @@ FlPipeline *fl_pipeline_new(const char *database, FlRulebook *rulebook, GCancell
 void fl_pipeline_free(FlPipeline *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlPipeline, fl_pipeline_free)
 
-/* Queues the work that a change of rules, by a user or by an upgrade, calls for. */
-gboolean fl_pipeline_adopt_rules(FlPipeline *self, GError **error);
-
 /* Does every task that is waiting, once any other process has finished its pass. */
 gboolean fl_pipeline_run(FlPipeline *self, GError **error);
 

@@ -139,17 +139,24 @@ fl_repos_note_failure(FlRepos *self, FlProjectRepo *repo, const GError *error)
 FlRepo *
 fl_repos_open(FlRepos *self, FlProjectRepo *repo)
 {
-    if (repo->problem == NULL && repo->git == NULL) {
-        g_autofree char *mirrors = fl_dup_mirrors_folder(self->store);
-        g_autoptr(GError) error = NULL;
+    if (repo->problem != NULL || repo->git != NULL)
+        return repo->problem == NULL ? repo->git : NULL;
 
-        repo->git = fl_repo_open(repo->location, mirrors, self->cancellable, &error);
-        if (repo->git == NULL)
-            fl_repos_note_failure(self, repo, error);
-        else if (!fl_repo_is_url(repo->location))
-            fl_store_set_repo_problem(self->store, repo->id, NULL);
+    g_autofree char *mirrors = fl_dup_mirrors_folder(self->store);
+    g_autoptr(GError) error = NULL;
+
+    repo->git = fl_repo_open(repo->location, mirrors, self->cancellable, &error);
+    if (repo->git == NULL) {
+        fl_repos_note_failure(self, repo, error);
+        return NULL;
     }
-    return repo->problem == NULL ? repo->git : NULL;
+    if (repo->web == NULL)
+        repo->web = fl_repo_dup_web(repo->git);
+    fl_store_set_repo_web(self->store, repo->id, repo->web);
+    /* A mirror's problem is that of its last fetch. */
+    if (!fl_repo_is_url(repo->location))
+        fl_store_set_repo_problem(self->store, repo->id, NULL);
+    return repo->git;
 }
 
 static gboolean

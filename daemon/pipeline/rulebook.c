@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "schema/projects.h"
+#include "schema/tasks.h"
 
 struct FlRulebook {
     GMutex mutex;
@@ -80,6 +81,26 @@ fl_rulebook_refresh(FlRulebook *self, FlStore *store, GError **error)
     g_free(self->files_digest);
     self->files_digest = g_steal_pointer(&digest);
     return TRUE;
+}
+
+gboolean
+fl_rulebook_adopt(FlRulebook *self, FlStore *store, GError **error)
+{
+    if (!fl_rulebook_refresh(self, store, error))
+        return FALSE;
+
+    const FlRules *rules = fl_rulebook_hold(self);
+    g_autofree char *digest = g_strdup(fl_rules_get_digest(rules));
+    g_autofree char *stored = fl_store_dup_mark(store, "rules");
+
+    fl_rulebook_release(self, rules);
+    if (g_strcmp0(digest, stored) == 0)
+        return TRUE;
+    fl_store_begin(store);
+    fl_store_set_mark(store, "rules", digest);
+    if (stored != NULL)
+        fl_store_add_task_everywhere(store, FL_TASK_RECLASSIFY);
+    return fl_store_commit(store, error);
 }
 
 const FlRules *

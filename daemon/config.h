@@ -1,0 +1,60 @@
+/* The configuration file, and what the command line adds to it. See docs/configuration.md. */
+#pragma once
+#include "daemon/source.h"
+#include "schema/records/json.h"
+
+#define FL_DEFAULT_DATABASE "faultline.db"
+#define FL_DEFAULT_LISTEN "127.0.0.1:8470"
+
+/* Owns everything. NULL and 0 mean the default. */
+typedef struct {
+    char *file; /* NULL if there is none */
+    char *database;
+    char *listen;
+    char *public_url;
+    gboolean auth_required;
+    GStrv hosts;
+    GStrv proxy_addresses;
+    char *proxy_user_header;
+    GStrv proxy_scopes;
+    guint64 body_limit;
+    gint64 idle_seconds;
+    gint64 fetch_seconds;
+    gint64 retention_seconds; /* 0: logs are kept for good */
+    GPtrArray *rule_files;    /* of FlNote */
+    /* A name to {settings, repos}, as schema/projects.h takes them. Where one is absent, the
+     * database keeps what it has. */
+    json_t *projects;
+    GArray *sources;      /* of FlSource */
+    GPtrArray *notifiers; /* as from fl_notifiers_read() */
+} FlConfig;
+
+/* FILE may be NULL. ERROR has a "file:line: reason" line for each mistake. */
+FlConfig *fl_config_new(const char *file, GError **error);
+void fl_config_free(FlConfig *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlConfig, fl_config_free)
+
+/* Sets the database: to PATH, or if that is NULL and the file named none, to the default. */
+void fl_config_choose_database(FlConfig *self, const char *path);
+
+/* Declares a project. REPOS, which may be NULL, are "[NAME=]LOCATION" and replace the project's. */
+gboolean fl_config_add_project(FlConfig *self, const char *name, const char *const *repos,
+                               GError **error);
+
+/* Opens or creates the chosen database, and gives it the projects and the rules. */
+FlStore *fl_config_open_store(const FlConfig *self, GError **error);
+
+/* For a command with --db and --config, either of which may be NULL: the path of the database. */
+char *fl_dup_database_path(const char *database, const char *config_file, GError **error);
+/* The same, opened. It must exist. */
+FlStore *fl_open_database(const char *database, const char *config_file, GError **error);
+
+/* Those two options, for a table of GOptionEntry. */
+#define FL_DATABASE_OPTIONS(database, config_file)                                                 \
+    {"db",     0,                                                                                  \
+     0,        G_OPTION_ARG_FILENAME,                                                              \
+     database, "The database (default: " FL_DEFAULT_DATABASE ")",                                  \
+     "FILE"},                                                                                      \
+    {                                                                                              \
+        "config", 0, 0, G_OPTION_ARG_FILENAME, config_file, "The configuration file", "FILE"       \
+    }

@@ -1,0 +1,13 @@
+/* Times and durations as people type them. */
+#pragma once
+#include <glib.h>
+
+/* "90s", "10m", "2 hours", "7d", "1 week". */
+gboolean fl_parse_duration(const char *text, gint64 *seconds, GError **error);
+
+/* A date with the year first ("2026-11-01", "2026/11/1", "20261101") or the month in words
+ * ("1 Nov 2026"), with a time or without, in UTC unless it names a zone; "today" or "yesterday"; a
+ * duration, meaning that long ago; or seconds since 1970. "01/02/2026" is refused as ambiguous. */
+gboolean fl_parse_time(const char *text, gint64 *time, GError **error);
+
+gint64 fl_now(void);

@@ -1,0 +1,389 @@
+#include "daemon/intake.h"
+
+#include <string.h>
+
+#include "classifiers/builds/names.h"
+#include "collectors/redact.h"
+#include "schema/parts.h"
+#include "schema/projects.h"
+#include "schema/records/error.h"
+#include "schema/sources.h"
+
+#define PROJECT_NAME_LIMIT 200
+
+/* One transaction's worth. */
+#define BATCH_RESULTS 5000
+#define BATCH_BYTES ((gsize)4 << 20)
+
+struct FlIntake {
+    FlStore *store;
+    char *project_name;
+    gint64 project;
+    gboolean news;
+    FlNames *names;
+    FlRedactor *redactor;
+    GHashTable *tests; /* a name to its id, for tests without a subproject */
+    GArray *builds;
+    guint parts_read;
+    guint parts_stored;
+};
+
+/* A result, ready to be written. */
+typedef struct {
+    FlResult result;  /* its output is a passing log to keep, or NULL */
+    FlPackedLog *log; /* of a failure */
+} Entry;
+
+/* A part on its way in. */
+typedef struct {
+    FlIntake *intake;
+    gint64 build;
+    gint64 configuration;
+    gint64 part;
+    gint64 time;
+    GHashTable *newer_passes; /* NULL if no passing log is to be kept */
+    guint ordinal;
+    GArray *batch;
+    GStringChunk *strings;
+    gsize batch_bytes;
+} Staging;
+
+gboolean
+fl_check_project_name(const char *name, GError **error)
+{
+    if (strlen(name) <= PROJECT_NAME_LIMIT && g_utf8_validate(name, -1, NULL) &&
+        g_regex_match_simple("^(?!\\.+$)[^/\\\\[:cntrl:]]+\\z", name, 0, 0))
+        return TRUE;
+    return fl_fail(
+        error, FL_ERROR_INVALID,
+        "a project's name has 1 to %d bytes of text, without slashes or control characters",
+        PROJECT_NAME_LIMIT);
+}
+
+static FlRedactor *
+redactor_new(const json_t *patterns, GError **error)
+{
+    g_autofree const char **list = g_new0(const char *, json_array_size(patterns) + 1);
+
+    for (gsize i = 0; i < json_array_size(patterns); i++)
+        list[i] = json_string_value(json_array_get(patterns, i));
+    return fl_redactor_new(list, error);
+}
+
+FlIntake *
+fl_intake_new(FlStore *store, const char *project, gboolean news, GError **error)
+{
+    g_autoptr(FlIntake) self = g_new0(FlIntake, 1);
+
+    self->store = store;
+    self->project_name = g_strdup(project);
+    self->project = fl_store_find_project(store, project);
+    self->news = news;
+    self->tests = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->builds = g_array_new(FALSE, FALSE, sizeof(gint64));
+
+    g_autoptr(json_t) settings = fl_store_dup_project(store, self->project);
+
+    if (!fl_store_check(store, error) || !fl_check_project_name(project, error))
+        return NULL;
+    self->names = fl_names_new(fl_json_get(settings, "name_rules"), error);
+    if (self->names != NULL)
+        self->redactor = redactor_new(fl_json_get(settings, "redact_patterns"), error);
+    return self->redactor != NULL ? g_steal_pointer(&self) : NULL;
+}
+
+void
+fl_intake_free(FlIntake *self)
+{
+    g_free(self->project_name);
+    g_clear_pointer(&self->names, fl_names_free);
+    g_clear_pointer(&self->redactor, fl_redactor_free);
+    g_hash_table_unref(self->tests);
+    g_array_unref(self->builds);
+    g_free(self);
+}
+
+static gboolean
+commit(FlIntake *self, GError **error)
+{
+    if (fl_store_commit(self->store, error))
+        return TRUE;
+    /* The ids that it handed out are void. */
+    g_hash_table_remove_all(self->tests);
+    self->project = fl_store_find_project(self->store, self->project_name);
+    fl_store_check(self->store, NULL);
+    g_prefix_error(error, "cannot write to the database: ");
+    return FALSE;
+}
+
+static gint64
+add_test(FlIntake *self, const FlResult *result)
+{
+    gboolean plain = fl_status_is_test(result->status) && result->subproject == NULL;
+    gint64 test =
+        plain ? (gint64)GPOINTER_TO_SIZE(g_hash_table_lookup(self->tests, result->name)) : 0;
+
+    if (test != 0)
+        return test;
+    test = fl_store_add_test(self->store, self->project, result);
+    if (plain)
+        g_hash_table_insert(self->tests, g_strdup(result->name), GSIZE_TO_POINTER(test));
+    return test;
+}
+
+static gboolean
+flush(Staging *staging, GError **error)
+{
+    FlStore *store = staging->intake->store;
+
+    if (staging->batch->len == 0)
+        return TRUE;
+    fl_store_begin(store);
+    for (guint i = 0; i < staging->batch->len; i++) {
+        const Entry *entry = &g_array_index(staging->batch, Entry, i);
+        gint64 test = add_test(staging->intake, &entry->result);
+
+        fl_store_add_result(store, staging->part, staging->ordinal++, test, &entry->result,
+                            entry->log);
+        if (entry->result.output != NULL)
+            fl_store_add_passing_log(store, staging->configuration, test, staging->build,
+                                     staging->time, &entry->result);
+    }
+    g_array_set_size(staging->batch, 0);
+    g_string_chunk_clear(staging->strings);
+    staging->batch_bytes = 0;
+    return commit(staging->intake, error);
+}
+
+static const char *
+keep(Staging *staging, const char *text)
+{
+    return text != NULL ? g_string_chunk_insert(staging->strings, text) : NULL;
+}
+
+static const char *
+keep_redacted(Staging *staging, const char *text)
+{
+    g_autofree char *redacted = fl_redactor_dup_string(staging->intake->redactor, text);
+
+    return keep(staging, redacted);
+}
+
+static FlPackedLog *
+pack(const FlIntake *self, GBytes *text)
+{
+    g_autoptr(GBytes) redacted = fl_redactor_apply_bytes(self->redactor, text);
+
+    return fl_packed_log_new(redacted);
+}
+
+static void
+prepare_failure(Staging *staging, const FlResult *result, Entry *entry)
+{
+    g_autoptr(GBytes) output = fl_result_dup_output(result);
+
+    entry->log = pack(staging->intake, output);
+    entry->result.detail = keep_redacted(staging, result->detail);
+    entry->result.command = keep_redacted(staging, result->command);
+    entry->result.directory = keep(staging, result->directory);
+    entry->result.url = keep(staging, result->url);
+    staging->batch_bytes += g_bytes_get_size(entry->log->zstd) + strlen(result->command ?: "");
+}
+
+/* A passing log stays packed as it came, unless it has a secret to hide. */
+static void
+prepare_pass(Staging *staging, const FlResult *result, Entry *entry)
+{
+    g_autoptr(GBytes) output = fl_result_dup_output(result);
+    gsize size = 0;
+    const char *text = g_bytes_get_data(output, &size);
+    g_autoptr(GString) redacted = fl_redactor_apply(staging->intake->redactor, text ?: "", size);
+
+    entry->result.packed = result->packed && redacted == NULL;
+    entry->result.output_size = redacted != NULL ? redacted->len : result->output_size;
+    entry->result.output = g_string_chunk_insert_len(
+        staging->strings, redacted != NULL ? redacted->str : result->output,
+        (gssize)entry->result.output_size);
+    staging->batch_bytes += entry->result.output_size;
+}
+
+static gboolean
+add_result(const FlResult *result, gpointer data, GError **error)
+{
+    Staging *staging = data;
+    Entry entry = {{
+        .name = keep(staging, result->name),
+        .status = result->status,
+        .seconds = result->seconds,
+        .subproject = keep(staging, result->subproject),
+    }};
+
+    if (fl_status_is_failure(result->status))
+        prepare_failure(staging, result, &entry);
+    else if (result->status == FL_STATUS_PASSED && result->output_size > 0 &&
+             staging->newer_passes != NULL &&
+             !g_hash_table_contains(staging->newer_passes, result->name))
+        prepare_pass(staging, result, &entry);
+    g_array_append_val(staging->batch, entry);
+    return (staging->batch->len < BATCH_RESULTS && staging->batch_bytes < BATCH_BYTES) ||
+           flush(staging, error);
+}
+
+static void
+clear_entry(gpointer data)
+{
+    g_clear_pointer(&((Entry *)data)->log, fl_packed_log_free);
+}
+
+static gboolean
+open_part(Staging *staging, FlPart *part, const FlIdentity *identity, const char *hash,
+          GError **error)
+{
+    FlIntake *self = staging->intake;
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func((GDestroyNotify)fl_packed_log_free);
+
+    for (guint i = 0; i < part->notes->len; i++) {
+        const FlNote *note = g_ptr_array_index(part->notes, i);
+        g_autoptr(GBytes) text = g_bytes_new_static(note->text, strlen(note->text));
+
+        g_ptr_array_add(notes, pack(self, text));
+    }
+    fl_store_begin(self->store);
+    if (self->project == 0)
+        self->project = fl_store_add_project(self->store, self->project_name);
+    staging->configuration =
+        fl_store_add_configuration(self->store, self->project, identity->site, identity->name);
+    staging->build = fl_store_add_build(self->store, self->project, part, staging->configuration);
+    staging->part = fl_store_open_part(self->store, part, hash);
+    for (guint i = 0; i < notes->len; i++)
+        fl_store_add_note(self->store, staging->part, i,
+                          ((FlNote *)g_ptr_array_index(part->notes, i))->name,
+                          g_ptr_array_index(notes, i));
+    return commit(self, error);
+}
+
+typedef struct {
+    gint64 build;
+    gint64 part;
+    gboolean hidden; /* else it was stored before */
+} Staged;
+
+/* Writes all of PART, hidden. Nothing here waits for the disk: publishing it does. */
+static gboolean
+stage(FlIntake *self, FlPart *part, Staged *staged, GError **error)
+{
+    g_autofree char *hash = fl_part_dup_hash(part);
+
+    self->parts_read++;
+    staged->build = fl_store_find_build(self->store, self->project, part);
+    staged->part = fl_store_find_part(self->store, staged->build, part->kind, hash);
+    staged->hidden = staged->part == 0;
+    if (!staged->hidden)
+        return TRUE;
+
+    g_autoptr(FlIdentity) identity =
+        fl_names_identify(self->names, part->site, part->name,
+                          part->group ?: fl_stamp_get_group(part->stamp), part->change_id);
+    g_autoptr(GArray) batch = g_array_new(FALSE, FALSE, sizeof(Entry));
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(1U << 16);
+    g_autoptr(GHashTable) newer_passes = NULL;
+    Staging staging = {self, .time = part->start ?: fl_stamp_get_time(part->stamp), .batch = batch,
+                       .strings = strings};
+
+    g_array_set_clear_func(batch, clear_entry);
+    fl_store_set_durable(self->store, FALSE);
+
+    gboolean written = open_part(&staging, part, identity, hash, error);
+
+    if (written && part->kind == FL_PART_TEST && !identity->is_request)
+        staging.newer_passes = newer_passes =
+            fl_store_list_newer_passes(self->store, staging.configuration, staging.time);
+    written = written && fl_part_foreach_result(part, add_result, &staging, error) &&
+              flush(&staging, error);
+    fl_store_set_durable(self->store, TRUE);
+    staged->build = staging.build;
+    staged->part = staging.part;
+    self->parts_stored += written;
+    return written;
+}
+
+static void
+note_build(FlIntake *self, gint64 build)
+{
+    for (guint i = self->builds->len; i-- > 0;) {
+        if (g_array_index(self->builds, gint64, i) == build)
+            return;
+    }
+    g_array_append_val(self->builds, build);
+}
+
+gboolean
+fl_intake_take_part(FlPart *part, gpointer intake, GError **error)
+{
+    g_autoptr(FlPart) owned = part;
+    FlIntake *self = intake;
+    Staged staged = {0};
+
+    if (!stage(self, owned, &staged, error))
+        return FALSE;
+    note_build(self, staged.build);
+    if (!staged.hidden)
+        return TRUE;
+    fl_store_begin(self->store);
+    fl_store_publish_part(self->store, staged.part, staged.build, self->news);
+    return commit(self, error);
+}
+
+gboolean
+fl_intake_replace_pulled(FlIntake *self, GPtrArray *parts, const char *server, gint64 cdash_id,
+                         const char *fingerprint, GError **error)
+{
+    g_autofree Staged *staged = g_new0(Staged, parts->len);
+    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(gint64));
+
+    for (guint i = 0; i < parts->len; i++) {
+        if (!stage(self, g_ptr_array_index(parts, i), &staged[i], error))
+            return FALSE;
+    }
+    fl_store_begin(self->store);
+    for (guint i = 0; i < parts->len; i++) {
+        if (staged[i].hidden)
+            staged[i].part =
+                fl_store_publish_part(self->store, staged[i].part, staged[i].build, self->news);
+        g_array_append_val(kept, staged[i].part);
+    }
+    if (parts->len > 0)
+        fl_store_replace_pulled_parts(self->store, staged[0].build, kept);
+    fl_store_record_pull(self->store, self->project, server, cdash_id, fingerprint);
+    return commit(self, error);
+}
+
+gboolean
+fl_intake_wants_passing_log(FlIntake *self, const char *site, const char *build, const char *test)
+{
+    if (!fl_store_has_failed(self->store, self->project, test))
+        return FALSE;
+
+    g_autoptr(FlIdentity) identity = fl_names_identify(self->names, site, build, NULL, NULL);
+
+    return !identity->is_request && !fl_store_has_passing_log(self->store, self->project,
+                                                              identity->site, identity->name, test);
+}
+
+gint64
+fl_intake_get_project(const FlIntake *self)
+{
+    return self->project;
+}
+
+const GArray *
+fl_intake_get_builds(const FlIntake *self)
+{
+    return self->builds;
+}
+
+guint
+fl_intake_count_parts(const FlIntake *self, gboolean new_only)
+{
+    return new_only ? self->parts_stored : self->parts_read;
+}

@@ -1,0 +1,30 @@
+/* Puts parts into the database: without their secrets, in short transactions, all or nothing. */
+#pragma once
+#include "schema/records/part.h"
+#include "schema/store.h"
+
+typedef struct FlIntake FlIntake;
+
+/* Fails unless NAME can be a project's: it has to fit in an address. */
+gboolean fl_check_project_name(const char *name, GError **error);
+
+/* For one thread, which has STORE to itself. The project is made with its first part, if need be.
+ * NEWS is FALSE for a backfill. */
+FlIntake *fl_intake_new(FlStore *store, const char *project, gboolean news, GError **error);
+void fl_intake_free(FlIntake *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlIntake, fl_intake_free)
+
+/* An FlPartFunc, whose data is the FlIntake. When it returns TRUE the part is on disk. */
+gboolean fl_intake_take_part(FlPart *part, gpointer intake, GError **error);
+
+/* As FlCdashSink's `store` and `wants_passing_log`. */
+gboolean fl_intake_replace_pulled(FlIntake *self, GPtrArray *parts, const char *server,
+                                  gint64 cdash_id, const char *fingerprint, GError **error);
+gboolean fl_intake_wants_passing_log(FlIntake *self, const char *site, const char *build,
+                                     const char *test);
+
+/* 0 until the project exists. */
+gint64 fl_intake_get_project(const FlIntake *self);
+/* Of gint64: the builds that its parts were of. */
+const GArray *fl_intake_get_builds(const FlIntake *self);
+guint fl_intake_count_parts(const FlIntake *self, gboolean new_only);

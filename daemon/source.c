@@ -1,0 +1,335 @@
+#include "daemon/source.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "daemon/dates.h"
+#include "daemon/intake.h"
+#include "schema/projects.h"
+#include "schema/records/error.h"
+#include "schema/sources.h"
+
+#define DAY_SECONDS ((gint64)86400)
+#define DOWNLOAD_LIMIT ((guint64)4 << 30)
+#define THREADS_LIMIT 4
+#define PROBLEMS_SHOWN 100
+
+void
+fl_source_clear(FlSource *self)
+{
+    char *strings[] = {self->project, self->location, self->token,    self->proxy,
+                       self->ca_file, self->site,     self->build,    self->revision,
+                       self->group,   self->url,      self->change_id};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
+        g_free(strings[i]);
+    g_strfreev(self->groups);
+    g_strfreev(self->builds);
+}
+
+FlHttpOptions
+fl_source_get_http(const FlSource *self, GCancellable *cancellable)
+{
+    return (FlHttpOptions){self->token,   self->proxy,    self->ca_file,
+                           self->timeout, self->attempts, cancellable};
+}
+
+FlCollect
+fl_source_get_collect(const FlSource *self, const FlDefaults *defaults)
+{
+    return (FlCollect){
+        .site = self->site,
+        .build = self->build,
+        .revision = self->revision,
+        .group = self->group,
+        .change_id = self->change_id,
+        .url = self->url,
+        .time = self->time,
+        .defaults = defaults,
+    };
+}
+
+/* A source within a round. */
+typedef struct {
+    const FlSource *source;
+    FlRound *round;
+    gint64 last_success; /* 0 unless it carries on from there */
+    gboolean news;
+    /* For files, which several threads share out. */
+    GPtrArray *files;
+    int next_file;
+    GMutex mutex;
+    GString *problems;
+    guint problem_count;
+    gboolean hopeless; /* the database cannot be written */
+} Reading;
+
+static FlIntake *
+intake_new(const Reading *reading, FlStore *store, GError **error)
+{
+    return fl_intake_new(store, reading->source->project, reading->news, error);
+}
+
+static void
+count_parts(FlRound *round, const FlIntake *intake)
+{
+    g_atomic_int_add(&round->parts_read, (int)fl_intake_count_parts(intake, FALSE));
+    g_atomic_int_add(&round->parts_stored, (int)fl_intake_count_parts(intake, TRUE));
+}
+
+static void
+note_problem(const char *name, const GError *error, gpointer data)
+{
+    Reading *reading = data;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&reading->mutex);
+    g_autofree char *shown = g_filename_display_name(name);
+
+    if (error->domain == FL_ERROR && error->code == FL_ERROR_STORAGE)
+        g_atomic_int_set(&reading->hopeless, TRUE);
+    if (reading->problem_count++ < PROBLEMS_SHOWN)
+        g_string_append_printf(reading->problems, "%s%s: %s",
+                               reading->problems->len > 0 ? "\n" : "", shown, error->message);
+}
+
+typedef struct {
+    Reading *reading;
+    FlIntake *intake;
+} Worker;
+
+static gboolean
+store_part(FlPart *part, gpointer data, GError **error)
+{
+    return fl_intake_take_part(part, ((Worker *)data)->intake, error);
+}
+
+static void
+note_file_problem(const char *name, const GError *error, gpointer data)
+{
+    note_problem(name, error, ((Worker *)data)->reading);
+}
+
+/* By the time of its last change of any kind: a copy may keep an old time of modification. The
+ * slack is for a file server's clock. */
+static gboolean
+is_unchanged(const char *path, gint64 since)
+{
+    GStatBuf status;
+
+    return since != 0 && g_stat(path, &status) == 0 && status.st_ctime < since - 600;
+}
+
+static gpointer
+read_files(gpointer data)
+{
+    Reading *reading = data;
+    FlRound *round = reading->round;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(FlStore) store = fl_store_new(fl_store_get_path(round->store), FALSE, &error);
+    g_autoptr(FlIntake) intake = store != NULL ? intake_new(reading, store, &error) : NULL;
+    Worker worker = {reading, intake};
+    FlCollect collect = fl_source_get_collect(reading->source, round->defaults);
+
+    if (intake == NULL) {
+        note_problem(reading->source->location, error, reading);
+        return NULL;
+    }
+    collect.on_part = store_part;
+    collect.on_problem = note_file_problem;
+    collect.data = &worker;
+    while (!g_cancellable_is_cancelled(round->cancellable) &&
+           !g_atomic_int_get(&reading->hopeless)) {
+        guint next = (guint)g_atomic_int_add(&reading->next_file, 1);
+
+        if (next >= reading->files->len)
+            break;
+        if (!is_unchanged(g_ptr_array_index(reading->files, next), reading->last_success))
+            fl_collect_path(&collect, g_ptr_array_index(reading->files, next));
+    }
+    count_parts(round, intake);
+    return NULL;
+}
+
+static gboolean
+read_path(Reading *reading, GError **error)
+{
+    g_autoptr(GPtrArray) files = fl_collect_list(reading->source->location, error);
+    g_autoptr(GString) problems = g_string_new(NULL);
+    g_autoptr(GPtrArray) threads = g_ptr_array_new();
+
+    if (files == NULL)
+        return FALSE;
+    reading->files = files;
+    reading->problems = problems;
+    g_mutex_init(&reading->mutex);
+    while (threads->len + 1 < MIN(files->len, MIN(g_get_num_processors(), THREADS_LIMIT)))
+        g_ptr_array_add(threads, g_thread_new("files", read_files, reading));
+    read_files(reading);
+    for (guint i = 0; i < threads->len; i++)
+        g_thread_join(g_ptr_array_index(threads, i));
+    g_mutex_clear(&reading->mutex);
+    if (reading->problem_count > PROBLEMS_SHOWN)
+        g_string_append_printf(problems, "\nand %u more files",
+                               reading->problem_count - PROBLEMS_SHOWN);
+    if (problems->len > 0)
+        return fl_fail(error, FL_ERROR_INVALID, "%s", problems->str);
+    return !g_cancellable_set_error_if_cancelled(reading->round->cancellable, error);
+}
+
+static gboolean
+download(const Reading *reading, int fd, GError **error)
+{
+    const FlSource *source = reading->source;
+    FlHttpOptions options = fl_source_get_http(source, reading->round->cancellable);
+    FlHttpRequest request = {
+        .url = source->location, .output_fd = fd, .limit = DOWNLOAD_LIMIT, .follow = TRUE};
+    g_autoptr(FlHttp) http = fl_http_new(source->location, &options, error);
+    g_autoptr(FlHttpReply) reply = http != NULL ? fl_http_send(http, &request, error) : NULL;
+
+    return reply != NULL && fl_http_reply_check(reply, error) && lseek(fd, 0, SEEK_SET) == 0;
+}
+
+static gboolean
+read_url(Reading *reading, const char *name, GError **error)
+{
+    g_autoptr(FlIntake) intake = intake_new(reading, reading->round->store, error);
+    g_autofree char *path = NULL;
+    int fd = intake != NULL ? g_file_open_tmp("faultline-XXXXXX", &path, error) : -1;
+    FlCollect collect = fl_source_get_collect(reading->source, NULL);
+
+    if (fd < 0)
+        return FALSE;
+    g_unlink(path);
+    collect.on_part = fl_intake_take_part;
+    collect.data = intake;
+
+    gboolean done = download(reading, fd, error) && fl_collect_fd(&collect, fd, name, error);
+
+    close(fd);
+    count_parts(reading->round, intake);
+    if (!done)
+        g_prefix_error(error, "%s: ", name);
+    return done;
+}
+
+typedef struct {
+    FlRound *round;
+    FlIntake *intake;
+    const char *server;
+} Pull;
+
+static gboolean
+is_current(gint64 id, const char *fingerprint, gpointer data)
+{
+    const Pull *pull = data;
+
+    return fl_store_is_pull_current(pull->round->store, fl_intake_get_project(pull->intake),
+                                    pull->server, id, fingerprint);
+}
+
+static gboolean
+store_pulled(gint64 id, const char *fingerprint, GPtrArray *parts, gpointer data, GError **error)
+{
+    const Pull *pull = data;
+
+    return fl_intake_replace_pulled(pull->intake, parts, pull->server, id, fingerprint, error);
+}
+
+static gboolean
+wants_passing_log(const char *site, const char *build, const char *test, gpointer data)
+{
+    return fl_intake_wants_passing_log(((Pull *)data)->intake, site, build, test);
+}
+
+/* A round looks two days behind the last one, for builds that were still growing. The first of each
+ * day looks a week behind, for late uploads. */
+static gint64
+get_since(const Reading *reading)
+{
+    gint64 last = reading->last_success;
+
+    if (last == 0)
+        return reading->source->since;
+    return last - (last / DAY_SECONDS == fl_now() / DAY_SECONDS ? 2 : 7) * DAY_SECONDS;
+}
+
+static gboolean
+read_cdash(Reading *reading, GError **error)
+{
+    const FlSource *source = reading->source;
+    FlRound *round = reading->round;
+    g_autofree char *server = fl_cdash_dup_server(source->location, error);
+    g_autoptr(FlIntake) intake = server != NULL ? intake_new(reading, round->store, error) : NULL;
+    FlCdashSource cdash = {
+        .url = source->location,
+        .http = fl_source_get_http(source, round->cancellable),
+        .since = get_since(reading),
+        .groups = (const char *const *)source->groups,
+        .builds = (const char *const *)source->builds,
+        .parallel = source->parallel,
+        .dry_run = round->dry_run,
+    };
+    Pull pull = {round, intake, server};
+    FlCdashSink sink = {is_current, store_pulled, wants_passing_log, round->progress, &pull};
+
+    if (intake == NULL)
+        return FALSE;
+
+    gboolean done = fl_cdash_pull(&cdash, &sink, &round->pulled, error);
+
+    count_parts(round, intake);
+    return done;
+}
+
+/* Two sources on one server differ by their query, which may hold a secret: a digest stands for it.
+ */
+static char *
+dup_name(const FlSource *source)
+{
+    if (!fl_is_url(source->location))
+        return g_filename_display_name(source->location);
+
+    g_autofree char *public = fl_url_dup_public(source->location);
+    g_autofree char *groups = source->groups != NULL ? g_strjoinv("\n", source->groups) : NULL;
+    g_autofree char *builds = source->builds != NULL ? g_strjoinv("\n", source->builds) : NULL;
+    g_autofree char *all = g_strjoin("\t", source->location, groups ?: "", builds ?: "", NULL);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
+
+    return strchr(source->location, '?') != NULL ? g_strdup_printf("%s#%.6s", public, digest)
+                                                 : g_steal_pointer(&public);
+}
+
+gboolean
+fl_source_read(const FlSource *self, FlRound *round, GError **error)
+{
+    FlStore *store = round->store;
+    g_autofree char *name = dup_name(self);
+    g_autoptr(GError) problem = NULL;
+    gint64 project = fl_store_find_project(store, self->project);
+    gint64 last_success = fl_store_get_source_success(store, project, name);
+    gint64 start = fl_now();
+    gboolean is_cdash = fl_cdash_is_url(self->location);
+    gboolean polled = self->interval != 0;
+    /* A source's first round is a backfill, and so is one that is told how far back to go. */
+    gboolean backfill =
+        polled ? last_success == 0 : self->since != 0 || (is_cdash && last_success == 0);
+    Reading reading = {self, round, polled ? last_success : 0, !backfill};
+
+    if (is_cdash)
+        read_cdash(&reading, &problem);
+    else if (fl_is_url(self->location))
+        read_url(&reading, name, &problem);
+    else
+        read_path(&reading, &problem);
+    if ((polled || is_cdash) && !round->dry_run &&
+        !g_cancellable_is_cancelled(round->cancellable)) {
+        fl_store_begin(store);
+        fl_store_record_round(store, project, name, start,
+                              problem != NULL ? problem->message : NULL);
+        fl_store_commit(store, problem == NULL ? &problem : NULL);
+    }
+    if (problem == NULL)
+        return TRUE;
+    g_propagate_error(error, g_steal_pointer(&problem));
+    return FALSE;
+}
