@@ -248,6 +248,9 @@ get_since(const Reading *reading)
 {
     gint64 last = reading->last_success;
 
+    /* A `date` in the address of a source that is polled would pin it to that day. */
+    if (last == 0 && reading->source->interval != 0)
+        return reading->source->since ?: fl_now() - 7 * DAY_SECONDS;
     if (last == 0)
         return reading->source->since;
     return last - (last / DAY_SECONDS == fl_now() / DAY_SECONDS ? 2 : 7) * DAY_SECONDS;
@@ -299,6 +302,17 @@ dup_name(const FlSource *source)
                                                  : g_steal_pointer(&public);
 }
 
+static gboolean
+is_read_through(const FlRound *round, gboolean is_cdash, int parts_before)
+{
+    const FlCdashProgress *pulled = &round->pulled;
+
+    if (!is_cdash)
+        return round->parts_read > parts_before;
+    return pulled->days > 0 && pulled->days_done == pulled->days &&
+           pulled->builds_done == pulled->builds_due;
+}
+
 gboolean
 fl_source_read(const FlSource *self, FlRound *round, GError **error)
 {
@@ -308,11 +322,13 @@ fl_source_read(const FlSource *self, FlRound *round, GError **error)
     gint64 project = fl_store_find_project(store, self->project);
     gint64 last_success = fl_store_get_source_success(store, project, name);
     gint64 start = fl_now();
+    int parts_before = round->parts_read;
     gboolean is_cdash = fl_cdash_is_url(self->location);
     gboolean polled = self->interval != 0;
-    /* A source's first round is a backfill, and so is one that is told how far back to go. */
-    gboolean backfill =
-        polled ? last_success == 0 : self->since != 0 || (is_cdash && last_success == 0);
+    /* A source is a backfill until it has been read through once, even with failures; and so is a
+     * round that is told how far back to go. */
+    gboolean begun = fl_store_is_source_read_through(store, project, name);
+    gboolean backfill = polled ? !begun : self->since != 0 || (is_cdash && !begun);
     Reading reading = {self, round, polled ? last_success : 0, !backfill};
 
     if (is_cdash)
@@ -325,7 +341,8 @@ fl_source_read(const FlSource *self, FlRound *round, GError **error)
         !g_cancellable_is_cancelled(round->cancellable)) {
         fl_store_begin(store);
         fl_store_record_round(store, project, name, start,
-                              problem != NULL ? problem->message : NULL);
+                              problem != NULL ? problem->message : NULL,
+                              problem == NULL || is_read_through(round, is_cdash, parts_before));
         fl_store_commit(store, problem == NULL ? &problem : NULL);
     }
     if (problem == NULL)

@@ -31,7 +31,8 @@ fl_store_dup_build_facts(FlStore *store, gint64 build)
         WINNING("change_id") " AS change_id, "
         WINNING("host") " AS host, "
         WINNING("url") " AS url, "
-        WINNING("revision") " AS revision "
+        "(SELECT revision FROM live_part WHERE build = b.id AND revision != '' "
+        " ORDER BY kind != 0, pulled, start DESC, hash DESC) AS revision "
         "FROM build b WHERE id = ?1", FL_INT(build));
     // clang-format on
 }

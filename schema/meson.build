@@ -2,6 +2,7 @@ sources += files(
   'records/error.c',
   'records/finding.c',
   'records/history.c',
+  'records/links.c',
   'records/part.c',
   'records/result.c',
   'records/timeline.c',

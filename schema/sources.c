@@ -9,14 +9,22 @@ fl_store_get_source_success(FlStore *store, gint64 project, const char *name)
                          FL_INT(project), FL_TEXT(name));
 }
 
+gboolean
+fl_store_is_source_read_through(FlStore *store, gint64 project, const char *name)
+{
+    return fl_select_int(store, "SELECT read_through FROM source WHERE project = ?1 AND name = ?2",
+                         FL_INT(project), FL_TEXT(name)) != 0;
+}
+
 void
 fl_store_record_round(FlStore *store, gint64 project, const char *name, gint64 time,
-                      const char *problem)
+                      const char *problem, gboolean read_through)
 {
-    fl_exec(store,
-            "INSERT INTO source (project, name, last_attempt) VALUES (?1, ?2, ?3) "
-            "ON CONFLICT DO UPDATE SET last_attempt = ?3",
-            FL_INT(project), FL_TEXT(name), FL_INT(time));
+    fl_exec(
+        store,
+        "INSERT INTO source (project, name, last_attempt, read_through) VALUES (?1, ?2, ?3, ?4) "
+        "ON CONFLICT DO UPDATE SET last_attempt = ?3, read_through = read_through OR ?4",
+        FL_INT(project), FL_TEXT(name), FL_INT(time), FL_INT(read_through));
     fl_exec(
         store,
         "UPDATE source SET last_success = iif(?3 IS NULL, last_attempt, last_success), "

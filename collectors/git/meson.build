@@ -1,2 +1,1 @@
 sources += files('bisection.c', 'commits.c', 'git.c', 'patches.c', 'repo.c')
-sources += files('../../schema/records/links.c')

@@ -150,7 +150,7 @@ report(Ingest *self, GError **problem)
 static void
 draw_progress(const FlCdashProgress *progress, gpointer data)
 {
-    guint filled = BAR_WIDTH * progress->days_done / MAX(progress->days, 1);
+    guint filled = BAR_WIDTH * progress->builds_done / MAX(progress->builds_due, 1);
     g_autofree char *bar = g_strnfill(filled, '#');
 
     (void)fprintf(stderr, "\r\033[K[%-*s] day %u of %u, build %u of %u", BAR_WIDTH, bar,
@@ -305,6 +305,16 @@ ingest(Ingest *self, GError **error)
     return FALSE;
 }
 
+/* Where the revision comes from for files that name none. */
+static const char *
+get_checkout(const Ingest *self)
+{
+    const char *base = self->repos != NULL ? self->repos[0] : ".";
+    const char *named = strchr(base, '=');
+
+    return named != NULL ? named + 1 : base;
+}
+
 static int
 run(int argc, char **argv, GError **error)
 {
@@ -313,7 +323,7 @@ run(int argc, char **argv, GError **error)
 
     if (!parse(&self, argc, argv, error) || !check(&self, error))
         return FL_EXIT_FAILURE;
-    self.defaults = fl_defaults_new(environment, ".");
+    self.defaults = fl_defaults_new(environment, get_checkout(&self));
     if (self.server != NULL)
         send_files(&self);
     else if (!ingest(&self, error))

@@ -3,16 +3,19 @@
 
 #include "classifiers/builds/revisions.h"
 #include "classifiers/suspects/suspects.h"
-#include "collectors/git/links.h"
 #include "daemon/pipeline/stages.h"
 #include "schema/builds.h"
 #include "schema/causes.h"
 #include "schema/commits.h"
 #include "schema/findings.h"
 #include "schema/logs.h"
+#include "schema/records/links.h"
 #include "schema/tracks.h"
 
 #define SUSPECTS_KEPT 10
+
+/* A range with no good revision is ranked only while the history is this short. */
+#define OPEN_RANGE_LIMIT 50
 
 /* The update steps of at most this many builds are read for one range. */
 #define UPDATES_READ 50
@@ -191,6 +194,18 @@ add_commits(FlProject *project, const json_t *range, Candidates *candidates)
     return TRUE;
 }
 
+static gboolean
+is_open(const json_t *incident)
+{
+    const json_t *ranges = json_object_get(incident, "ranges");
+
+    for (gsize i = 0; i < json_array_size(ranges); i++) {
+        if (fl_json_get_boolean(json_array_get(ranges, i), "open"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void
 rank(FlProject *project, const json_t *clue, const Candidates *candidates, json_t *incident)
 {
@@ -201,8 +216,10 @@ rank(FlProject *project, const json_t *clue, const Candidates *candidates, json_
     g_autofree char *text = log != NULL ? fl_log_dup_readable(log) : NULL;
     FlClues clues = {findings, text, (const char *[]){fl_json_get_string(clue, "test"), NULL}};
     g_autoptr(GPtrArray) ranked = fl_suspects_rank(&clues, candidates->patches);
-    /* A changed setting is named ahead of any commit. */
-    gboolean by_commit = g_strcmp0(fl_json_get_string(incident, "origin"), "commit") == 0;
+    /* A changed setting is named ahead of any commit, and an open range may not hold the culprit.
+     */
+    gboolean by_commit =
+        g_strcmp0(fl_json_get_string(incident, "origin"), "commit") == 0 && !is_open(incident);
 
     for (guint i = 0; i < MIN(ranked->len, SUSPECTS_KEPT); i++) {
         const FlSuspect *suspect = g_ptr_array_index(ranked, i);
@@ -227,7 +244,13 @@ add_suspects(FlProject *project, const json_t *clue, Candidates *candidates, jso
     gint64 count = 0;
 
     for (gsize i = 0; i < json_array_size(ranges); i++)
-        count += fl_json_get_integer(json_array_get(ranges, i), "commit_count");
+        count += (gint64)json_array_size(json_object_get(json_array_get(ranges, i), "commits"));
+    if (is_open(incident) && count > OPEN_RANGE_LIMIT) {
+        json_object_set_new(
+            incident, "suspects_problem",
+            json_string("with no good revision, any earlier commit may be the one"));
+        return TRUE;
+    }
     if (count > FL_SUSPECTS_LIMIT) {
         json_object_set_new(incident, "suspects_problem",
                             json_sprintf("more than %d commits are not ranked", FL_SUSPECTS_LIMIT));

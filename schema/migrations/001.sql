@@ -202,6 +202,7 @@ CREATE TABLE source (
     project      INTEGER NOT NULL REFERENCES project,
     name         TEXT NOT NULL, -- its address or path, without secrets
     last_attempt INTEGER NOT NULL,
+    read_through INTEGER NOT NULL, -- 0 until its backfill has ended
     last_success INTEGER,
     last_error   TEXT,
     error_time   INTEGER,
