@@ -8,7 +8,6 @@ sources += files(
   'lock.c',
   'mirrors.c',
   'scheduler.c',
-  'service.c',
   'source.c',
   'upload.c',
 )
@@ -16,7 +15,7 @@ foreach name : [
   'backup', 'bisect', 'causes', 'demo', 'explain', 'gate', 'import', 'ingest', 'prune', 'reclassify',
   'report', 'rules', 'run', 'serve', 'show', 'token',
 ]
-  if import('fs').exists('commands' / name + '.c')
+  if import('fs').exists('commands' / name + '.c') and (name != 'serve' or import('fs').exists('../web/server.c'))
     sources += files('commands' / name + '.c')
   endif
 endforeach
@@ -24,3 +23,6 @@ subdir('pipeline')
 subdir('demo')
 subdir('notify')
 subdir('bisect')
+if import('fs').exists('../web/server.c')
+  sources += files('service.c')
+endif

@@ -97,7 +97,7 @@ poll_source(Job *job, gint64 *pause, GError **error)
 
     *pause = job->source->interval;
 
-    gboolean read = fl_source_read(job->source, &round, error);
+    gboolean read = fl_source_collect(job->source, &round, error);
 
     fl_scheduler_wake(job->scheduler);
     return read;

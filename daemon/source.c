@@ -314,7 +314,7 @@ is_read_through(const FlRound *round, gboolean is_cdash, int parts_before)
 }
 
 gboolean
-fl_source_read(const FlSource *self, FlRound *round, GError **error)
+fl_source_collect(const FlSource *self, FlRound *round, GError **error)
 {
     FlStore *store = round->store;
     g_autofree char *name = dup_name(self);

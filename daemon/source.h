@@ -53,4 +53,4 @@ typedef struct {
 
 /* Stores what is new at SELF, a source of an existing project, and records how that went. It reads
  * all it can before it fails; ERROR then has a line for each thing that it could not. */
-gboolean fl_source_read(const FlSource *self, FlRound *round, GError **error);
+gboolean fl_source_collect(const FlSource *self, FlRound *round, GError **error);

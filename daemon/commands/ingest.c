@@ -195,7 +195,7 @@ read_source(Ingest *self, const FlSource *source, FlRound *round)
 {
     g_autoptr(GError) problem = NULL;
 
-    fl_source_read(source, round, &problem);
+    fl_source_collect(source, round, &problem);
     if (round->progress != NULL && fl_cdash_is_url(source->location))
         (void)fputs("\r\033[K", stderr);
     if (problem != NULL)
