@@ -314,6 +314,7 @@ bound_draft(FlDraft *draft, const FlProjectView *project, GArray *tallies, const
     double rate = fl_chance_estimate_rate(stretch->failures, stretch->passes);
     double needed = fl_chance_count_needed(rate, FL_LUCK);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const FlBuild *fix = NULL;
     Tally proof;
 
     for (const Tally *tally = stretch->first; tally <= stretch->last; tally++) {
@@ -339,17 +340,18 @@ bound_draft(FlDraft *draft, const FlProjectView *project, GArray *tallies, const
                 fl_window_add(draft->fix_window, &bad);
         }
         fl_window_add(draft->fix_window, &edge);
+        fix = fl_edge_get_after(&edge);
     }
     for (guint i = 0; i < draft->spells->len; i++) {
         FlSpell *spell = draft->spells->pdata[i];
 
         widen_onset(spell, draft->good != NULL ? draft->good->start : stretch->first->start);
-        if (spell->ending == FL_ENDING_FIXED && draft->fix_window == NULL)
+        if (spell->ending == FL_ENDING_FIXED && fix == NULL)
             spell->ending = FL_ENDING_UNSURE;
     }
     fl_draft_refresh(draft);
     draft->pooled = TRUE;
-    draft->fix = draft->fix_window != NULL ? get_build(&proof) : NULL;
+    draft->fix = fix;
 }
 
 GPtrArray *
