@@ -29,6 +29,9 @@ FlDefaults *fl_defaults_new(char **environment, const char *checkout);
 void fl_defaults_free(FlDefaults *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlDefaults, fl_defaults_free)
 
+/* Lends SELF what its defaults say and it lacks, for a file that is sent elsewhere to be read. */
+void fl_collect_fill_defaults(FlCollect *self);
+
 /* Reads FD from where it stands, and delivers its parts once all of it has parsed. Done.xml and
  * Project.xml deliver nothing. NAME is only a hint, and ERROR's message does not repeat it.
  *

@@ -53,7 +53,7 @@ complete_xml_part(FlPart *part, const FlRun *run, const FlCollect *collect,
     set(&part->revision, either(part->revision, either(collect->revision, revision)));
     set(&part->change_id, either(part->change_id, either(collect->change_id, defaults->change_id)));
     set(&part->url, either(collect->url, defaults->url));
-    set(&part->group, collect->group);
+    set(&part->group, *fl_stamp_get_group(part->stamp) == '\0' ? collect->group : NULL);
     if (part->start == 0 && fl_stamp_get_time(part->stamp) == 0)
         part->start = collect->time;
 }
@@ -170,4 +170,18 @@ fl_run_deliver(FlRun *run, const FlCollect *collect, const char *path, GError **
             return FALSE;
     }
     return TRUE;
+}
+
+void
+fl_collect_fill_defaults(FlCollect *self)
+{
+    const FlDefaults *defaults = self->defaults != NULL ? self->defaults : &no_defaults;
+
+    /* Not the checkout's revision: only the file's contents show whether that one ran. */
+    self->site = either(self->site, defaults->site);
+    self->build = either(self->build, defaults->build);
+    self->revision = either(self->revision, defaults->revision);
+    self->group = either(self->group, defaults->group);
+    self->change_id = either(self->change_id, defaults->change_id);
+    self->url = either(self->url, defaults->url);
 }
