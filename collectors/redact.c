@@ -8,7 +8,7 @@
 /* A value ends at white space, a quote, a colour code or what separates it from the next one. */
 #define VALUE_CHAR "[^\\s\"'`;&<>\\\\\\x00-\\x1f]"
 /* A reference to a secret, or one already hidden, is no secret. */
-#define NOT_HIDDEN "(?![$%{(*<]|\\[(?:redacted|MASKED)\\])"
+#define NOT_HIDDEN "(?![$%{(*<=]|\\[(?:redacted|MASKED)\\])"
 #define NOT_A_SETTING "(?!(?i:on|off|true|false|yes|no|none|null|[01])(?!" VALUE_CHAR "))"
 #define VALUE NOT_HIDDEN NOT_A_SETTING "(?<secret>" VALUE_CHAR "++)"
 #define QUOTED NOT_HIDDEN NOT_A_SETTING "(?<secret>[^\"'\\r\\n]++)"
