@@ -398,7 +398,7 @@ free_string(gpointer string)
 }
 
 gboolean
-fl_ctest_read(FlSource *source, GPtrArray *parts, GError **error)
+fl_ctest_read(FlInput *input, GPtrArray *parts, GError **error)
 {
     static const FlXmlFormat format = {elements, N_ELEMENTS, on_start, on_end};
     g_autoptr(FlPart) site = fl_part_new(FL_PART_OTHER);
@@ -421,7 +421,7 @@ fl_ctest_read(FlSource *source, GPtrArray *parts, GError **error)
     for (int i = 0; i < N_FIELDS; i++)
         self.fields[i] = g_string_new(NULL);
 
-    gboolean parsed = fl_xml_read(&format, source, &self, error);
+    gboolean parsed = fl_xml_read(&format, input, &self, error);
 
     for (int i = 0; i < N_FIELDS; i++)
         free_string(self.fields[i]);

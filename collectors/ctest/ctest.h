@@ -1,6 +1,6 @@
 /* The XML files that ctest submits, or leaves in Testing/<tag>/. */
 #pragma once
-#include "collectors/ctest/source.h"
+#include "collectors/ctest/input.h"
 #include "schema/records/part.h"
 
 /* The notes of one file, together. */
@@ -8,9 +8,9 @@
 /* A test's name, its command line, a label. */
 #define FL_CTEST_FIELD_LIMIT ((gsize)1 << 20)
 
-/* Adds the parts of SOURCE, whose root is <Site> or <Update>, to PARTS. Any other root adds none.
+/* Adds the parts of INPUT, whose root is <Site> or <Update>, to PARTS. Any other root adds none.
  * After a failure, discard them. */
-gboolean fl_ctest_read(FlSource *source, GPtrArray *parts, GError **error);
+gboolean fl_ctest_read(FlInput *input, GPtrArray *parts, GError **error);
 
 /* Turns [NON-XML-CHAR-0x1B] and [NON-UTF-8-BYTE-0xFF] back into what they stand for. */
 void fl_ctest_unmark(GString *text);

@@ -1,1 +1,1 @@
-sources += files('ctest.c', 'markers.c', 'records.c', 'source.c', 'xml.c')
+sources += files('ctest.c', 'input.c', 'markers.c', 'records.c', 'xml.c')

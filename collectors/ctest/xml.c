@@ -172,10 +172,9 @@ parse_failed(Reader *self, GError **error)
 }
 
 static gboolean
-parse(Reader *self, FlSource *source, GError **error)
+parse(Reader *self, FlInput *input, GError **error)
 {
-    int size =
-        source->size > 0 && source->size < WHOLE_FILE_SIZE ? (int)source->size + 1 : CHUNK_SIZE;
+    int size = input->size > 0 && input->size < WHOLE_FILE_SIZE ? (int)input->size + 1 : CHUNK_SIZE;
 
     for (gboolean last = FALSE; !last;) {
         char *buffer = XML_GetBuffer(self->parser, size);
@@ -183,7 +182,7 @@ parse(Reader *self, FlSource *source, GError **error)
         if (buffer == NULL)
             return parse_failed(self, error);
 
-        gssize count = fl_source_read(source, buffer, size, error);
+        gssize count = fl_input_read(input, buffer, size, error);
 
         if (count < 0)
             return FALSE;
@@ -195,7 +194,7 @@ parse(Reader *self, FlSource *source, GError **error)
 }
 
 gboolean
-fl_xml_read(const FlXmlFormat *format, FlSource *source, gpointer data, GError **error)
+fl_xml_read(const FlXmlFormat *format, FlInput *input, gpointer data, GError **error)
 {
     static const XML_Memory_Handling_Suite memory = {bounded_malloc, bounded_realloc, bounded_free};
     g_autoptr(GString) text = g_string_new(NULL);
@@ -214,7 +213,7 @@ fl_xml_read(const FlXmlFormat *format, FlSource *source, gpointer data, GError *
     XML_SetEntityDeclHandler(self.parser, on_entity);
     XML_SetUnknownEncodingHandler(self.parser, on_encoding, NULL);
 
-    gboolean parsed = parse(&self, source, error);
+    gboolean parsed = parse(&self, input, error);
 
     XML_ParserFree(self.parser);
     return parsed;

@@ -1,6 +1,6 @@
 /* Streams XML past a table of the elements that matter, matched by their whole path. */
 #pragma once
-#include "collectors/ctest/source.h"
+#include "collectors/ctest/input.h"
 
 #define FL_XML_DEPTH_LIMIT 64
 /* What the parser may hold: one tag or comment, and the names it has met. */
@@ -24,7 +24,7 @@ typedef struct {
 
 /* Elements not in the table are passed over with all they hold. An error begins with the line and
  * column. Entity declarations are refused. */
-gboolean fl_xml_read(const FlXmlFormat *format, FlSource *source, gpointer data, GError **error);
+gboolean fl_xml_read(const FlXmlFormat *format, FlInput *input, gpointer data, GError **error);
 
 /* The value of the attribute NAME, or FALLBACK. */
 const char *fl_xml_get(const char **attributes, const char *name, const char *fallback);

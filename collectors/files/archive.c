@@ -28,20 +28,20 @@ typedef struct {
 
 typedef struct {
     Reading *reading;
-    FlSource *source;
+    FlInput *input;
     struct archive *handle;
     int depth;
     char block[BLOCK_SIZE];
 } Archive;
 
-static void read_archive(Reading *reading, FlSource *source, const char *path, int depth);
+static void read_archive(Reading *reading, FlInput *input, const char *path, int depth);
 
 static la_ssize_t
 read_packed(struct archive *handle, void *data, const void **block)
 {
     Archive *self = data;
     g_autoptr(GError) error = NULL;
-    gssize count = fl_source_read(self->source, self->block, BLOCK_SIZE, &error);
+    gssize count = fl_input_read(self->input, self->block, BLOCK_SIZE, &error);
 
     if (count < 0)
         archive_set_error(handle, -1, "%s", error->message);
@@ -108,11 +108,11 @@ deliver(Reading *reading)
 }
 
 static void
-read_results(Reading *reading, FlFormat format, FlSource *source, const char *path)
+read_results(Reading *reading, FlFormat format, FlInput *input, const char *path)
 {
     g_autoptr(GError) error = NULL;
-    gint64 start = reading->unpacked_size - (gint64)source->head_size;
-    g_autoptr(FlRun) run = fl_run_read(format, source, &error);
+    gint64 start = reading->unpacked_size - (gint64)input->head_size;
+    g_autoptr(FlRun) run = fl_run_read(format, input, &error);
 
     if (run == NULL && error->code != FL_ERROR_UNKNOWN_FORMAT && reading->n_problems++ == 0) {
         if (*path != '\0')
@@ -122,11 +122,11 @@ read_results(Reading *reading, FlFormat format, FlSource *source, const char *pa
     if (run == NULL || run->parts->len == 0)
         return;
 
-    FlTreeFile *file = fl_tree_file_new(path, format, source->mtime);
+    FlTreeFile *file = fl_tree_file_new(path, format, input->mtime);
 
     file->run = g_steal_pointer(&run);
     g_ptr_array_add(reading->files, file);
-    reading->held_size += reading->unpacked_size - start + FL_SOURCE_HEAD;
+    reading->held_size += reading->unpacked_size - start + FL_INPUT_HEAD;
     if (reading->held_size > HELD_LIMIT)
         deliver(reading);
 }
@@ -140,21 +140,20 @@ read_member(Archive *self, struct archive_entry *entry, const char *outer)
     const char *stored = named ? archive_entry_pathname(entry) : NULL;
     g_autofree char *name = g_utf8_make_valid(stored != NULL ? stored : "file", -1);
     g_autofree char *path = named ? g_build_filename(outer, name, NULL) : g_strdup(outer);
-    FlSource source;
+    FlInput input;
 
     if (archive_entry_filetype(entry) != AE_IFREG || strlen(path) > PATH_LIMIT ||
-        fl_tree_is_private(name) || !fl_source_init(&source, read_unpacked, self, NULL))
+        fl_tree_is_private(name) || !fl_input_init(&input, read_unpacked, self, NULL))
         return;
-    source.mtime =
-        archive_entry_mtime(entry) > 0 ? archive_entry_mtime(entry) : self->source->mtime;
+    input.mtime = archive_entry_mtime(entry) > 0 ? archive_entry_mtime(entry) : self->input->mtime;
 
-    FlFormat format = fl_format_recognise(&source, name);
+    FlFormat format = fl_format_recognise(&input, name);
 
     if (format == FL_FORMAT_ARCHIVE)
-        read_archive(self->reading, &source, path, self->depth + 1);
+        read_archive(self->reading, &input, path, self->depth + 1);
     else if (format < FL_FORMAT_CONSOLE ||
              (format == FL_FORMAT_CONSOLE && !fl_tree_is_source(name)))
-        read_results(self->reading, format, &source, path);
+        read_results(self->reading, format, &input, path);
 }
 
 static void
@@ -183,7 +182,7 @@ read_members(Archive *self, const char *path)
 }
 
 static void
-read_archive(Reading *reading, FlSource *source, const char *path, int depth)
+read_archive(Reading *reading, FlInput *input, const char *path, int depth)
 {
     if (depth > FL_ARCHIVE_DEPTH_LIMIT) {
         fl_fail(&reading->fatal, FL_ERROR_LIMIT, "archives are nested more than %d deep",
@@ -194,7 +193,7 @@ read_archive(Reading *reading, FlSource *source, const char *path, int depth)
     g_autofree Archive *self = g_new(Archive, 1);
 
     self->reading = reading;
-    self->source = source;
+    self->input = input;
     self->depth = depth;
     self->handle = archive_read_new();
     archive_read_support_filter_gzip(self->handle);
@@ -213,12 +212,12 @@ read_archive(Reading *reading, FlSource *source, const char *path, int depth)
 /* NOLINTEND(misc-no-recursion) */
 
 gboolean
-fl_archive_collect(const FlCollect *collect, FlSource *source, GError **error)
+fl_archive_collect(const FlCollect *collect, FlInput *input, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)fl_tree_file_free);
     Reading reading = {.collect = collect, .files = files};
 
-    read_archive(&reading, source, "", 1);
+    read_archive(&reading, input, "", 1);
     deliver(&reading);
 
     g_autoptr(GError) problem = reading.problem;

@@ -11,4 +11,4 @@
 #define FL_ARCHIVE_DEPTH_LIMIT 3
 
 /* Delivers the results among the members, as fl_collect_fd() says. */
-gboolean fl_archive_collect(const FlCollect *collect, FlSource *source, GError **error);
+gboolean fl_archive_collect(const FlCollect *collect, FlInput *input, GError **error);

@@ -402,14 +402,14 @@ on_line(char *raw, gpointer data, GError **error)
 }
 
 gboolean
-fl_console_read(FlSource *source, FlRun *run, GError **error)
+fl_console_read(FlInput *input, FlRun *run, GError **error)
 {
     g_autoptr(FlBuildLog) build_log = fl_build_log_new();
     g_autoptr(GHashTable) running =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)test_free);
     g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
     Reader self = {.run = run, .build_log = build_log, .running = running, .reported = reported};
-    gboolean read = fl_lines_read(source, on_line, &self, error) && finish_test(&self, error) &&
+    gboolean read = fl_lines_read(input, on_line, &self, error) && finish_test(&self, error) &&
                     fl_build_log_finish(build_log, run, error);
 
     g_clear_pointer(&self.ended, test_free);

@@ -12,14 +12,14 @@
 #include "schema/records/error.h"
 
 static gboolean
-collect_source(const FlCollect *self, FlSource *source, const char *name, GError **error)
+collect_input(const FlCollect *self, FlInput *input, const char *name, GError **error)
 {
-    FlFormat format = fl_format_recognise(source, name);
+    FlFormat format = fl_format_recognise(input, name);
 
     if (format == FL_FORMAT_ARCHIVE)
-        return fl_archive_collect(self, source, error);
+        return fl_archive_collect(self, input, error);
 
-    g_autoptr(FlRun) run = fl_run_read(format, source, error);
+    g_autoptr(FlRun) run = fl_run_read(format, input, error);
 
     return run != NULL && fl_run_deliver(run, self, name, error);
 }
@@ -27,10 +27,10 @@ collect_source(const FlCollect *self, FlSource *source, const char *name, GError
 gboolean
 fl_collect_fd(const FlCollect *self, int fd, const char *name, GError **error)
 {
-    FlSource source;
+    FlInput input;
 
-    return fl_source_init_fd(&source, &fd, error) &&
-           collect_source(self, &source, name != NULL ? name : "", error);
+    return fl_input_init_fd(&input, &fd, error) &&
+           collect_input(self, &input, name != NULL ? name : "", error);
 }
 
 gboolean
@@ -38,10 +38,10 @@ fl_collect_bytes(const FlCollect *self, const char *bytes, gsize size, const cha
                  GError **error)
 {
     FlSpan span = {bytes, size};
-    FlSource source;
+    FlInput input;
 
-    fl_source_init_span(&source, &span);
-    return collect_source(self, &source, name, error);
+    fl_input_init_span(&input, &span);
+    return collect_input(self, &input, name, error);
 }
 
 static gboolean
@@ -79,13 +79,13 @@ note_found(FlPart *part, gpointer found, GError **error)
 /* Logs and archives show only when read whether they hold results. A bad one counts, so that it
  * is reported. */
 static gboolean
-holds_results(FlSource *source, const char *path)
+holds_results(FlInput *input, const char *path)
 {
     g_autoptr(GError) error = NULL;
     gboolean found = FALSE;
     FlCollect probe = {.on_part = note_found, .data = &found};
 
-    return !collect_source(&probe, source, path, &error) &&
+    return !collect_input(&probe, input, path, &error) &&
            (found || error->code != FL_ERROR_UNKNOWN_FORMAT);
 }
 
@@ -100,29 +100,29 @@ get_stamp_time(const char *head)
 static void
 add_file(GPtrArray *files, const char *path, int fd, gboolean in_build_tree)
 {
-    FlSource source;
+    FlInput input;
 
-    if (fd < 0 || !fl_source_init_fd(&source, &fd, NULL)) {
+    if (fd < 0 || !fl_input_init_fd(&input, &fd, NULL)) {
         /* Reading it will say what is wrong. */
         if (g_str_has_suffix(path, ".xml") || g_str_has_suffix(path, ".log"))
             g_ptr_array_add(files, fl_tree_file_new(path, FL_FORMAT_UNKNOWN, 0));
         return;
     }
 
-    FlFormat format = fl_format_recognise(&source, path);
+    FlFormat format = fl_format_recognise(&input, path);
 
     if (format > FL_FORMAT_ARCHIVE || (format == FL_FORMAT_ARCHIVE && in_build_tree) ||
         (format == FL_FORMAT_CONSOLE && fl_tree_is_source(path)))
         return;
     if ((format == FL_FORMAT_CONSOLE || format == FL_FORMAT_ARCHIVE ||
-         (format == FL_FORMAT_LAST_TEST && source.size < FL_SOURCE_HEAD)) &&
-        !holds_results(&source, path))
+         (format == FL_FORMAT_LAST_TEST && input.size < FL_INPUT_HEAD)) &&
+        !holds_results(&input, path))
         return;
 
-    FlTreeFile *file = fl_tree_file_new(path, format, source.mtime);
-    gint64 stamp_time = get_stamp_time(source.head);
+    FlTreeFile *file = fl_tree_file_new(path, format, input.mtime);
+    gint64 stamp_time = get_stamp_time(input.head);
 
-    file->time = stamp_time != 0 ? stamp_time : source.mtime;
+    file->time = stamp_time != 0 ? stamp_time : input.mtime;
     g_ptr_array_add(files, file);
 }
 

@@ -9,17 +9,17 @@
 #define TAR_MAGIC_OFFSET 257
 
 static gboolean
-is_archive(const FlSource *source)
+is_archive(const FlInput *input)
 {
     static const char *const magics[] = {"\x1f\x8b", "\x28\xb5\x2f\xfd", "PK\x03\x04", "\3757zXZ",
                                          "BZh91AY"};
 
     for (gsize i = 0; i < G_N_ELEMENTS(magics); i++) {
-        if (g_str_has_prefix(source->head, magics[i]))
+        if (g_str_has_prefix(input->head, magics[i]))
             return TRUE;
     }
-    return memcmp(source->head + TAR_MAGIC_OFFSET, "ustar", 5) == 0 &&
-           strlen(source->head) < TAR_MAGIC_OFFSET;
+    return memcmp(input->head + TAR_MAGIC_OFFSET, "ustar", 5) == 0 &&
+           strlen(input->head) < TAR_MAGIC_OFFSET;
 }
 
 /* The first tag that is no declaration or comment, after its "<"; NULL if TEXT ends before it. */
@@ -65,12 +65,12 @@ recognise_xml(const char *text)
 }
 
 FlFormat
-fl_format_recognise(const FlSource *source, const char *name)
+fl_format_recognise(const FlInput *input, const char *name)
 {
-    if (is_archive(source))
+    if (is_archive(input))
         return FL_FORMAT_ARCHIVE;
 
-    g_autofree char *head = fl_text_decode(source->head, source->head_size);
+    g_autofree char *head = fl_text_decode(input->head, input->head_size);
 
     if (head == NULL)
         return FL_FORMAT_UNKNOWN;
@@ -127,28 +127,28 @@ fl_run_add_part(FlRun *self, FlPartKind kind)
 }
 
 static gboolean
-read_format(FlRun *run, FlSource *source, GError **error)
+read_format(FlRun *run, FlInput *input, GError **error)
 {
     switch (run->format) {
     case FL_FORMAT_CTEST_XML:
     case FL_FORMAT_NO_RESULTS:
-        return fl_ctest_read(source, run->parts, error);
+        return fl_ctest_read(input, run->parts, error);
     case FL_FORMAT_CTEST_JUNIT:
     case FL_FORMAT_JUNIT:
-        return fl_junit_read(source, run, error);
+        return fl_junit_read(input, run, error);
     case FL_FORMAT_LAST_TEST:
-        return fl_last_test_read(source, run, error);
+        return fl_last_test_read(input, run, error);
     case FL_FORMAT_CONSOLE:
-        return fl_console_read(source, run, error);
+        return fl_console_read(input, run, error);
     default:
         return fl_format_fail_unknown(error);
     }
 }
 
 FlRun *
-fl_run_read(FlFormat format, FlSource *source, GError **error)
+fl_run_read(FlFormat format, FlInput *input, GError **error)
 {
-    g_autoptr(FlRun) run = fl_run_new(format, source->mtime);
+    g_autoptr(FlRun) run = fl_run_new(format, input->mtime);
 
-    return read_format(run, source, error) ? g_steal_pointer(&run) : NULL;
+    return read_format(run, input, error) ? g_steal_pointer(&run) : NULL;
 }

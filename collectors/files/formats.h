@@ -1,6 +1,6 @@
 /* The formats of result files, and a reader for each that is not CTest's XML. */
 #pragma once
-#include "collectors/ctest/source.h"
+#include "collectors/ctest/input.h"
 #include "schema/records/part.h"
 
 /* From CTEST_XML to CONSOLE they are in order of how much they tell of a run. */
@@ -15,8 +15,8 @@ typedef enum {
     FL_FORMAT_UNKNOWN,
 } FlFormat;
 
-/* Looks at SOURCE's head. NAME decides only for a file with too little in it to tell. */
-FlFormat fl_format_recognise(const FlSource *source, const char *name);
+/* Looks at INPUT's head. NAME decides only for a file with too little in it to tell. */
+FlFormat fl_format_recognise(const FlInput *input, const char *name);
 
 /* What a file says of its run. Every string may be NULL. */
 typedef struct {
@@ -39,12 +39,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlRun, fl_run_free)
 /* Lends the new part. */
 FlPart *fl_run_add_part(FlRun *self, FlPartKind kind);
 
-/* Reads SOURCE, of any format but an archive. A run may have no parts. */
-FlRun *fl_run_read(FlFormat format, FlSource *source, GError **error);
+/* Reads INPUT, of any format but an archive. A run may have no parts. */
+FlRun *fl_run_read(FlFormat format, FlInput *input, GError **error);
 
 /* Sets ERROR to FL_ERROR_UNKNOWN_FORMAT and returns FALSE. */
 gboolean fl_format_fail_unknown(GError **error);
 
-gboolean fl_junit_read(FlSource *source, FlRun *run, GError **error);
-gboolean fl_last_test_read(FlSource *source, FlRun *run, GError **error);
-gboolean fl_console_read(FlSource *source, FlRun *run, GError **error);
+gboolean fl_junit_read(FlInput *input, FlRun *run, GError **error);
+gboolean fl_last_test_read(FlInput *input, FlRun *run, GError **error);
+gboolean fl_console_read(FlInput *input, FlRun *run, GError **error);

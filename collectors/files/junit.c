@@ -183,7 +183,7 @@ on_end(gpointer data, int element, GString *text, GError **error)
 }
 
 gboolean
-fl_junit_read(FlSource *source, FlRun *run, GError **error)
+fl_junit_read(FlInput *input, FlRun *run, GError **error)
 {
     static const FlXmlFormat format = {elements, G_N_ELEMENTS(elements), on_start, on_end};
     g_autoptr(GString) name = g_string_new(NULL);
@@ -193,5 +193,5 @@ fl_junit_read(FlSource *source, FlRun *run, GError **error)
     Reader self = {
         .run = run, .name = name, .message = message, .output = output, .failures = failures};
 
-    return fl_xml_read(&format, source, &self, error);
+    return fl_xml_read(&format, input, &self, error);
 }

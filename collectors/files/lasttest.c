@@ -199,13 +199,13 @@ on_line(char *line, gpointer data, GError **error)
 }
 
 gboolean
-fl_last_test_read(FlSource *source, FlRun *run, GError **error)
+fl_last_test_read(FlInput *input, FlRun *run, GError **error)
 {
     g_autoptr(GString) output = g_string_new(NULL);
     g_autoptr(GString) reason = g_string_new(NULL);
     g_autoptr(GString) obstacle = g_string_new(NULL);
     Reader self = {.run = run, .output = output, .reason = reason, .obstacle = obstacle};
-    gboolean read = fl_lines_read(source, on_line, &self, error);
+    gboolean read = fl_lines_read(input, on_line, &self, error);
 
     g_free(self.name);
     g_free(self.command);

@@ -71,9 +71,9 @@ split(GString *text, gboolean last, FlLineFunc func, gpointer data, GError **err
 }
 
 gboolean
-fl_lines_read(FlSource *source, FlLineFunc func, gpointer data, GError **error)
+fl_lines_read(FlInput *input, FlLineFunc func, gpointer data, GError **error)
 {
-    const char *wide = get_wide_encoding(source->head, source->head_size);
+    const char *wide = get_wide_encoding(input->head, input->head_size);
     g_autoptr(GString) raw = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
 
@@ -81,7 +81,7 @@ fl_lines_read(FlSource *source, FlLineFunc func, gpointer data, GError **error)
         gsize kept = raw->len;
 
         g_string_set_size(raw, kept + CHUNK_SIZE);
-        count = fl_source_read(source, raw->str + kept, CHUNK_SIZE, error);
+        count = fl_input_read(input, raw->str + kept, CHUNK_SIZE, error);
         if (count < 0)
             return FALSE;
         g_string_truncate(raw, kept + count);

@@ -1,13 +1,13 @@
 /* Text files, as UTF-8 or as the UTF-16 that PowerShell and spreadsheets write. */
 #pragma once
-#include "collectors/ctest/source.h"
+#include "collectors/ctest/input.h"
 
 /* A longer line comes in pieces. */
 #define FL_LINE_LIMIT ((gsize)1 << 20)
 
 /* LINE has no line ending and no NUL in it, and may be changed. */
 typedef gboolean (*FlLineFunc)(char *line, gpointer data, GError **error);
-gboolean fl_lines_read(FlSource *source, FlLineFunc func, gpointer data, GError **error);
+gboolean fl_lines_read(FlInput *input, FlLineFunc func, gpointer data, GError **error);
 
 /* BYTES as a string, without a byte-order mark. NULL if they are not text. */
 char *fl_text_decode(const char *bytes, gsize size);

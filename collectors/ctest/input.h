@@ -2,8 +2,8 @@
 #pragma once
 #include <glib.h>
 
-/* How much of its start a source can show before it is read. */
-#define FL_SOURCE_HEAD 4096
+/* How much of its start an input can show before it is read. */
+#define FL_INPUT_HEAD 4096
 
 /* Gives up to SIZE bytes: 0 at the end, -1 with ERROR set on failure. */
 typedef gssize (*FlReadFunc)(gpointer data, char *buffer, gsize size, GError **error);
@@ -13,14 +13,14 @@ typedef struct {
     gpointer data;
     gint64 size;  /* 0 if not known */
     gint64 mtime; /* 0 if not known */
-    char head[FL_SOURCE_HEAD + 1];
+    char head[FL_INPUT_HEAD + 1];
     gsize head_size;
     gsize head_used;
-} FlSource;
+} FlInput;
 
 /* Each of these fills HEAD and ends it with a NUL. None takes over what it reads from. */
-gboolean fl_source_init(FlSource *self, FlReadFunc func, gpointer data, GError **error);
-gboolean fl_source_init_fd(FlSource *self, const int *fd, GError **error);
+gboolean fl_input_init(FlInput *self, FlReadFunc func, gpointer data, GError **error);
+gboolean fl_input_init_fd(FlInput *self, const int *fd, GError **error);
 
 typedef struct {
     const char *data;
@@ -28,7 +28,7 @@ typedef struct {
 } FlSpan;
 
 /* Reading moves SPAN on. */
-void fl_source_init_span(FlSource *self, FlSpan *span);
+void fl_input_init_span(FlInput *self, FlSpan *span);
 
 /* Gives fewer than SIZE bytes only at the end, and -1 on failure. */
-gssize fl_source_read(FlSource *self, char *buffer, gsize size, GError **error);
+gssize fl_input_read(FlInput *self, char *buffer, gsize size, GError **error);

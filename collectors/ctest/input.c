@@ -1,4 +1,4 @@
-#include "collectors/ctest/source.h"
+#include "collectors/ctest/input.h"
 
 #include <errno.h>
 #include <string.h>
@@ -8,7 +8,7 @@
 #include "schema/records/error.h"
 
 gssize
-fl_source_read(FlSource *self, char *buffer, gsize size, GError **error)
+fl_input_read(FlInput *self, char *buffer, gsize size, GError **error)
 {
     gsize done = MIN(size, self->head_size - self->head_used);
 
@@ -27,13 +27,13 @@ fl_source_read(FlSource *self, char *buffer, gsize size, GError **error)
 }
 
 gboolean
-fl_source_init(FlSource *self, FlReadFunc func, gpointer data, GError **error)
+fl_input_init(FlInput *self, FlReadFunc func, gpointer data, GError **error)
 {
-    char head[FL_SOURCE_HEAD];
+    char head[FL_INPUT_HEAD];
 
-    *self = (FlSource){.read = func, .data = data};
+    *self = (FlInput){.read = func, .data = data};
 
-    gssize count = fl_source_read(self, head, sizeof head, error);
+    gssize count = fl_input_read(self, head, sizeof head, error);
 
     if (count < 0)
         return FALSE;
@@ -53,11 +53,11 @@ read_fd(gpointer data, char *buffer, gsize size, GError **error)
 }
 
 gboolean
-fl_source_init_fd(FlSource *self, const int *fd, GError **error)
+fl_input_init_fd(FlInput *self, const int *fd, GError **error)
 {
     struct stat status;
 
-    if (!fl_source_init(self, read_fd, (gpointer)fd, error))
+    if (!fl_input_init(self, read_fd, (gpointer)fd, error))
         return FALSE;
     if (fstat(*fd, &status) == 0 && S_ISREG(status.st_mode)) {
         self->size = status.st_size;
@@ -81,10 +81,10 @@ read_span(gpointer data, char *buffer, gsize size, GError **error)
 }
 
 void
-fl_source_init_span(FlSource *self, FlSpan *span)
+fl_input_init_span(FlInput *self, FlSpan *span)
 {
     gint64 size = (gint64)span->size;
 
-    fl_source_init(self, read_span, span, NULL);
+    fl_input_init(self, read_span, span, NULL);
     self->size = size;
 }
