@@ -29,12 +29,13 @@ components:
     - &build {name: build, in: path, required: true, schema: *int}
     - &failure {name: failure, in: path, required: true, schema: *int}
     - &cursor {name: cursor, in: query, schema: *text}
-    - &limit {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+    - &limit {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     - &state {name: state, in: query, schema: {enum: [active, fixed, disabled, stale, pull-request, all], default: active}}
     - &group {name: group, in: query, schema: *text}
     - &configuration {name: configuration, in: query, schema: *int}
     - &request {name: pull_request, in: query, schema: *text}
     - &passing {name: passing, in: query, schema: *bool, description: Read the test's newest passing log instead.}
+    - &md5 {name: MD5, in: query, schema: *text, description: Of the body.}
     - &needle {name: q, in: query, required: true, schema: *text}
 
   x-replies:
@@ -141,7 +142,7 @@ components:
         known: {type: boolean, description: Lapses when the cause comes back after a fix.}
         muted: *bool
         mute: {type: [object, "null"], properties: {until: *int-or-null, spreads: *bool}}
-        culprit: {type: [object, "null"], properties: {repo: *text, commit: *text}}
+        culprit: {type: [object, "null"], properties: {repo: *text, commit: *text, subject: *text-or-null, author: *text-or-null}}
         ruled_out: *texts
         notes: *int
 
@@ -159,6 +160,7 @@ components:
         category: {enum: [code, environment, resource]}
         evidence: &evidence {$ref: "#/components/schemas/Evidence"}
         failure: {type: integer, description: The newest failure. The evidence is in its log.}
+        test: {type: [string, "null"], description: Of that failure. Null for a build error.}
         weak: {type: boolean, description: The evidence does not by itself tell one defect from another.}
         state: {enum: [active, fixed, disabled, stale, pull-request]}
         flaky: *bool
@@ -210,8 +212,8 @@ components:
             caveat: *text-or-null
             frames: *frames
             context: &lines {type: array, items: {$ref: "#/components/schemas/Line"}}
-            fingerprints:
-              description: The first 50, the leading one first.
+            fingerprints: &fingerprints
+              description: The leading one first. A cause gives the first 50.
               type: array
               items:
                 properties: {fingerprint: *text, weakness: *text-or-null, joined: {type: [string, "null"], description: Why it is in this cause.}, failures: *int}
@@ -325,42 +327,50 @@ components:
   x-failures-reply: &failures
     description: One item per failure.
     content: {application/json: {schema: {properties: {next: *text-or-null, items: {type: array, items: {$ref: "#/components/schemas/CountedFailure"}}}}}}
-  x-ctest: &ctest
-    x-scope: submit
-    parameters:
-      - {name: project, in: query, schema: *text}
-      - {name: MD5, in: query, schema: *text}
-    requestBody: {content: {"*/*": {}}}
-    responses:
-      "200": {description: Stored., content: {text/xml: {schema: *text}, application/json: {schema: {type: object}}}}
-      default: *problem
 
 paths:
   /submit.php:
-    summary: Where ctest submits.
-    put: *ctest
-    post: *ctest
+    put:
+      operationId: submit
+      summary: Where ctest submits. Its other parameters are ignored.
+      x-scope: submit
+      parameters: &ctest-parameters [{name: project, in: query, schema: *text}, *md5]
+      requestBody: &file {content: {"*/*": {}}}
+      responses: &ctest-replies
+        default: *problem
+        "200": {description: Stored., content: {text/xml: {schema: *text}, application/json: {schema: {type: object}}}}
+    post:
+      operationId: submitByPost
+      summary: The same. The files of CDASH_UPLOAD are accepted and skipped.
+      x-scope: submit
+      parameters: *ctest-parameters
+      requestBody: *file
+      responses: *ctest-replies
 
   /healthz:
     get:
+      operationId: getHealth
       summary: Whether the database answers.
       x-scope: none
       responses: {"200": *plain, default: *problem}
 
   /metrics:
     get:
+      operationId: getMetrics
       summary: Figures for Prometheus, over all projects.
       x-scope: read
       responses: {"200": *plain, default: *problem}
 
   /api/v1/openapi.json:
     get:
+      operationId: getDocument
       summary: This document.
       x-scope: none
       responses: {"200": {description: OpenAPI 3.1., content: {application/json: {schema: {type: object}}}}, default: *problem}
 
   /api/v1/status:
     get:
+      operationId: getStatus
       summary: Work waiting, and the sources of the projects that the caller may read.
       x-scope: none
       responses:
@@ -371,21 +381,25 @@ paths:
 
   /api/v1/session:
     get:
+      operationId: getSession
       summary: Who the caller is.
       x-scope: none
       responses: {"200": *session, default: *problem}
     post:
+      operationId: signIn
       summary: Sign a browser in. Sets a cookie.
       x-scope: none
       requestBody: {content: {application/json: {schema: {required: [token], properties: {token: *text}}}}}
       responses: {"200": *session, default: *problem}
     delete:
+      operationId: signOut
       summary: Sign out.
       x-scope: none
       responses: {"200": *session, default: *problem}
 
   /api/v1/projects:
     get:
+      operationId: listProjects
       summary: The projects that the caller may read.
       x-scope: none
       responses:
@@ -396,6 +410,7 @@ paths:
 
   /api/v1/projects/{project}/overview:
     get:
+      operationId: getOverview
       summary: The project in a few numbers, what is missing, and the values to filter by.
       x-scope: read
       parameters: [*project]
@@ -405,6 +420,7 @@ paths:
 
   /api/v1/projects/{project}/configurations:
     get:
+      operationId: listConfigurations
       summary: The project's configurations.
       x-scope: read
       parameters: [*project, *cursor, *limit]
@@ -416,6 +432,7 @@ paths:
 
   /api/v1/projects/{project}/causes:
     get:
+      operationId: listCauses
       summary: Causes, by need of attention.
       x-scope: read
       parameters:
@@ -438,6 +455,7 @@ paths:
 
   /api/v1/projects/{project}/ranges:
     get:
+      operationId: listRanges
       summary: Causes under the range that brought them in.
       description: With `commit` or `pull_request`, the ranges of any incident that hold it, in any state.
       x-scope: read
@@ -460,11 +478,13 @@ paths:
                         cause: {type: string, description: "With `incident`, what to ask /causes/{cause}/commits for."}
                         incident: *int
                         suspects: *suspects
+                        clear_suspect: *bool
                         cause_count: *int
                         causes: {type: array, description: The first 10., items: {$ref: "#/components/schemas/CauseRow"}}
 
   /api/v1/causes/{cause}:
     get:
+      operationId: getCause
       summary: A cause. The reply's `id` is the one it has today.
       x-scope: read
       parameters: [*cause, {name: commits, in: query, schema: {type: boolean, default: true}, description: False leaves the lists of commits out of ranges.}]
@@ -472,8 +492,19 @@ paths:
         default: *problem
         "200": {description: The cause., content: {application/json: {schema: {$ref: "#/components/schemas/Cause"}}}}
 
+  /api/v1/causes/{cause}/fingerprints:
+    get:
+      operationId: listFingerprints
+      summary: All its fingerprints.
+      x-scope: read
+      parameters: [*cause, *cursor, *limit]
+      responses:
+        default: *problem
+        "200": {description: The fingerprints., content: {application/json: {schema: {properties: {next: *text-or-null, items: *fingerprints}}}}}
+
   /api/v1/causes/{cause}/failures:
     get:
+      operationId: listCauseFailures
       summary: Its failures, newest first, with blocked tests, build errors and those of pull requests.
       x-scope: read
       parameters: [*cause, *cursor, *limit]
@@ -481,6 +512,7 @@ paths:
 
   /api/v1/causes/{cause}/grid:
     get:
+      operationId: getGrid
       summary: The configurations that it hit, day by day.
       description: Where a build does not show the cause, the cell is judged by the five tests that showed it most there.
       x-scope: read
@@ -515,6 +547,7 @@ paths:
 
   /api/v1/causes/{cause}/commits:
     get:
+      operationId: listCommits
       summary: The commits of an incident's ranges, newest first.
       x-scope: read
       parameters:
@@ -532,6 +565,7 @@ paths:
 
   /api/v1/causes/{cause}/report:
     get:
+      operationId: getReport
       summary: A bug report to paste into a tracker.
       x-scope: read
       parameters: [*cause]
@@ -541,6 +575,7 @@ paths:
 
   /api/v1/causes/{cause}/verdicts:
     post:
+      operationId: addCauseVerdict
       summary: Record a decision about a cause.
       x-scope: triage
       parameters: [*cause]
@@ -549,9 +584,9 @@ paths:
           application/json:
             schema:
               oneOf:
-                - {required: [kind, owner], properties: {kind: {const: owner}, owner: {type: string, description: Empty for nobody.}}}
+                - {required: [kind, owner], properties: {kind: {const: owner}, owner: {type: string, maxLength: 200, description: Empty for nobody.}}}
                 - {required: [kind, url], properties: {kind: {const: issue}, url: *text, label: *text}}
-                - {required: [kind, text], properties: {kind: {const: note}, text: *text}}
+                - {required: [kind, text], properties: {kind: {const: note}, text: {type: string, minLength: 1, maxLength: 20000}}}
                 - {required: [kind], properties: {kind: {const: known}}}
                 - {required: [kind], properties: {kind: {const: mute}, until: *int, spreads: {type: boolean, description: Until it reaches another test or configuration.}}}
                 - {required: [kind, commit], properties: {kind: {const: culprit}, repo: *text, commit: *text, confirmed: {type: boolean, default: true, description: False rules it out.}}}
@@ -560,14 +595,16 @@ paths:
 
   /api/v1/builds/{build}/verdicts:
     post:
+      operationId: addBuildVerdict
       summary: Void a build, so that it counts for nothing.
       x-scope: triage
       parameters: [*build]
-      requestBody: {content: {application/json: {schema: {required: [kind], properties: {kind: {const: void}, reason: *text}}}}}
+      requestBody: {content: {application/json: {schema: {required: [kind], properties: {kind: {enum: [void]}, reason: *text}}}}}
       responses: {"201": *verdict, default: *problem}
 
   /api/v1/verdicts/{verdict}:
     delete:
+      operationId: undoVerdict
       summary: Undo a verdict. It stays in the history.
       x-scope: triage
       parameters: [{name: verdict, in: path, required: true, schema: *int}]
@@ -575,6 +612,7 @@ paths:
 
   /api/v1/projects/{project}/verdicts:
     get:
+      operationId: listVerdicts
       summary: What people decided, newest first.
       x-scope: read
       parameters: [*project, {name: kind, in: query, schema: *text}, *cursor, *limit]
@@ -584,6 +622,7 @@ paths:
 
   /api/v1/failures/{failure}:
     get:
+      operationId: getFailure
       summary: A failure and its findings.
       x-scope: read
       parameters: [*failure]
@@ -593,6 +632,7 @@ paths:
 
   /api/v1/failures/{failure}/log:
     get:
+      operationId: getLog
       summary: Lines of its log. A line is cut at 10,000 bytes.
       x-scope: read
       parameters:
@@ -606,6 +646,7 @@ paths:
 
   /api/v1/failures/{failure}/log/text:
     get:
+      operationId: getLogText
       summary: The whole log.
       x-scope: read
       parameters: [*failure, *passing]
@@ -613,6 +654,7 @@ paths:
 
   /api/v1/failures/{failure}/log/search:
     get:
+      operationId: searchLog
       summary: The lines of its log that hold some text, in any letter case.
       x-scope: read
       parameters: [*failure, *needle, *passing, *cursor, *limit]
@@ -622,6 +664,7 @@ paths:
 
   /api/v1/failures/{failure}/log/comparison:
     get:
+      operationId: compareLog
       summary: How its log differs from the newest passing one, numbers aside.
       x-scope: read
       parameters: [*failure, *cursor, *limit]
@@ -642,6 +685,7 @@ paths:
 
   /api/v1/projects/{project}/builds:
     get:
+      operationId: listBuilds
       summary: Builds, newest first.
       x-scope: read
       parameters:
@@ -662,6 +706,7 @@ paths:
 
   /api/v1/builds/{build}:
     get:
+      operationId: getBuild
       summary: A build.
       x-scope: read
       parameters: [*build]
@@ -671,6 +716,7 @@ paths:
 
   /api/v1/builds/{build}/causes:
     get:
+      operationId: listBuildCauses
       summary: Its failures by cause, each with its standing against the branch.
       x-scope: read
       parameters: [*build, *cursor, *limit]
@@ -696,6 +742,7 @@ paths:
 
   /api/v1/builds/{build}/failures:
     get:
+      operationId: listBuildFailures
       summary: Its failures that count.
       x-scope: read
       parameters: [*build, {name: cause, in: query, schema: *text}, *cursor, *limit]
@@ -703,6 +750,7 @@ paths:
 
   /api/v1/projects/{project}/tests:
     get:
+      operationId: listTests
       summary: The project's tests.
       x-scope: read
       parameters: [*project, {name: q, in: query, schema: *text, description: Text in the name.}, *cursor, *limit]
@@ -714,6 +762,7 @@ paths:
 
   /api/v1/projects/{project}/results:
     get:
+      operationId: listResults
       summary: One test's history, newest first.
       x-scope: read
       parameters: [*project, {name: test, in: query, required: true, schema: *text}, *configuration, *cursor, *limit]
@@ -747,6 +796,7 @@ paths:
 
   /api/v1/projects/{project}/sources:
     get:
+      operationId: getSources
       summary: Where the data comes from, and what it lacks.
       x-scope: read
       parameters: [*project]
@@ -773,6 +823,7 @@ paths:
 
   /api/v1/projects/{project}/search:
     get:
+      operationId: search
       summary: Failure logs that hold some words in a row, most recently stored first.
       x-scope: read
       parameters: [*project, *needle, *cursor, *limit]
@@ -794,10 +845,11 @@ paths:
 
   /api/v1/projects/{project}/rules/trial:
     post:
+      operationId: tryRule
       summary: Try a pattern on the newest failure logs. Changes nothing.
       x-scope: triage
       parameters: [*project]
-      requestBody: {content: {application/json: {schema: {required: [pattern], properties: {pattern: {type: string, description: PCRE2. Its named groups are the key.}}}}}}
+      requestBody: {content: {application/json: {schema: {required: [pattern], properties: {pattern: {type: string, description: PCRE2.}}}}}}
       responses:
         default: *problem
         "200":
@@ -809,12 +861,13 @@ paths:
                   searched: {type: integer, description: Distinct logs.}
                   complete: {type: boolean, description: False if older logs were left out.}
                   matched: *int
-                  keys: {type: array, description: The causes that it would make., items: {properties: {key: *text, logs: *int}}}
+                  keys: {type: array, description: "The fingerprints that it would give, where it wins.", items: {properties: {key: *text, logs: *int}}}
                   causes: {type: array, description: The causes that those logs have today., items: {properties: {id: *text, title: *text, logs: *int}}}
                   matches: *matches
 
   /api/v1/projects/{project}/rules:
     post:
+      operationId: keepRule
       summary: Keep a pattern as a rule, and classify again. Undo the verdict to drop it.
       description: Rules hold for every project, so the caller must not be limited to some.
       x-scope: triage
@@ -829,10 +882,11 @@ paths:
 
   /api/v1/projects/{project}/events:
     get:
+      operationId: listEvents
       summary: What happened, oldest first.
       description: Keep the reply's `cursor` and pass it next time, to get each event exactly once.
       x-scope: read
-      parameters: [*project, {name: cursor, in: query, schema: *text, description: "`now` skips the past."}, *limit]
+      parameters: [*project, {name: latest, in: query, schema: *bool, description: "Skips the past, to get a first cursor."}, *cursor, *limit]
       responses:
         default: *problem
         "200":
@@ -856,6 +910,7 @@ paths:
 
   /api/v1/projects/{project}/explain:
     post:
+      operationId: explain
       summary: Explain a log, and match it with the project's causes. Stores nothing.
       x-scope: read
       parameters: [*project, {name: test, in: query, schema: *text}, {name: status, in: query, schema: *status}]
@@ -868,11 +923,12 @@ paths:
 
   /api/v1/projects/{project}/uploads:
     post:
+      operationId: upload
       summary: Send a file of any kind that `faultline ingest` reads.
       x-scope: submit
       parameters:
         - *project
-        - {name: name, in: query, schema: *text, description: "The file's name, for messages."}
+        - {name: name, in: query, schema: {type: string, default: the upload}, description: "The file's name, for messages."}
         - {name: site, in: query, schema: *text}
         - {name: build, in: query, schema: *text}
         - {name: revision, in: query, schema: *text}
@@ -880,7 +936,8 @@ paths:
         - *group
         - {name: change_id, in: query, schema: *text}
         - {name: url, in: query, schema: *text}
-      requestBody: {content: {"*/*": {}}}
+        - *md5
+      requestBody: *file
       responses:
         default: *problem
         "200": {description: Stored., content: {application/json: {schema: {properties: {builds: {type: array, items: *int}}}}}}

@@ -1,0 +1,81 @@
+#include "schema/read/call.h"
+
+const char *
+fl_member_text(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+gint64
+fl_member_int(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+gboolean
+fl_member_bool(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}
+
+void
+fl_member_set(json_t *object, const char *key, json_t *value)
+{
+    json_object_set_new(object, key, value != NULL ? value : json_null());
+}
+
+const char *
+fl_call_get_text(const FlCall *self, const char *name)
+{
+    return fl_member_text(self->params, name);
+}
+
+gint64
+fl_call_get_int(const FlCall *self, const char *name)
+{
+    return fl_member_int(self->params, name);
+}
+
+gboolean
+fl_call_get_bool(const FlCall *self, const char *name)
+{
+    return fl_member_bool(self->params, name);
+}
+
+gint64
+fl_call_get_ceiling(const FlCall *self, guint index)
+{
+    return self->resumed ? self->cursor[index] : G_MAXINT64;
+}
+
+json_t *
+fl_call_make_page(const FlCall *self, json_t *rows)
+{
+    json_t *next = NULL;
+    json_t *row = NULL;
+    gsize i = 0;
+
+    if (json_array_remove(rows, self->limit) == 0) {
+        next = json_incref(json_object_get(json_array_get(rows, self->limit - 1), "cursor"));
+        if (next == NULL)
+            next = json_sprintf("%" G_GINT64_FORMAT, self->cursor[0] + self->limit);
+    }
+    json_array_foreach (rows, i, row)
+        json_object_del(row, "cursor");
+    return json_pack("{s:o, s:o?}", "items", rows, "next", next);
+}
+
+json_t *
+fl_call_cut_page(const FlCall *self, const json_t *all)
+{
+    gint64 total = (gint64)json_array_size(all);
+    json_t *rows = json_array();
+
+    for (gint64 i = MAX(self->cursor[0], 0); i < total && i <= self->cursor[0] + self->limit; i++)
+        json_array_append(rows, json_array_get(all, i));
+
+    json_t *page = fl_call_make_page(self, rows);
+
+    fl_member_set(page, "total", json_integer(total));
+    return page;
+}

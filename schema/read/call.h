@@ -1,0 +1,51 @@
+/* One use of a route of the API. The functions of this folder answer in the JSON that
+ * web/openapi.yaml describes, within a transaction of their caller's. */
+#pragma once
+#include "schema/records/json.h"
+#include "schema/store.h"
+
+#define FL_DAY ((gint64)86400)
+#define FL_CURSOR_PARTS 4
+
+/* Everything in it is lent. */
+typedef struct {
+    FlStore *store;
+    gint64 project;    /* the one that the path names, or that its subject is of */
+    const char *cause; /* today's id of the cause in the path */
+    gint64 id;         /* of the build, failure or verdict in the path */
+    json_t *params;    /* checked against the OpenAPI document, typed, with defaults */
+    json_t *body;      /* checked likewise */
+    GBytes *text;      /* a body that is not JSON */
+    const char *author;
+    const json_t *readable; /* names of the projects open to the caller, or NULL for all */
+    gboolean limited; /* the caller's scopes hold only for some projects */
+    const struct FlRules *rules;
+    gint64 limit;
+    gboolean resumed;               /* there is a cursor */
+    gint64 cursor[FL_CURSOR_PARTS]; /* zeros without one */
+} FlCall;
+
+/* Returns NULL, with ERROR set, if the call cannot be answered. */
+typedef json_t *FlAnswerFunc(const FlCall *call, GError **error);
+
+/* NULL, 0 or FALSE for a parameter that is absent. */
+const char *fl_call_get_text(const FlCall *self, const char *name);
+gint64 fl_call_get_int(const FlCall *self, const char *name);
+gboolean fl_call_get_bool(const FlCall *self, const char *name);
+
+/* Part INDEX of the cursor of a list in descending order, which starts above everything. */
+gint64 fl_call_get_ceiling(const FlCall *self, guint index);
+
+/* {items, next} from ROWS, which it takes: up to limit + 1 of them. The next cursor is the last
+ * item's "cursor", which is removed; for rows without one it is an offset. */
+json_t *fl_call_make_page(const FlCall *self, json_t *rows);
+/* {items, next, total} for the part of ALL that the call asks for. */
+json_t *fl_call_cut_page(const FlCall *self, const json_t *all);
+
+/* NULL, 0 or FALSE for a member that is absent or null. */
+const char *fl_member_text(const json_t *object, const char *key);
+gint64 fl_member_int(const json_t *object, const char *key);
+gboolean fl_member_bool(const json_t *object, const char *key);
+
+/* Sets a member to VALUE, which it takes, or to null if that is NULL. */
+void fl_member_set(json_t *object, const char *key, json_t *value);

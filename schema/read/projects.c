@@ -1,0 +1,184 @@
+#include "schema/read/projects.h"
+
+#include "schema/query.h"
+#include "schema/read/builds.h"
+#include "schema/read/causes.h"
+#include "schema/tasks.h"
+
+#define SUBJECT(key, from)                                                                       \
+    "SELECT p.id AS project, p.name, p.public AS 'public:bool', " key " FROM " from
+#define READABLE "(?1 IS NULL OR p.public OR p.name IN (SELECT value FROM json_each(?1)))"
+
+json_t *
+fl_read_subject(FlStore *store, const char *kind, const char *key)
+{
+    static const char *const kinds[][2] = {
+        {"project", SUBJECT("p.id", "project p WHERE p.name = ?1")},
+        {"cause", SUBJECT("c.id AS cause", "cause c JOIN project p ON p.id = c.project WHERE c.id IN "
+                                  "(?1, (SELECT cause FROM redirect WHERE id = ?1)) "
+                                  "ORDER BY c.id != ?1")},
+        {"build", SUBJECT("b.id", "build b JOIN project p ON p.id = b.project WHERE b.id = ?1")},
+        {"failure", SUBJECT("f.id", "failure f JOIN part ON part.id = f.part "
+                                    "JOIN build b ON b.id = part.build "
+                                    "JOIN project p ON p.id = b.project WHERE f.id = ?1")},
+        {"verdict",
+         SUBJECT("v.id", "verdict v JOIN project p ON p.id = v.project WHERE v.id = ?1")},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        if (g_str_equal(kind, kinds[i][0]))
+            return fl_select_object(store, kinds[i][1], FL_TEXT(key));
+    }
+    g_return_val_if_reached(NULL);
+}
+
+gint64
+fl_read_as_of(FlStore *store, gint64 project)
+{
+    return fl_select_int(
+        store, "SELECT start FROM build WHERE project = ?1 AND NOT voided ORDER BY start DESC LIMIT 1",
+        FL_INT(project));
+}
+
+json_t *
+fl_read_figures(FlStore *store)
+{
+    return fl_select_array(
+        store,
+        "SELECT name, (SELECT count(*) FROM build WHERE project = p.id) AS builds, "
+        "(SELECT coalesce(max(start), 0) FROM build WHERE project = p.id) AS newest_build, "
+        "(SELECT count(*) FROM configuration WHERE project = p.id AND missing AND NOT stale) "
+        "AS missing_builds, "
+        "(SELECT count(*) FROM source WHERE project = p.id AND last_error IS NOT NULL "
+        "AND error_time >= last_attempt) AS failing_sources, "
+        "(SELECT coalesce(sum(failing), 0) FROM cause WHERE project = p.id AND state = 'active') "
+        "AS failures, "
+        "(SELECT json_group_object(state, n) FROM (SELECT state, count(*) AS n FROM cause "
+        "WHERE project = p.id GROUP BY state)) AS 'causes:json' FROM project p ORDER BY name");
+}
+
+static FlValue
+bind_readable(const FlCall *call)
+{
+    return call->readable != NULL ? FL_JSON(call->readable) : FL_NULL;
+}
+
+static json_t *
+list_sources(const FlCall *call)
+{
+    return fl_select_array(call->store,
+                           "SELECT p.name AS project, s.name, last_attempt, last_success, "
+                           "last_error, error_time FROM source s JOIN project p ON p.id = s.project "
+                           "WHERE " READABLE " AND ?2 IN (0, p.id) ORDER BY 1, 2",
+                           bind_readable(call), FL_INT(call->project));
+}
+
+json_t *
+fl_read_status(const FlCall *call, GError **error)
+{
+    return json_pack("{s:I, s:s, s:o}", "pending", (json_int_t)fl_store_count_tasks(call->store),
+                     "version", FL_VERSION, "sources", list_sources(call));
+}
+
+json_t *
+fl_read_sources(const FlCall *call, GError **error)
+{
+    json_t *repos = fl_select_array(call->store,
+                                    "SELECT name, web_url AS url, problem FROM repo "
+                                    "WHERE project = ?1 AND position IS NOT NULL ORDER BY position",
+                                    FL_INT(call->project));
+
+    return json_pack("{s:o, s:o, s:o}", "sources", list_sources(call), "repos", repos, "gaps",
+                     fl_read_gaps(call->store, call->project));
+}
+
+json_t *
+fl_read_projects(const FlCall *call, GError **error)
+{
+    json_t *items = fl_select_array(
+        call->store,
+        "SELECT name, public AS 'public:bool', "
+        "(SELECT max(start) FROM build WHERE project = p.id) AS last_build, "
+        "(SELECT count(*) FROM cause WHERE project = p.id AND state = 'active') AS active_causes "
+        "FROM project p WHERE " READABLE " ORDER BY name",
+        bind_readable(call));
+
+    return json_pack("{s:o, s:n}", "items", items, "next");
+}
+
+/* A configuration that stopped long ago is no longer news, unless somebody expects it. */
+static json_t *
+list_missing_builds(const FlCall *call, gint64 as_of)
+{
+    return fl_select_array(
+        call->store,
+        "SELECT c.id AS configuration, c.site, c.name, b.group_name AS 'group', c.last_build, "
+        "b.start AS last_start FROM configuration c LEFT JOIN build b ON b.id = c.last_build "
+        "LEFT JOIN expected_build e ON (e.project, e.site, e.name) = (c.project, c.site, c.name) "
+        "WHERE c.project = ?1 AND iif(e.name IS NULL, c.missing AND NOT c.stale, c.missing "
+        "OR c.stale OR (c.interval IS NULL AND coalesce(b.start, 0) < ?2)) "
+        "UNION ALL SELECT NULL, site, name, group_name, NULL, NULL FROM expected_build e "
+        "WHERE project = ?1 AND NOT EXISTS (SELECT 1 FROM configuration c "
+        "WHERE (c.project, c.site, c.name) = (e.project, e.site, e.name)) "
+        "AND NOT EXISTS (SELECT 1 FROM build b "
+        "WHERE (b.project, b.site, b.name) = (e.project, e.site, e.name) AND b.start >= ?2) "
+        "ORDER BY 3, 2",
+        FL_INT(call->project), FL_INT(as_of - FL_DAY * 3 / 2));
+}
+
+json_t *
+fl_read_overview(const FlCall *call, GError **error)
+{
+    gint64 as_of = fl_read_as_of(call->store, call->project);
+    json_t *overview = fl_select_object(
+        call->store,
+        "SELECT (SELECT name FROM project WHERE id = ?1) AS project, nullif(?2, 0) AS as_of, "
+        "(SELECT count(*) FROM task WHERE project = ?1) AS pending, "
+        "coalesce(sum(b.untested), 0) AS untested, count(*) AS configurations, "
+        "(SELECT json_group_array(group_name) FROM (SELECT DISTINCT group_name FROM build "
+        "WHERE project = ?1 AND start > ?2 - ?3 ORDER BY 1)) AS 'groups:json', "
+        "(SELECT json_group_array(package) FROM (SELECT DISTINCT package FROM test "
+        "WHERE project = ?1 AND package != '' ORDER BY 1 LIMIT 500)) AS 'packages:json' "
+        "FROM configuration c JOIN build b ON b.id = c.last_build "
+        "WHERE c.project = ?1 AND NOT c.stale",
+        FL_INT(call->project), FL_INT(as_of), FL_INT(14 * FL_DAY));
+
+    json_object_update_new(overview, fl_read_cause_counts(call->store, call->project));
+    fl_member_set(overview, "missing_builds", list_missing_builds(call, as_of));
+    fl_member_set(overview, "vanished_tests", fl_read_vanished_tests(call->store, call->project));
+    return overview;
+}
+
+json_t *
+fl_read_configurations(const FlCall *call, GError **error)
+{
+    return fl_call_make_page(
+        call, fl_select_array(call->store,
+                              "SELECT c.id, c.site, c.name, b.group_name AS 'group', c.last_build, "
+                              "b.start AS last_start, c.missing AS 'missing:bool', "
+                              "c.stale AS 'stale:bool' FROM configuration c "
+                              "LEFT JOIN build b ON b.id = c.last_build WHERE c.project = ?1 "
+                              "ORDER BY c.name, c.site LIMIT ?2 + 1 OFFSET ?3",
+                              FL_INT(call->project), FL_INT(call->limit), FL_INT(call->cursor[0])));
+}
+
+/* There is one writer at a time, so ids become visible in order and a cursor skips none. */
+json_t *
+fl_read_events(const FlCall *call, GError **error)
+{
+    gint64 last = fl_call_get_bool(call, "latest")
+                      ? fl_select_int(call->store, "SELECT max(id) FROM event")
+                      : call->cursor[0];
+    json_t *page = fl_call_make_page(
+        call, fl_select_array(call->store,
+                              "SELECT id, time, kind, cause, quiet AS 'quiet:bool', "
+                              "data AS 'data:json', CAST(id AS TEXT) AS cursor FROM event "
+                              "WHERE project = ?1 AND id > ?2 ORDER BY id LIMIT ?3 + 1",
+                              FL_INT(call->project), FL_INT(last), FL_INT(call->limit)));
+    json_t *items = json_object_get(page, "items");
+
+    if (json_array_size(items) > 0)
+        last = fl_member_int(json_array_get(items, json_array_size(items) - 1), "id");
+    fl_member_set(page, "cursor", json_sprintf("%" G_GINT64_FORMAT, last));
+    return page;
+}

@@ -1,0 +1,21 @@
+/* Projects as a whole. */
+#pragma once
+#include "schema/read/call.h"
+
+/* What a path names. KIND is "project", "cause", "build", "failure" or "verdict". Returns
+ * {project: its id, name, public, and id, or for a cause cause: today's id}, or NULL if there is none. */
+json_t *fl_read_subject(FlStore *store, const char *kind, const char *key);
+
+/* The start of the project's newest build, against which age is measured; 0 if it has none. */
+gint64 fl_read_as_of(FlStore *store, gint64 project);
+
+/* For each project {name, builds, newest_build, missing_builds, failing_sources, failures,
+ * causes: {state: count}}. */
+json_t *fl_read_figures(FlStore *store);
+
+FlAnswerFunc fl_read_status;
+FlAnswerFunc fl_read_projects;
+FlAnswerFunc fl_read_overview;
+FlAnswerFunc fl_read_configurations;
+FlAnswerFunc fl_read_events;
+FlAnswerFunc fl_read_sources;

@@ -1,0 +1,16 @@
+/* The routes that need more than the database. */
+#pragma once
+#include "schema/read/call.h"
+
+FlAnswerFunc fl_answer_cause;
+FlAnswerFunc fl_answer_report;
+
+FlAnswerFunc fl_answer_log;
+FlAnswerFunc fl_answer_log_text; /* a JSON string */
+FlAnswerFunc fl_answer_log_search;
+FlAnswerFunc fl_answer_comparison;
+
+FlAnswerFunc fl_answer_search;
+FlAnswerFunc fl_answer_trial;
+FlAnswerFunc fl_answer_keep_rule;
+FlAnswerFunc fl_answer_explain;

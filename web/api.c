@@ -1,0 +1,46 @@
+#include "web/api.h"
+
+#include "schema/records/error.h"
+#include "web/route.h"
+
+static json_t *
+call_route(const char *method, const char *path, FlCall call, GError **error)
+{
+    g_autofree char *full = g_strconcat(FL_API_ROOT, path, NULL);
+    g_auto(FlRoute) route = {0};
+
+    if (!fl_route_find(&route, method, full)) {
+        fl_fail(error, FL_ERROR_NOT_FOUND, "there is no route %s %s", method, full);
+        return NULL;
+    }
+    return fl_route_answer(&route, call, error);
+}
+
+json_t *
+fl_api_get(FlStore *store, const char *path, json_t *params, GError **error)
+{
+    return call_route("GET", path, (FlCall){.store = store, .params = params}, error);
+}
+
+json_t *
+fl_api_get_items(FlStore *store, const char *path, json_t *params, GError **error)
+{
+    g_autoptr(json_t) query = params != NULL ? json_copy(params) : json_object();
+    g_autoptr(json_t) items = json_array();
+
+    do {
+        g_autoptr(json_t) page = fl_api_get(store, path, query, error);
+
+        if (page == NULL)
+            return NULL;
+        json_array_extend(items, json_object_get(page, "items"));
+        json_object_set(query, "cursor", json_object_get(page, "next"));
+    } while (fl_member_text(query, "cursor") != NULL);
+    return g_steal_pointer(&items);
+}
+
+json_t *
+fl_api_post(FlStore *store, const char *path, json_t *body, const char *author, GError **error)
+{
+    return call_route("POST", path, (FlCall){.store = store, .body = body, .author = author}, error);
+}

@@ -1,0 +1,14 @@
+/* The routes of web/openapi.yaml without HTTP, for commands that have the database itself.
+ * PATH is what follows /api/v1, not percent-encoded. STORE must not be in a transaction. */
+#pragma once
+#include "schema/records/json.h"
+#include "schema/store.h"
+
+/* PARAMS, which may be NULL, is an object of the query's parameters, as text or typed. */
+json_t *fl_api_get(FlStore *store, const char *path, json_t *params, GError **error);
+/* The items of every page of a list. */
+json_t *fl_api_get_items(FlStore *store, const char *path, json_t *params, GError **error);
+
+/* For the routes that record a verdict. A merge, a void and a rule leave the pipeline a task. */
+json_t *fl_api_post(FlStore *store, const char *path, json_t *body, const char *author,
+                    GError **error);
