@@ -514,7 +514,7 @@ paths:
     get:
       operationId: getGrid
       summary: The configurations that it hit, day by day.
-      description: Where a build does not show the cause, the cell is judged by the five tests that showed it most there.
+      description: Where a build does not show the cause, the cell is judged by the three tests that showed it most there.
       x-scope: read
       parameters:
         - *cause
@@ -861,7 +861,6 @@ paths:
                   searched: {type: integer, description: Distinct logs.}
                   complete: {type: boolean, description: False if older logs were left out.}
                   matched: *int
-                  keys: {type: array, description: "The fingerprints that it would give, where it wins.", items: {properties: {key: *text, logs: *int}}}
                   causes: {type: array, description: The causes that those logs have today., items: {properties: {id: *text, title: *text, logs: *int}}}
                   matches: *matches
 

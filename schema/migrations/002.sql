@@ -44,3 +44,6 @@ CREATE TRIGGER untally_build AFTER DELETE ON occurrence BEGIN
         AND (signature, pull_request, start, build)
             = (old.signature, old.pull_request, old.start, old.build);
 END;
+
+CREATE INDEX build_of_request ON build (configuration, pull_request, start)
+    WHERE pull_request IS NOT NULL;

@@ -79,3 +79,19 @@ fl_call_cut_page(const FlCall *self, const json_t *all)
     fl_member_set(page, "total", json_integer(total));
     return page;
 }
+
+void
+fl_member_add(json_t *object, const char *key, gint64 amount)
+{
+    fl_member_set(object, key, json_integer(fl_member_int(object, key) + amount));
+}
+
+gboolean
+fl_array_holds(const json_t *array, const char *text)
+{
+    for (gsize i = 0; i < json_array_size(array); i++) {
+        if (g_strcmp0(json_string_value(json_array_get(array, i)), text) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}

@@ -49,3 +49,7 @@ gboolean fl_member_bool(const json_t *object, const char *key);
 
 /* Sets a member to VALUE, which it takes, or to null if that is NULL. */
 void fl_member_set(json_t *object, const char *key, json_t *value);
+/* Adds to an integer member, which starts at 0. */
+void fl_member_add(json_t *object, const char *key, gint64 amount);
+
+gboolean fl_array_holds(const json_t *array, const char *text);

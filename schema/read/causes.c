@@ -1,0 +1,310 @@
+#include "schema/read/causes.h"
+
+#include "schema/read/projects.h"
+#include "schema/read/sql.h"
+#include "schema/read/verdicts.h"
+
+#define TREND_DAYS 14
+#define DETAIL_LIMIT 50
+
+/* All of these are about cause c and its newest finding n. ?2 is the project's newest build. */
+#define CAUSES "cause c JOIN finding n ON (n.failure, n.ordinal) = (c.failure, c.ordinal) "
+#define VALUE(key) "json_extract(v.value, '$." key "')"
+#define IN_FORCE(kind)                                                                             \
+    " FROM verdict v WHERE v.cause = c.id AND v.kind = '" kind "' AND v.undone_time IS NULL "
+#define LATEST(kind, what) "(SELECT " what IN_FORCE(kind) "ORDER BY v.id DESC LIMIT 1)"
+#define NOT_BACK "NOT (c.regression AND c.onset > coalesce(" VALUE("last_seen") ", v.time))"
+#define NOT_OVER "coalesce(" VALUE("until") " > CAST(strftime('%s') AS INTEGER), 1)"
+#define NOT_SPREAD                                                                                 \
+    "NOT (" VALUE("spreads") " AND (c.test_count > " VALUE("test_count") " OR "                    \
+    "c.configuration_count > " VALUE("configuration_count") "))"
+
+#define OWNER LATEST("owner", "nullif(" VALUE("owner") ", '')")
+#define ISSUE LATEST("issue", "json_object('url', " VALUE("url") ", 'label', " VALUE("label") ")")
+#define KNOWN "coalesce(" LATEST("known", NOT_BACK) ", 0)"
+#define MUTED "coalesce(" LATEST("mute", NOT_OVER " AND " NOT_SPREAD) ", 0)"
+#define IS_NEW "(c.state = 'active' AND c.onset > ?2 - 86400)"
+#define ENDED "json_extract(c.summary, '$.ended')"
+/* A fault that a changed setting set off needs somebody, whatever its kind. */
+#define FOLDED_REASON                                                                              \
+    "CASE WHEN " KNOWN " THEN 'known' WHEN " MUTED " THEN 'muted' "                                \
+    "WHEN NOT " IS_LAUNCHER " AND n.category != 'resource' THEN NULL "                             \
+    "WHEN json_array_length(c.summary, '$.changes') > 0 THEN NULL "                                \
+    "WHEN " IS_LAUNCHER " THEN 'launcher' ELSE 'resource' END"
+
+#define PAIRS "FROM signature s JOIN signature_pair x ON x.signature = s.id WHERE s.cause = c.id "
+#define HAS_TEST(condition)                                                                        \
+    "EXISTS (SELECT 1 " PAIRS "AND +x.test IN (SELECT id FROM test WHERE project = ?1 AND "        \
+    condition "))"
+#define REQUEST_BUILDS                                                                             \
+    "FROM signature s CROSS JOIN signature_build x ON x.signature = s.id AND x.pull_request = 1 "  \
+    "CROSS JOIN build b ON b.id = x.build WHERE s.cause = c.id "
+
+static json_t *
+dup_trend(FlStore *store, const char *cause, gint64 as_of)
+{
+    gint64 first = as_of / FL_DAY - TREND_DAYS + 1;
+    g_autoptr(FlQuery) q = fl_query(store,
+                                    "SELECT day - ?2, sum(failures) FROM signature_day "
+                                    "WHERE signature IN " SIGNATURES " AND day >= ?2 GROUP BY day",
+                                    FL_TEXT(cause), FL_INT(first));
+    json_t *trend = json_array();
+
+    for (int day = 0; day < TREND_DAYS; day++)
+        json_array_append_new(trend, json_integer(0));
+    while (fl_query_next(q))
+        json_array_set_new(trend, fl_query_int(q, 0), json_integer(fl_query_int(q, 1)));
+    return trend;
+}
+
+/* Where a person ruled out the first suspect, its lead says nothing of the second. */
+static void
+drop_ruled_out(json_t *incident, const json_t *row)
+{
+    json_t *ruled_out = json_object_get(json_object_get(row, "triage"), "ruled_out");
+    json_t *suspects = json_object_get(incident, "suspects");
+
+    for (gsize i = json_array_size(suspects); i-- > 0;) {
+        if (!fl_array_holds(ruled_out, fl_member_text(json_array_get(suspects, i), "commit")))
+            continue;
+        json_array_remove(suspects, i);
+        if (i == 0)
+            fl_member_set(incident, "clear_suspect", json_false());
+    }
+}
+
+static json_t *
+dup_triage(FlStore *store, const char *cause)
+{
+    json_t *triage = fl_select_object(
+        store,
+        "SELECT " OWNER " AS owner, " ISSUE " AS 'issue:json', " KNOWN " AS 'known:bool', " MUTED
+        " AS 'muted:bool', iif(" MUTED ", "
+        LATEST("mute", "json_object('until', " VALUE("until") ", 'spreads', "
+                       "json(iif(" VALUE("spreads") ", 'true', 'false')))")
+        ", NULL) AS 'mute:json', (SELECT count(*)" IN_FORCE("note") ") AS notes "
+        "FROM cause c WHERE c.id = ?1",
+        FL_TEXT(cause));
+
+    json_object_update_new(triage, fl_read_culprits(store, cause));
+    return triage;
+}
+
+static json_t *
+dup_row(FlStore *store, const char *cause, gint64 as_of)
+{
+    json_t *row = fl_select_object(
+        store,
+        "SELECT c.id, (SELECT name FROM project WHERE id = c.project) AS project, c.fingerprint, "
+        "n.rule, n.title, n.category, " EVIDENCE ", c.failure, "
+        "(SELECT t.name FROM failure f JOIN test t ON t.id = f.test WHERE f.id = c.failure) AS test, "
+        "EXISTS (SELECT 1 FROM signature WHERE project = c.project AND fingerprint = c.fingerprint "
+        "AND weakness IS NOT NULL) AS 'weak:bool', c.state, c.flaky AS 'flaky:bool', c.rate, " IS_NEW
+        " AS 'new:bool', c.regression AS 'regression:bool', c.origin, c.onset, c.first_seen, "
+        "c.last_seen, c.failures, c.failing, c.test_count, c.configuration_count, "
+        "iif(json_type(c.summary, '$.origin') IS NULL, NULL, c.summary) AS 'incident:json', "
+        FOLDED_REASON " AS folded_reason, (SELECT count(DISTINCT b.pull_request) " REQUEST_BUILDS
+        "AND x.start > ?2 - 7 * 86400 AND NOT EXISTS (SELECT 1 FROM build later "
+        "WHERE later.configuration = b.configuration AND later.pull_request = b.pull_request "
+        "AND later.start > b.start AND later.classified AND NOT later.voided)) AS blocked_requests "
+        "FROM " CAUSES "WHERE c.id = ?1",
+        FL_TEXT(cause), FL_INT(as_of));
+
+    if (row == NULL)
+        return NULL;
+    fl_member_set(row, "folded", json_boolean(fl_member_text(row, "folded_reason") != NULL));
+    fl_member_set(row, "trend", dup_trend(store, cause, as_of));
+    fl_member_set(row, "triage", dup_triage(store, cause));
+    drop_ruled_out(json_object_get(row, "incident"), row);
+    return row;
+}
+
+json_t *
+fl_read_cause_row(FlStore *store, const char *cause)
+{
+    gint64 project = fl_select_int(store, "SELECT project FROM cause WHERE id = ?1", FL_TEXT(cause));
+
+    return dup_row(store, cause, fl_read_as_of(store, project));
+}
+
+/* What is on fire comes first: new, then nobody's, then steady, then large. */
+json_t *
+fl_read_causes(const FlCall *call, GError **error)
+{
+    gint64 as_of = fl_read_as_of(call->store, call->project);
+    json_t *folded = json_object_get(call->params, "folded");
+    g_autoptr(json_t) ids = fl_select_texts(
+        call->store,
+        "SELECT c.id FROM " CAUSES "WHERE c.project = ?1 AND ?3 IN ('all', c.state) "
+        "AND (?4 IS NULL OR ?4 = (" FOLDED_REASON " IS NOT NULL)) "
+        "AND (?5 IS NULL OR ?5 = coalesce(" OWNER ", '-')) "
+        "AND (?6 = 0 OR c.onset >= ?6 OR " ENDED " >= ?6) "
+        "AND (?7 = 0 OR EXISTS (SELECT 1 " PAIRS "AND x.configuration = ?7) "
+        "OR EXISTS (SELECT 1 " REQUEST_BUILDS "AND b.configuration = ?7)) "
+        "AND (?8 IS NULL OR EXISTS (SELECT 1 " PAIRS "AND +x.configuration IN "
+        "(SELECT DISTINCT configuration FROM build b WHERE project = ?1 AND group_name = ?8)) "
+        "OR EXISTS (SELECT 1 " REQUEST_BUILDS "AND b.group_name = ?8)) "
+        "AND (?9 IS NULL OR " HAS_TEST("package = ?9") " OR ?9 = (SELECT t.package "
+        "FROM failure f JOIN test t ON t.id = f.test WHERE f.id = c.failure)) "
+        "AND (?10 IS NULL OR " CONTAINS("c.id || ' ' || n.title || ' ' || c.fingerprint || ' ' || "
+                                        "coalesce(n.text, '')", "?10")
+        " OR " HAS_TEST(CONTAINS("name", "?10")) ") "
+        "ORDER BY " FOLDED_REASON " IS NOT NULL, c.state != 'active', "
+        "iif(c.state = 'active', 0, c.last_seen) DESC, " IS_NEW " DESC, "
+        "coalesce(" OWNER ", " ISSUE ") IS NOT NULL, c.flaky, c.failing DESC, c.onset DESC, c.id",
+        FL_INT(call->project), FL_INT(as_of), FL_TEXT(fl_call_get_text(call, "state")),
+        folded != NULL ? FL_INT(json_is_true(folded)) : FL_NULL,
+        FL_TEXT(fl_call_get_text(call, "owner")), FL_INT(fl_call_get_int(call, "since")),
+        FL_INT(fl_call_get_int(call, "configuration")), FL_TEXT(fl_call_get_text(call, "group")),
+        FL_TEXT(fl_call_get_text(call, "package")), FL_TEXT(fl_call_get_text(call, "q")));
+    json_t *page = fl_call_cut_page(call, ids);
+    json_t *items = json_object_get(page, "items");
+    json_t *id = NULL;
+    gsize i = 0;
+
+    json_array_foreach (items, i, id)
+        json_array_set_new(items, i, dup_row(call->store, json_string_value(id), as_of));
+    return page;
+}
+
+json_t *
+fl_read_cause_counts(FlStore *store, gint64 project)
+{
+    return fl_select_object(
+        store,
+        "SELECT coalesce(sum(c.failing), 0) AS failures, count(*) AS causes, "
+        "count(*) FILTER (WHERE " IS_NEW ") AS new_causes, "
+        "(SELECT count(*) FROM cause c WHERE project = ?1 AND state = 'fixed' "
+        "AND " ENDED " > ?2 - 86400) AS fixed_causes, count(" FOLDED_REASON ") AS folded_causes, "
+        "(SELECT json_group_array(owner) FROM (SELECT DISTINCT " OWNER " AS owner FROM cause c "
+        "WHERE c.project = ?1 AND owner IS NOT NULL ORDER BY 1)) AS 'owners:json' "
+        "FROM " CAUSES "WHERE c.project = ?1 AND c.state = 'active'",
+        FL_INT(project), FL_INT(fl_read_as_of(store, project)));
+}
+
+char *
+fl_read_cause_of_fingerprint(FlStore *store, gint64 project, const char *fingerprint)
+{
+    return fl_select_text(store,
+                          "SELECT cause FROM signature WHERE project = ?1 AND fingerprint = ?2",
+                          FL_INT(project), FL_TEXT(fingerprint));
+}
+
+json_t *
+fl_read_incident(FlStore *store, const json_t *row, gint64 ordinal, gboolean commits)
+{
+    static const char *const lists[] = {"ranges", "fix_ranges"};
+    g_autoptr(FlQuery) q =
+        fl_query(store, "SELECT json FROM incident WHERE cause = ?1 AND ordinal = ?2",
+                 FL_TEXT(fl_member_text(row, "id")), FL_INT(ordinal));
+    json_t *incident = fl_query_next(q) ? fl_query_dup_json(q, 0) : NULL;
+    json_t *range = NULL;
+    gsize i = 0;
+
+    drop_ruled_out(incident, row);
+    for (gsize list = 0; !commits && list < G_N_ELEMENTS(lists); list++) {
+        json_array_foreach (json_object_get(incident, lists[list]), i, range) {
+            json_object_del(range, "commits");
+            json_object_del(range, "merges");
+        }
+    }
+    return incident;
+}
+
+static json_t *
+list_fingerprints(FlStore *store, const char *cause, gint64 limit, gint64 offset)
+{
+    return fl_select_array(store,
+                           "SELECT fingerprint, weakness, joined, (SELECT coalesce(sum(failures), 0) "
+                           "FROM signature_day WHERE signature = s.id) AS failures FROM (SELECT * "
+                           "FROM signature WHERE cause = ?1 ORDER BY fingerprint != (SELECT "
+                           "fingerprint FROM cause WHERE id = ?1), fingerprint LIMIT ?2 OFFSET ?3) s",
+                           FL_TEXT(cause), FL_INT(limit), FL_INT(offset));
+}
+
+json_t *
+fl_read_fingerprints(const FlCall *call, GError **error)
+{
+    return fl_call_make_page(
+        call, list_fingerprints(call->store, call->cause, call->limit + 1, call->cursor[0]));
+}
+
+static gint
+compare_failures(gconstpointer a, gconstpointer b, gpointer failures)
+{
+    gpointer first = *(const gpointer *)a;
+    gpointer second = *(const gpointer *)b;
+    int more = GPOINTER_TO_INT(g_hash_table_lookup(failures, second)) -
+               GPOINTER_TO_INT(g_hash_table_lookup(failures, first));
+
+    return more != 0 ? more : GPOINTER_TO_INT(first) - GPOINTER_TO_INT(second);
+}
+
+/* Summed here because SQLite would sort the pairs to group them, and a launcher fault has tens of
+ * thousands. */
+static void
+add_tests(FlStore *store, json_t *cause)
+{
+    g_autoptr(GHashTable) failures = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) tests = g_ptr_array_new();
+    g_autoptr(json_t) ids = json_array();
+    g_autoptr(FlQuery) q = fl_query(
+        store,
+        "SELECT test, failures FROM signature_pair WHERE signature IN " SIGNATURES " AND test != 0 "
+        "UNION ALL SELECT * FROM (SELECT test, 1 FROM occurrence WHERE ?2 AND test != 0 "
+        "AND signature IN " SIGNATURES " LIMIT 10000)",
+        FL_TEXT(fl_member_text(cause, "id")), FL_INT(fl_member_int(cause, "failures") == 0));
+
+    while (fl_query_next(q)) {
+        gpointer test = GINT_TO_POINTER(fl_query_int(q, 0));
+        int sum = GPOINTER_TO_INT(g_hash_table_lookup(failures, test)) + (int)fl_query_int(q, 1);
+
+        if (g_hash_table_insert(failures, test, GINT_TO_POINTER(sum)))
+            g_ptr_array_add(tests, test);
+    }
+    g_ptr_array_sort_with_data(tests, compare_failures, failures);
+    fl_member_set(cause, "tests", json_array());
+    for (guint i = 0; i < tests->len; i++) {
+        json_array_append_new(ids, json_integer(GPOINTER_TO_INT(tests->pdata[i])));
+        if (i < DETAIL_LIMIT)
+            json_array_append_new(
+                json_object_get(cause, "tests"),
+                fl_select_object(
+                    store, "SELECT name, package, ?2 AS failures FROM test WHERE id = ?1",
+                    FL_INT(GPOINTER_TO_INT(tests->pdata[i])),
+                    FL_INT(GPOINTER_TO_INT(g_hash_table_lookup(failures, tests->pdata[i])))));
+    }
+    fl_member_set(cause, "packages",
+                  fl_select_texts(store,
+                                  "SELECT DISTINCT package FROM json_each(?1) j JOIN test t "
+                                  "ON t.id = j.value WHERE package != '' ORDER BY 1 LIMIT 500",
+                                  FL_JSON(ids)));
+}
+
+json_t *
+fl_read_cause(const FlCall *call)
+{
+    FlStore *store = call->store;
+    json_t *cause = fl_read_cause_row(store, call->cause);
+
+    if (cause == NULL)
+        return NULL;
+
+    json_t *incidents = json_array();
+    gboolean commits = fl_call_get_bool(call, "commits");
+
+    for (json_t *incident = NULL;
+         (incident = fl_read_incident(store, cause, (gint64)json_array_size(incidents), commits));)
+        json_array_append_new(incidents, incident);
+    fl_member_set(cause, "incidents", incidents);
+    json_object_update_new(
+        cause, fl_select_object(store,
+                                "SELECT n.advice, n.reason, n.caveat, n.frames AS 'frames:json', "
+                                "(SELECT count(*) FROM signature WHERE cause = ?1) "
+                                "AS fingerprint_count FROM " CAUSES "WHERE c.id = ?1",
+                                FL_TEXT(call->cause)));
+    fl_member_set(cause, "fingerprints", list_fingerprints(store, call->cause, DETAIL_LIMIT, 0));
+    fl_member_set(cause, "verdicts", fl_read_cause_verdicts(store, call->cause));
+    add_tests(store, cause);
+    return cause;
+}

@@ -1,0 +1,200 @@
+#include "schema/read/failures.h"
+
+#include "schema/logs.h"
+#include "schema/read/sql.h"
+#include "schema/records/error.h"
+
+#define TIMED_PASSES 20
+
+/* A CountedFailure for each of the occurrences o that SELECTION picks. */
+#define COUNTED(selection, cursor)                                                                 \
+    "SELECT " FAILURE_COLUMNS ", (SELECT cause FROM signature WHERE id = o.signature) AS cause, "  \
+    "CASE o.role WHEN 0 THEN 'evidence' WHEN 1 THEN 'blocked' ELSE 'outage' END AS role, " EVIDENCE \
+    cursor " FROM (SELECT * FROM occurrence o " selection ") o "                                   \
+    "CROSS JOIN failure f ON f.id = o.failure CROSS JOIN build b ON b.id = o.build "               \
+    "LEFT JOIN finding n ON (n.failure, n.ordinal) = (o.failure, o.ordinal) "
+/* A failure with several findings is listed by the first that is of the cause ?1, if any. */
+#define IS_FIRST                                                                                   \
+    "(o.ordinal = 0 OR NOT EXISTS (SELECT 1 FROM occurrence e CROSS JOIN signature s "             \
+    "ON s.id = e.signature WHERE (e.build, e.failure) = (o.build, o.failure) "                     \
+    "AND e.ordinal < o.ordinal AND (?1 IS NULL OR s.cause = ?1))) "
+#define NEWEST_FIRST "ORDER BY o.start DESC, o.build DESC, o.failure DESC "
+
+void
+fl_name_status(json_t *row)
+{
+    fl_member_set(row, "status", json_string(fl_status_to_string(fl_member_int(row, "status"))));
+}
+
+static json_t *
+name_statuses(json_t *rows)
+{
+    json_t *row = NULL;
+    gsize i = 0;
+
+    json_array_foreach (rows, i, row)
+        fl_name_status(row);
+    return rows;
+}
+
+void
+fl_add_cause_of_failure(FlStore *store, json_t *row, gint64 failure)
+{
+    g_autoptr(json_t) found = fl_select_object(
+        store,
+        "SELECT c.id, n.title FROM failure f CROSS JOIN part p ON p.id = f.part "
+        "CROSS JOIN occurrence o ON (o.build, o.failure) = (p.build, f.id) "
+        "JOIN signature s ON s.id = o.signature JOIN cause c ON c.id = s.cause "
+        "JOIN finding n ON (n.failure, n.ordinal) = (c.failure, c.ordinal) "
+        "WHERE f.id = ?1 ORDER BY o.ordinal LIMIT 1",
+        FL_INT(failure));
+
+    fl_member_set(row, "cause", json_incref(json_object_get(found, "id")));
+    fl_member_set(row, "title", json_incref(json_object_get(found, "title")));
+}
+
+json_t *
+fl_read_failure_row(FlStore *store, gint64 failure)
+{
+    json_t *row = fl_select_object(
+        store, "SELECT " FAILURE_COLUMNS " FROM failure f " FAILURE_JOINS "WHERE f.id = ?1",
+        FL_INT(failure));
+
+    fl_name_status(row);
+    fl_add_cause_of_failure(store, row, failure);
+    return row;
+}
+
+json_t *
+fl_read_cause_failures(const FlCall *call, GError **error)
+{
+    return fl_call_make_page(
+        call,
+        name_statuses(fl_select_array(
+            call->store,
+            COUNTED("WHERE signature IN " SIGNATURES " AND pull_request IN (0, 1) "
+                    "AND (start, build, failure) < (?2, ?3, ?4) AND " IS_FIRST NEWEST_FIRST
+                    "LIMIT ?5 + 1",
+                    ", o.start || '.' || o.build || '.' || o.failure AS cursor") NEWEST_FIRST,
+            FL_TEXT(call->cause), FL_INT(fl_call_get_ceiling(call, 0)),
+            FL_INT(fl_call_get_ceiling(call, 1)), FL_INT(fl_call_get_ceiling(call, 2)),
+            FL_INT(call->limit))));
+}
+
+#define IN_BUILD(condition, cursor)                                                                \
+    COUNTED("WHERE build = ?2 AND failure > ?3 AND " condition " AND " IS_FIRST                    \
+            "ORDER BY failure LIMIT ?4",                                                           \
+            cursor)                                                                                \
+    "ORDER BY o.failure"
+
+json_t *
+fl_read_failures_in_build(FlStore *store, gint64 build, const char *cause, gint64 limit)
+{
+    return name_statuses(fl_select_array(
+        store,
+        IN_BUILD("signature IN " SIGNATURES " AND (pull_request, start) = (SELECT "
+                 "pull_request IS NOT NULL, start FROM build WHERE id = ?2)", ""),
+        FL_TEXT(cause), FL_INT(build), FL_INT(0), FL_INT(limit)));
+}
+
+json_t *
+fl_read_build_failures(const FlCall *call, GError **error)
+{
+    return fl_call_make_page(
+        call, name_statuses(fl_select_array(
+                  call->store,
+                  IN_BUILD("(?1 IS NULL OR +signature IN " SIGNATURES ")",
+                           ", CAST(o.failure AS TEXT) AS cursor"),
+                  FL_TEXT(fl_call_get_text(call, "cause")), FL_INT(call->id), FL_INT(call->cursor[0]),
+                  FL_INT(call->limit + 1))));
+}
+
+json_t *
+fl_read_failure(const FlCall *call, GError **error)
+{
+    json_t *failure = fl_select_object(
+        call->store,
+        "SELECT " FAILURE_COLUMNS ", (SELECT name FROM project WHERE id = b.project) AS project, "
+        "f.detail, f.command, f.directory, f.url, (SELECT json_object('size', size, 'pruned', "
+        "json(iif(pruned, 'true', 'false'))) FROM log WHERE id = f.log) AS 'log:json' "
+        "FROM failure f " FAILURE_JOINS "WHERE f.id = ?1",
+        FL_INT(call->id));
+
+    fl_name_status(failure);
+    fl_member_set(
+        failure, "findings",
+        fl_select_array(call->store,
+                        "SELECT (SELECT s.cause FROM occurrence o JOIN signature s "
+                        "ON s.id = o.signature WHERE (o.build, o.failure, o.ordinal) = "
+                        "(?2, ?1, n.ordinal)) AS cause, "
+                        "(SELECT fingerprint FROM signature WHERE id = n.signature) AS fingerprint, "
+                        "rule, title, category, advice, " EVIDENCE ", reason, caveat, test_case, "
+                        "frames AS 'frames:json' FROM finding n WHERE failure = ?1 ORDER BY ordinal",
+                        FL_INT(call->id), FL_INT(fl_member_int(failure, "build_id"))));
+    fl_member_set(failure, "passing_build",
+                  fl_select_object(call->store,
+                                   "SELECT " BUILD_NAME " FROM failure f JOIN passing_log l "
+                                   "ON (l.configuration, l.test) = (?2, f.test) "
+                                   "JOIN build b ON b.id = l.build WHERE f.id = ?1",
+                                   FL_INT(call->id), FL_INT(fl_member_int(failure, "configuration"))));
+    return failure;
+}
+
+static json_t *
+locate(FlStore *store, gint64 failure)
+{
+    return fl_select_object(store,
+                            "SELECT f.log, f.test, b.configuration, b.start FROM failure f " FAILURE_JOINS
+                            "WHERE f.id = ?1",
+                            FL_INT(failure));
+}
+
+GBytes *
+fl_read_log(FlStore *store, gint64 failure, gboolean passing)
+{
+    g_autoptr(json_t) at = locate(store, failure);
+
+    if (!passing)
+        return fl_store_dup_log(store, fl_member_int(at, "log"));
+    return fl_store_dup_passing_log(store, fl_member_int(at, "configuration"),
+                                    fl_member_int(at, "test"), NULL);
+}
+
+GArray *
+fl_read_passing_seconds(FlStore *store, gint64 failure)
+{
+    g_autoptr(json_t) at = locate(store, failure);
+    g_autoptr(FlQuery) q = fl_query(
+        store,
+        "SELECT (SELECT iif(r.status = ?4, r.millis / 1000.0, NULL) " ATTEMPTS("?2") WINNER
+        ") AS seconds FROM build b WHERE configuration = ?1 AND start < ?3 AND " ON_BRANCH
+        " AND seconds IS NOT NULL ORDER BY start DESC LIMIT ?5",
+        FL_INT(fl_member_int(at, "configuration")), FL_INT(fl_member_int(at, "test")),
+        FL_INT(fl_member_int(at, "start")), FL_INT(FL_STATUS_PASSED), FL_INT(TIMED_PASSES));
+    GArray *times = g_array_new(FALSE, FALSE, sizeof(double));
+
+    while (fl_query_next(q)) {
+        double seconds = fl_query_real(q, 0);
+
+        g_array_prepend_val(times, seconds);
+    }
+    return times;
+}
+
+#define LOGS(table, condition)                                                                     \
+    "SELECT (SELECT f.id FROM failure f INDEXED BY failure_by_log " FAILURE_JOINS                  \
+    "WHERE f.log = l.rowid AND b.project = ?1 ORDER BY f.id DESC LIMIT 1) AS failure, "            \
+    "CAST(l.rowid AS TEXT) AS cursor FROM " table " l WHERE " condition                            \
+    " AND l.rowid < ?3 AND failure IS NOT NULL ORDER BY l.rowid DESC LIMIT ?4 + 1"
+
+json_t *
+fl_read_logs(FlStore *store, gint64 project, const char *phrase, gint64 before, gint64 limit)
+{
+    /* Within quotes nothing is FTS5's syntax. */
+    g_autofree char *words = phrase != NULL ? g_strdelimit(g_strdup(phrase), "\"", ' ') : NULL;
+
+    return fl_select_array(store,
+                           phrase != NULL ? LOGS("log_search", "l.text MATCH '\"' || ?2 || '\"'")
+                                          : LOGS("log", "?2 IS NULL"),
+                           FL_INT(project), FL_TEXT(words), FL_INT(before), FL_INT(limit));
+}

@@ -1,0 +1,28 @@
+/* Failures and their logs. */
+#pragma once
+#include "schema/read/call.h"
+
+/* Replaces ROW's numeric status by its name. */
+void fl_name_status(json_t *row);
+/* Gives ROW the members cause and title, which are null if FAILURE does not count. */
+void fl_add_cause_of_failure(FlStore *store, json_t *row, gint64 failure);
+
+/* A FailureRow, with cause and title; or NULL. */
+json_t *fl_read_failure_row(FlStore *store, gint64 failure);
+/* The first LIMIT of a cause's failures in a build, as CountedFailure. */
+json_t *fl_read_failures_in_build(FlStore *store, gint64 build, const char *cause, gint64 limit);
+
+/* The failure's log or, with PASSING, its test's newest passing one; NULL if there is none. */
+GBytes *fl_read_log(FlStore *store, gint64 failure, gboolean passing);
+
+/* The run times (double) of the test's last passes before a failure, oldest first. */
+GArray *fl_read_passing_seconds(FlStore *store, gint64 failure);
+
+/* Up to LIMIT + 1 of the project's failure logs below the id BEFORE, most recently stored first:
+ * [{failure: its newest, cursor}]. With PHRASE, those that hold its words in a row. */
+json_t *fl_read_logs(FlStore *store, gint64 project, const char *phrase, gint64 before,
+                     gint64 limit);
+
+FlAnswerFunc fl_read_failure;
+FlAnswerFunc fl_read_cause_failures;
+FlAnswerFunc fl_read_build_failures;

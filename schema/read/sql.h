@@ -1,0 +1,48 @@
+/* Pieces of SQL that the files of this folder share. Numbers are those of schema/records/. */
+#pragma once
+#include "schema/query.h"
+#include "schema/records/finding.h"
+#include "schema/records/part.h"
+
+G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_TEST == 3 && FL_PART_NOTES == 4);
+#define IS_LAUNCHER "c.kind = 1"
+#define IS_TEST_PART "p.kind = 3"
+#define IS_NOTES_PART "p.kind = 4"
+
+/* Of the cause bound to ?1. */
+#define SIGNATURES "(SELECT id FROM signature WHERE cause = ?1)"
+
+/* The rest are about build b, failure f and finding n. */
+#define ON_BRANCH "b.pull_request IS NULL AND NOT b.voided"
+#define TEST_COUNT(b) "(" b ".passed + " b ".failed + " b ".not_run)"
+#define BUILD_NAME "b.id, b.site, b.name, b.stamp, b.start"
+#define RUN_COLUMNS                                                                                \
+    "b.id AS build_id, b.configuration, b.site, b.name AS build, b.stamp, b.start, b.pull_request"
+#define FAILURE_COLUMNS                                                                            \
+    "f.id, " RUN_COLUMNS ", (SELECT name FROM test WHERE id = f.test) AS test, f.target, "         \
+    "f.status, f.millis / 1000.0 AS seconds"
+#define FAILURE_JOINS "CROSS JOIN part p ON p.id = f.part CROSS JOIN build b ON b.id = p.build "
+#define EVIDENCE                                                                                   \
+    "iif(n.text IS NULL, NULL, json_object('line', n.line, 'text', n.text)) AS 'evidence:json'"
+
+/* The results r of a test in build b, and the order that puts the one that counts first. */
+#define ATTEMPTS(test)                                                                             \
+    "FROM live_part p CROSS JOIN result r ON r.part = p.id AND r.test = " test                     \
+    " WHERE p.build = b.id AND p.kind IN (3, 5) "
+#define WINNER "ORDER BY p.pulled, p.start DESC, p.hash DESC, r.status DESC LIMIT 1"
+
+#define CONTAINS(text, needle) "instr(lower(" text "), lower(" needle "))"
+
+/* The first column of every row, as an array of strings. */
+#define fl_select_texts(store, sql, ...) fl_select_texts_values(store, sql, FL_VALUES(__VA_ARGS__))
+
+static inline json_t *
+fl_select_texts_values(FlStore *store, const char *sql, const FlValue *values)
+{
+    g_autoptr(FlQuery) q = fl_query_new(store, sql, values);
+    json_t *texts = json_array();
+
+    while (fl_query_next(q))
+        json_array_append_new(texts, json_string(fl_query_text(q, 0)));
+    return texts;
+}

@@ -1,0 +1,163 @@
+/* How each cause in a build stands against the branch and against other pull requests. */
+#include "schema/read/builds.h"
+#include "schema/read/causes.h"
+#include "schema/read/failures.h"
+#include "schema/read/sql.h"
+
+#define SAMPLE_FAILURES 5
+
+typedef enum { NEW, OTHER_REQUESTS, BRANCH, FLAKY, ENVIRONMENT, STANDING_COUNT } Standing;
+
+static const char *const standing_names[] = {"new", "other-requests", "branch", "flaky",
+                                             "environment"};
+
+typedef struct {
+    const FlCall *call;
+    gint64 start;
+    const char *request; /* NULL on the branch */
+    json_t *merges;      /* the commits that merged the request, once needed */
+} Subject;
+
+/* The last incident to begin by UNTIL, as {ordinal, onset, over: when it ended or fell silent}. */
+static json_t *
+find_incident(FlStore *store, const char *cause, gint64 until)
+{
+    return fl_select_object(
+        store,
+        "SELECT ordinal, json_extract(text, '$.onset') AS onset, "
+        "iif(json_extract(text, '$.state') = 'active', NULL, coalesce(json_extract(text, '$.ended'), "
+        "json_extract(text, '$.last_seen'))) AS over FROM (SELECT ordinal, "
+        "iif(ordinal = 0, c.summary, i.json) AS text FROM cause c JOIN incident i ON i.cause = c.id "
+        "WHERE c.id = ?1 AND c.state != 'pull-request') WHERE onset <= ?2 ORDER BY ordinal LIMIT 1",
+        FL_TEXT(cause), FL_INT(until));
+}
+
+static gboolean
+is_merged_in_range(Subject *subject, const char *cause)
+{
+    const FlCall *call = subject->call;
+
+    if (subject->merges == NULL)
+        subject->merges = fl_read_request_commits(call->store, call->project, subject->request);
+    return fl_select_int(call->store,
+                         "SELECT 1 FROM range_commit WHERE cause = ?1 "
+                         "AND hash IN (SELECT value FROM json_each(?2))",
+                         FL_TEXT(cause), FL_JSON(subject->merges)) != 0;
+}
+
+/* Requests that the branch's own failure explains are no witnesses for this one. */
+static gint64
+count_other_requests(const Subject *subject, const char *cause)
+{
+    return fl_select_int(
+        subject->call->store,
+        "SELECT count(DISTINCT b.pull_request) FROM signature_build x "
+        "CROSS JOIN build b ON b.id = x.build WHERE x.signature IN " SIGNATURES
+        " AND x.pull_request = 1 AND x.start BETWEEN ?2 AND ?3 AND b.pull_request NOT IN ('', ?4) "
+        "AND x.start > (SELECT coalesce(iif(onset <= ?5, json_extract(summary, '$.ended'), 0), 0) "
+        "FROM cause WHERE id = ?1)",
+        FL_TEXT(cause), FL_INT(subject->start - 7 * FL_DAY), FL_INT(subject->start + FL_DAY),
+        FL_TEXT(subject->request), FL_INT(subject->start));
+}
+
+/* The branch is tested about once a day, so it may show its own fault only after a request has. */
+static Standing
+judge(Subject *subject, const json_t *cause, char **reason)
+{
+    const char *id = fl_member_text(cause, "cause");
+    gint64 until = subject->request != NULL ? subject->start + FL_DAY : subject->start - 1;
+
+    if (fl_member_bool(cause, "launcher")) {
+        *reason = g_strdup("The launcher or the scheduler failed, so the tests had no chance.");
+        return ENVIRONMENT;
+    }
+
+    g_autoptr(json_t) incident = find_incident(subject->call->store, id, until);
+    gint64 over = fl_member_int(incident, "over");
+    gboolean open = incident != NULL && (over == 0 || over >= subject->start);
+
+    if (fl_member_int(incident, "onset") > subject->start && is_merged_in_range(subject, id)) {
+        *reason = g_strdup("The branch began to show it when this request was merged.");
+        return NEW;
+    }
+    if (open && fl_member_bool(cause, "flaky")) {
+        *reason = g_strdup("It comes and goes on the branch.");
+        return FLAKY;
+    }
+    if (open) {
+        *reason = g_strdup(subject->request != NULL ? "The branch fails in the same way."
+                                                    : "An earlier build showed it.");
+        return BRANCH;
+    }
+
+    gint64 others =
+        subject->request != NULL && *subject->request != '\0' ? count_other_requests(subject, id) : 0;
+
+    if (others > 0) {
+        *reason = g_strdup_printf("%d other pull request%s in the same way.", (int)others,
+                                  others == 1 ? " fails" : "s fail");
+        return OTHER_REQUESTS;
+    }
+    if (incident != NULL)
+        *reason = g_strdup("The branch once showed it, but no longer did when this build ran.");
+    else
+        *reason = g_strdup(subject->request != NULL
+                               ? "Neither the branch nor another pull request shows it."
+                               : "No earlier build showed it.");
+    return NEW;
+}
+
+json_t *
+fl_read_standings(const FlCall *call)
+{
+    g_autoptr(json_t) build = fl_select_object(
+        call->store, "SELECT start, pull_request FROM build WHERE id = ?1", FL_INT(call->id));
+    g_autoptr(json_t) causes = fl_select_array(
+        call->store,
+        "SELECT cause, failure_count, " IS_LAUNCHER " AS 'launcher:bool', c.flaky AS 'flaky:bool' "
+        "FROM (SELECT s.cause, count(DISTINCT o.failure) AS failure_count FROM occurrence o "
+        "CROSS JOIN signature s ON s.id = o.signature WHERE o.build = ?1 GROUP BY s.cause) "
+        "JOIN cause c ON c.id = cause ORDER BY failure_count DESC, cause",
+        FL_INT(call->id));
+    Subject subject = {call, fl_member_int(build, "start"), fl_member_text(build, "pull_request")};
+    json_t *by_standing[STANDING_COUNT];
+    json_t *cause = NULL;
+    gsize i = 0;
+
+    for (int standing = 0; standing < STANDING_COUNT; standing++)
+        by_standing[standing] = json_array();
+    json_array_foreach (causes, i, cause) {
+        g_autofree char *reason = NULL;
+        Standing standing = judge(&subject, cause, &reason);
+
+        json_object_del(cause, "launcher");
+        json_object_del(cause, "flaky");
+        fl_member_set(cause, "standing", json_string(standing_names[standing]));
+        fl_member_set(cause, "reason", json_string(reason));
+        json_array_append(by_standing[standing], cause);
+    }
+    for (int standing = 1; standing < STANDING_COUNT; standing++) {
+        json_array_extend(by_standing[0], by_standing[standing]);
+        json_decref(by_standing[standing]);
+    }
+    json_decref(subject.merges);
+    return by_standing[0];
+}
+
+json_t *
+fl_read_build_causes(const FlCall *call, GError **error)
+{
+    g_autoptr(json_t) standings = fl_read_standings(call);
+    json_t *page = fl_call_cut_page(call, standings);
+    json_t *item = NULL;
+    gsize i = 0;
+
+    json_array_foreach (json_object_get(page, "items"), i, item) {
+        const char *cause = fl_member_text(item, "cause");
+
+        fl_member_set(item, "failures",
+                      fl_read_failures_in_build(call->store, call->id, cause, SAMPLE_FAILURES));
+        fl_member_set(item, "cause", fl_read_cause_row(call->store, cause));
+    }
+    return page;
+}

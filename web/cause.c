@@ -1,0 +1,143 @@
+/* A cause in full: what is stored, and what is worked out when it is asked for. */
+#include "classifiers/history/scope.h"
+#include "schema/read/causes.h"
+#include "schema/read/failures.h"
+#include "web/answers.h"
+#include "web/lines.h"
+
+#define LINES_BEFORE 4
+#define LINES_AFTER 7
+
+/* Without evidence, the end of the log is what there is to see. */
+static json_t *
+dup_context(FlStore *store, const json_t *cause)
+{
+    g_autoptr(GBytes) log = fl_read_log(store, fl_member_int(cause, "failure"), FALSE);
+    gint64 line = fl_member_int(json_object_get(cause, "evidence"), "line");
+    FlLines lines = fl_lines_of(log);
+
+    if (line == 0) {
+        for (FlLines all = lines; fl_lines_next(&all);)
+            line = all.number - LINES_AFTER;
+    }
+    return fl_lines_dup_window(&lines, line - LINES_BEFORE, LINES_BEFORE + 1 + LINES_AFTER);
+}
+
+static json_t *
+describe_places(const FlCall *call, const json_t *cause)
+{
+    g_autoptr(json_t) rows = fl_read_places(call, cause);
+    g_autofree FlPlace *places = g_new(FlPlace, json_array_size(rows) + 1);
+    json_t *row = NULL;
+    gsize i = 0;
+
+    json_array_foreach (rows, i, row)
+        places[i] = (FlPlace){fl_member_text(row, "site"), fl_member_text(row, "name"),
+                              fl_member_text(row, "host"), fl_member_bool(row, "failed")};
+    return fl_scope_describe(places, json_array_size(rows));
+}
+
+static json_t *
+describe_timeout(FlStore *store, const json_t *failure)
+{
+    if (g_strcmp0(fl_member_text(failure, "status"), "timeout") != 0)
+        return NULL;
+
+    g_autoptr(GArray) passes = fl_read_passing_seconds(store, fl_member_int(failure, "id"));
+
+    return fl_scope_describe_timeout((const double *)(gpointer)passes->data, passes->len,
+                                     json_number_value(json_object_get(failure, "seconds")));
+}
+
+static json_t *
+dup_scope(const FlCall *call, const json_t *cause, const json_t *failure)
+{
+    g_autoptr(json_t) places = describe_places(call, cause);
+    g_autoptr(json_t) timeout = describe_timeout(call->store, failure);
+
+    return json_pack("[O*, O*]", json_object_get(places, "text"), json_object_get(timeout, "text"));
+}
+
+static char *
+dup_word(const char *text)
+{
+    return g_regex_match_simple("\\A[-\\w./+:=]+\\z", text, G_REGEX_RAW, 0) ? g_strdup(text)
+                                                                            : g_shell_quote(text);
+}
+
+/* CTest picks tests by a regular expression, and has no other way before 3.29. */
+static char *
+dup_test_options(const char *test)
+{
+    gboolean memcheck = g_str_has_suffix(test, " (memcheck)");
+    gsize length = strlen(test) - (memcheck ? strlen(" (memcheck)") : 0);
+    g_autoptr(GString) pattern = g_string_new("^");
+
+    for (gsize i = 0; i < length; i++) {
+        if (strchr("^$.[]|()?*+\\", test[i]) != NULL)
+            g_string_append_c(pattern, '\\');
+        g_string_append_c(pattern, test[i]);
+    }
+
+    g_autofree char *word = dup_word(g_string_append_c(pattern, '$')->str);
+
+    return g_strconcat(memcheck ? "-T memcheck " : "", "--output-on-failure -R ", word, NULL);
+}
+
+static gboolean
+has_commits(const json_t *incident)
+{
+    json_t *range = NULL;
+    gsize i = 0;
+
+    json_array_foreach (json_object_get(incident, "ranges"), i, range) {
+        if (fl_member_int(range, "commit_count") > 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The first is for the failing build's tree; the second builds each commit that it tries. */
+static json_t *
+dup_commands(const FlCall *call, const json_t *cause, const json_t *failure)
+{
+    const char *test = fl_member_text(failure, "test");
+    gboolean configure = g_strcmp0(fl_member_text(failure, "status"), "configure-error") == 0;
+    g_autoptr(GString) reproduce = g_string_new(configure ? "cmake ." : "cmake --build .");
+    g_autoptr(GString) trial = g_string_new("cmake -S . -B build");
+
+    if (!configure)
+        g_string_append(trial, " && cmake --build build");
+    if (test != NULL) {
+        g_autofree char *options = dup_test_options(test);
+
+        g_string_printf(reproduce, "ctest %s", options);
+        g_string_append_printf(trial, " && ctest --test-dir build %s", options);
+        if (fl_member_bool(cause, "flaky"))
+            g_string_append(reproduce, " --repeat until-fail:20");
+    }
+
+    g_autofree char *database = dup_word(fl_store_get_path(call->store));
+    g_autofree char *script = dup_word(trial->str);
+    g_autofree char *bisect =
+        g_strdup_printf("faultline bisect %s --db %s -- sh -c %s", call->cause, database, script);
+
+    return json_pack("{s:s, s:s?}", "reproduce", reproduce->str, "bisect",
+                     has_commits(json_object_get(cause, "incident")) ? bisect : NULL);
+}
+
+json_t *
+fl_answer_cause(const FlCall *call, GError **error)
+{
+    json_t *cause = fl_read_cause(call);
+
+    if (cause == NULL)
+        return NULL;
+
+    g_autoptr(json_t) failure = fl_read_failure_row(call->store, fl_member_int(cause, "failure"));
+
+    fl_member_set(cause, "context", dup_context(call->store, cause));
+    fl_member_set(cause, "scope", dup_scope(call, cause, failure));
+    fl_member_set(cause, "commands", dup_commands(call, cause, failure));
+    return cause;
+}

@@ -1,0 +1,176 @@
+/* A cause as a bug report in Markdown. */
+#include "schema/read/failures.h"
+#include "web/answers.h"
+#include "web/markdown.h"
+
+#define SHOWN_TESTS 10
+#define SHOWN_FRAMES 10
+#define SHOWN_SUSPECTS 3
+#define SHORT_HASH 12
+
+/* Each '$' in FORMAT stands for the next argument, a text that is set as code. NULL is "none". */
+static void
+add(GString *out, const char *format, ...)
+{
+    va_list texts;
+
+    va_start(texts, format);
+    for (const char *c = format; *c != '\0'; c++) {
+        if (*c == '$') {
+            const char *text = va_arg(texts, const char *);
+
+            fl_markdown_add_code(out, text != NULL ? text : "none");
+        } else {
+            g_string_append_c(out, *c);
+        }
+    }
+    va_end(texts);
+}
+
+static char *
+dup_short_hash(const json_t *object, const char *key)
+{
+    return g_strndup(fl_member_text(object, key), SHORT_HASH);
+}
+
+static const char *
+plural(gint64 count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void
+add_summary(GString *out, const json_t *cause, const json_t *failure)
+{
+    g_autoptr(GDateTime) onset = g_date_time_new_from_unix_utc(fl_member_int(cause, "onset"));
+    g_autofree char *day = onset != NULL ? g_date_time_format(onset, "%F") : g_strdup("?");
+    gint64 tests = fl_member_int(cause, "test_count");
+    gint64 configurations = fl_member_int(cause, "configuration_count");
+    json_t *phrase = NULL;
+    gsize i = 0;
+
+    add(out, "## $\n\n", fl_member_text(cause, "title"));
+    g_string_append_printf(out, "- State: %s%s%s\n- Began on %s, in %d test%s and %d configuration%s\n",
+                           fl_member_text(cause, "state"),
+                           fl_member_bool(cause, "flaky") ? ", flaky" : "",
+                           fl_member_bool(cause, "regression") ? ", back after a fix" : "", day,
+                           (int)tests, plural(tests), (int)configurations, plural(configurations));
+    json_array_foreach (json_object_get(cause, "scope"), i, phrase)
+        add(out, "- Scope: $\n", json_string_value(phrase));
+    add(out, "- Last seen in $ on $, $\n- faultline cause $\n", fl_member_text(failure, "build"),
+        fl_member_text(failure, "site"), fl_member_text(failure, "stamp"), fl_member_text(cause, "id"));
+}
+
+static void
+add_evidence(GString *out, const json_t *cause)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    json_t *item = NULL;
+    gsize i = 0;
+
+    json_array_foreach (json_object_get(cause, "context"), i, item)
+        g_string_append_printf(text, "%s\n", fl_member_text(item, "text"));
+    add(out, "\n### Evidence\n\n");
+    fl_markdown_add_block(out, text->len > 0 ? text->str : "(no output)");
+    if (fl_member_text(cause, "caveat") != NULL)
+        add(out, "\nThis may be wrong: $\n", fl_member_text(cause, "caveat"));
+    g_string_truncate(text, 0);
+    json_array_foreach (json_object_get(cause, "frames"), i, item) {
+        const char *function = fl_member_text(item, "function");
+
+        if (i == SHOWN_FRAMES)
+            break;
+        g_string_append(text, function != NULL ? function : "??");
+        if (fl_member_text(item, "file") != NULL)
+            g_string_append_printf(text, " at %s", fl_member_text(item, "file"));
+        if (fl_member_int(item, "line") > 0)
+            g_string_append_printf(text, ":%d", (int)fl_member_int(item, "line"));
+        g_string_append_c(text, '\n');
+    }
+    if (text->len > 0)
+        fl_markdown_add_block(g_string_append(out, "\nStack:\n\n"), text->str);
+}
+
+static void
+add_range(GString *out, const json_t *range)
+{
+    g_autofree char *good = dup_short_hash(range, "good");
+    g_autofree char *bad = dup_short_hash(range, "bad");
+    gint64 count = fl_member_int(range, "commit_count");
+
+    add(out, "- Last good $, first bad $", good, bad);
+    if (g_strcmp0(fl_member_text(range, "repo"), "") > 0)
+        add(out, " in $", fl_member_text(range, "repo"));
+    if (count > 0)
+        g_string_append_printf(out, ": %d commit%s", (int)count, plural(count));
+    if (fl_member_text(range, "problem") != NULL)
+        add(out, " ($)", fl_member_text(range, "problem"));
+    add(out, "\n");
+}
+
+static void
+add_origin(GString *out, const json_t *incident, const json_t *culprit)
+{
+    json_t *item = NULL;
+    gsize i = 0;
+
+    g_string_append_printf(out, "\n### What set it off\n\n- Origin: %s\n",
+                           fl_member_text(incident, "origin"));
+    json_array_foreach (json_object_get(incident, "changes"), i, item)
+        add(out, "- $ changed from $ to $\n", fl_member_text(item, "name"),
+            fl_member_text(item, "before"), fl_member_text(item, "after"));
+    json_array_foreach (json_object_get(incident, "ranges"), i, item)
+        add_range(out, item);
+    if (json_is_object(culprit)) {
+        add(out, "- Confirmed culprit: $\n", fl_member_text(culprit, "commit"));
+        return;
+    }
+    json_array_foreach (json_object_get(incident, "suspects"), i, item) {
+        g_autofree char *hash = dup_short_hash(item, "commit");
+        json_t *reason = NULL;
+        gsize j = 0;
+
+        if (i == SHOWN_SUSPECTS)
+            break;
+        if (i == 0 && !fl_member_bool(incident, "clear_suspect"))
+            add(out, "- No commit stands out\n");
+        add(out, "- Suspect: $ $\n", hash, fl_member_text(item, "subject"));
+        json_array_foreach (json_object_get(item, "reasons"), j, reason)
+            add(out, "  - $\n", json_string_value(reason));
+    }
+}
+
+static void
+add_tests(GString *out, const json_t *tests)
+{
+    if (json_array_size(tests) > 0)
+        add(out, json_array_size(tests) > SHOWN_TESTS ? "\n### The tests that failed most\n\n"
+                                                      : "\n### Tests\n\n");
+    for (gsize i = 0; i < MIN(json_array_size(tests), SHOWN_TESTS); i++)
+        add(out, "- $\n", fl_member_text(json_array_get(tests, i), "name"));
+}
+
+json_t *
+fl_answer_report(const FlCall *call, GError **error)
+{
+    g_autoptr(json_t) cause = fl_answer_cause(call, error);
+
+    if (cause == NULL)
+        return NULL;
+
+    g_autoptr(json_t) failure = fl_read_failure_row(call->store, fl_member_int(cause, "failure"));
+    g_autoptr(GString) out = g_string_new(NULL);
+
+    add_summary(out, cause, failure);
+    add_evidence(out, cause);
+    if (json_is_object(json_object_get(cause, "incident")))
+        add_origin(out, json_object_get(cause, "incident"),
+                   json_object_get(json_object_get(cause, "triage"), "culprit"));
+    add_tests(out, json_object_get(cause, "tests"));
+    add(out, "\n### To reproduce\n\nIn the build tree of $:\n\n", fl_member_text(failure, "build"));
+    fl_markdown_add_block(out, fl_member_text(json_object_get(cause, "commands"), "reproduce"));
+
+    g_autofree char *markdown = g_utf8_make_valid(out->str, -1);
+
+    return json_pack("{s:O, s:s}", "title", json_object_get(cause, "title"), "markdown", markdown);
+}
