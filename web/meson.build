@@ -1,0 +1,23 @@
+sources += files(
+  'access.c',
+  'api.c',
+  'assets.c',
+  'cause.c',
+  'clients.c',
+  'difference.c',
+  'dispatch.c',
+  'document.c',
+  'lines.c',
+  'logs.c',
+  'markdown.c',
+  'metrics.c',
+  'report.c',
+  'request.c',
+  'route.c',
+  'search.c',
+  'server.c',
+  'site.c',
+  'submit.c',
+)
+sources += gnome.compile_resources('openapi', 'openapi.gresource.xml')
+subdir('ui')
