@@ -180,20 +180,20 @@ fl_access_get_session(const FlSite *site, FlStore *store, FlRequest *request)
 
     fl_request_reply_json(
         request, MHD_HTTP_OK,
-        json_pack("{s:s?, s:s, s:o, s:O?, s:s?, s:s}", "user", caller->user, "via", caller->via,
-                  "scopes", fl_scopes_dup_names(caller->scopes | (caller->local ? LOCAL_SCOPES : 0)),
-                  "projects", caller->projects, "notice", site->options.notice, "version",
-                  FL_VERSION));
+        json_pack(
+            "{s:s?, s:s, s:o, s:O?, s:s?, s:s}", "user", caller->user, "via", caller->via, "scopes",
+            fl_scopes_dup_names(caller->scopes | (caller->local ? LOCAL_SCOPES : 0)), "projects",
+            caller->projects, "notice", site->options.notice, "version", FL_VERSION));
 }
 
 static void
 set_cookie(const FlSite *site, FlRequest *request, const char *secret, int seconds)
 {
     const char *origin = fl_request_get_header(request, "origin");
-    g_autofree char *cookie = g_strdup_printf(
-        "%s=%s; Path=%s/; Max-Age=%d; HttpOnly; SameSite=Strict%s", site->cookie_name, secret,
-        site->prefix, seconds,
-        origin != NULL && g_str_has_prefix(origin, "https:") ? "; Secure" : "");
+    g_autofree char *cookie =
+        g_strdup_printf("%s=%s; Path=%s/; Max-Age=%d; HttpOnly; SameSite=Strict%s",
+                        site->cookie_name, secret, site->prefix, seconds,
+                        origin != NULL && g_str_has_prefix(origin, "https:") ? "; Secure" : "");
 
     fl_request_set_header(request, "Set-Cookie", cookie);
 }
@@ -204,9 +204,8 @@ fl_access_sign_in(const FlSite *site, FlStore *store, FlRequest *request)
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) body = fl_request_parse_body(request, &error);
 
-    if (body == NULL ||
-        !fl_document_check_body(fl_document_get_body_schema(request->route.operation), body,
-                                &error)) {
+    if (body == NULL || !fl_document_check_body(
+                            fl_document_get_body_schema(request->route.operation), body, &error)) {
         fl_request_fail(request, error);
         return;
     }

@@ -42,5 +42,6 @@ fl_api_get_items(FlStore *store, const char *path, json_t *params, GError **erro
 json_t *
 fl_api_post(FlStore *store, const char *path, json_t *body, const char *author, GError **error)
 {
-    return call_route("POST", path, (FlCall){.store = store, .body = body, .author = author}, error);
+    return call_route("POST", path, (FlCall){.store = store, .body = body, .author = author},
+                      error);
 }

@@ -151,9 +151,8 @@ check_value(const json_t *schema, const char *name, const json_t *value, GError 
 
     if (length < get_bound(schema, "minLength", 0))
         return fl_fail(error, FL_ERROR_INVALID, "\"%s\" must not be empty", name);
-    return length <= longest ||
-           fl_fail(error, FL_ERROR_INVALID, "\"%s\" is longer than %d characters", name,
-                   (int)longest);
+    return length <= longest || fl_fail(error, FL_ERROR_INVALID,
+                                        "\"%s\" is longer than %d characters", name, (int)longest);
 }
 
 static json_t *

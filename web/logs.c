@@ -12,7 +12,8 @@ load_log(const FlCall *call, gboolean passing, GError **error)
     GBytes *log = fl_read_log(call->store, call->id, passing);
 
     if (log == NULL)
-        fl_fail(error, FL_ERROR_NOT_FOUND, "no %slog of this test is stored", passing ? "passing " : "");
+        fl_fail(error, FL_ERROR_NOT_FOUND, "no %slog of this test is stored",
+                passing ? "passing " : "");
     return log;
 }
 
@@ -105,7 +106,8 @@ fl_answer_comparison(const FlCall *call, GError **error)
     FlLines passing = fl_lines_of(passing_log);
     json_t *rows = json_array();
 
-    for (gint64 i = MAX(call->cursor[0], 0); i < changes->len && i <= call->cursor[0] + call->limit; i++)
+    for (gint64 i = MAX(call->cursor[0], 0); i < changes->len && i <= call->cursor[0] + call->limit;
+         i++)
         json_array_append_new(
             rows, describe_change(&g_array_index(changes, FlChange, i), &failing, &passing));
 

@@ -88,7 +88,8 @@ add_requests(GString *text)
     for (gsize kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
         for (int digit = 2; digit <= 5; digit++)
             g_string_append_printf(
-                text, "faultline_http_requests_total{kind=\"%s\",code=\"%dxx\"} %" G_GINT64_FORMAT "\n",
+                text,
+                "faultline_http_requests_total{kind=\"%s\",code=\"%dxx\"} %" G_GINT64_FORMAT "\n",
                 kinds[kind], digit, (gint64)replies[kind][digit]);
     }
     describe(text, "http_request_seconds_total", "Time from a request's last byte to its reply.");

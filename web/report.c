@@ -50,15 +50,16 @@ add_summary(GString *out, const json_t *cause, const json_t *failure)
     gsize i = 0;
 
     add(out, "## $\n\n", fl_member_text(cause, "title"));
-    g_string_append_printf(out, "- State: %s%s%s\n- Began on %s, in %d test%s and %d configuration%s\n",
-                           fl_member_text(cause, "state"),
-                           fl_member_bool(cause, "flaky") ? ", flaky" : "",
-                           fl_member_bool(cause, "regression") ? ", back after a fix" : "", day,
-                           (int)tests, plural(tests), (int)configurations, plural(configurations));
+    g_string_append_printf(
+        out, "- State: %s%s%s\n- Began on %s, in %d test%s and %d configuration%s\n",
+        fl_member_text(cause, "state"), fl_member_bool(cause, "flaky") ? ", flaky" : "",
+        fl_member_bool(cause, "regression") ? ", back after a fix" : "", day, (int)tests,
+        plural(tests), (int)configurations, plural(configurations));
     json_array_foreach (json_object_get(cause, "scope"), i, phrase)
         add(out, "- Scope: $\n", json_string_value(phrase));
     add(out, "- Last seen in $ on $, $\n- faultline cause $\n", fl_member_text(failure, "build"),
-        fl_member_text(failure, "site"), fl_member_text(failure, "stamp"), fl_member_text(cause, "id"));
+        fl_member_text(failure, "site"), fl_member_text(failure, "stamp"),
+        fl_member_text(cause, "id"));
 }
 
 static void

@@ -6,12 +6,12 @@
 #define FL_API_ROOT "/api/v1"
 
 typedef struct {
-    json_t *item;        /* the document's entry for the path; NULL if it has none */
-    json_t *operation;   /* its entry for the method; NULL if it has none */
-    const char *id;      /* the operationId */
+    json_t *item;      /* the document's entry for the path; NULL if it has none */
+    json_t *operation; /* its entry for the method; NULL if it has none */
+    const char *id;    /* the operationId */
     FlScope scope;
-    char *subject_kind;  /* the path's variable, such as "cause"; NULL if it has none */
-    char *subject;       /* and its value */
+    char *subject_kind; /* the path's variable, such as "cause"; NULL if it has none */
+    char *subject;      /* and its value */
 } FlRoute;
 
 /* PATH is decoded. Fills in as much of SELF as there is; TRUE if there is an operation. */

@@ -1,6 +1,6 @@
 /* "Have we seen this before?": by words, by a pattern, or by a whole log. */
-#include "classifiers/log/draft.h"
 #include "classifiers/log/explain.h"
+#include "classifiers/log/trial.h"
 #include "schema/read/causes.h"
 #include "schema/read/failures.h"
 #include "schema/read/verdicts.h"
@@ -24,7 +24,8 @@ compile_phrase(const char *phrase)
         if (**word != '\0')
             g_string_append_printf(pattern, "%s%s", pattern->len > 0 ? "[^a-z0-9]+" : "", *word);
     }
-    return pattern->len > 0 ? g_regex_new(pattern->str, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL) : NULL;
+    return pattern->len > 0 ? g_regex_new(pattern->str, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL)
+                            : NULL;
 }
 
 static json_t *
@@ -94,9 +95,9 @@ count_match(const FlCall *call, json_t *trial, json_t *causes, gint64 failure, j
 json_t *
 fl_answer_trial(const FlCall *call, GError **error)
 {
-    g_autoptr(FlDraft) draft = fl_draft_new(fl_member_text(call->body, "pattern"), error);
+    g_autoptr(FlTrial) pattern = fl_trial_new(fl_member_text(call->body, "pattern"), error);
 
-    if (draft == NULL)
+    if (pattern == NULL)
         return NULL;
 
     gint64 deadline = g_get_monotonic_time() + TRIAL_SECONDS * G_TIME_SPAN_SECOND;
@@ -111,7 +112,7 @@ fl_answer_trial(const FlCall *call, GError **error)
         g_autofree char *text = NULL;
         guint line = 0;
 
-        if (log != NULL && !fl_draft_find(draft, log, &line, &text, error))
+        if (log != NULL && !fl_trial_find(pattern, log, &line, &text, error))
             return NULL;
         if (line > 0)
             count_match(call, trial, causes, failure,
@@ -126,7 +127,7 @@ json_t *
 fl_answer_keep_rule(const FlCall *call, GError **error)
 {
     const json_t *rule = call->body;
-    g_autofree char *text = fl_draft_dup_file(
+    g_autofree char *text = fl_trial_dup_file(
         fl_member_text(rule, "id"), fl_member_text(rule, "title"), fl_member_text(rule, "pattern"),
         fl_member_text(rule, "category"), fl_member_text(rule, "advice"), error);
 
@@ -146,15 +147,15 @@ describe_finding(const FlFinding *finding, const char *cause)
                                         "file", frame->file, "line", (int)frame->line, "log_line",
                                         (int)frame->log_line, "own", frame->own));
     }
-    return json_pack("{s:s?, s:s, s:s?, s:s, s:s, s:s?, s:o?, s:s?, s:s?, s:s?, s:o}", "cause", cause,
-                     "fingerprint", finding->fingerprint, "rule", finding->rule, "title",
-                     finding->title, "category", finding->category, "advice", finding->advice,
-                     "evidence",
-                     finding->text != NULL
-                         ? json_pack("{s:i, s:s}", "line", (int)finding->line, "text", finding->text)
-                         : NULL,
-                     "reason", finding->reason, "caveat", finding->caveat, "test_case",
-                     finding->test_case, "frames", frames);
+    return json_pack(
+        "{s:s?, s:s, s:s?, s:s, s:s, s:s?, s:o?, s:s?, s:s?, s:s?, s:o}", "cause", cause,
+        "fingerprint", finding->fingerprint, "rule", finding->rule, "title", finding->title,
+        "category", finding->category, "advice", finding->advice, "evidence",
+        finding->text != NULL
+            ? json_pack("{s:i, s:s}", "line", (int)finding->line, "text", finding->text)
+            : NULL,
+        "reason", finding->reason, "caveat", finding->caveat, "test_case", finding->test_case,
+        "frames", frames);
 }
 
 json_t *

@@ -146,11 +146,10 @@ send_reply(FlServer *self, struct MHD_Connection *connection, FlRequest *request
 
     if (response == NULL)
         return MHD_NO;
-    json_object_update_missing_new(request->reply_headers,
-                                   json_pack("{s:s, s:s, s:s, s:s}", "Content-Security-Policy",
-                                             POLICY, "X-Content-Type-Options", "nosniff",
-                                             "Referrer-Policy", "same-origin", "Cache-Control",
-                                             "no-store"));
+    json_object_update_missing_new(
+        request->reply_headers, json_pack("{s:s, s:s, s:s, s:s}", "Content-Security-Policy", POLICY,
+                                          "X-Content-Type-Options", "nosniff", "Referrer-Policy",
+                                          "same-origin", "Cache-Control", "no-store"));
     json_object_foreach (request->reply_headers, name, value)
         MHD_add_response_header(response, name, json_string_value(value));
 
@@ -241,7 +240,8 @@ open_socket(FlServer *self, GError **error)
     int port = g_inet_socket_address_get_port(G_INET_SOCKET_ADDRESS(bound));
 
     self->address = g_uri_join(0, "http", NULL, site->host, port, "", NULL, NULL);
-    self->url = g_strconcat(site->origin != NULL ? site->origin : self->address, site->prefix, NULL);
+    self->url =
+        g_strconcat(site->origin != NULL ? site->origin : self->address, site->prefix, NULL);
     /* Browsers share cookies between the ports of a host. */
     site->cookie_name = g_strdup_printf("faultline_%d", port);
     return TRUE;

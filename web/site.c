@@ -12,8 +12,9 @@ read_listener(FlSite *self, const char *listen, GError **error)
     struct addrinfo *found = NULL;
     int port = -1;
 
-    if (strchr(listen, '/') != NULL || !g_uri_split_network(url, 0, NULL, &self->host, &port, NULL) ||
-        port < 0 || *self->host == '\0')
+    if (strchr(listen, '/') != NULL ||
+        !g_uri_split_network(url, 0, NULL, &self->host, &port, NULL) || port < 0 ||
+        *self->host == '\0')
         return fl_fail(error, FL_ERROR_USAGE,
                        "cannot listen on \"%s\": give HOST:PORT, such as 127.0.0.1:8080", listen);
 

@@ -7,9 +7,9 @@ typedef struct {
     FlServerOptions options;
     FlServerHooks hooks;
     GSocketAddress *listener;
-    char *host;         /* as given to listen on */
-    char *prefix;       /* the public URL's path, without a final slash; may be empty */
-    char *origin;       /* the public URL's, or NULL */
+    char *host;   /* as given to listen on */
+    char *prefix; /* the public URL's path, without a final slash; may be empty */
+    char *origin; /* the public URL's, or NULL */
     char *cookie_name;
     char *spool;
     GStrv hosts;        /* in lower case */

@@ -42,8 +42,9 @@ skip_cdash_upload(FlRequest *request)
                           "/submit.php?project=NAME");
         return;
     }
-    fl_request_reply_json(request, MHD_HTTP_OK,
-                          json_pack("{s:i, s:[i], s:i}", "status", 0, "datafilesmd5", 1, "buildid", 0));
+    fl_request_reply_json(
+        request, MHD_HTTP_OK,
+        json_pack("{s:i, s:[i], s:i}", "status", 0, "datafilesmd5", 1, "buildid", 0));
 }
 
 void
@@ -73,12 +74,11 @@ fl_submit_from_ctest(const FlSite *site, FlStore *store, FlRequest *request)
         return;
     }
 
-    gint64 build = builds->len > 0
-                       ? g_array_index(builds, gint64, 0)
-                       : fl_read_build_id(store, submission.project,
-                                          fl_member_text(request->query, "site"),
-                                          fl_member_text(request->query, "build"),
-                                          fl_member_text(request->query, "stamp"));
+    gint64 build = builds->len > 0 ? g_array_index(builds, gint64, 0)
+                                   : fl_read_build_id(store, submission.project,
+                                                      fl_member_text(request->query, "site"),
+                                                      fl_member_text(request->query, "build"),
+                                                      fl_member_text(request->query, "stamp"));
 
     /* No names: ctest takes the word "error" anywhere in the reply for a failure. */
     fl_request_reply_text(request, "text/xml",

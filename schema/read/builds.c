@@ -9,11 +9,12 @@
 #define VANISHED_NAMES 20
 
 #define BUILD_COLUMNS                                                                              \
-    BUILD_NAME ", (SELECT name FROM project WHERE id = b.project) AS project, b.configuration, "   \
-               "b.group_name AS 'group', b.host, b.url, b.pull_request, b.voided AS 'voided:bool', " \
-               "b.classified AS 'classified:bool', b.outage AS 'outage:bool', json_object('passed', " \
-               "b.passed, 'failed', b.failed, 'not_run', b.not_run) AS 'tests:json', b.untested, " \
-               "b.build_errors"
+    BUILD_NAME                                                                                     \
+        ", (SELECT name FROM project WHERE id = b.project) AS project, b.configuration, "          \
+        "b.group_name AS 'group', b.host, b.url, b.pull_request, b.voided AS 'voided:bool', "      \
+        "b.classified AS 'classified:bool', b.outage AS 'outage:bool', json_object('passed', "     \
+        "b.passed, 'failed', b.failed, 'not_run', b.not_run) AS 'tests:json', b.untested, "        \
+        "b.build_errors"
 #define BUILD_CURSOR "b.start || '.' || b.id AS cursor"
 /* ?1 is the project or the configuration, whose index then gives the order. */
 #define BUILDS_BY(column)                                                                          \
@@ -23,8 +24,9 @@
 /* The branch's last build with results before build `this`. */
 #define PREVIOUS                                                                                   \
     "(SELECT b.id FROM build b WHERE b.configuration = this.configuration "                        \
-    "AND b.start < this.start AND " ON_BRANCH " AND " TEST_COUNT("b") " > 0 "                      \
-    "ORDER BY b.start DESC LIMIT 1)"
+    "AND b.start < this.start AND " ON_BRANCH                                                      \
+    " AND " TEST_COUNT("b") " > 0 "                                                                \
+                            "ORDER BY b.start DESC LIMIT 1)"
 #define TESTS_OF(build)                                                                            \
     "SELECT r.test FROM live_part p CROSS JOIN result r ON r.part = p.id "                         \
     "WHERE p.build = " build " AND " IS_TEST_PART
@@ -44,7 +46,8 @@ add_revisions(const FlCall *call, json_t *build)
 {
     json_t *revisions = fl_select_array(
         call->store,
-        "SELECT v.repo, v.hash AS 'commit', v.problem, iif(v.problem IS NULL, r.web_url, NULL) AS url "
+        "SELECT v.repo, v.hash AS 'commit', v.problem, iif(v.problem IS NULL, r.web_url, NULL) AS "
+        "url "
         "FROM build_revision v LEFT JOIN repo r ON r.project = ?2 AND r.name = v.repo "
         "WHERE v.build = ?1 ORDER BY r.position IS NULL, r.position, v.repo",
         FL_INT(fl_member_int(build, "id")), FL_INT(call->project));
@@ -61,24 +64,27 @@ add_revisions(const FlCall *call, json_t *build)
 }
 
 #define LIST_BUILDS(column)                                                                        \
-    "SELECT " BUILD_COLUMNS ", " BUILD_CURSOR " " BUILDS_BY(column) "AND +b.project = ?5 "         \
-    "AND (?6 IS NULL OR b.group_name = ?6) AND (?7 IS NULL OR b.pull_request = ?7) "               \
-    "AND (?8 IS NULL OR b.site = ?8) AND (?9 IS NULL OR b.name = ?9) "                             \
-    "AND (?10 IS NULL OR " CONTAINS("b.site || ' ' || b.name", "?10") ") " NEWEST_FIRST
+    "SELECT " BUILD_COLUMNS ", " BUILD_CURSOR " " BUILDS_BY(                                       \
+        column) "AND +b.project = ?5 "                                                             \
+                "AND (?6 IS NULL OR b.group_name = ?6) AND (?7 IS NULL OR b.pull_request = ?7) "   \
+                "AND (?8 IS NULL OR b.site = ?8) AND (?9 IS NULL OR b.name = ?9) "                 \
+                "AND (?10 IS NULL OR " CONTAINS("b.site || ' ' || b.name",                         \
+                                                "?10") ") " NEWEST_FIRST
 
 json_t *
 fl_read_builds(const FlCall *call, GError **error)
 {
     gint64 configuration = fl_call_get_int(call, "configuration");
     json_t *page = fl_call_make_page(
-        call, fl_select_array(
-                  call->store, configuration != 0 ? LIST_BUILDS("configuration") : LIST_BUILDS("project"),
-                  FL_INT(configuration != 0 ? configuration : call->project),
-                  FL_INT(fl_call_get_ceiling(call, 0)), FL_INT(fl_call_get_ceiling(call, 1)),
-                  FL_INT(call->limit), FL_INT(call->project), FL_TEXT(fl_call_get_text(call, "group")),
-                  FL_TEXT(fl_call_get_text(call, "pull_request")),
-                  FL_TEXT(fl_call_get_text(call, "site")), FL_TEXT(fl_call_get_text(call, "name")),
-                  FL_TEXT(fl_call_get_text(call, "q"))));
+        call,
+        fl_select_array(
+            call->store, configuration != 0 ? LIST_BUILDS("configuration") : LIST_BUILDS("project"),
+            FL_INT(configuration != 0 ? configuration : call->project),
+            FL_INT(fl_call_get_ceiling(call, 0)), FL_INT(fl_call_get_ceiling(call, 1)),
+            FL_INT(call->limit), FL_INT(call->project), FL_TEXT(fl_call_get_text(call, "group")),
+            FL_TEXT(fl_call_get_text(call, "pull_request")),
+            FL_TEXT(fl_call_get_text(call, "site")), FL_TEXT(fl_call_get_text(call, "name")),
+            FL_TEXT(fl_call_get_text(call, "q"))));
     json_t *build = NULL;
     gsize i = 0;
 
@@ -91,13 +97,15 @@ fl_read_builds(const FlCall *call, GError **error)
 static json_t *
 dup_vanished(FlStore *store, gint64 build, gint64 previous)
 {
-    return fl_select_object(
-        store,
-        "WITH gone AS MATERIALIZED (" TESTS_OF("?2") " AND (SELECT " TEST_COUNT("b") " FROM build b "
-        "WHERE id = ?1) > 0 EXCEPT " TESTS_OF("?1") ") SELECT (SELECT count(*) FROM gone) AS count, "
-        "json_group_array(name) AS 'tests:json' FROM (SELECT name FROM test WHERE id IN gone "
-        "ORDER BY name LIMIT ?3)",
-        FL_INT(build), FL_INT(previous), FL_INT(VANISHED_NAMES));
+    return fl_select_object(store,
+                            "WITH gone AS MATERIALIZED (" TESTS_OF("?2") " AND (SELECT " TEST_COUNT(
+                                "b") " FROM build b "
+                                     "WHERE id = ?1) > 0 EXCEPT " TESTS_OF(
+                                         "?1") ") SELECT (SELECT count(*) FROM gone) AS count, "
+                                               "json_group_array(name) AS 'tests:json' FROM "
+                                               "(SELECT name FROM test WHERE id IN gone "
+                                               "ORDER BY name LIMIT ?3)",
+                            FL_INT(build), FL_INT(previous), FL_INT(VANISHED_NAMES));
 }
 
 /* Comparing every configuration's tests would read them all, so the totals pick the builds. */
@@ -106,18 +114,21 @@ fl_read_vanished_tests(FlStore *store, gint64 project)
 {
     json_t *items = fl_select_array(
         store,
-        "SELECT this.id AS build, this.site, this.name, earlier.id AS previous FROM configuration c "
+        "SELECT this.id AS build, this.site, this.name, earlier.id AS previous FROM configuration "
+        "c "
         "JOIN build this ON this.id = c.last_build JOIN build earlier ON earlier.id = " PREVIOUS
         " WHERE c.project = ?1 AND NOT c.stale AND NOT this.outage AND this.build_errors = 0 "
-        "AND " TEST_COUNT("this") " BETWEEN 1 AND " TEST_COUNT("earlier") " - 1 "
-        "ORDER BY " TEST_COUNT("this") " - " TEST_COUNT("earlier") ", this.name LIMIT 5",
+        "AND " TEST_COUNT("this") " BETWEEN 1 AND " TEST_COUNT(
+            "earlier") " - 1 "
+                       "ORDER BY " TEST_COUNT("this") " - " TEST_COUNT(
+                           "earlier") ", this.name LIMIT 5",
         FL_INT(project));
 
     for (gsize i = json_array_size(items); i-- > 0;) {
         json_t *item = json_array_get(items, i);
 
-        json_object_update_new(
-            item, dup_vanished(store, fl_member_int(item, "build"), fl_member_int(item, "previous")));
+        json_object_update_new(item, dup_vanished(store, fl_member_int(item, "build"),
+                                                  fl_member_int(item, "previous")));
         json_object_del(item, "previous");
         if (fl_member_int(item, "count") == 0)
             json_array_remove(items, i);
@@ -129,8 +140,8 @@ json_t *
 fl_read_build(const FlCall *call, GError **error)
 {
     FlStore *store = call->store;
-    json_t *build =
-        fl_select_object(store, "SELECT " BUILD_COLUMNS " FROM build b WHERE id = ?1", FL_INT(call->id));
+    json_t *build = fl_select_object(store, "SELECT " BUILD_COLUMNS " FROM build b WHERE id = ?1",
+                                     FL_INT(call->id));
     json_t *previous = fl_select_object(store,
                                         "SELECT " BUILD_NAME " FROM build this JOIN build b "
                                         "ON b.id = " PREVIOUS " WHERE this.id = ?1",
@@ -143,7 +154,8 @@ fl_read_build(const FlCall *call, GError **error)
     json_array_foreach (standings, i, item)
         fl_member_add(counts, fl_member_text(item, "standing"), 1);
     add_revisions(call, build);
-    fl_member_set(build, "vanished_tests", dup_vanished(store, call->id, fl_member_int(previous, "id")));
+    fl_member_set(build, "vanished_tests",
+                  dup_vanished(store, call->id, fl_member_int(previous, "id")));
     fl_member_set(build, "previous", previous);
     fl_member_set(build, "standings", counts);
     fl_member_set(build, "verdicts", fl_read_build_verdicts(store, call->id));
@@ -156,15 +168,16 @@ fl_read_tests(const FlCall *call, GError **error)
     return fl_call_make_page(
         call, fl_select_array(call->store,
                               "SELECT name, package FROM test WHERE project = ?1 "
-                              "AND (?2 IS NULL OR " CONTAINS("name", "?2") ") "
-                              "ORDER BY name LIMIT ?3 + 1 OFFSET ?4",
+                              "AND (?2 IS NULL OR " CONTAINS(
+                                  "name", "?2") ") "
+                                                "ORDER BY name LIMIT ?3 + 1 OFFSET ?4",
                               FL_INT(call->project), FL_TEXT(fl_call_get_text(call, "q")),
                               FL_INT(call->limit), FL_INT(call->cursor[0])));
 }
 
 #define LIST_RUNS(column)                                                                          \
-    "SELECT " RUN_COLUMNS ", b.voided AS 'voided:bool', " BUILD_CURSOR " " BUILDS_BY(column)       \
-    "AND EXISTS (SELECT 1 " ATTEMPTS("?5") ") " NEWEST_FIRST
+    "SELECT " RUN_COLUMNS ", b.voided AS 'voided:bool', " BUILD_CURSOR                             \
+    " " BUILDS_BY(column) "AND EXISTS (SELECT 1 " ATTEMPTS("?5") ") " NEWEST_FIRST
 
 json_t *
 fl_read_results(const FlCall *call, GError **error)
@@ -180,11 +193,12 @@ fl_read_results(const FlCall *call, GError **error)
     }
 
     json_t *page = fl_call_make_page(
-        call, fl_select_array(call->store,
-                              configuration != 0 ? LIST_RUNS("configuration") : LIST_RUNS("project"),
-                              FL_INT(configuration != 0 ? configuration : call->project),
-                              FL_INT(fl_call_get_ceiling(call, 0)),
-                              FL_INT(fl_call_get_ceiling(call, 1)), FL_INT(call->limit), FL_INT(test)));
+        call,
+        fl_select_array(call->store,
+                        configuration != 0 ? LIST_RUNS("configuration") : LIST_RUNS("project"),
+                        FL_INT(configuration != 0 ? configuration : call->project),
+                        FL_INT(fl_call_get_ceiling(call, 0)), FL_INT(fl_call_get_ceiling(call, 1)),
+                        FL_INT(call->limit), FL_INT(test)));
     json_t *run = NULL;
     gsize i = 0;
 

@@ -18,7 +18,7 @@ typedef struct {
     GBytes *text;      /* a body that is not JSON */
     const char *author;
     const json_t *readable; /* names of the projects open to the caller, or NULL for all */
-    gboolean limited; /* the caller's scopes hold only for some projects */
+    gboolean limited;       /* the caller's scopes hold only for some projects */
     const struct FlRules *rules;
     gint64 limit;
     gboolean resumed;               /* there is a cursor */

@@ -16,8 +16,9 @@
 #define NOT_BACK "NOT (c.regression AND c.onset > coalesce(" VALUE("last_seen") ", v.time))"
 #define NOT_OVER "coalesce(" VALUE("until") " > CAST(strftime('%s') AS INTEGER), 1)"
 #define NOT_SPREAD                                                                                 \
-    "NOT (" VALUE("spreads") " AND (c.test_count > " VALUE("test_count") " OR "                    \
-    "c.configuration_count > " VALUE("configuration_count") "))"
+    "NOT (" VALUE("spreads") " AND (c.test_count > " VALUE(                                        \
+        "test_count") " OR "                                                                       \
+                      "c.configuration_count > " VALUE("configuration_count") "))"
 
 #define OWNER LATEST("owner", "nullif(" VALUE("owner") ", '')")
 #define ISSUE LATEST("issue", "json_object('url', " VALUE("url") ", 'label', " VALUE("label") ")")
@@ -34,8 +35,8 @@
 
 #define PAIRS "FROM signature s JOIN signature_pair x ON x.signature = s.id WHERE s.cause = c.id "
 #define HAS_TEST(condition)                                                                        \
-    "EXISTS (SELECT 1 " PAIRS "AND +x.test IN (SELECT id FROM test WHERE project = ?1 AND "        \
-    condition "))"
+    "EXISTS (SELECT 1 " PAIRS                                                                      \
+    "AND +x.test IN (SELECT id FROM test WHERE project = ?1 AND " condition "))"
 #define REQUEST_BUILDS                                                                             \
     "FROM signature s CROSS JOIN signature_build x ON x.signature = s.id AND x.pull_request = 1 "  \
     "CROSS JOIN build b ON b.id = x.build WHERE s.cause = c.id "
@@ -79,11 +80,20 @@ dup_triage(FlStore *store, const char *cause)
     json_t *triage = fl_select_object(
         store,
         "SELECT " OWNER " AS owner, " ISSUE " AS 'issue:json', " KNOWN " AS 'known:bool', " MUTED
-        " AS 'muted:bool', iif(" MUTED ", "
-        LATEST("mute", "json_object('until', " VALUE("until") ", 'spreads', "
-                       "json(iif(" VALUE("spreads") ", 'true', 'false')))")
-        ", NULL) AS 'mute:json', (SELECT count(*)" IN_FORCE("note") ") AS notes "
-        "FROM cause c WHERE c.id = ?1",
+        " AS 'muted:bool', iif(" MUTED ", " LATEST(
+            "mute",
+            "json_object('until', " VALUE(
+                "until") ", 'spreads', "
+                         "json(iif(" VALUE(
+                             "spreads") ", 'true', 'false')))") ", NULL) AS 'mute:json', (SELECT "
+                                                                "count(*)" IN_FORCE("note") ") AS "
+                                                                                            "notes "
+                                                                                            "FROM "
+                                                                                            "cause "
+                                                                                            "c "
+                                                                                            "WHERE "
+                                                                                            "c.id "
+                                                                                            "= ?1",
         FL_TEXT(cause));
 
     json_object_update_new(triage, fl_read_culprits(store, cause));
@@ -97,13 +107,16 @@ dup_row(FlStore *store, const char *cause, gint64 as_of)
         store,
         "SELECT c.id, (SELECT name FROM project WHERE id = c.project) AS project, c.fingerprint, "
         "n.rule, n.title, n.category, " EVIDENCE ", c.failure, "
-        "(SELECT t.name FROM failure f JOIN test t ON t.id = f.test WHERE f.id = c.failure) AS test, "
+        "(SELECT t.name FROM failure f JOIN test t ON t.id = f.test WHERE f.id = c.failure) AS "
+        "test, "
         "EXISTS (SELECT 1 FROM signature WHERE project = c.project AND fingerprint = c.fingerprint "
-        "AND weakness IS NOT NULL) AS 'weak:bool', c.state, c.flaky AS 'flaky:bool', c.rate, " IS_NEW
+        "AND weakness IS NOT NULL) AS 'weak:bool', c.state, c.flaky AS 'flaky:bool', "
+        "c.rate, " IS_NEW
         " AS 'new:bool', c.regression AS 'regression:bool', c.origin, c.onset, c.first_seen, "
         "c.last_seen, c.failures, c.failing, c.test_count, c.configuration_count, "
-        "iif(json_type(c.summary, '$.origin') IS NULL, NULL, c.summary) AS 'incident:json', "
-        FOLDED_REASON " AS folded_reason, (SELECT count(DISTINCT b.pull_request) " REQUEST_BUILDS
+        "iif(json_type(c.summary, '$.origin') IS NULL, NULL, c.summary) AS "
+        "'incident:json', " FOLDED_REASON
+        " AS folded_reason, (SELECT count(DISTINCT b.pull_request) " REQUEST_BUILDS
         "AND x.start > ?2 - 7 * 86400 AND NOT EXISTS (SELECT 1 FROM build later "
         "WHERE later.configuration = b.configuration AND later.pull_request = b.pull_request "
         "AND later.start > b.start AND later.classified AND NOT later.voided)) AS blocked_requests "
@@ -122,7 +135,8 @@ dup_row(FlStore *store, const char *cause, gint64 as_of)
 json_t *
 fl_read_cause_row(FlStore *store, const char *cause)
 {
-    gint64 project = fl_select_int(store, "SELECT project FROM cause WHERE id = ?1", FL_TEXT(cause));
+    gint64 project =
+        fl_select_int(store, "SELECT project FROM cause WHERE id = ?1", FL_TEXT(cause));
 
     return dup_row(store, cause, fl_read_as_of(store, project));
 }
@@ -144,14 +158,24 @@ fl_read_causes(const FlCall *call, GError **error)
         "AND (?8 IS NULL OR EXISTS (SELECT 1 " PAIRS "AND +x.configuration IN "
         "(SELECT DISTINCT configuration FROM build b WHERE project = ?1 AND group_name = ?8)) "
         "OR EXISTS (SELECT 1 " REQUEST_BUILDS "AND b.group_name = ?8)) "
-        "AND (?9 IS NULL OR " HAS_TEST("package = ?9") " OR ?9 = (SELECT t.package "
-        "FROM failure f JOIN test t ON t.id = f.test WHERE f.id = c.failure)) "
-        "AND (?10 IS NULL OR " CONTAINS("c.id || ' ' || n.title || ' ' || c.fingerprint || ' ' || "
-                                        "coalesce(n.text, '')", "?10")
-        " OR " HAS_TEST(CONTAINS("name", "?10")) ") "
-        "ORDER BY " FOLDED_REASON " IS NOT NULL, c.state != 'active', "
-        "iif(c.state = 'active', 0, c.last_seen) DESC, " IS_NEW " DESC, "
-        "coalesce(" OWNER ", " ISSUE ") IS NOT NULL, c.flaky, c.failing DESC, c.onset DESC, c.id",
+        "AND (?9 IS NULL OR " HAS_TEST(
+            "package = ?9") " OR ?9 = (SELECT t.package "
+                            "FROM failure f JOIN test t ON t.id = f.test WHERE f.id = c.failure)) "
+                            "AND (?10 IS NULL OR " CONTAINS(
+                                "c.id || ' ' || n.title || ' ' || c.fingerprint || ' ' || "
+                                "coalesce(n.text, '')",
+                                "?10") " OR " HAS_TEST(CONTAINS("name",
+                                                                "?10")) ") "
+                                                                        "ORDER BY " FOLDED_REASON
+                                                                        " IS NOT NULL, c.state != "
+                                                                        "'active', "
+                                                                        "iif(c.state = 'active', "
+                                                                        "0, c.last_seen) "
+                                                                        "DESC, " IS_NEW " DESC, "
+                                                                        "coalesce(" OWNER ", " ISSUE
+                                                                        ") IS NOT NULL, c.flaky, "
+                                                                        "c.failing DESC, c.onset "
+                                                                        "DESC, c.id",
         FL_INT(call->project), FL_INT(as_of), FL_TEXT(fl_call_get_text(call, "state")),
         folded != NULL ? FL_INT(json_is_true(folded)) : FL_NULL,
         FL_TEXT(fl_call_get_text(call, "owner")), FL_INT(fl_call_get_int(call, "since")),
@@ -214,12 +238,13 @@ fl_read_incident(FlStore *store, const json_t *row, gint64 ordinal, gboolean com
 static json_t *
 list_fingerprints(FlStore *store, const char *cause, gint64 limit, gint64 offset)
 {
-    return fl_select_array(store,
-                           "SELECT fingerprint, weakness, joined, (SELECT coalesce(sum(failures), 0) "
-                           "FROM signature_day WHERE signature = s.id) AS failures FROM (SELECT * "
-                           "FROM signature WHERE cause = ?1 ORDER BY fingerprint != (SELECT "
-                           "fingerprint FROM cause WHERE id = ?1), fingerprint LIMIT ?2 OFFSET ?3) s",
-                           FL_TEXT(cause), FL_INT(limit), FL_INT(offset));
+    return fl_select_array(
+        store,
+        "SELECT fingerprint, weakness, joined, (SELECT coalesce(sum(failures), 0) "
+        "FROM signature_day WHERE signature = s.id) AS failures FROM (SELECT * "
+        "FROM signature WHERE cause = ?1 ORDER BY fingerprint != (SELECT "
+        "fingerprint FROM cause WHERE id = ?1), fingerprint LIMIT ?2 OFFSET ?3) s",
+        FL_TEXT(cause), FL_INT(limit), FL_INT(offset));
 }
 
 json_t *

@@ -9,8 +9,8 @@
 /* A CountedFailure for each of the occurrences o that SELECTION picks. */
 #define COUNTED(selection, cursor)                                                                 \
     "SELECT " FAILURE_COLUMNS ", (SELECT cause FROM signature WHERE id = o.signature) AS cause, "  \
-    "CASE o.role WHEN 0 THEN 'evidence' WHEN 1 THEN 'blocked' ELSE 'outage' END AS role, " EVIDENCE \
-    cursor " FROM (SELECT * FROM occurrence o " selection ") o "                                   \
+    "CASE o.role WHEN 0 THEN 'evidence' WHEN 1 THEN 'blocked' ELSE 'outage' END AS "               \
+    "role, " EVIDENCE cursor " FROM (SELECT * FROM occurrence o " selection ") o "                 \
     "CROSS JOIN failure f ON f.id = o.failure CROSS JOIN build b ON b.id = o.build "               \
     "LEFT JOIN finding n ON (n.failure, n.ordinal) = (o.failure, o.ordinal) "
 /* A failure with several findings is listed by the first that is of the cause ?1, if any. */
@@ -40,14 +40,14 @@ name_statuses(json_t *rows)
 void
 fl_add_cause_of_failure(FlStore *store, json_t *row, gint64 failure)
 {
-    g_autoptr(json_t) found = fl_select_object(
-        store,
-        "SELECT c.id, n.title FROM failure f CROSS JOIN part p ON p.id = f.part "
-        "CROSS JOIN occurrence o ON (o.build, o.failure) = (p.build, f.id) "
-        "JOIN signature s ON s.id = o.signature JOIN cause c ON c.id = s.cause "
-        "JOIN finding n ON (n.failure, n.ordinal) = (c.failure, c.ordinal) "
-        "WHERE f.id = ?1 ORDER BY o.ordinal LIMIT 1",
-        FL_INT(failure));
+    g_autoptr(json_t) found =
+        fl_select_object(store,
+                         "SELECT c.id, n.title FROM failure f CROSS JOIN part p ON p.id = f.part "
+                         "CROSS JOIN occurrence o ON (o.build, o.failure) = (p.build, f.id) "
+                         "JOIN signature s ON s.id = o.signature JOIN cause c ON c.id = s.cause "
+                         "JOIN finding n ON (n.failure, n.ordinal) = (c.failure, c.ordinal) "
+                         "WHERE f.id = ?1 ORDER BY o.ordinal LIMIT 1",
+                         FL_INT(failure));
 
     fl_member_set(row, "cause", json_incref(json_object_get(found, "id")));
     fl_member_set(row, "title", json_incref(json_object_get(found, "title")));
@@ -69,16 +69,15 @@ json_t *
 fl_read_cause_failures(const FlCall *call, GError **error)
 {
     return fl_call_make_page(
-        call,
-        name_statuses(fl_select_array(
-            call->store,
-            COUNTED("WHERE signature IN " SIGNATURES " AND pull_request IN (0, 1) "
-                    "AND (start, build, failure) < (?2, ?3, ?4) AND " IS_FIRST NEWEST_FIRST
-                    "LIMIT ?5 + 1",
-                    ", o.start || '.' || o.build || '.' || o.failure AS cursor") NEWEST_FIRST,
-            FL_TEXT(call->cause), FL_INT(fl_call_get_ceiling(call, 0)),
-            FL_INT(fl_call_get_ceiling(call, 1)), FL_INT(fl_call_get_ceiling(call, 2)),
-            FL_INT(call->limit))));
+        call, name_statuses(fl_select_array(
+                  call->store,
+                  COUNTED("WHERE signature IN " SIGNATURES " AND pull_request IN (0, 1) "
+                          "AND (start, build, failure) < (?2, ?3, ?4) AND " IS_FIRST NEWEST_FIRST
+                          "LIMIT ?5 + 1",
+                          ", o.start || '.' || o.build || '.' || o.failure AS cursor") NEWEST_FIRST,
+                  FL_TEXT(call->cause), FL_INT(fl_call_get_ceiling(call, 0)),
+                  FL_INT(fl_call_get_ceiling(call, 1)), FL_INT(fl_call_get_ceiling(call, 2)),
+                  FL_INT(call->limit))));
 }
 
 #define IN_BUILD(condition, cursor)                                                                \
@@ -90,23 +89,23 @@ fl_read_cause_failures(const FlCall *call, GError **error)
 json_t *
 fl_read_failures_in_build(FlStore *store, gint64 build, const char *cause, gint64 limit)
 {
-    return name_statuses(fl_select_array(
-        store,
-        IN_BUILD("signature IN " SIGNATURES " AND (pull_request, start) = (SELECT "
-                 "pull_request IS NOT NULL, start FROM build WHERE id = ?2)", ""),
-        FL_TEXT(cause), FL_INT(build), FL_INT(0), FL_INT(limit)));
+    return name_statuses(
+        fl_select_array(store,
+                        IN_BUILD("signature IN " SIGNATURES " AND (pull_request, start) = (SELECT "
+                                 "pull_request IS NOT NULL, start FROM build WHERE id = ?2)",
+                                 ""),
+                        FL_TEXT(cause), FL_INT(build), FL_INT(0), FL_INT(limit)));
 }
 
 json_t *
 fl_read_build_failures(const FlCall *call, GError **error)
 {
-    return fl_call_make_page(
-        call, name_statuses(fl_select_array(
-                  call->store,
-                  IN_BUILD("(?1 IS NULL OR +signature IN " SIGNATURES ")",
-                           ", CAST(o.failure AS TEXT) AS cursor"),
-                  FL_TEXT(fl_call_get_text(call, "cause")), FL_INT(call->id), FL_INT(call->cursor[0]),
-                  FL_INT(call->limit + 1))));
+    return fl_call_make_page(call, name_statuses(fl_select_array(
+                                       call->store,
+                                       IN_BUILD("(?1 IS NULL OR +signature IN " SIGNATURES ")",
+                                                ", CAST(o.failure AS TEXT) AS cursor"),
+                                       FL_TEXT(fl_call_get_text(call, "cause")), FL_INT(call->id),
+                                       FL_INT(call->cursor[0]), FL_INT(call->limit + 1))));
 }
 
 json_t *
@@ -121,32 +120,34 @@ fl_read_failure(const FlCall *call, GError **error)
         FL_INT(call->id));
 
     fl_name_status(failure);
-    fl_member_set(
-        failure, "findings",
-        fl_select_array(call->store,
-                        "SELECT (SELECT s.cause FROM occurrence o JOIN signature s "
-                        "ON s.id = o.signature WHERE (o.build, o.failure, o.ordinal) = "
-                        "(?2, ?1, n.ordinal)) AS cause, "
-                        "(SELECT fingerprint FROM signature WHERE id = n.signature) AS fingerprint, "
-                        "rule, title, category, advice, " EVIDENCE ", reason, caveat, test_case, "
-                        "frames AS 'frames:json' FROM finding n WHERE failure = ?1 ORDER BY ordinal",
-                        FL_INT(call->id), FL_INT(fl_member_int(failure, "build_id"))));
+    fl_member_set(failure, "findings",
+                  fl_select_array(
+                      call->store,
+                      "SELECT (SELECT s.cause FROM occurrence o JOIN signature s "
+                      "ON s.id = o.signature WHERE (o.build, o.failure, o.ordinal) = "
+                      "(?2, ?1, n.ordinal)) AS cause, "
+                      "(SELECT fingerprint FROM signature WHERE id = n.signature) AS fingerprint, "
+                      "rule, title, category, advice, " EVIDENCE ", reason, caveat, test_case, "
+                      "frames AS 'frames:json' FROM finding n WHERE failure = ?1 ORDER BY ordinal",
+                      FL_INT(call->id), FL_INT(fl_member_int(failure, "build_id"))));
     fl_member_set(failure, "passing_build",
                   fl_select_object(call->store,
                                    "SELECT " BUILD_NAME " FROM failure f JOIN passing_log l "
                                    "ON (l.configuration, l.test) = (?2, f.test) "
                                    "JOIN build b ON b.id = l.build WHERE f.id = ?1",
-                                   FL_INT(call->id), FL_INT(fl_member_int(failure, "configuration"))));
+                                   FL_INT(call->id),
+                                   FL_INT(fl_member_int(failure, "configuration"))));
     return failure;
 }
 
 static json_t *
 locate(FlStore *store, gint64 failure)
 {
-    return fl_select_object(store,
-                            "SELECT f.log, f.test, b.configuration, b.start FROM failure f " FAILURE_JOINS
-                            "WHERE f.id = ?1",
-                            FL_INT(failure));
+    return fl_select_object(
+        store,
+        "SELECT f.log, f.test, b.configuration, b.start FROM failure f " FAILURE_JOINS
+        "WHERE f.id = ?1",
+        FL_INT(failure));
 }
 
 GBytes *

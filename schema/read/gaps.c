@@ -54,10 +54,11 @@ fl_read_gaps(FlStore *store, gint64 project)
         for (gsize last = count; last > NAMED_CONFIGURATIONS; last--)
             json_array_remove(configurations, last - 1);
         if (count > 0)
-            json_array_append_new(
-                items, json_pack("{s:s, s:s, s:s, s:s?, s:i, s:O}", "kind", gaps[i].kind, "summary",
-                                 gaps[i].summary, "remedy", gaps[i].remedy, "line", gaps[i].line,
-                                 "configuration_count", (int)count, "configurations", configurations));
+            json_array_append_new(items,
+                                  json_pack("{s:s, s:s, s:s, s:s?, s:i, s:O}", "kind", gaps[i].kind,
+                                            "summary", gaps[i].summary, "remedy", gaps[i].remedy,
+                                            "line", gaps[i].line, "configuration_count", (int)count,
+                                            "configurations", configurations));
     }
     return items;
 }

@@ -24,10 +24,11 @@ list_witnesses(const FlCall *call, gint64 configuration)
 static const char *
 judge_build_step(FlStore *store, gint64 build)
 {
-    g_autoptr(FlQuery) q = fl_query(store,
-                                    "SELECT build_errors, passed OR EXISTS (SELECT 1 FROM live_part "
-                                    "WHERE build = ?1 AND kind = ?2) FROM build WHERE id = ?1",
-                                    FL_INT(build), FL_INT(FL_PART_BUILD));
+    g_autoptr(FlQuery) q =
+        fl_query(store,
+                 "SELECT build_errors, passed OR EXISTS (SELECT 1 FROM live_part "
+                 "WHERE build = ?1 AND kind = ?2) FROM build WHERE id = ?1",
+                 FL_INT(build), FL_INT(FL_PART_BUILD));
 
     if (!fl_query_next(q))
         return "not-run";
@@ -100,11 +101,12 @@ dup_cells(const FlCall *call, gint64 configuration, GHashTable *shown, gint64 fr
         int failures = GPOINTER_TO_INT(g_hash_table_lookup(shown, GINT_TO_POINTER(builds[day])));
 
         json_array_append_new(
-            cells, builds[day] == 0
-                       ? json_null()
-                       : json_pack("{s:s, s:I, s:i}", "outcome",
-                                   failures > 0 ? "cause" : judge(call->store, builds[day], witnesses),
-                                   "build", (json_int_t)builds[day], "failures", failures));
+            cells,
+            builds[day] == 0
+                ? json_null()
+                : json_pack("{s:s, s:I, s:i}", "outcome",
+                            failures > 0 ? "cause" : judge(call->store, builds[day], witnesses),
+                            "build", (json_int_t)builds[day], "failures", failures));
     }
     return cells;
 }
@@ -116,20 +118,22 @@ fl_read_grid(const FlCall *call, GError **error)
     gint64 until = fl_call_get_int(call, "until");
 
     if (until == 0)
-        until = fl_select_int(call->store, "SELECT min(last_seen + ?2, ?3) FROM cause WHERE id = ?1",
-                              FL_TEXT(call->cause), FL_INT(MIN(days / 3, 7) * FL_DAY),
-                              FL_INT(fl_read_as_of(call->store, call->project)));
+        until =
+            fl_select_int(call->store, "SELECT min(last_seen + ?2, ?3) FROM cause WHERE id = ?1",
+                          FL_TEXT(call->cause), FL_INT(MIN(days / 3, 7) * FL_DAY),
+                          FL_INT(fl_read_as_of(call->store, call->project)));
 
     gint64 from = (until / FL_DAY - days + 1) * FL_DAY;
     g_autoptr(GHashTable) shown = count_shown(call, from, from + days * FL_DAY);
     json_t *page = fl_call_make_page(
-        call, fl_select_array(call->store,
-                              "SELECT id AS configuration, site, name FROM configuration c "
-                              "WHERE project = ?2 AND EXISTS (SELECT 1 FROM signature_pair "
-                              "WHERE signature IN " SIGNATURES " "
-                              "AND configuration = c.id) ORDER BY name, site LIMIT ?3 + 1 OFFSET ?4",
-                              FL_TEXT(call->cause), FL_INT(call->project), FL_INT(call->limit),
-                              FL_INT(call->cursor[0])));
+        call,
+        fl_select_array(call->store,
+                        "SELECT id AS configuration, site, name FROM configuration c "
+                        "WHERE project = ?2 AND EXISTS (SELECT 1 FROM signature_pair "
+                        "WHERE signature IN " SIGNATURES " "
+                        "AND configuration = c.id) ORDER BY name, site LIMIT ?3 + 1 OFFSET ?4",
+                        FL_TEXT(call->cause), FL_INT(call->project), FL_INT(call->limit),
+                        FL_INT(call->cursor[0])));
     json_t *starts = json_array();
     json_t *item = NULL;
     gsize i = 0;
@@ -155,14 +159,16 @@ fl_read_places(const FlCall *call, const json_t *row)
         "SELECT c.id, c.site, c.name, host, 1 AS 'failed:bool' FROM (SELECT DISTINCT "
         "b.configuration, b.host " SHOWN ") JOIN configuration c ON c.id = configuration",
         FL_TEXT(call->cause), FL_INT(from), FL_INT(until));
-    g_autoptr(GArray) witnesses = list_witnesses(call, fl_member_int(json_array_get(places, 0), "id"));
+    g_autoptr(GArray) witnesses =
+        list_witnesses(call, fl_member_int(json_array_get(places, 0), "id"));
     g_autoptr(GHashTable) shown = count_shown(call, from, until);
-    g_autoptr(FlQuery) q = fl_query(
-        call->store,
-        "SELECT b.id, c.site, c.name, b.host, 0 AS 'failed:bool' FROM build b "
-        "JOIN configuration c ON c.id = b.configuration WHERE b.project = ?1 "
-        "AND b.start BETWEEN ?2 AND ?3 AND " ON_BRANCH " AND classified ORDER BY b.start DESC LIMIT ?4",
-        FL_INT(call->project), FL_INT(from), FL_INT(until), FL_INT(PLACE_LIMIT));
+    g_autoptr(FlQuery) q =
+        fl_query(call->store,
+                 "SELECT b.id, c.site, c.name, b.host, 0 AS 'failed:bool' FROM build b "
+                 "JOIN configuration c ON c.id = b.configuration WHERE b.project = ?1 "
+                 "AND b.start BETWEEN ?2 AND ?3 AND " ON_BRANCH
+                 " AND classified ORDER BY b.start DESC LIMIT ?4",
+                 FL_INT(call->project), FL_INT(from), FL_INT(until), FL_INT(PLACE_LIMIT));
 
     while (fl_query_next(q)) {
         if (!g_hash_table_contains(shown, GINT_TO_POINTER(fl_query_int(q, 0))) &&

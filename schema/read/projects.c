@@ -5,7 +5,7 @@
 #include "schema/read/causes.h"
 #include "schema/tasks.h"
 
-#define SUBJECT(key, from)                                                                       \
+#define SUBJECT(key, from)                                                                         \
     "SELECT p.id AS project, p.name, p.public AS 'public:bool', " key " FROM " from
 #define READABLE "(?1 IS NULL OR p.public OR p.name IN (SELECT value FROM json_each(?1)))"
 
@@ -14,7 +14,8 @@ fl_read_subject(FlStore *store, const char *kind, const char *key)
 {
     static const char *const kinds[][2] = {
         {"project", SUBJECT("p.id", "project p WHERE p.name = ?1")},
-        {"cause", SUBJECT("c.id AS cause", "cause c JOIN project p ON p.id = c.project WHERE c.id IN "
+        {"cause",
+         SUBJECT("c.id AS cause", "cause c JOIN project p ON p.id = c.project WHERE c.id IN "
                                   "(?1, (SELECT cause FROM redirect WHERE id = ?1)) "
                                   "ORDER BY c.id != ?1")},
         {"build", SUBJECT("b.id", "build b JOIN project p ON p.id = b.project WHERE b.id = ?1")},
@@ -36,7 +37,8 @@ gint64
 fl_read_as_of(FlStore *store, gint64 project)
 {
     return fl_select_int(
-        store, "SELECT start FROM build WHERE project = ?1 AND NOT voided ORDER BY start DESC LIMIT 1",
+        store,
+        "SELECT start FROM build WHERE project = ?1 AND NOT voided ORDER BY start DESC LIMIT 1",
         FL_INT(project));
 }
 
@@ -66,11 +68,12 @@ bind_readable(const FlCall *call)
 static json_t *
 list_sources(const FlCall *call)
 {
-    return fl_select_array(call->store,
-                           "SELECT p.name AS project, s.name, last_attempt, last_success, "
-                           "last_error, error_time FROM source s JOIN project p ON p.id = s.project "
-                           "WHERE " READABLE " AND ?2 IN (0, p.id) ORDER BY 1, 2",
-                           bind_readable(call), FL_INT(call->project));
+    return fl_select_array(
+        call->store,
+        "SELECT p.name AS project, s.name, last_attempt, last_success, "
+        "last_error, error_time FROM source s JOIN project p ON p.id = s.project "
+        "WHERE " READABLE " AND ?2 IN (0, p.id) ORDER BY 1, 2",
+        bind_readable(call), FL_INT(call->project));
 }
 
 json_t *

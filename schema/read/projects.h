@@ -3,7 +3,8 @@
 #include "schema/read/call.h"
 
 /* What a path names. KIND is "project", "cause", "build", "failure" or "verdict". Returns
- * {project: its id, name, public, and id, or for a cause cause: today's id}, or NULL if there is none. */
+ * {project: its id, name, public, and id, or for a cause cause: today's id}, or NULL if there is
+ * none. */
 json_t *fl_read_subject(FlStore *store, const char *kind, const char *key);
 
 /* The start of the project's newest build, against which age is measured; 0 if it has none. */

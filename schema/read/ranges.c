@@ -10,14 +10,14 @@ json_t *
 fl_read_request_commits(FlStore *store, gint64 project, const char *number)
 {
     guint64 wanted = g_ascii_strtoull(number + strspn(number, "#! "), NULL, 10);
-    g_autoptr(FlQuery) q = fl_query(
-        store,
-        "SELECT k.hash, coalesce(p.message, k.subject) AS said "
-        "FROM (SELECT DISTINCT x.repo, x.hash FROM " PROJECT_RANGE_COMMITS ") x "
-        "CROSS JOIN repo r ON r.project = ?1 AND r.name = x.repo "
-        "CROSS JOIN repo_commit k ON (k.repo, k.hash) = (r.id, x.hash) "
-        "LEFT JOIN patch p ON (p.repo, p.hash) = (r.id, x.hash) WHERE instr(said, ?2)",
-        FL_INT(project), FL_INT(wanted));
+    g_autoptr(FlQuery) q =
+        fl_query(store,
+                 "SELECT k.hash, coalesce(p.message, k.subject) AS said "
+                 "FROM (SELECT DISTINCT x.repo, x.hash FROM " PROJECT_RANGE_COMMITS ") x "
+                 "CROSS JOIN repo r ON r.project = ?1 AND r.name = x.repo "
+                 "CROSS JOIN repo_commit k ON (k.repo, k.hash) = (r.id, x.hash) "
+                 "LEFT JOIN patch p ON (p.repo, p.hash) = (r.id, x.hash) WHERE instr(said, ?2)",
+                 FL_INT(project), FL_INT(wanted));
     json_t *hashes = json_array();
 
     while (wanted > 0 && fl_query_next(q)) {
@@ -115,7 +115,8 @@ fl_read_ranges(const FlCall *call, GError **error)
             call->store,
             "WITH hit AS (SELECT id AS cause, 0 AS ordinal, NULL AS repo, summary AS incident "
             "FROM cause WHERE ?2 = 'null' AND project = ?1 AND ?3 IN ('all', state) "
-            "UNION ALL SELECT cause, ordinal, repo, i.json FROM (SELECT DISTINCT x.cause, x.ordinal, "
+            "UNION ALL SELECT cause, ordinal, repo, i.json FROM (SELECT DISTINCT x.cause, "
+            "x.ordinal, "
             "x.repo FROM json_each(?2) w CROSS JOIN " PROJECT_RANGE_COMMITS
             "WHERE x.hash >= w.value AND x.hash < w.value || 'g') "
             "JOIN incident i USING (cause, ordinal)) "

@@ -6,7 +6,14 @@
 
 #define SAMPLE_FAILURES 5
 
-typedef enum { NEW, OTHER_REQUESTS, BRANCH, FLAKY, ENVIRONMENT, STANDING_COUNT } Standing;
+typedef enum {
+    NEW,
+    OTHER_REQUESTS,
+    BRANCH,
+    FLAKY,
+    ENVIRONMENT,
+    STANDING_COUNT
+} Standing;
 
 static const char *const standing_names[] = {"new", "other-requests", "branch", "flaky",
                                              "environment"};
@@ -25,9 +32,11 @@ find_incident(FlStore *store, const char *cause, gint64 until)
     return fl_select_object(
         store,
         "SELECT ordinal, json_extract(text, '$.onset') AS onset, "
-        "iif(json_extract(text, '$.state') = 'active', NULL, coalesce(json_extract(text, '$.ended'), "
+        "iif(json_extract(text, '$.state') = 'active', NULL, coalesce(json_extract(text, "
+        "'$.ended'), "
         "json_extract(text, '$.last_seen'))) AS over FROM (SELECT ordinal, "
-        "iif(ordinal = 0, c.summary, i.json) AS text FROM cause c JOIN incident i ON i.cause = c.id "
+        "iif(ordinal = 0, c.summary, i.json) AS text FROM cause c JOIN incident i ON i.cause = "
+        "c.id "
         "WHERE c.id = ?1 AND c.state != 'pull-request') WHERE onset <= ?2 ORDER BY ordinal LIMIT 1",
         FL_TEXT(cause), FL_INT(until));
 }
@@ -90,8 +99,9 @@ judge(Subject *subject, const json_t *cause, char **reason)
         return BRANCH;
     }
 
-    gint64 others =
-        subject->request != NULL && *subject->request != '\0' ? count_other_requests(subject, id) : 0;
+    gint64 others = subject->request != NULL && *subject->request != '\0'
+                        ? count_other_requests(subject, id)
+                        : 0;
 
     if (others > 0) {
         *reason = g_strdup_printf("%d other pull request%s in the same way.", (int)others,

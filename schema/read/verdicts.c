@@ -14,17 +14,17 @@
 json_t *
 fl_read_cause_verdicts(FlStore *store, const char *cause)
 {
-    return fl_select_array(store,
-                           "SELECT " VERDICT_COLUMNS " FROM verdict WHERE cause = ?1 ORDER BY id DESC",
-                           FL_TEXT(cause));
+    return fl_select_array(
+        store, "SELECT " VERDICT_COLUMNS " FROM verdict WHERE cause = ?1 ORDER BY id DESC",
+        FL_TEXT(cause));
 }
 
 json_t *
 fl_read_build_verdicts(FlStore *store, gint64 build)
 {
-    return fl_select_array(store,
-                           "SELECT " VERDICT_COLUMNS " FROM verdict WHERE build = ?1 ORDER BY id DESC",
-                           FL_INT(build));
+    return fl_select_array(
+        store, "SELECT " VERDICT_COLUMNS " FROM verdict WHERE build = ?1 ORDER BY id DESC",
+        FL_INT(build));
 }
 
 json_t *
@@ -47,7 +47,8 @@ fl_read_culprits(FlStore *store, const char *cause)
     g_autoptr(FlQuery) q = fl_query(
         store,
         "SELECT said.repo, said.hash, k.subject, k.author, confirmed FROM (SELECT max(v.id) AS id, "
-        "v.project, json_extract(value, '$.repo') AS repo, json_extract(value, '$.commit') AS hash, "
+        "v.project, json_extract(value, '$.repo') AS repo, json_extract(value, '$.commit') AS "
+        "hash, "
         "json_extract(value, '$.confirmed') AS confirmed FROM verdict v "
         "JOIN cause c ON c.id = v.cause WHERE v.cause = ?1 AND v.kind = 'culprit' "
         "AND undone_time IS NULL AND NOT (c.regression AND c.onset > json_extract(value, "
@@ -85,7 +86,8 @@ queue_consequences(const FlCall *call, const json_t *verdict)
     if (g_strcmp0(kind, "merge") == 0)
         fl_store_add_task(call->store, FL_TASK_REGROUP, call->project, 0);
     else if (g_strcmp0(kind, "void") == 0)
-        fl_store_add_task(call->store, FL_TASK_BUILD, call->project, fl_member_int(verdict, "build"));
+        fl_store_add_task(call->store, FL_TASK_BUILD, call->project,
+                          fl_member_int(verdict, "build"));
     else if (g_strcmp0(kind, "rule") == 0)
         fl_store_add_task_everywhere(call->store, FL_TASK_RECLASSIFY);
 }
@@ -154,11 +156,12 @@ complete_culprit(const FlCall *call, json_t *value, GError **error)
         return fl_fail(error, FL_ERROR_INVALID,
                        "\"commit\" %s is ambiguous: give more digits, or \"repo\"", hash);
     if (json_array_size(found) == 0 && strlen(hash) < 40)
-        return fl_fail(error, FL_ERROR_INVALID, "\"commit\" %s is not known: give its full hash", hash);
+        return fl_fail(error, FL_ERROR_INVALID, "\"commit\" %s is not known: give its full hash",
+                       hash);
     fl_member_set(value, "commit", json_string(hash));
     json_object_update(value, json_array_get(found, 0));
-    return json_object_update_missing_new(value, json_pack("{s:s, s:b}", "repo", "", "confirmed", 1)) ==
-           0;
+    return json_object_update_missing_new(value,
+                                          json_pack("{s:s, s:b}", "repo", "", "confirmed", 1)) == 0;
 }
 
 static gboolean
@@ -212,18 +215,20 @@ json_t *
 fl_write_build_verdict(const FlCall *call, GError **error)
 {
     gint64 held = fl_select_int(
-        call->store, "SELECT id FROM verdict WHERE build = ?1 AND kind = 'void' AND undone_time IS NULL",
+        call->store,
+        "SELECT id FROM verdict WHERE build = ?1 AND kind = 'void' AND undone_time IS NULL",
         FL_INT(call->id));
 
-    return held != 0 ? read_verdict(call->store, held) : add_verdict(call, "void", call->body, call->id);
+    return held != 0 ? read_verdict(call->store, held)
+                     : add_verdict(call, "void", call->body, call->id);
 }
 
 static gboolean
 check_may_change_rules(const FlCall *call, GError **error)
 {
     return !call->limited ||
-           fl_fail(error, FL_ERROR_DENIED, "rules hold for every project, and %s is limited to some",
-                   call->author);
+           fl_fail(error, FL_ERROR_DENIED,
+                   "rules hold for every project, and %s is limited to some", call->author);
 }
 
 json_t *
