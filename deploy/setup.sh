@@ -35,6 +35,7 @@ TEST_PACKAGES=(
     npm:program:npm
     openssl:program:openssl
     python3-aiosmtpd:module:aiosmtpd
+    python3-graphql-core:module:graphql
     python3-jsonschema:module:jsonschema
     python3-pytest:module:pytest
     python3-pytest-xdist:module:xdist
