@@ -1,1 +1,31 @@
+# faultline's configuration. To use a setting, remove its "#". The manual's configuration.md has
+# them all. Relative paths start at this file's folder.
+
+# Keep it on a local disk: SQLite's write-ahead log is not safe on NFS or Lustre.
 database: /var/lib/faultline/faultline.db
+
+# Clients on this machine read and submit without a token. All others need one.
+listen: 127.0.0.1:8470
+
+# On a machine that other people log in to, ask local clients for a token too.
+#auth: required
+
+# Behind a reverse proxy: the address that browsers and ctest use.
+#public_url: https://ci.example.org/faultline/
+
+# Replace logs older than this with their evidence. By default they are kept.
+#retention: 180d
+
+# Your own rules, beside the built-in ones.
+#rules: [rules/*.yaml]
+
+# A project needs an entry only to have repositories or sources. Without a repository, a cause has
+# its last good and first bad revisions but no list of commits.
+#projects:
+#  Solver:
+#    repos:
+#      - https://git.example.org/team/solver.git
+#    sources:
+#      - url: https://cdash.example.org/index.php?project=Solver
+#        since: 14d
+#      - path: /srv/nightly/solver

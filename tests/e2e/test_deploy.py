@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from support import BINARY, ROOT, faultline
+from support import BINARY, ROOT, Build, faultline
 
 
 def run(*command, **options):
@@ -72,3 +72,12 @@ def test_what_cannot_be_installed_is_listed(require, stand_ins):
     done, calls = require(stand_ins, "ninja-build:program:ninja", user=7)
     assert (done.returncode, calls) == (1, [])
     assert re.search(r"program +ninja .*ninja-build", done.stderr)
+
+
+def test_every_setting_in_the_sample_configuration_is_accepted(tmp_path, db):
+    sample = (ROOT / "deploy/samples/faultline.yaml").read_text()
+    config = tmp_path / "faultline.yaml"
+    config.write_text(re.sub(r"(?m)^#(?=\w|  )", "", sample))
+    assert "\nprojects:" in config.read_text()
+    faultline("ingest", "--db", db, "--project", "P", Build("gcc", 0, {"a": None}).write(tmp_path))
+    faultline("causes", "--db", db, "--project", "P", "--config", config)

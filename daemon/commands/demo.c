@@ -1,0 +1,102 @@
+#include <glib-unix.h>
+#include <stdio.h>
+
+#include "daemon/command.h"
+#include "daemon/demo/sample.h"
+#include "daemon/pipeline/pipeline.h"
+#include "daemon/service.h"
+
+#define PROJECT "Sample"
+#define NOTICE "This is a sample project with made-up results. Nothing you change here is kept."
+
+typedef struct {
+    const FlSample *sample;
+    const char *listen;
+    gboolean interrupted;
+} Demo;
+
+static FlConfig *
+configure(gpointer data, GError **error)
+{
+    const Demo *self = data;
+    g_autoptr(FlConfig) config = fl_config_new(NULL, error);
+    g_autofree char *database = g_build_filename(self->sample->folder, FL_DEFAULT_DATABASE, NULL);
+    g_autofree char *repo = g_strconcat("sample=", self->sample->repository, NULL);
+
+    if (config == NULL ||
+        !fl_config_add_project(config, PROJECT, (const char *[]){repo, NULL}, error))
+        return NULL;
+    fl_config_choose_database(config, database);
+    config->listen = g_strdup(self->listen);
+    return g_steal_pointer(&config);
+}
+
+static gboolean
+ingest(Demo *self, GError **error)
+{
+    g_autoptr(FlConfig) config = configure(self, error);
+    g_autoptr(FlStore) store = config != NULL ? fl_config_open_store(config, error) : NULL;
+    FlSource source = {.project = PROJECT, .location = self->sample->builds};
+    FlRound round = {.store = store};
+
+    return store != NULL && fl_source_collect(&source, &round, error) &&
+           fl_classify(config->database, error);
+}
+
+static gboolean
+show(Demo *self, GError **error)
+{
+    FlServiceOptions service = {
+        .configure = configure, .data = self, .print_login = TRUE, .notice = NOTICE};
+    g_autoptr(FlSample) sample = fl_sample_new(error);
+
+    self->sample = sample;
+    if (sample == NULL || !ingest(self, error))
+        return FALSE;
+    g_main_context_iteration(NULL, FALSE);
+    if (self->interrupted)
+        return TRUE;
+    puts("Serving a sample project with made-up results. Ctrl-C ends it and removes its files.");
+    return fl_service_run(&service, error);
+}
+
+static gboolean
+on_interrupt(gpointer data)
+{
+    ((Demo *)data)->interrupted = TRUE;
+    return G_SOURCE_CONTINUE;
+}
+
+static int
+run(int argc, char **argv, GError **error)
+{
+    g_autofree char *listen = NULL;
+    const GOptionEntry options[] = {
+        {"listen", 0, 0, G_OPTION_ARG_STRING, &listen,
+         "Where to listen (default: " FL_DEFAULT_LISTEN ")", "HOST:PORT"},
+        {NULL},
+    };
+
+    if (!fl_command_parse(&fl_command_demo, options, &argc, &argv, error) ||
+        !fl_command_expect_no_arguments(argc, argv, error))
+        return FL_EXIT_FAILURE;
+
+    /* Until the service takes over, these signals would end us with the sample still on disk. */
+    Demo self = {.listen = listen};
+    guint interrupt = g_unix_signal_add(SIGINT, on_interrupt, &self);
+    guint terminate = g_unix_signal_add(SIGTERM, on_interrupt, &self);
+    gboolean shown = show(&self, error);
+
+    g_source_remove(interrupt);
+    g_source_remove(terminate);
+    return shown ? 0 : FL_EXIT_FAILURE;
+}
+
+const FlCommand fl_command_demo = {
+    "demo",
+    "",
+    "Serve a sample project, to see what faultline does",
+    "  faultline demo\n"
+    "  faultline demo --listen 127.0.0.1:9000\n",
+    run,
+};

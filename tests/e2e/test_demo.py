@@ -1,0 +1,43 @@
+"""`faultline demo` tells the story in daemon/demo/story.yaml, through the real pipeline."""
+import subprocess
+
+from support import BINARY, Daemon, wait_until
+from support.program import environment
+
+
+def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind(tmp_path):
+    demo = Daemon(None, command="demo", env={"TMPDIR": tmp_path}, cwd=tmp_path)
+    try:
+        causes = demo.causes("Sample")
+        assert "sample" in demo.get("/session")["notice"]
+    finally:
+        demo.stop()
+    assert list(tmp_path.iterdir()) == []
+
+    by_rule = {cause["rule"]: cause for cause in causes}
+    for rule, culprit in {"kokkos-view-bounds": "Size the ghost list by owned cells only",
+                          "cuda-ipc-get-mem-handle": "Send import buffers straight from CUDA memory",
+                          "exit-handler-segfault": "Keep the timer registry in a static"}.items():
+        [incident] = by_rule[rule]["incidents"]
+        assert incident["origin"] == "commit"
+        assert incident["suspects"][0]["subject"] == culprit
+        assert incident["suspects"][0]["commit"] in incident["ranges"][0]["commits"]
+    for rule, origin, change in [("ucx-rcache-assertion", "environment", "openmpi"),
+                                 ("kokkos-team-size", "configuration", "Sample_ENABLE_TEAM_CHECKS")]:
+        [incident] = by_rule[rule]["incidents"]
+        assert (incident["origin"], incident["changes"][0]["name"]) == (origin, change)
+        assert incident["ranges"][0]["commits"]
+    assert by_rule["cuda-ipc-get-mem-handle"]["flaky"]
+    assert "fixed" in {cause["state"] for cause in causes}
+
+
+def test_demo_ended_while_it_starts_leaves_nothing_behind(tmp_path):
+    with subprocess.Popen([BINARY, "demo", "--listen", "127.0.0.1:0"], stdout=subprocess.DEVNULL,
+                          env=environment({"TMPDIR": tmp_path})) as demo:
+        try:
+            wait_until(lambda: list(tmp_path.iterdir()), "the sample's folder")
+            demo.terminate()
+            assert demo.wait(60) == 0
+        finally:
+            demo.kill()
+    assert list(tmp_path.iterdir()) == []
