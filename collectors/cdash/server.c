@@ -4,7 +4,7 @@
 #include "schema/records/error.h"
 
 #define DEFAULT_PARALLEL 4
-#define MOST_PARALLEL 16
+#define MOST_PARALLEL 32
 
 FlCdashServer *
 fl_cdash_server_new(const FlCdashSource *source, GError **error)

@@ -141,7 +141,7 @@ class CDash(Loopback):
                 {"name": t["name"], "status": t["status"], "details": t["details"],
                  "execTimeFull": t["seconds"], "buildid": t["build"],
                  "subprojectname": t["package"], "detailsLink": self.link.format(**t)}
-                for t in entry.tests()] + [{"name": "gone", "status": "Missing", "detailsLink": ""}]}
+                for t in entry.tests()] + [{"name": "gone", "status": "Missing"}]}
         if page == "viewUpdate":
             return {"update": {"revision": build.revision}, "updategroups": []}
         if page == "viewConfigure":
