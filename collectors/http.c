@@ -347,13 +347,13 @@ static char *
 dup_complaint(const FlHttpReply *self)
 {
     g_autoptr(json_t) body = json_loadb(self->body->str, self->body->len, 0, NULL);
-    const char *text = json_string_value(json_object_get(body, "detail"));
+    const char *text = fl_json_get_string(body, "detail");
     g_autofree char *quote = NULL;
 
     if (self->location != NULL)
         return g_strconcat(": moved to ", self->location, NULL);
     if (text == NULL)
-        text = json_string_value(json_object_get(body, "error"));
+        text = fl_json_get_string(body, "error");
     if (text == NULL)
         return g_strdup("");
     quote = fl_transfer_dup_quote(text);

@@ -147,8 +147,7 @@ read_member(FlCdashBuild *build, const json_t *member, GError **error)
             return FALSE;
     }
     json_array_foreach (json_object_get(member, "warnings"), i, row)
-        fl_cdash_build_add_warning(build, subproject,
-                                   json_string_value(json_object_get(row, "stdOutput")));
+        fl_cdash_build_add_warning(build, subproject, fl_json_get_string(row, "stdOutput"));
     json_array_foreach (json_object_get(member, "tests"), i, row) {
         FlCdashTest *test = fl_cdash_build_add_test(build, row, error);
 

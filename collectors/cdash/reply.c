@@ -115,7 +115,7 @@ fl_cdash_get_count(const json_t *object, const char *key)
 gboolean
 fl_cdash_text_is(const json_t *object, const char *key, const char *text)
 {
-    return g_strcmp0(json_string_value(json_object_get(object, key)), text) == 0;
+    return g_strcmp0(fl_json_get_string(object, key), text) == 0;
 }
 
 json_t *

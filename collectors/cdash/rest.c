@@ -127,7 +127,7 @@ static char *
 dup_revision(const json_t *update)
 {
     const json_t *revision = json_object_get(update, "revision");
-    const char *link = json_string_value(json_object_get(update, "revisionurl"));
+    const char *link = fl_json_get_string(update, "revisionurl");
 
     if (json_is_number(revision) && link != NULL) {
         const char *digits = link + strlen(link);

@@ -50,7 +50,7 @@ static gboolean
 check_json(const FlHttpReply *reply, const json_t *json, GError **error)
 {
     const char *start = reply->body->str + strspn(reply->body->str, " \t\r\n");
-    const char *complaint = json_string_value(json_object_get(json, "error"));
+    const char *complaint = fl_json_get_string(json, "error");
     g_autofree char *quote = NULL;
 
     if (*start == '<')

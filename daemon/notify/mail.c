@@ -69,7 +69,7 @@ compose(const FlNotifier *self, const FlDelivery *delivery)
 {
     GString *mail = g_string_new(NULL);
     const char *domain = strchr(self->from, '@');
-    const char *cause = json_string_value(json_object_get(delivery->event, "cause"));
+    const char *cause = fl_json_get_string(delivery->event, "cause");
     g_autofree char *to = g_strjoinv(",\r\n ", self->to);
     g_autofree char *subject = fl_message_dup_subject(delivery->event);
     g_autofree char *body = fl_message_dup_body(delivery->event, delivery->link, FL_MARKUP_NONE);

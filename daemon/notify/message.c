@@ -10,18 +10,6 @@ typedef struct {
     FlMarkup markup;
 } Writer;
 
-static const char *
-get_text(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-static long long
-get_integer(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
 /* What stands for C in chat, where the text is within backticks; NULL if C is harmless. */
 static const char *
 get_substitute(gunichar c, FlMarkup markup)
@@ -129,13 +117,14 @@ write_headline(Writer *self, const json_t *event)
 {
     static const char *const bold[] = {"", "*", "**"};
     const json_t *data = json_object_get(event, "data");
-    const char *title = get_text(data, "title");
+    const char *title = fl_json_get_string(data, "title");
 
     if (title == NULL)
-        title = get_text(json_array_get(json_object_get(data, "configurations"), 0), "name");
+        title =
+            fl_json_get_string(json_array_get(json_object_get(data, "configurations"), 0), "name");
     g_string_append_printf(self->text, "%s%s%s", bold[self->markup],
-                           get_headline(get_text(event, "kind")), bold[self->markup]);
-    say(self, " in ", get_text(event, "project"));
+                           get_headline(fl_json_get_string(event, "kind")), bold[self->markup]);
+    say(self, " in ", fl_json_get_string(event, "project"));
     say(self, ": ", title);
 }
 
@@ -147,10 +136,10 @@ write_names(Writer *self, const char *label, const json_t *names)
 
     for (gsize i = 0; i < MIN(count, MOST_NAMES); i++) {
         const json_t *item = json_array_get(names, i);
-        const char *site = get_text(item, "site");
+        const char *site = fl_json_get_string(item, "site");
 
         say(self, i == 0 ? label : ", ",
-            json_is_object(item) ? get_text(item, "name") : json_string_value(item));
+            json_is_object(item) ? fl_json_get_string(item, "name") : json_string_value(item));
         if (site != NULL && *site != '\0')
             say(self, " on ", site);
     }
@@ -163,19 +152,17 @@ write_names(Writer *self, const char *label, const json_t *names)
 static void
 write_extent(Writer *self, const json_t *data)
 {
-    const json_t *evidence = json_object_get(data, "evidence");
-    const char *line =
-        json_is_object(evidence) ? get_text(evidence, "text") : json_string_value(evidence);
+    const char *line = fl_json_get_string(data, "evidence");
 
-    if (line != NULL && g_strcmp0(line, get_text(data, "title")) != 0) {
+    if (line != NULL && g_strcmp0(line, fl_json_get_string(data, "title")) != 0) {
         say(self, "Evidence: ", line);
         end_line(self);
     }
-    say_count(self, "", get_integer(data, "failures"), "failure");
-    if (get_integer(data, "test_count") > 0)
-        say_count(self, " of ", get_integer(data, "test_count"), "test");
-    say_count(self, " in ", get_integer(data, "configuration_count"), "configuration");
-    g_string_append(self->text, json_is_true(json_object_get(data, "flaky")) ? "; flaky\n" : "\n");
+    say_count(self, "", fl_json_get_integer(data, "failures"), "failure");
+    if (fl_json_get_integer(data, "test_count") > 0)
+        say_count(self, " of ", fl_json_get_integer(data, "test_count"), "test");
+    say_count(self, " in ", fl_json_get_integer(data, "configuration_count"), "configuration");
+    g_string_append(self->text, fl_json_get_boolean(data, "flaky") ? "; flaky\n" : "\n");
 }
 
 static void
@@ -183,9 +170,9 @@ write_ranges(Writer *self, const json_t *ranges, gboolean of_fix)
 {
     for (gsize i = 0; i < MIN(json_array_size(ranges), MOST_NAMES); i++) {
         const json_t *range = json_array_get(ranges, i);
-        const char *from = get_text(range, of_fix ? "bad" : "good");
-        const char *to = get_text(range, of_fix ? "good" : "bad");
-        const char *repo = get_text(range, "repo");
+        const char *from = fl_json_get_string(range, of_fix ? "bad" : "good");
+        const char *to = fl_json_get_string(range, of_fix ? "good" : "bad");
+        const char *repo = fl_json_get_string(range, "repo");
 
         g_string_append(self->text, of_fix ? "Fixed" : "Began");
         if (repo != NULL && *repo != '\0')
@@ -197,8 +184,8 @@ write_ranges(Writer *self, const json_t *ranges, gboolean of_fix)
         }
         say_hash(self, " between ", from);
         say_hash(self, " and ", to);
-        if (get_integer(range, "commit_count") > 0)
-            say_count(self, ": ", get_integer(range, "commit_count"), "commit");
+        if (fl_json_get_integer(range, "commit_count") > 0)
+            say_count(self, ": ", fl_json_get_integer(range, "commit_count"), "commit");
         end_line(self);
     }
 }
@@ -208,23 +195,23 @@ write_origin(Writer *self, const json_t *incident)
 {
     const json_t *changes = json_object_get(incident, "changes");
     const json_t *suspect = json_array_get(json_object_get(incident, "suspects"), 0);
-    gboolean by_commit = g_strcmp0(get_text(incident, "origin"), "commit") == 0;
+    gboolean by_commit = g_strcmp0(fl_json_get_string(incident, "origin"), "commit") == 0;
 
     for (gsize i = 0; !by_commit && i < MIN(json_array_size(changes), MOST_NAMES); i++) {
         const json_t *change = json_array_get(changes, i);
-        const char *before = get_text(change, "before");
-        const char *after = get_text(change, "after");
+        const char *before = fl_json_get_string(change, "before");
+        const char *after = fl_json_get_string(change, "after");
 
-        say(self, "Changed: ", get_text(change, "name"));
+        say(self, "Changed: ", fl_json_get_string(change, "name"));
         say(self, " from ", before != NULL && *before != '\0' ? before : "(none)");
         say(self, " to ", after != NULL && *after != '\0' ? after : "(none)");
         end_line(self);
     }
     write_ranges(self, json_object_get(incident, "ranges"), FALSE);
     /* A commit is named to a whole team only when it stands out. */
-    if (by_commit && suspect != NULL && json_is_true(json_object_get(incident, "clear_suspect"))) {
-        say_hash(self, "Suspect: ", get_text(suspect, "commit"));
-        say(self, " ", get_text(suspect, "subject"));
+    if (by_commit && suspect != NULL && fl_json_get_boolean(incident, "clear_suspect")) {
+        say_hash(self, "Suspect: ", fl_json_get_string(suspect, "commit"));
+        say(self, " ", fl_json_get_string(suspect, "subject"));
         end_line(self);
     }
 }
@@ -258,12 +245,12 @@ fl_message_dup_body(const json_t *event, const char *link, FlMarkup markup)
 
     write_headline(&writer, event);
     end_line(&writer);
-    if (get_text(event, "cause") != NULL)
+    if (fl_json_get_string(event, "cause") != NULL)
         write_extent(&writer, data);
     write_names(&writer, "Packages: ", json_object_get(data, "packages"));
     write_names(&writer, "Configurations: ", json_object_get(data, "configurations"));
-    write_last_start(&writer, get_integer(data, "last_start"));
-    if (g_strcmp0(get_text(event, "kind"), "cause.fixed") == 0)
+    write_last_start(&writer, fl_json_get_integer(data, "last_start"));
+    if (g_strcmp0(fl_json_get_string(event, "kind"), "cause.fixed") == 0)
         write_ranges(&writer, json_object_get(incident, "fix_ranges"), TRUE);
     else
         write_origin(&writer, incident);

@@ -63,7 +63,7 @@ wants_configurations(char **globs, const json_t *configurations)
 
     json_array_foreach (configurations, i, configuration) {
         const json_t *name = json_object_get(configuration, "name");
-        const char *site = json_string_value(json_object_get(configuration, "site"));
+        const char *site = fl_json_get_string(configuration, "site");
         g_autofree char *path = g_strconcat(site ? site : "", "/", json_string_value(name), NULL);
         g_autoptr(json_t) both = json_string(path);
 

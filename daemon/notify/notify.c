@@ -1,12 +1,10 @@
 #include "daemon/notify/notify.h"
 
+#include "daemon/dates.h"
+#include "daemon/lock.h"
 #include "daemon/notify/notifier.h"
 #include "schema/notify/outbox.h"
 #include "schema/records/error.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 /* All in seconds. */
 #define POLL_INTERVAL 2
@@ -20,7 +18,6 @@ typedef struct {
     FlNotify *owner;
     const FlNotifier *notifier;
     FlStore *store;
-    int lock_fd;
     GThread *thread;
     gboolean woken;
     gboolean has_tried; /* in this process */
@@ -41,8 +38,6 @@ courier_free(Courier *self)
 {
     if (self->thread != NULL)
         g_thread_join(self->thread);
-    if (self->lock_fd >= 0)
-        close(self->lock_fd);
     g_clear_pointer(&self->store, fl_store_free);
     g_clear_error(&self->failure);
     g_free(self);
@@ -52,15 +47,10 @@ static gboolean
 add_courier(FlNotify *self, const FlNotifier *notifier, const char *db, GError **error)
 {
     Courier *courier = g_new0(Courier, 1);
-    g_autofree char *real = realpath(db, NULL);
-    g_autofree char *lock = g_strconcat(real != NULL ? real : db, ".notify.lock", NULL);
 
     g_ptr_array_add(self->couriers, courier);
     courier->owner = self;
     courier->notifier = notifier;
-    courier->lock_fd = open(lock, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (courier->lock_fd < 0)
-        return fl_fail(error, FL_ERROR_STORAGE, "cannot open %s: %s", lock, g_strerror(errno));
     courier->store = fl_store_new(db, FALSE, error);
     if (courier->store == NULL)
         return FALSE;
@@ -112,28 +102,10 @@ fl_notify_wake(FlNotify *self)
     g_mutex_unlock(&self->mutex);
 }
 
-static gint64
-get_now(void)
-{
-    return g_get_real_time() / G_USEC_PER_SEC;
-}
-
-/* Each notifier has a byte of the lock file. A process that dies lets go of it. */
-static int
-set_lock(Courier *self, short type)
-{
-    struct flock lock = {.l_type = type,
-                         .l_whence = SEEK_SET,
-                         .l_start = g_str_hash(self->notifier->name) >> 1,
-                         .l_len = 1};
-
-    return fcntl(self->lock_fd, F_OFD_SETLK, &lock);
-}
-
 static char *
 dup_link(const FlNotify *self, const json_t *event)
 {
-    const char *cause = json_string_value(json_object_get(event, "cause"));
+    const char *cause = fl_json_get_string(event, "cause");
 
     if (self->public_url == NULL)
         return NULL;
@@ -144,10 +116,9 @@ dup_link(const FlNotify *self, const json_t *event)
 static char *
 dup_delivery_id(const Courier *self, const json_t *event)
 {
-    g_autofree char *seed =
-        g_strdup_printf("%" JSON_INTEGER_FORMAT " %" JSON_INTEGER_FORMAT " %s",
-                        json_integer_value(json_object_get(event, "id")),
-                        json_integer_value(json_object_get(event, "time")), self->notifier->name);
+    g_autofree char *seed = g_strdup_printf(
+        "%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s", fl_json_get_integer(event, "id"),
+        fl_json_get_integer(event, "time"), self->notifier->name);
 
     return g_compute_checksum_for_string(G_CHECKSUM_MD5, seed, -1);
 }
@@ -157,16 +128,16 @@ static gboolean
 settle_failure(Courier *self, const FlOutboxEntry *entry, const FlDelivery *delivery,
                GError *failure, GError **error)
 {
-    gint64 age = get_now() - json_integer_value(json_object_get(entry->event, "time"));
+    gint64 age = fl_now() - fl_json_get_integer(entry->event, "time");
     gint64 pause = MIN((gint64)1 << MIN(entry->attempts, 10), LONGEST_PAUSE);
 
     if (age > LIFETIME || (delivery->refused && entry->attempts + 1 >= MOST_REFUSALS)) {
         fl_outbox_remove(self->store, entry->id, NULL);
-        g_propagate_prefixed_error(error, failure, "gave up on event %" JSON_INTEGER_FORMAT ": ",
-                                   json_integer_value(json_object_get(entry->event, "id")));
+        g_propagate_prefixed_error(error, failure, "gave up on event %" G_GINT64_FORMAT ": ",
+                                   fl_json_get_integer(entry->event, "id"));
         return FALSE;
     }
-    fl_outbox_postpone(self->store, entry->id, get_now() + MAX(pause, delivery->retry_after + 1),
+    fl_outbox_postpone(self->store, entry->id, fl_now() + MAX(pause, delivery->retry_after + 1),
                        failure->message, NULL);
     g_propagate_prefixed_error(error, failure, "will try again: ");
     return FALSE;
@@ -206,28 +177,27 @@ empty_outbox(Courier *self, GError **error)
         g_autoptr(FlOutboxEntry) entry = fl_outbox_dup_oldest(self->store, self->notifier->name);
 
         /* A new process does not sit out the pause: its configuration may have been mended. */
-        if (entry == NULL || (self->has_tried && entry->due > get_now()))
+        if (entry == NULL || (self->has_tried && entry->due > fl_now()))
             return fl_store_check(self->store, error);
         if (!deliver(self, entry, error))
             return FALSE;
     }
 }
 
+/* Does nothing while another process serves this notifier. */
 static gboolean
 run_round(Courier *self, GError **error)
 {
-    gboolean done;
+    g_autofree char *name = g_strdup_printf("notify-%08x", g_str_hash(self->notifier->name));
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(FlLock) lock = fl_lock_try(self->store, name, &failure);
 
-    if (set_lock(self, F_WRLCK) == 0) {
-        done = empty_outbox(self, error);
-        set_lock(self, F_UNLCK);
-    } else {
-        done = errno == EAGAIN || errno == EACCES ||
-               fl_fail(error, FL_ERROR_STORAGE, "cannot lock the outbox: %s", g_strerror(errno));
-    }
-    if (!done)
-        g_prefix_error(error, "notifier %s: ", self->notifier->name);
-    return done;
+    if (lock != NULL ? empty_outbox(self, &failure)
+                     : g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_BUSY))
+        return TRUE;
+    g_propagate_prefixed_error(error, g_steal_pointer(&failure),
+                               "notifier %s: ", self->notifier->name);
+    return FALSE;
 }
 
 static void
@@ -252,7 +222,7 @@ serve(gpointer data)
         g_autoptr(GError) error = NULL;
 
         if (!run_round(self, &error) && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-            g_printerr("faultline: %s\n", error->message);
+            g_message("%s", error->message);
         wait_for_work(self);
     }
     return NULL;

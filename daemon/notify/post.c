@@ -1,5 +1,6 @@
 /* Webhooks, Slack and Mattermost. */
 #include "collectors/http.h"
+#include "daemon/dates.h"
 #include "daemon/notify/message.h"
 #include "daemon/notify/notifier.h"
 #include "schema/records/error.h"
@@ -38,7 +39,7 @@ static GStrv
 dup_headers(const FlNotifier *self, const FlDelivery *delivery, const char *body)
 {
     g_autoptr(GStrvBuilder) headers = g_strv_builder_new();
-    g_autofree char *now = g_strdup_printf("%" G_GINT64_FORMAT, g_get_real_time() / G_USEC_PER_SEC);
+    g_autofree char *now = g_strdup_printf("%" G_GINT64_FORMAT, fl_now());
 
     add_header(headers, "Content-Type", "application/json");
     add_header(headers, "Faultline-Delivery", delivery->id);
