@@ -20,6 +20,7 @@ sources += files(
   'store.c',
   'tasks.c',
   'tracks.c',
+  'tribits.c',
 )
 sources += gnome.compile_resources('migrations', 'migrations.gresource.xml')
 subdir('notify')

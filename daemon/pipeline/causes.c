@@ -3,6 +3,7 @@
 #include "daemon/pipeline/stages.h"
 #include "schema/signatures.h"
 #include "schema/tasks.h"
+#include "schema/tribits.h"
 
 /* A launcher fault comes and goes, so it counts as over only after a quiet week. */
 #define FAULT_SECONDS ((gint64)7 * 86400)
@@ -59,6 +60,7 @@ group(FlProject *project, GHashTable *analyses, GError **error)
         return FALSE;
     fl_store_begin(project->store);
     fl_store_add_task(project->store, FL_TASK_CAUSES, project->id, 0);
+    fl_store_apply_tracked_tests(project->store, project->id);
     fl_store_end_tasks(project->store, tasks);
     return fl_project_commit(project, error);
 }
@@ -188,6 +190,7 @@ fl_stage_causes(FlProject *project, GError **error)
             return FALSE;
     }
     fl_store_begin(project->store);
+    fl_store_apply_tracked_tests(project->store, project->id);
     fl_store_end_tasks(project->store, tasks);
     return fl_project_commit(project, error);
 }
