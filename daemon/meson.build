@@ -7,6 +7,7 @@ sources += files(
   'journal.c',
   'lock.c',
   'mirrors.c',
+  'prune.c',
   'scheduler.c',
   'source.c',
   'upload.c',

@@ -4,6 +4,7 @@
 #include "daemon/mirrors.h"
 #include "daemon/notify/notify.h"
 #include "daemon/pipeline/pipeline.h"
+#include "daemon/prune.h"
 #include "schema/commits.h"
 #include "schema/parts.h"
 #include "schema/tasks.h"
@@ -125,10 +126,23 @@ fetch(Job *job, gint64 *pause, GError **error)
 static gboolean
 keep_house(Job *job, gint64 *pause, GError **error)
 {
+    FlScheduler *self = job->scheduler;
+
     *pause = HOUSEKEEPING_SECONDS;
     fl_store_begin(job->store);
     fl_store_drop_abandoned_parts(job->store, fl_now() - ABANDONED_SECONDS);
-    return fl_store_commit(job->store, error);
+    if (!fl_store_commit(job->store, error))
+        return FALSE;
+    if (self->config->retention_seconds == 0)
+        return TRUE;
+
+    const FlRules *rules = fl_rulebook_hold(self->rulebook);
+    FlPruning pruning = {job->store, rules, fl_now() - self->config->retention_seconds,
+                         self->stopping};
+    gboolean pruned = fl_prune(&pruning, error);
+
+    fl_rulebook_release(self->rulebook, rules);
+    return pruned;
 }
 
 /* FALSE once it is time to stop. */

@@ -160,10 +160,12 @@ fl_store_conclude_build(FlStore *store, gint64 build, const FlBuildConclusion *c
     fl_exec(
         store,
         "UPDATE build SET configuration = ?2, start = ?3, group_name = ?4, host = ?5, url = ?6, "
-        "pull_request = ?7, voided = ?8, reported = ?9, settings = nullif(?10, 0), passed = ?11, "
+        "pull_request = ?7, voided = ?8, reported = iif(pruned AND reported != '[]', reported, "
+        "?9), "
+        "settings = iif(pruned AND settings, settings, nullif(?10, 0)), passed = ?11, "
         "failed = ?12, not_run = ?13, outage = ?14, untested = ?15, classified = 1, reread = 0, "
-        "build_errors = (SELECT coalesce(sum(build_errors), 0) FROM live_step WHERE build = ?1) "
-        "WHERE id = ?1",
+        "build_errors = (SELECT coalesce(sum(build_errors), 0) FROM live_step "
+        "                WHERE build = ?1) WHERE id = ?1",
         FL_INT(build), FL_INT(conclusion->configuration), FL_INT(conclusion->start),
         FL_TEXT(conclusion->group), FL_TEXT(conclusion->host), FL_TEXT(conclusion->url),
         FL_TEXT(conclusion->pull_request), FL_INT(conclusion->voided),

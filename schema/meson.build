@@ -15,6 +15,7 @@ sources += files(
   'parts.c',
   'projects.c',
   'query.c',
+  'retention.c',
   'signatures.c',
   'sources.c',
   'store.c',

@@ -83,6 +83,7 @@ CREATE TABLE build (
     pull_request  TEXT, -- NULL on the branch; '' for a request whose number is not known
     voided        INTEGER NOT NULL DEFAULT 0,
     classified    INTEGER NOT NULL DEFAULT 0, -- 0 until a part of it has been classified
+    pruned        INTEGER NOT NULL DEFAULT 0, -- its notes are gone, so `reported` and `settings` last
     reread        INTEGER NOT NULL DEFAULT 0, -- its findings come from other rules than today's
     news          INTEGER NOT NULL DEFAULT 0, -- it has a new part that is not from a backfill
     reported      TEXT,                       -- JSON: its revisions as [[repo, hash, parent], ...]
@@ -97,6 +98,7 @@ CREATE TABLE build (
 ) STRICT;
 CREATE INDEX build_by_time ON build (project, start);
 CREATE INDEX build_by_configuration ON build (configuration, start, stamp);
+CREATE INDEX unpruned_build ON build (start) WHERE NOT pruned;
 CREATE INDEX build_by_pull_request ON build (project, pull_request) WHERE pull_request IS NOT NULL;
 
 CREATE TABLE part (

@@ -1,0 +1,3 @@
+foreach name : ['dates', 'part', 'roles', 'track']
+  unit_tests += [{'name': name, 'sources': files('test-' + name + '.c')}]
+endforeach
