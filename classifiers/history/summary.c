@@ -55,8 +55,9 @@ dup_test_stem(const char *test)
 
 typedef enum {
     NOT_SHOWN,
-    TOOK_OVER, /* it replaced another cause in the pair for good, so its range says little */
-    SHOWN,
+    TOOK_OVER,   /* it replaced another cause in the pair for good, so its range says little */
+    ALONE,       /* the pair has not failed without it */
+    TAKES_TURNS, /* the pair fails now with it and now with another cause */
 } Showing;
 
 static Showing
@@ -67,25 +68,33 @@ find_showing(const FlPair *pair, gint64 onset, gint64 last_seen)
     guint masked = 0;
     guint at = 0;
 
-    for (guint i = 0; i < pair->streaks->len && showing != SHOWN; i++) {
+    for (guint i = 0; i < pair->streaks->len; i++) {
         const FlStreak *streak = &g_array_index(pair->streaks, FlStreak, i);
 
-        if (streak->outcome == FL_OUTCOME_OTHER && showing == TOOK_OVER)
-            showing = SHOWN;
-        else if (streak->outcome == FL_OUTCOME_OTHER)
+        if (streak->outcome == FL_OUTCOME_OTHER && showing != NOT_SHOWN)
+            return TAKES_TURNS;
+        if (streak->outcome == FL_OUTCOME_OTHER)
             masked += streak->count;
         else if (streak->outcome == FL_OUTCOME_PASS)
             masked = 0;
-        else if (streak->outcome == FL_OUTCOME_FAIL && builds[at]->start <= last_seen &&
-                 builds[at + streak->count - 1]->start >= onset)
-            showing = masked >= MASKING_BUILDS ? TOOK_OVER : SHOWN;
+        else if (streak->outcome == FL_OUTCOME_FAIL && showing == NOT_SHOWN &&
+                 builds[at]->start <= last_seen && builds[at + streak->count - 1]->start >= onset)
+            showing = masked >= MASKING_BUILDS ? TOOK_OVER : masked > 0 ? TAKES_TURNS : ALONE;
         at += streak->count;
     }
     return showing;
 }
 
-/* The commits of INCIDENT's ranges as one string of short hashes in order, which is quick to store
- * and to compare. Null if they are not all known and few. */
+/* HASHES, each HASH_KEPT characters long, as one string in order: quick to store and to compare. */
+static json_t *
+summarize_hashes(GArray *hashes)
+{
+    g_array_sort(hashes, compare_hashes);
+    return hashes->len > 0 ? json_stringn(hashes->data, (gsize)hashes->len * HASH_KEPT)
+                           : json_null();
+}
+
+/* Null if the commits of INCIDENT's ranges are not all known and few. */
 static json_t *
 summarize_commits(const json_t *incident)
 {
@@ -104,9 +113,7 @@ summarize_commits(const json_t *incident)
             g_array_append_vals(commits, kept, 1);
         }
     }
-    g_array_sort(commits, compare_hashes);
-    return commits->len > 0 ? json_stringn(commits->data, (gsize)commits->len * HASH_KEPT)
-                            : json_null();
+    return summarize_hashes(commits);
 }
 
 /* A JSON object as a set, in an order that does not depend on that of the pairs. */
@@ -121,6 +128,20 @@ summarize_set(GHashTable *names)
     return set;
 }
 
+/* A collision can only keep two causes apart. */
+static void
+add_pair_hash(GArray *hashes, const FlPair *pair)
+{
+    guint64 hash =
+        g_str_hash(pair->configuration->site) * 31U + g_str_hash(pair->configuration->name);
+    char text[HASH_KEPT];
+
+    hash = hash << 28 ^ (pair->test != NULL ? g_str_hash(pair->test) : 0);
+    for (int i = 0; i < HASH_KEPT; i++, hash >>= 5)
+        text[i] = (char)('0' + (hash & 31));
+    g_array_append_vals(hashes, text, 1);
+}
+
 static json_t *
 summarize_incident(GPtrArray *pairs, const json_t *incident)
 {
@@ -129,7 +150,9 @@ summarize_incident(GPtrArray *pairs, const json_t *incident)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     gint64 onset = fl_summary_get_integer(incident, "onset", 0);
     gint64 last_seen = fl_summary_get_integer(incident, "last_seen", 0);
+    g_autoptr(GArray) hashes = g_array_new(FALSE, FALSE, HASH_KEPT);
     gboolean took_over = TRUE;
+    gboolean takes_turns = FALSE;
 
     for (guint i = 0; i < pairs->len; i++) {
         const FlPair *pair = pairs->pdata[i];
@@ -139,17 +162,20 @@ summarize_incident(GPtrArray *pairs, const json_t *incident)
         if (showing == NOT_SHOWN)
             continue;
         took_over &= showing == TOOK_OVER;
+        takes_turns |= showing == TAKES_TURNS;
+        add_pair_hash(hashes, pair);
         if (pair->test != NULL)
             g_hash_table_add(tests, dup_test_stem(pair->test));
         if (g_hash_table_add(seen, (gpointer)configuration))
             g_hash_table_add(places,
                              g_strjoin("/", configuration->site, configuration->name, NULL));
     }
-    return json_pack("{sI sO? sO? so so so sb}", "onset", (json_int_t)onset, "good",
+    return json_pack("{sI sO? sO? so so so so sb sb}", "onset", (json_int_t)onset, "good",
                      json_object_get(json_object_get(incident, "last_good"), "start"), "ended",
                      json_object_get(incident, "ended"), "commits", summarize_commits(incident),
                      "tests", summarize_set(tests), "configurations", summarize_set(places),
-                     "took_over", took_over);
+                     "pairs", summarize_hashes(hashes), "took_over", took_over, "takes_turns",
+                     takes_turns);
 }
 
 json_t *
@@ -165,9 +191,9 @@ fl_join_summarize(GPtrArray *pairs, const json_t *analysis)
 }
 
 static gboolean
-share_commit(const char *a, const char *b)
+share_hash(const char *a, const char *b)
 {
-    while (*a != '\0' && *b != '\0') {
+    while (a != NULL && b != NULL && *a != '\0' && *b != '\0') {
         int order = compare_hashes(a, b);
 
         if (order == 0)
@@ -184,7 +210,7 @@ fl_summary_overlaps(const json_t *a, const json_t *b)
     const char *commits_b = json_string_value(json_object_get(b, "commits"));
 
     if (commits_a != NULL && commits_b != NULL)
-        return share_commit(commits_a, commits_b);
+        return share_hash(commits_a, commits_b);
 
     gint64 onset_a = fl_summary_get_integer(a, "onset", 0);
     gint64 onset_b = fl_summary_get_integer(b, "onset", 0);
@@ -193,4 +219,11 @@ fl_summary_overlaps(const json_t *a, const json_t *b)
            fl_summary_get_integer(b, "good", G_MININT64) < onset_a &&
            fl_summary_get_integer(a, "ended", G_MAXINT64) > onset_b &&
            fl_summary_get_integer(b, "ended", G_MAXINT64) > onset_a;
+}
+
+gboolean
+fl_summary_shares_pair(const json_t *a, const json_t *b)
+{
+    return share_hash(json_string_value(json_object_get(a, "pairs")),
+                      json_string_value(json_object_get(b, "pairs")));
 }
