@@ -60,7 +60,6 @@ group(FlProject *project, GHashTable *analyses, GError **error)
         return FALSE;
     fl_store_begin(project->store);
     fl_store_add_task(project->store, FL_TASK_CAUSES, project->id, 0);
-    fl_store_apply_tracked_tests(project->store, project->id);
     fl_store_end_tasks(project->store, tasks);
     return fl_project_commit(project, error);
 }

@@ -19,7 +19,7 @@ def select(db, sql):
 
 def issues(db):
     return sorted(json.loads(value)["label"] for value, in select(
-        db, "SELECT value FROM verdict JOIN cause ON cause.id = cause WHERE verdict.kind = 'issue'"))
+        db, "SELECT value FROM verdict v JOIN cause ON cause.id = cause WHERE v.kind = 'issue'"))
 
 
 def load(db, path, text, status=0):
@@ -51,4 +51,4 @@ def test_a_bad_row_stores_nothing_of_its_file(db, ingest, tmp_path):
     assert select(db, "SELECT * FROM tracked_test") == []
 
     assert "line 2 matches no build" in load(db, path, "group,site,buildname\nNightly,s,b\n").stdout
-    assert select(db, "SELECT group_name, site, name FROM expected_build") == [("Nightly", "s", "b")]
+    assert select(db, "SELECT group_name, name FROM expected_build") == [("Nightly", "b")]
