@@ -128,9 +128,9 @@ troubles:
       srun: error: Unable to create step for job {pid}: Communication connection failure
 
   - in: clang-*
-    tests: Physics_shock_tube
+    tests: [Physics_shock_tube, Physics_eos_table, Physics_boundary_flux, Physics_time_stepper]
     from: 12.40
-    target: Physics_shock_tube
+    target: sample_physics
     source: physics/shock_tube.cpp
     log: |
       {source}/physics/shock_tube.cpp:88:37: error: non-constant-expression cannot be narrowed from type 'double' to 'float' in initializer list [-Wc++11-narrowing]

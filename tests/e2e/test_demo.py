@@ -28,7 +28,8 @@ def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind
         assert (incident["origin"], incident["changes"][0]["name"]) == (origin, change)
         assert incident["ranges"][0]["commits"]
     assert by_rule["cuda-ipc-get-mem-handle"]["flaky"]
-    assert "fixed" in {cause["state"] for cause in causes}
+    assert sorted(cause["state"] for cause in causes) == ["active"] * 8 + ["fixed", "pull-request"]
+    assert sum(bool(row["test"]) for row in by_rule["compile-error"]["failure_list"]) == 4
 
 
 def test_demo_ended_while_it_starts_leaves_nothing_behind(tmp_path):

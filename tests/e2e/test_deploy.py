@@ -80,4 +80,4 @@ def test_every_setting_in_the_sample_configuration_is_accepted(tmp_path, db):
     config.write_text(re.sub(r"(?m)^#(?=\w|  )", "", sample))
     assert "\nprojects:" in config.read_text()
     faultline("ingest", "--db", db, "--project", "P", Build("gcc", 0, {"a": None}).write(tmp_path))
-    faultline("causes", "--db", db, "--project", "P", "--config", config)
+    faultline("reclassify", "--db", db, "--config", config)
