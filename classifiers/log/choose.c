@@ -232,7 +232,7 @@ name_signal(const char *text, FlStatus status)
     }
     if (status == FL_STATUS_SEGFAULT)
         return "SIGSEGV";
-    return status == FL_STATUS_ABORTED ? "SIGABRT" : text;
+    return status == FL_STATUS_ABORTED ? "SIGABRT" : NULL;
 }
 
 /* A launcher's banner may come first and a debugger's stack after it, or the other way round. */
@@ -254,7 +254,7 @@ add_stack(const FlUnit *unit, FlEvidence *crash)
         if (other == NULL)
             continue;
         /* What ends a hang is not its cause. */
-        if (fl_evidence_get(crash, "hung") == NULL)
+        if (fl_evidence_get(crash, "hung") == NULL && fl_evidence_get(crash, "signal") == NULL)
             fl_evidence_set(crash, "signal", fl_evidence_get(other, "signal"));
         if (crash->frames->len == 0 && fl_evidence_get_frames(other)->len > 0) {
             g_ptr_array_unref(crash->frames);
@@ -285,7 +285,7 @@ judge_crash(const FlUnit *unit, FlEvidence *crash)
     gboolean hung = fl_evidence_get(crash, "hung") != NULL ||
                     (unit->status == FL_STATUS_TIMEOUT && (signal == NULL || bare_stack));
 
-    fl_evidence_set(crash, "signal_name", signal);
+    fl_evidence_set(crash, "signal", signal);
     if (hung) {
         fl_evidence_show_frame(crash, top);
         return relabel(crash, top != NULL ? "hang" : "timeout",
@@ -328,7 +328,7 @@ explain_signal(const FlUnit *unit, FlEvidence *crash)
             unit, "crash",
             "The program died of a signal without an error; this is the last line it printed.");
     judge_crash(unit, best);
-    if (g_strcmp0(fl_evidence_get(best, "signal_name"), "SIGABRT") == 0 &&
+    if (g_strcmp0(fl_evidence_get(best, "signal"), "SIGABRT") == 0 &&
         best->rule->rank == FL_RANK_CRASH) {
         FlEvidence *words =
             find_last_words(unit, best->match.number > 0 ? best->match : unit->section->end);

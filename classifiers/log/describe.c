@@ -32,6 +32,17 @@ dup_location(const FlEvidence *self)
                                         : NULL;
 }
 
+static char *
+dup_target_name(const char *path)
+{
+    static FlPattern cmake_target = {"CMakeFiles[/\\\\](?<name>[^/\\\\]+)\\.dir[/\\\\]"};
+    FlMatch match;
+
+    if (fl_pattern_match(&cmake_target, path, &match))
+        return fl_match_dup(&match, "name");
+    return fl_text_dup_short(fl_path_get_base(path), MAX_KEY);
+}
+
 static const char *
 get_case(const FlEvidence *self)
 {
@@ -57,6 +68,8 @@ dup_value(FlEvidence *self, const char *name, gboolean masked)
         value = dup_location(self);
     else if (text == NULL)
         value = g_strdup(fl_yaml_as_string(fl_yaml_get(self->rule->defaults, name), NULL));
+    else if (g_str_equal(name, "target"))
+        value = dup_target_name(text);
     else if (g_str_equal(name, "file"))
         value = g_strdup(fl_path_get_base(text));
     else if (g_str_equal(name, "function"))
@@ -162,18 +175,12 @@ dup_title(FlEvidence *self)
 static char *
 dup_target(FlEvidence *self)
 {
-    static FlPattern cmake_target = {"CMakeFiles[/\\\\](?<name>[^/\\\\]+)\\.dir[/\\\\]"};
     const FlSection *command = fl_section_find(self->unit->section, FL_LEVEL_COMMAND);
     const char *path = fl_evidence_get(self, "target");
-    FlMatch match;
 
     if (path == NULL && command != NULL)
         path = command->name;
-    if (path == NULL)
-        return NULL;
-    if (fl_pattern_match(&cmake_target, path, &match))
-        return fl_match_dup(&match, "name");
-    return fl_text_dup_short(fl_path_get_base(path), MAX_KEY);
+    return path != NULL ? dup_target_name(path) : NULL;
 }
 
 FlFinding *
@@ -191,6 +198,9 @@ fl_evidence_dup_finding(FlEvidence *self)
     finding->kind = rule->kind;
     if (self->place.number > 0 && fl_log_read(&self->unit->scan->log, self->place, &line)) {
         finding->line = self->place.number;
+        /* Of a long line, the part that matched. */
+        if (self->place.offset == self->match.offset && self->column > MAX_TEXT / 2)
+            g_string_prepend(g_string_erase(line.text, 0, (gssize)self->column), "... ");
         finding->text = fl_text_dup_short(line.text->str, MAX_TEXT);
     }
     finding->reason = g_strdup(self->reason);

@@ -38,6 +38,7 @@ set_value(FlEvidence *self, const char *name, char *text, FlCursor place)
 void
 fl_evidence_set(FlEvidence *self, const char *name, const char *text)
 {
+    g_hash_table_remove(self->values, name);
     if (text != NULL)
         set_value(self, name, g_strdup(text), self->match);
 }
@@ -62,16 +63,17 @@ take_capture(const char *name, gsize start, gsize end, gpointer data)
               g_array_index(window->places, FlCursor, line));
 }
 
-static gboolean
+/* Returns where the match starts. */
+static gsize
 capture(Window *window, FlPattern *pattern)
 {
     const FlEvidence *evidence = window->evidence;
     FlMatch match;
 
     if (!fl_scan_match(evidence->unit->scan, evidence->rule, pattern, window->text->str, &match))
-        return FALSE;
+        return 0;
     fl_match_foreach(&match, take_capture, window);
-    return TRUE;
+    return match.offsets[0];
 }
 
 static void
@@ -139,7 +141,7 @@ capture_all(FlEvidence *self, FlPattern *pattern)
     if (!fl_log_read(&self->unit->scan->log, self->match, &line))
         return;
     start_window(&window, &line);
-    capture(&window, pattern);
+    self->column = capture(&window, pattern);
     if (self->rule->after->len > 0)
         capture_after(&window, &line);
     if (self->rule->before->len > 0)
@@ -151,8 +153,9 @@ fl_evidence_new(const FlUnit *unit, const FlRule *rule, FlPattern *pattern, FlCu
 {
     g_autoptr(FlEvidence) self = g_new0(FlEvidence, 1);
 
-    *self = (FlEvidence){unit, rule, place, place,
-                         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, value_free)};
+    *self =
+        (FlEvidence){unit, rule,  place,
+                     0,    place, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, value_free)};
     if (pattern == NULL)
         return g_steal_pointer(&self);
     capture_all(self, pattern);

@@ -15,6 +15,7 @@ typedef struct {
     const FlUnit *unit;
     const FlRule *rule;
     FlCursor match; /* number 0 if no line shows anything */
+    gsize column;   /* where in the cleaned line the match starts */
     FlCursor place; /* the line to show: MATCH, or one after it */
     GHashTable *values;
     GPtrArray *frames; /* NULL until read */
@@ -30,7 +31,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlEvidence, fl_evidence_free)
 
 /* The capture NAME as the log has it, or NULL. */
 const char *fl_evidence_get(const FlEvidence *self, const char *name);
-/* Sets it, unless it is set. */
+/* Sets it, or with TEXT NULL removes it. NAME must outlive the evidence. */
 void fl_evidence_set(FlEvidence *self, const char *name, const char *text);
 
 /* The stack that goes with the line. */

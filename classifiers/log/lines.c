@@ -174,7 +174,8 @@ fl_log_read(const FlLog *self, FlCursor place, FlLine *line)
         length = newline - start;
     line->place = place;
     line->next = length < FL_LINE_PIECE
-                     ? (FlCursor){MIN(place.offset + length + 1, self->size), place.number + 1}
+                     ? (FlCursor){MIN(place.offset + length + 1, self->size),
+                                  place.number + (newline != NULL)}
                      : (FlCursor){place.offset + FL_LINE_PIECE - OVERLAP, place.number};
     line->writer = (FlWriter){0, 0};
     if (line->text == NULL)

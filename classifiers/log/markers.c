@@ -57,7 +57,7 @@ static FlMarker markers[] = {
       "[\\w./\\\\@+-]*[/.][\\w./\\\\@+-]+)*$"},
      FL_LEVEL_COMMAND,
      FL_MARK_BEGIN_FAILED},
-    {{"^\\[\\d+/\\d+\\] (?:Building|Linking|Generating|Compiling) |^ninja: build stopped"},
+    {{"^\\[\\d+/\\d*[0-9]\\] (?:Building|Linking|Generating|Compiling) |^ninja: build stopped"},
      FL_LEVEL_COMMAND,
      FL_MARK_END},
     {{"make(?:\\.exe)?(?:\\[\\d+\\])?: \\*\\*\\* \\[(?:\\S+:\\d+: )?(?<name>[^\\]]+)\\] "

@@ -68,6 +68,8 @@ choose_gram(const char *text, guint length)
 
             if (strchr(" etaoinsr0123456789.", c) == NULL)
                 rarity += strchr("ldcupmf-=:", c) != NULL ? 1 : 2;
+            else if (c == ' ' && i > at && i < at + FL_LITERAL_MIN - 1)
+                rarity += 2; /* two words are rarer than one */
         }
         if (rarity > best_rarity) {
             best = at;

@@ -26,6 +26,7 @@ typedef struct {
     Lane main_lane;
     GHashTable *test_lanes;   /* by label */
     GHashTable *failed_cases; /* the latest section of each name */
+    gboolean step_failed;
 } Scanner;
 
 static void
@@ -111,6 +112,8 @@ begin(Scanner *scanner, Lane *lane, FlLevel level, FlSectionState state, const c
      */
     if (level == FL_LEVEL_STEP && old != NULL && old->state == FL_SECTION_OPEN)
         old->state = FL_SECTION_PASSED;
+    if (level == FL_LEVEL_STEP && scanner->step_failed)
+        state = FL_SECTION_PASSED;
     close_sections(scanner, lane, level, scanner->line.place);
     open_section(scanner, lane, level, name)->state = state;
     if (state == FL_SECTION_FAILED)
@@ -145,6 +148,16 @@ enclose(const Scanner *scanner, Lane *lane, FlLevel level, const char *name)
 }
 
 static void
+move_hits(const Scanner *scanner, const FlSection *from, FlSection *to)
+{
+    for (guint i = scanner->scan->hits->len;
+         i-- > 0 && get_hit(scanner, i)->place.offset >= from->start.offset;) {
+        if (get_hit(scanner, i)->section == from)
+            get_hit(scanner, i)->section = to;
+    }
+}
+
+static void
 fail_case(Scanner *scanner, Lane *lane, const char *name)
 {
     FlSection *section = fl_section_find(lane->current, FL_LEVEL_CASE);
@@ -155,9 +168,13 @@ fail_case(Scanner *scanner, Lane *lane, const char *name)
         if (known != NULL && known->parent == outer)
             return;
         /* It passed on another rank, or its first line was lost. */
+        const FlSection *passed = lane->last_closed;
+
         section = enclose(scanner, lane, FL_LEVEL_CASE, name);
         lane->current = section->parent;
         section->parent = outer;
+        if (passed != NULL && g_strcmp0(passed->name, name) == 0)
+            move_hits(scanner, passed, section);
     } else {
         lane->current = outer;
     }
@@ -210,6 +227,13 @@ fail_command(const Scanner *scanner, Lane *lane, const char *name)
     section->verdict = scanner->line.place;
     reclaim_hits(scanner, section);
     close_sections(scanner, lane, FL_LEVEL_COMMAND, scanner->line.next);
+}
+
+static void
+fail_step(Scanner *scanner, FlSection *step)
+{
+    step->state = FL_SECTION_CLOSED;
+    scanner->step_failed = TRUE;
 }
 
 static void
@@ -318,7 +342,7 @@ apply_marker(Scanner *scanner, Lane *lane, const FlMarker *marker, const FlMatch
         else if (level == FL_LEVEL_COMMAND)
             fail_command(scanner, lane, name);
         else if (section != NULL)
-            section->state = FL_SECTION_CLOSED;
+            fail_step(scanner, section);
         break;
     case FL_MARK_END:
     case FL_MARK_SUMMARY:

@@ -160,7 +160,7 @@ rules:
       - '^FAILED: (?:\[code=\d+\] )?(?<target>\S*[/.]\S*)'
       - '(?:\.o|\.obj|\.a)''?: No such file or directory|no such file or directory: ''\S+\.(?:o|a)'''
       - 'ninja: build (?:stopped|failed)|not remade because of errors|ld returned \d+ exit status|linker command failed with'
-    key: []
+    key: [target]
     weak: build
     advice: An earlier step failed, or its message is not one that CTest recognises. Read the full build log.
     examples:

@@ -77,7 +77,8 @@ rules:
     require: [traceback]
     within: 4
     unless: ['^subprocess\.CalledProcessError']
-    key: [message]
+    after: ['\A.*(?:No module named|cannot import name|has no attribute|NameError: name) ''(?<name>[\w.]+)']
+    key: [message, name]
     advice: The last frames of the traceback show where it was raised.
     examples:
       match:

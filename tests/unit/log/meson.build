@@ -1,0 +1,3 @@
+foreach name : ['explain', 'rules', 'stability', 'text', 'yaml']
+  unit_tests += [{'name': 'log-' + name, 'sources': files('test-' + name + '.c')}]
+endforeach

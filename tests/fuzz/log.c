@@ -1,0 +1,39 @@
+#include "classifiers/log/explain.h"
+#include "tests/fuzz/fuzz.h"
+
+static void
+check_text(const char *text)
+{
+    g_assert_true(text == NULL || g_utf8_validate(text, -1, NULL));
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static FlRules *rules;
+    g_autoptr(GBytes) log = g_bytes_new_static(data, size);
+    FlStatus status =
+        FL_STATUS_NOT_RUN + size % (FL_STATUS_CONFIGURE_ERROR - FL_STATUS_NOT_RUN + 1);
+
+    if (rules == NULL)
+        rules = fl_rules_new(NULL, NULL);
+
+    g_autoptr(GPtrArray) findings = fl_explain(rules, log, size % 2 != 0 ? "test" : NULL, status);
+    g_autofree char *readable = fl_log_dup_readable(log);
+    g_assert_cmpuint(findings->len, >, 0);
+    check_text(readable);
+    for (guint i = 0; i < findings->len; i++) {
+        const FlFinding *finding = findings->pdata[i];
+
+        g_assert_true((finding->line > 0) == (finding->text != NULL));
+        check_text(finding->fingerprint);
+        check_text(finding->title);
+        check_text(finding->text);
+        check_text(finding->test_case);
+        check_text(finding->target);
+        for (guint j = 0; j < finding->frames->len; j++)
+            check_text(((const FlFrame *)finding->frames->pdata[j])->function);
+    }
+    fl_log_get_case_status(log, "Grid.Refines");
+    return 0;
+}

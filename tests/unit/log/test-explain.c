@@ -1,0 +1,206 @@
+/* Which line wins, and what belongs to which case, test or command. */
+#include "classifiers/log/explain.h"
+
+typedef struct {
+    const char *name;
+    FlStatus status;
+    const char *log;
+    /* Per finding: "fingerprint @line", then " (case)", " ->target", " weak" and its kind. */
+    const char *wanted;
+} Case;
+
+#define CUT                                                                                        \
+    "...\n[This part of the test output was removed since it exceeds the threshold of 9 bytes.]\n"
+
+static const Case cases[] = {
+    {"cause-beats-an-earlier-check-and-later-symptoms", FL_STATUS_TIMEOUT,
+     "a.cpp:3: Failure\nView bounds error of view depth ( 4 < 4 )\n[n1:7] Signal: Aborted (6)\n",
+     "kokkos-view-bounds: depth @2"},
+    {"error-in-a-passing-case-is-not-the-cause", FL_STATUS_TIMEOUT,
+     "[ RUN      ] A.dies\nView bounds error of view depth ( 4 < 4 )\n[       OK ] A.dies (1 "
+     "ms)\n[ RUN      ] A.waits\n",
+     "timeout: T @4 (A.waits) weak silent"},
+    {"known-case-does-not-hide-a-new-one", FL_STATUS_SEGFAULT,
+     "0. A_old_UnitTest ... \n View bounds error of view depth ( 4 < 4 )\n [FAILED]  (1 sec) "
+     "A_old_UnitTest\n"
+     "1. A_fine_UnitTest ... [Passed] (1 sec)\n"
+     "2. A_new_UnitTest ... \n <= tol = 1e-10 : FAILED\n [FAILED]  (1 sec) A_new_UnitTest\n "
+     "Location: /s/a.cpp:8\n"
+     "3. A_last_UnitTest ... \n",
+     "kokkos-view-bounds: depth @2 (A_old_UnitTest); teuchos-check: a.cpp:8 @6 (A_new_UnitTest) "
+     "weak; "
+     "crash: SIGSEGV | T @9 (A_last_UnitTest) weak silent"},
+    {"case-fails-on-one-rank-after-passing-on-another", FL_STATUS_FAILED,
+     "[ RUN      ] A.b\n[ RUN      ] A.b\n[       OK ] A.b (1 ms)\na.cpp:3: Failure\n[  FAILED  ] "
+     "A.b (1 ms)\n",
+     "gtest-check: a.cpp:3 @4 (A.b) weak"},
+    {"check-is-printed-before-the-other-rank-passes", FL_STATUS_FAILED,
+     "[ RUN      ] A.b\n[ RUN      ] A.b\na.cpp:3: Failure\n[       OK ] A.b (1 ms)\n[  FAILED  ] "
+     "A.b (1 ms)\n",
+     "gtest-check: a.cpp:3 @3 (A.b) weak"},
+    {"sanitizer-report-counts-in-a-passing-case", FL_STATUS_FAILED,
+     "[ RUN      ] A.b\na.cpp:3:1: runtime error: division by zero\n[       OK ] A.b (1 ms)\n",
+     "sanitizer-undefined: a.cpp:3 @2"},
+    {"passed-tribits-block-is-ignored", FL_STATUS_FAILED,
+     "TEST_0\nFATAL: the deck is empty\nTEST_0: Result = PASSED\nTEST_1\nERROR: the mesh is "
+     "torn\nTEST_1: Result = FAILED\n",
+     "error-line: the mesh is torn @5"},
+    {"interleaved-ranks-keep-their-own-lines", FL_STATUS_FAILED,
+     "1: --> FOAM FATAL ERROR:\n0: solving for p\n1: cannot find patch inlet\n",
+     "fatal-error: cannot find patch inlet @3"},
+    {"interleaved-stacks-keep-their-own-frames", FL_STATUS_FAILED,
+     "[n1:7] Signal: Segmentation fault (11)\n[n1:8] [ 0] a(other+0x1)[0x4011]\n[n1:7] [ 0] "
+     "a(mine+0x1)[0x4012]\n",
+     "crash: SIGSEGV | mine @1"},
+    {"vague-message-makes-no-big-bin", FL_STATUS_FAILED, "  what():  test failed\n",
+     "uncaught-exception: test failed | T @1 weak"},
+    {"crash-in-main-after-success-is-not-at-exit", FL_STATUS_SEGFAULT,
+     "End Result: TEST PASSED\n#0  0x401a2b in Grid::free () at grid.c:4\n#1  0x401c00 in main () "
+     "at main.c:9\n",
+     "crash: SIGSEGV | Grid::free @2"},
+    {"hang-is-where-the-program-waits-not-its-helper-thread", FL_STATUS_TIMEOUT,
+     "faultline: stacks after 55 s, shortly before the timeout\n\nThread 2 (LWP 8):\n"
+     "#0  0x7f11 in epoll_wait () from /lib/libc.so.6\n#1  0x7f12 in progress_engine () from "
+     "/lib/libopen-pal.so.40\n\n"
+     "Thread 1 (LWP 7):\n#0  0x7f13 in PMPI_Recv () from /lib/libmpi.so.40\n#1  0x4011 in pull "
+     "(n=1) at halo.c:4\n",
+     "hang: pull @8"},
+    {"launcher-fault", FL_STATUS_FAILED, "srun: error: Node failure on n1\n",
+     "node-failure @1 launcher"},
+    {"unbuilt-test", FL_STATUS_NOT_RUN, "Unable to find executable: /b/io_tests",
+     "missing-executable: T @1 ->io_tests weak unbuilt"},
+    {"empty-log", FL_STATUS_FAILED, "", "unexplained: T @0 weak silent"},
+    {"one-finding-per-failed-command", FL_STATUS_BUILD_ERROR,
+     "/s/a.c:1:2: error: expected ';'\n/s/a.c:5:2: error: expected '}'\n/s/b.c:7:2: error: 'n' "
+     "undeclared\n"
+     "make[2]: *** [CMakeFiles/io.dir/build.make:9: CMakeFiles/io.dir/b.c.o] Error 1\n"
+     "make[2]: *** [CMakeFiles/core.dir/build.make:9: CMakeFiles/core.dir/a.c.o] Error 1\n"
+     "make[1]: *** [CMakeFiles/Makefile2:3: CMakeFiles/io.dir/all] Error 2\nmake: *** [Makefile:9: "
+     "all] Error 2\n",
+     "compile-error: a.c:1 @1 ->core; unknown-name: b.c | n @3 ->io"},
+    {"ninja-names-the-command-first", FL_STATUS_BUILD_ERROR,
+     "FAILED: CMakeFiles/io.dir/a.c.o \ncc -c a.c\na.c:1:2: error: expected ';'\n[2/3] Linking C "
+     "executable run\n"
+     "FAILED: run \nld: b.o: undefined reference to `put'\nninja: build stopped: subcommand "
+     "failed.\n",
+     "compile-error: a.c:1 @3 ->io; undefined-symbol: put @6 ->run"},
+    {"only-make-spoke", FL_STATUS_BUILD_ERROR,
+     "make[1]: *** [CMakeFiles/io.dir/all] Error 2\nmake: *** [all] Error 2\n",
+     "build-follow-on: io @1 ->io weak follow-on"},
+    {"cut-log", FL_STATUS_FAILED, "step 1" CUT,
+     "unexplained: T @0 weak silent CTEST_CUSTOM_TEST_OUTPUT_TRUNCATION"},
+    {"cut-log-that-kept-its-cause", FL_STATUS_FAILED, "FATAL: the deck is empty" CUT,
+     "fatal-error: the deck is empty @1"},
+};
+
+/* Whole CI logs, which come with no test's name. */
+static const Case jobs[] = {
+    {"verbose-ctest-interleaves-tests", FL_STATUS_FAILED,
+     "1: Test command: /b/one\n2: Test command: /b/two\n2: FATAL: an expected refusal\n1: step "
+     "4\n2: done\n"
+     "1/2 Test #2: two ......   Passed    0.01 sec\n2/2 Test #1: one ......***Timeout   1.00 sec\n",
+     "timeout: one @4 weak silent"},
+    {"failed-tests-follow-their-result-lines", FL_STATUS_FAILED,
+     "ERROR: an optional probe went wrong\n1/2 Test #1: one ......***Failed    0.01 sec\nFATAL: "
+     "the deck is empty\n"
+     "    Start 2: two\n2/2 Test #2: two ......***Exception: SegFault  0.01 sec\n\n0% tests "
+     "passed, 2 tests failed out of 2\n"
+     "Errors while running CTest\nmake: *** [Makefile:7: test] Error 8\n",
+     "fatal-error: the deck is empty @3; crash: SIGSEGV | two @5 weak silent"},
+    {"probes-and-passed-steps-are-not-causes", FL_STATUS_FAILED,
+     "##[group]Run ./cache.sh\ntar: No space left on device\n##[group]Run ./build.sh\n"
+     "probe.c:1:2: error: no such feature\n-- Build files have been written to: /b\n"
+     "a.c:1:2: error: expected ';'\nmake: *** [a.o] Error 1\n##[error]Process completed with exit "
+     "code 2.\n"
+     "##[group]Run ./upload.sh\nFATAL: nothing to upload\n",
+     "compile-error: a.c:1 @6 ->a.o"},
+};
+
+static FlRules *rules;
+
+static void
+check(const Case *self, const char *test)
+{
+    static const char *const kinds[] = {"", " launcher", " unbuilt", " silent", " follow-on"};
+    g_autoptr(GBytes) log = g_bytes_new_static(self->log, strlen(self->log));
+    g_autoptr(GPtrArray) findings = fl_explain(rules, log, test, self->status);
+    g_autoptr(GString) found = g_string_new(NULL);
+
+    for (guint i = 0; i < findings->len; i++) {
+        const FlFinding *finding = findings->pdata[i];
+
+        g_string_append_printf(found, "%s%s @%u", i > 0 ? "; " : "", finding->fingerprint,
+                               finding->line);
+        if (finding->test_case != NULL)
+            g_string_append_printf(found, " (%s)", finding->test_case);
+        if (finding->target != NULL)
+            g_string_append_printf(found, " ->%s", finding->target);
+        g_string_append_printf(found, "%s%s", finding->weakness != NULL ? " weak" : "",
+                               kinds[finding->kind]);
+        if (finding->caveat != NULL &&
+            strstr(finding->caveat, "CTEST_CUSTOM_TEST_OUTPUT_TRUNCATION") != NULL)
+            g_string_append(found, " CTEST_CUSTOM_TEST_OUTPUT_TRUNCATION");
+    }
+    g_assert_cmpstr(found->str, ==, self->wanted);
+}
+
+static void
+test_case(gconstpointer data)
+{
+    check(data, "T");
+}
+
+static void
+test_job(gconstpointer data)
+{
+    check(data, NULL);
+}
+
+static FlCaseStatus
+get_status(const char *text, const char *name)
+{
+    g_autoptr(GBytes) log = g_bytes_new_static(text, strlen(text));
+
+    return fl_log_get_case_status(log, name);
+}
+
+static void
+test_case_status_in_another_run(void)
+{
+    static const char run[] = "[ RUN      ] A.ok\n[       OK ] A.ok (1 ms)\n[ RUN      ] A.skip\n[ "
+                              " SKIPPED ] A.skip (1 ms)\n"
+                              "[ RUN      ] A.bad\n[  FAILED  ] A.bad (1 ms)\n[==========] 3 tests "
+                              "from 1 test suite ran.\n";
+
+    g_assert_cmpint(get_status(run, "A.ok"), ==, FL_CASE_PASSED);
+    g_assert_cmpint(get_status(run, "A.bad"), ==, FL_CASE_FAILED);
+    g_assert_cmpint(get_status(run, "A.skip"), ==, FL_CASE_OFF);
+    g_assert_cmpint(get_status(run, "A.gone"), ==, FL_CASE_OFF);
+    g_assert_cmpint(get_status("0. A_b_UnitTest ... \nnoise\n [Passed] (1 sec)\n", "A_b_UnitTest"),
+                    ==, FL_CASE_PASSED);
+    g_assert_cmpint(get_status(CUT "[==========] 3 tests from 1 test suite ran.\n", "A.ok"), ==,
+                    FL_CASE_UNKNOWN);
+    g_assert_cmpint(get_status("all is well\n", "A.ok"), ==, FL_CASE_UNKNOWN);
+}
+
+static void
+add_all(const Case *list, gsize count, GTestDataFunc func)
+{
+    for (gsize i = 0; i < count; i++) {
+        g_autofree char *path = g_strconcat("/explain/", list[i].name, NULL);
+
+        g_test_add_data_func(path, &list[i], func);
+    }
+}
+
+int
+main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_set_nonfatal_assertions();
+    rules = fl_rules_new(NULL, NULL);
+    add_all(cases, G_N_ELEMENTS(cases), test_case);
+    add_all(jobs, G_N_ELEMENTS(jobs), test_job);
+    g_test_add_func("/explain/case-status-in-another-run", test_case_status_in_another_run);
+    return g_test_run();
+}
