@@ -1,6 +1,7 @@
 #include "schema/notify/outbox.h"
 
 #include "schema/query.h"
+#include "schema/read/causes.h"
 
 #define EVENT_COLUMNS                                                                              \
     "event.id, project.name AS project, event.time, event.kind, event.cause,"                      \
@@ -15,25 +16,31 @@ fl_outbox_enrol(FlStore *store, const char *notifier)
             FL_TEXT(notifier));
 }
 
+static gboolean
+is_muted(FlStore *store, const char *cause)
+{
+    g_autoptr(json_t) row = cause != NULL ? fl_read_cause_row(store, cause) : NULL;
+
+    return fl_json_get_boolean(json_object_get(row, "triage"), "muted");
+}
+
 /* Reads outside the write lock: the caller is the only one that serves NOTIFIER. */
 static GArray *
 select_wanted(FlStore *store, gint64 after, gint64 last, FlEventFilter wants, gconstpointer data)
 {
     GArray *wanted = g_array_new(FALSE, FALSE, sizeof(gint64));
-    g_autoptr(FlQuery) query = fl_query(
-        store,
-        "SELECT " EVENT_COLUMNS " FROM event JOIN project ON project.id = event.project"
-        " WHERE event.id > ?1 AND event.id <= ?2 AND NOT event.quiet AND NOT EXISTS ("
-        "  SELECT 1 FROM verdict WHERE verdict.cause = event.cause AND verdict.kind = 'mute'"
-        "  AND verdict.undone_time IS NULL)"
-        " ORDER BY event.id",
-        FL_INT(after), FL_INT(last));
+    g_autoptr(FlQuery) query =
+        fl_query(store,
+                 "SELECT " EVENT_COLUMNS " FROM event JOIN project ON project.id = event.project"
+                 " WHERE event.id > ?1 AND event.id <= ?2 AND NOT event.quiet"
+                 " ORDER BY event.id",
+                 FL_INT(after), FL_INT(last));
 
     while (fl_query_next(query)) {
         g_autoptr(json_t) event = fl_query_dup_object(query);
         gint64 id = fl_query_int(query, 0);
 
-        if (wants(event, data))
+        if (wants(event, data) && !is_muted(store, fl_json_get_string(event, "cause")))
             g_array_append_val(wanted, id);
     }
     return wanted;

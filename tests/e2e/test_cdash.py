@@ -3,10 +3,11 @@ import json
 import signal
 import subprocess
 import time
+from types import SimpleNamespace
 
 import pytest
 
-from support import BINARY, Build, Result, fail, faultline, not_run, wait_until
+from support import BINARY, Build, Daemon, Repo, Result, fail, faultline, not_run, wait_until
 from support.cdash import VERSIONS, CDash, recent_epoch
 from support.loopback import Answer, Loopback, self_signed
 from support.program import environment
@@ -57,11 +58,13 @@ def only_lists(requests):
     return all(request.path.endswith("index.php") for request in requests)
 
 
-@pytest.mark.parametrize("cdash", VERSIONS, indirect=True)
-def test_a_pulled_build_is_the_submitted_one(cdash, pull, ingest, serve, repo, tmp_path):
+@pytest.fixture(scope="module")
+def history(tmp_path_factory):
+    """Builds, their repository, their XML and the causes that it gives."""
+    folder = tmp_path_factory.mktemp("history")
+    repo = Repo(folder / "source")
     revisions = [repo.commit(f"Change {n}") for n in range(3)]
-    names = ["Mesh_halo", "Mesh_slow", "IO_csv", "IO_off", "007"]
-    good = dict.fromkeys(names)
+    good = dict.fromkeys(["Mesh_halo", "Mesh_slow", "IO_csv", "IO_off", "007"])
     bad = good | {"Mesh_halo": fail(BOUNDS, "Subprocess aborted"), "IO_off": not_run("Disabled"),
                   "Mesh_slow": fail("step 1\n", "Timeout"), "007": "Assertion `n > 0' failed.\n"}
     builds = [
@@ -72,22 +75,37 @@ def test_a_pulled_build_is_the_submitted_one(cdash, pull, ingest, serve, repo, t
               revision=revisions[1], errors=["io.cpp:8:5: error: 'vector<T>' has no member 'x'"]),
     ]
     for build in builds:
+        build.write(folder / "xml")
+    faultline("ingest", "--db", folder / "db", "--project", "P", "--repo", repo.path, folder / "xml")
+    daemon = Daemon(folder / "db")
+    try:
+        causes = outline(daemon)
+    finally:
+        daemon.stop()
+    assert len(causes) == 4
+    return SimpleNamespace(builds=builds, repo=repo.path, xml=folder / "xml", causes=causes)
+
+
+@pytest.mark.parametrize("cdash", VERSIONS, indirect=True)
+def test_pulling_gives_the_causes_of_the_xml(cdash, pull, serve, history):
+    for build in history.builds:
         cdash.add(build, packages=("Mesh", "IO") if build.name == "gnu" else ())
-    ingest(builds, "--repo", repo.path, db=tmp_path / "xml.db")
-    expected = outline(serve(db=tmp_path / "xml.db"))
-    assert len(expected) == 4
-
-    pull(cdash.url, "--repo", repo.path)
-    daemon = serve()
-    assert outline(daemon) == expected
-
+    pull(cdash.url, "--repo", history.repo)
+    assert outline(serve()) == history.causes
     cdash.requests.clear()
-    pull(cdash.url, "--repo", repo.path)
-    assert only_lists(cdash.requests)
+    pull(cdash.url)
+    assert cdash.requests and only_lists(cdash.requests)
 
-    ingest(builds, "--repo", repo.path)
-    assert outline(daemon) == expected
-    assert len(daemon.items("/projects/P/builds")) == 4
+
+@pytest.mark.parametrize("step", [1, -1], ids=["pulled first", "submitted first"])
+def test_pulled_and_submitted_is_one_build(cdash, pull, serve, history, step):
+    for build in history.builds:
+        cdash.add(build)
+    for source in [cdash.url, history.xml][::step]:
+        pull(source, "--repo", history.repo)
+    daemon = serve()
+    assert outline(daemon) == history.causes
+    assert len(daemon.items("/projects/P/builds")) == len(history.builds)
 
 
 @pytest.mark.parametrize("cdash", ["2.6", "5.3"], indirect=True)
@@ -291,3 +309,14 @@ def test_an_interrupted_pull_resumes(cdash, pull, serve, db):
     pull(cdash.url)
     assert all(is_for_older(r) for r in cdash.requests if "buildid" in r.query)
     assert len(stored(serve)) == 2
+
+
+def test_a_silent_source_holds_up_neither_others_nor_a_stop(cdash, serve, tmp_path):
+    cdash.add(night(0, {"a": None}))
+    with CDash() as silent:
+        silent.fault = lambda request: Answer(silent=True)
+        sources = [{"url": silent.url}, {"url": cdash.url}]
+        (tmp_path / "config.yaml").write_text(json.dumps({"projects": {"P": {"sources": sources}}}))
+        daemon = serve("--config", tmp_path / "config.yaml")
+        wait_until(lambda: silent.requests and daemon.items("/projects/P/builds"))
+        daemon.stop()

@@ -14,7 +14,7 @@ from support import Build, faultline, not_run, wait_until
 from support.cdash import recent_epoch
 from support.loopback import Answer, Loopback, self_signed
 
-EPOCH = recent_epoch(1)
+EPOCH = recent_epoch(20)
 PUBLIC = "https://faultline.example.org"
 
 
@@ -112,7 +112,7 @@ def test_each_event_arrives_across_restarts(serve, configure, hook, mailbox):
         daemon.submit("P", *both(number, None, None))
     daemon.submit("P", *both(7, bounds(), None))
     daemon.submit("P", *both(8, not_run("Disabled"), None))
-    for number in range(9, 20):
+    for number in range(9, 11):
         daemon.submit("P", night(number, {"b": None}))
     kinds = ["cause.new", "cause.spread", "cause.fixed", "cause.regressed", "cause.disabled",
              "build.missing"]
@@ -150,6 +150,21 @@ def test_old_news_is_not_sent(cron, ingest, configure, hook, db):
     ingest([night(10, {"a": bounds(), "b": bounds("other")})])
     cron(configure(webhook(hook), webhook(hook, "newcomer")))
     assert [request.path for request in hook.requests] == ["/bot"]
+
+
+def test_a_muted_cause_is_silent_until_it_spreads(serve, configure, hook):
+    daemon = serve("--config", configure(webhook(hook)))
+    daemon.submit("P", night(0, {"a": bounds(), "b": bounds("other")}))
+    ids = {"other" in cause["fingerprint"]: cause["id"] for cause in daemon.causes("P")}
+    wait_until(lambda: len(hook.requests) == 2)
+    for cause in ids.values():
+        reply = daemon.request("POST", f"/api/v1/causes/{cause}/verdicts",
+                               {"kind": "mute", "spreads": True}, token=daemon.admin_token)
+        assert reply.status == 201
+    daemon.submit("P", night(1, {"a": None, "b": bounds("other")}))
+    daemon.submit("P", night(1.1, {"b": bounds("other")}, "clang"))
+    wait_until(lambda: len(hook.requests) > 2)
+    assert [(e["kind"], e["cause"]) for e in heard(hook)[2:]] == [("cause.spread", ids[True])]
 
 
 def test_routing(cron, ingest, configure, hook):
