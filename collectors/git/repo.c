@@ -6,6 +6,7 @@
 #include "schema/records/error.h"
 #include "schema/records/links.h"
 
+#define MIRRORED_HEAD "refs/mirror/HEAD"
 #define OPEN_SECONDS 10
 /* After git hangs, calls fail at once for this long, so that a job waits once and not per call. */
 #define REST_SECONDS 60
@@ -162,11 +163,12 @@ fl_repo_get_path(const FlRepo *self)
 gboolean
 fl_repo_fetch(const FlRepo *self, GError **error)
 {
-    /* Dropped commits stay because git is never allowed to prune objects. */
+    /* Dropped commits stay because git is never allowed to prune objects. HEAD is asked for by
+     * a pattern, which unlike a name may match nothing. */
     const FlGitCall call = {
         FL_ARGUMENTS("fetch", "--quiet", "--prune", "--no-recurse-submodules",
                      "--no-write-fetch-head", "--", self->url, "+refs/heads/*:refs/heads/*",
-                     "+refs/tags/*:refs/tags/*"),
+                     "+refs/tags/*:refs/tags/*", "+HEAD*:" MIRRORED_HEAD "*"),
         .seconds = FL_GIT_FETCH_SECONDS,
         .network = TRUE,
     };
@@ -174,8 +176,11 @@ fl_repo_fetch(const FlRepo *self, GError **error)
     g_autoptr(GString) reason = NULL;
     g_autofree char *shown = NULL;
 
-    if (self->url == NULL || fl_git_run(self->git_dir, &call, self->cancellable, &failure))
+    if (self->url == NULL)
         return TRUE;
+    if (fl_git_run(self->git_dir, &call, self->cancellable, &failure))
+        return fl_repo_run(self, (FlGitCall){FL_ARGUMENTS("symbolic-ref", "HEAD", MIRRORED_HEAD)},
+                           error);
     shown = fl_link_dup_without_credentials(self->url);
     reason = g_string_new(failure->message);
     g_string_replace(reason, self->url, shown, 0);

@@ -86,14 +86,24 @@ read_whole(Reading *self, GBytes *log, FlStatus status)
         read_failure(self, log, judge->tests[i], status);
 }
 
+/* ctest exits with 0 even then. */
+static gboolean
+ran_nothing(GBytes *log)
+{
+    static const char *const signs[] = {"No tests were found!!!",
+                                        "No test configuration file found!"};
+    gsize size = 0;
+    const char *text = g_bytes_get_data(log, &size);
+
+    for (gsize i = 0; size > 0 && i < G_N_ELEMENTS(signs); i++)
+        if (memmem(text, size, signs[i], strlen(signs[i])) != NULL)
+            return TRUE;
+    return FALSE;
+}
+
 static FlAnswer
 decide(const Reading *self, GBytes *log, FlStatus status, char **reason)
 {
-    static const char no_tests[] = "No tests were found!!!"; /* and ctest still exits with 0 */
-    gsize size = 0;
-    const char *text = g_bytes_get_data(log, &size);
-    gboolean ran_nothing = size > 0 && memmem(text, size, no_tests, strlen(no_tests)) != NULL;
-
     if (self->match != NULL) {
         *reason = g_strdup(self->match);
         return FL_ANSWER_BAD;
@@ -103,7 +113,7 @@ decide(const Reading *self, GBytes *log, FlStatus status, char **reason)
         return FL_ANSWER_GOOD;
     }
     if (status == FL_STATUS_PASSED && self->other == NULL && self->not_passed == 0 &&
-        (self->judge->in_build || !ran_nothing)) {
+        (self->judge->in_build || !ran_nothing(log))) {
         *reason = g_strdup("it passed");
         return FL_ANSWER_GOOD;
     }

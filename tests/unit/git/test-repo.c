@@ -208,7 +208,7 @@ test_mirror_keeps_dropped_commits(void)
     g_assert_true(fl_repo_fetch(mirror, NULL));
     g_free(shell("cd r; git reset -q --hard v1; commit e"));
     g_assert_true(fl_repo_fetch(mirror, NULL));
-    newest = read_patch(mirror, "main");
+    newest = read_patch(mirror, "HEAD");
     g_assert_cmpstr(newest->message, ==, "Edit e\n");
     g_free(shell("find mirrors -exec touch -d 2001-01-01 {} +; mv r gone"));
     g_assert_true(fl_git_run(fl_repo_get_path(mirror),

@@ -1,0 +1,158 @@
+"""`faultline bisect` on a real repository, with a real compiler and ctest."""
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+
+from support import BINARY, Build, faultline, wait_until
+from support.program import environment
+
+CAUSE = "View bounds error of view halo ( 9 < 8 )"
+
+
+def source(body):
+    return f"#include <stdio.h>\nint main(void) {{ {body} }}\n"
+
+
+def failing(message):
+    """The message is in octal, so that the diff does not give the culprit away."""
+    return source('puts("' + "".join(f"\\{ord(c):o}" for c in message) + '"); return 1;')
+
+
+PASSES = source("return 0;")
+BROKEN = source("return undeclared;")
+UNRELATED = failing("View bounds error of view mesh ( 3 < 2 )")
+FAILS = failing(CAUSE)
+BUILD = "cc main.c -o test && "
+CTEST = "echo 'add_test(Halo ./test)' >CTestTestfile.cmake && ctest"
+
+
+class History:
+    """A commit for each source after a passing one, a night at each end, and the cause."""
+
+    def __init__(self, repo, ingest, serve, db, sources, suspect=None, failure=None, nights=None):
+        self.repo, self.db = repo, db
+        self.start = repo.commit("Start", {"main.c": PASSES})
+        self.commits = [repo.commit("Widen the halo view" if i == suspect else "Step",
+                                    {"main.c": text, "step": str(i)})
+                        for i, text in enumerate(sources)]
+        bad = failure or {"tests": {"Halo": CAUSE}}
+        good = {"tests": {"Halo": None}, "errors": []}
+        runs = nights(good, bad) if nights else [(False, good), (True, bad)]
+        ingest([Build("gcc", night, revision=self.commits[-1] if late else self.start, **run)
+                for night, (late, run) in enumerate(runs)], "--repo", repo.path)
+        self.daemon = serve()
+        [self.cause] = [cause["id"] for cause in self.daemon.items("/projects/P/causes")]
+
+    def bisect(self, *options, script=None, status=0):
+        command = ["--", "sh", "-c", script] if script else []
+        done = faultline("bisect", self.cause, "--db", self.db, "--json", *options, *command,
+                         status=status)
+        assert len(self.repo.git("worktree", "list").splitlines()) == 1
+        return json.loads(done.stdout)
+
+    @property
+    def culprit(self):
+        return (self.daemon.get(f"/causes/{self.cause}")["triage"]["culprit"] or {}).get("commit")
+
+
+@pytest.fixture
+def history(repo, ingest, serve, db):
+    return lambda *words, **options: History(repo, ingest, serve, db, *words, **options)
+
+
+@pytest.mark.parametrize("test", ["./test", CTEST])
+def test_finds_the_culprit_past_other_failures(history, test):
+    project = history([PASSES, PASSES, BROKEN, UNRELATED, PASSES, FAILS, FAILS, FAILS], suspect=2)
+    outcome = project.bisect(script=BUILD + test)
+    assert outcome["commits"] == [project.commits[5]] == [project.culprit]
+    skipped = {trial["commit"] for trial in outcome["trials"] if "skip" in trial}
+    assert skipped == set(project.commits[2:4])
+    assert project.repo.git("status", "--porcelain", "--branch") == "## main"
+
+
+def test_a_right_suspect_takes_two_runs(history):
+    project = history([PASSES] * 5 + [FAILS] * 2, suspect=5)
+    assert project.bisect(script=BUILD + "./test")["trials"] == [
+        {"commit": project.commits[5], "bad": 1}, {"commit": project.commits[4], "good": 1}]
+
+
+def test_build_error(history):
+    error = "main.c:2:25: error: 'undeclared' undeclared (first use in this function)"
+    project = history([PASSES, PASSES, BROKEN, BROKEN], failure={"errors": [error]})
+    assert project.bisect(script="LC_ALL=C cc -c main.c")["commits"] == [project.commits[2]]
+
+
+def test_flaky_cause_is_repeated(history):
+    def nights(good, bad):
+        return [(False, good)] * 20 + [(True, bad), (True, good)] * 4
+
+    project = history([PASSES, PASSES, FAILS, FAILS], nights=nights)
+    every_fourth = f"grep -q puts main.c || exit 0; echo >>runs; [ $(($(wc -l <runs) % 4)) != 0 ] " \
+                   f"|| {{ echo '{CAUSE}'; exit 1; }}"
+    outcome = project.bisect(script=every_fourth)
+    assert outcome["commits"] == [project.commits[2]]
+    assert {"commit": project.commits[1], "good": outcome["runs"]} in outcome["trials"]
+
+
+def test_nothing_is_recorded_without_proof(history):
+    project = history([PASSES, BROKEN, FAILS])
+    hidden = project.bisect(script=BUILD + "./test", status=3)
+    assert (hidden["outcome"], set(hidden["commits"])) == ("skipped", set(project.commits[1:]))
+    assert project.bisect(script="true", status=3)["outcome"] == "not-reproduced"
+    assert project.bisect(script="ctest", status=3)["outcome"] == "skipped"
+    older = project.bisect(script=f"echo '{CAUSE}'; false", status=3)
+    assert (older["outcome"], older["commits"]) == ("older", [project.start])
+    assert project.culprit is None
+
+
+def test_batch_queue(history, tmp_path):
+    project = history([PASSES] * 3 + [FAILS] * 4)
+    log, answer = tmp_path / "job.out", []
+    for _ in project.commits:
+        done = faultline("bisect", "--db", project.db, project.cause, *answer, status=None)
+        if done.returncode != 4:
+            break
+        commit = done.stdout.strip()
+        bad = commit in project.commits[3:]
+        log.write_text(CAUSE if bad else "ok")
+        answer = ["--commit", commit, "--log", log, "--exit-status", int(bad)]
+    assert done.returncode == 0, done.stderr
+    assert project.culprit == project.commits[3]
+
+
+def test_interrupt_cleans_up_and_keeps_the_answers(history, tmp_path):
+    project = history([PASSES] * 5 + [FAILS] * 2, suspect=5)
+    pid, worktree = tmp_path / "pid", tmp_path / "worktree"
+    script = f"{BUILD} ./test && if [ ! -e {pid} ]; then echo $$ >{pid}; exec sleep 600; fi"
+    with subprocess.Popen([BINARY, "bisect", "--db", project.db, "--worktree", worktree,
+                           project.cause, "--", "sh", "-c", script], env=environment()) as bisect:
+        wait_until(lambda: pid.exists() and pid.read_text(), "the second run")
+        bisect.send_signal(signal.SIGINT)
+        assert bisect.wait(60) == 130
+    assert not worktree.exists()
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text()), 0)
+    other = faultline("bisect", "--db", project.db, project.cause, "--", "true", status=1)
+    assert "--reset" in other.stderr
+    resumed = faultline("bisect", "--db", project.db, project.cause, "--", "sh", "-c", script)
+    assert " bad: " not in resumed.stderr and project.commits[5] in resumed.stdout
+
+
+def test_mistakes(history, tmp_path):
+    project = history([FAILS])
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/notes").write_text("keep")
+    for words, status, message in [
+        (["--good", "--bad"], 2, "only one"),
+        (["--good"], 1, "no answer is awaited"),
+        (["--range", "main..main~1"], 1, "holds no commit"),
+        (["--repo", tmp_path / "mine"], 1, "not a git repository"),
+        (["--worktree", tmp_path / "mine", "--", "true"], 1, "already exists"),
+        (["--", "./absent"], 1, "No such file"),
+    ]:
+        done = faultline("bisect", "--db", project.db, project.cause, *words, status=status)
+        assert message in done.stderr
+    assert (tmp_path / "mine/notes").exists()
