@@ -200,7 +200,9 @@ fl_service_run(const FlServiceOptions *options, GError **error)
         g_unix_signal_add(SIGTERM, on_stop, &service),
     };
 
+    /* A closed socket and a quota are errors to report, not reasons to die. */
     (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
     if (start(&service, config, &service.error)) {
         fl_tell_systemd("READY=1");
         g_main_loop_run(loop);

@@ -17,6 +17,8 @@ dup_url(const FlSource *source, const char *server, const FlDefaults *defaults, 
     g_autofree char *name = g_filename_display_basename(path);
     GString *url = g_string_new(server);
 
+    fl_collect_fill_defaults(&run);
+
     g_autofree char *time = run.time != 0 ? g_strdup_printf("@%" G_GINT64_FORMAT, run.time) : NULL;
     const char *query[][2] = {
         {"?name=", name},   {"&site=", run.site},           {"&build=", run.build},

@@ -1,0 +1,91 @@
+"""backup, prune and reclassify."""
+import random
+import stat
+
+from support import Build, DAY, EPOCH, faultline, wait_until
+from support.fleet import BOUNDS, conclusions, small_fleet
+
+
+def noisy(seed, evidence):
+    dice = random.Random(seed)
+    noise = [f"step {i}: norm {dice.random()}\n" for i in range(4000)]
+    return "".join(noise[:2000]) + evidence + "".join(noise[2000:])
+
+
+def noisy_builds(repo):
+    return [Build("gnu", night, {"T": noisy(night, BOUNDS.format("halo", 7)) if night else None},
+                  repo.commit(f"Change {night}"),
+                  {"CMakeCache.txt": f"CHECKS:BOOL={'ON' if night else 'OFF'}\n"})
+            for night in range(6)]
+
+
+def decide(daemon, cause, kind, value):
+    reply = daemon.request("POST", f"/api/v1/causes/{cause}/verdicts", {"kind": kind} | value,
+                           token=daemon.admin_token)
+    assert reply.status in (200, 201), reply.body
+    daemon.settle()
+
+
+def test_backup_while_serving(db, repo, serve, tmp_path):
+    daemon = serve("--project", "P", "--repo", repo.path).submit("P", *small_fleet(repo))
+    copy = tmp_path / "copy.db"
+    faultline("backup", "--db", db, copy)
+    assert stat.S_IMODE(copy.stat().st_mode) == 0o600
+    assert "--force" in faultline("backup", "--db", db, copy, status=1).stderr
+    faultline("backup", "--db", db, "--force", copy)
+    assert "database itself" in faultline("backup", "--db", db, "--force", db, status=2).stderr
+    assert conclusions(serve(db=copy)) == conclusions(daemon) != {}
+
+
+def test_prune_keeps_evidence_verdicts_and_conclusions(db, repo, ingest, serve):
+    ingest(noisy_builds(repo), "--repo", repo.path)
+    size = db.stat().st_size
+    daemon = serve()
+    before = conclusions(daemon)
+    [cause] = daemon.causes("P")
+    assert cause["incidents"][0]["origin"] == "configuration"
+    decide(daemon, cause["id"], "owner", {"owner": "mesh team"})
+
+    said = faultline("prune", "--db", db, "--before", f"@{EPOCH + 5 * DAY}").stdout
+    assert "Builds pruned: 5. Logs cut down to their evidence: 4." in said
+    assert "Builds pruned: 0." in faultline("prune", "--db", db, "--before", f"@{EPOCH + DAY}").stdout
+    faultline("reclassify", "--db", db)
+    assert conclusions(daemon) == before
+    assert daemon.get(f"/causes/{cause['id']}")["owner"] == "mesh team"
+    oldest, *_, newest = sorted(cause["failure_list"], key=lambda failure: failure["stamp"])
+
+    def lines(failure, first):
+        return daemon.get(f"/failures/{failure['id']}/log", start=first, limit=1)["lines"]
+
+    assert lines(oldest, 2001) == lines(newest, 2001) == [BOUNDS.format("halo", 7).strip()]
+    assert lines(oldest, 1000) == [""] != lines(newest, 1000)
+    daemon.stop()
+    assert db.stat().st_size < size - 100_000
+
+
+def test_the_daemon_prunes_by_its_retention(repo, ingest, serve, tmp_path):
+    ingest(noisy_builds(repo))
+    config = tmp_path / "faultline.yaml"
+    config.write_text("retention: 1d\n")
+    daemon = serve("--config", config)
+    failure = daemon.causes("P")[0]["failure_list"][0]["id"]
+    wait_until(lambda: daemon.get(f"/failures/{failure}/log", start=1000, limit=1)["lines"] == [""])
+
+
+def test_a_split_keeps_links_and_a_verdict_follows_its_anchor(db, ingest, serve, tmp_path):
+    config, rules = tmp_path / "faultline.yaml", tmp_path / "rules.yaml"
+    config.write_text("rules: rules.yaml\n")
+    rule = "rules:\n  - {id: solver, title: Solver gave up, pattern: 'solver (?<name>\\w+) gave up'%s}\n"
+    rules.write_text(rule % "")
+    ingest([Build("gnu", 0, {"A": "solver cg gave up\n", "B": None}),
+            Build("gnu", 1, {"A": "solver cg gave up\n", "B": None}),
+            Build("gnu", 2, {"A": None, "B": "solver gmres gave up\n"})], "--config", config)
+    daemon = serve()
+    [whole] = daemon.causes("P")
+    decide(daemon, whole["id"], "owner", {"owner": "solvers team"})
+
+    rules.write_text(rule % ", key: [name]")
+    faultline("reclassify", "--db", db, "--config", config)
+    halves = {cause["failure_list"][0]["test"]: cause for cause in daemon.causes("P")}
+    assert (halves["A"]["owner"], halves["B"]["owner"]) == (None, "solvers team")
+    assert daemon.get(f"/causes/{whole['id']}")["id"] in {cause["id"] for cause in halves.values()}
