@@ -17,8 +17,8 @@ set_caller(FlCaller *caller, const json_t *token, const char *via)
 
     g_free(caller->user);
     json_decref(caller->projects);
-    caller->user = g_strdup(fl_member_text(token, "name"));
-    caller->scopes = fl_member_int(token, "scopes");
+    caller->user = g_strdup(fl_json_get_string(token, "name"));
+    caller->scopes = fl_json_get_integer(token, "scopes");
     caller->projects = json_is_array(projects) ? json_incref(projects) : NULL;
     if (token != NULL)
         caller->via = via;
@@ -98,7 +98,7 @@ static gboolean
 check_scope(FlRequest *request)
 {
     const FlCaller *caller = &request->caller;
-    const char *scope = fl_member_text(request->route.operation, "x-scope");
+    const char *scope = fl_json_get_string(request->route.operation, "x-scope");
 
     if ((caller->scopes | (caller->local ? LOCAL_SCOPES : 0)) & request->route.scope)
         return TRUE;
@@ -117,7 +117,7 @@ authorize_submission(FlRequest *request)
 {
     const char *project = request->route.subject != NULL
                               ? request->route.subject
-                              : fl_member_text(request->query, "project");
+                              : fl_json_get_string(request->query, "project");
 
     return check_scope(request) &&
            (project == NULL || fl_caller_may(&request->caller, FL_SCOPE_SUBMIT, project) ||
@@ -142,11 +142,11 @@ authorize(FlStore *store, FlRequest *request)
 
     if (!check_store(store, request))
         return FALSE;
-    if (route->scope == FL_SCOPE_READ && fl_member_bool(subject, "public"))
+    if (route->scope == FL_SCOPE_READ && fl_json_get_boolean(subject, "public"))
         return TRUE;
     if (!check_scope(request))
         return FALSE;
-    if (fl_caller_may(&request->caller, route->scope, fl_member_text(subject, "name")))
+    if (fl_caller_may(&request->caller, route->scope, fl_json_get_string(subject, "name")))
         return TRUE;
     if (route->subject == NULL)
         return fl_request_refuse(request, MHD_HTTP_FORBIDDEN,
@@ -210,13 +210,13 @@ fl_access_sign_in(const FlSite *site, FlStore *store, FlRequest *request)
         return;
     }
 
-    g_autoptr(json_t) token = find_token(store, request, fl_member_text(body, "token"));
+    g_autoptr(json_t) token = find_token(store, request, fl_json_get_string(body, "token"));
 
     if (token == NULL)
         return;
     fl_store_begin(store);
 
-    g_autofree char *secret = fl_store_add_session(store, fl_member_int(token, "id"), &error);
+    g_autofree char *secret = fl_store_add_session(store, fl_json_get_integer(token, "id"), &error);
 
     if (secret == NULL || !fl_store_commit(store, &error)) {
         fl_store_rollback(store);

@@ -35,7 +35,7 @@ fl_api_get_items(FlStore *store, const char *path, json_t *params, GError **erro
             return NULL;
         json_array_extend(items, json_object_get(page, "items"));
         json_object_set(query, "cursor", json_object_get(page, "next"));
-    } while (fl_member_text(query, "cursor") != NULL);
+    } while (fl_json_get_string(query, "cursor") != NULL);
     return g_steal_pointer(&items);
 }
 

@@ -12,8 +12,8 @@
 static json_t *
 dup_context(FlStore *store, const json_t *cause)
 {
-    g_autoptr(GBytes) log = fl_read_log(store, fl_member_int(cause, "failure"), FALSE);
-    gint64 line = fl_member_int(json_object_get(cause, "evidence"), "line");
+    g_autoptr(GBytes) log = fl_read_log(store, fl_json_get_integer(cause, "failure"), FALSE);
+    gint64 line = fl_json_get_integer(json_object_get(cause, "evidence"), "line");
     FlLines lines = fl_lines_of(log);
 
     if (line == 0) {
@@ -32,18 +32,18 @@ describe_places(const FlCall *call, const json_t *cause)
     gsize i = 0;
 
     json_array_foreach (rows, i, row)
-        places[i] = (FlPlace){fl_member_text(row, "site"), fl_member_text(row, "name"),
-                              fl_member_text(row, "host"), fl_member_bool(row, "failed")};
+        places[i] = (FlPlace){fl_json_get_string(row, "site"), fl_json_get_string(row, "name"),
+                              fl_json_get_string(row, "host"), fl_json_get_boolean(row, "failed")};
     return fl_scope_describe(places, json_array_size(rows));
 }
 
 static json_t *
 describe_timeout(FlStore *store, const json_t *failure)
 {
-    if (g_strcmp0(fl_member_text(failure, "status"), "timeout") != 0)
+    if (g_strcmp0(fl_json_get_string(failure, "status"), "timeout") != 0)
         return NULL;
 
-    g_autoptr(GArray) passes = fl_read_passing_seconds(store, fl_member_int(failure, "id"));
+    g_autoptr(GArray) passes = fl_read_passing_seconds(store, fl_json_get_integer(failure, "id"));
 
     return fl_scope_describe_timeout((const double *)(gpointer)passes->data, passes->len,
                                      json_number_value(json_object_get(failure, "seconds")));
@@ -91,7 +91,7 @@ has_commits(const json_t *incident)
     gsize i = 0;
 
     json_array_foreach (json_object_get(incident, "ranges"), i, range) {
-        if (fl_member_int(range, "commit_count") > 0)
+        if (fl_json_get_integer(range, "commit_count") > 0)
             return TRUE;
     }
     return FALSE;
@@ -101,8 +101,8 @@ has_commits(const json_t *incident)
 static json_t *
 dup_commands(const FlCall *call, const json_t *cause, const json_t *failure)
 {
-    const char *test = fl_member_text(failure, "test");
-    gboolean configure = g_strcmp0(fl_member_text(failure, "status"), "configure-error") == 0;
+    const char *test = fl_json_get_string(failure, "test");
+    gboolean configure = g_strcmp0(fl_json_get_string(failure, "status"), "configure-error") == 0;
     g_autoptr(GString) reproduce = g_string_new(configure ? "cmake ." : "cmake --build .");
     g_autoptr(GString) trial = g_string_new("cmake -S . -B build");
 
@@ -113,7 +113,7 @@ dup_commands(const FlCall *call, const json_t *cause, const json_t *failure)
 
         g_string_printf(reproduce, "ctest %s", options);
         g_string_append_printf(trial, " && ctest --test-dir build %s", options);
-        if (fl_member_bool(cause, "flaky"))
+        if (fl_json_get_boolean(cause, "flaky"))
             g_string_append(reproduce, " --repeat until-fail:20");
     }
 
@@ -134,10 +134,11 @@ fl_answer_cause(const FlCall *call, GError **error)
     if (cause == NULL)
         return NULL;
 
-    g_autoptr(json_t) failure = fl_read_failure_row(call->store, fl_member_int(cause, "failure"));
+    g_autoptr(json_t) failure =
+        fl_read_failure_row(call->store, fl_json_get_integer(cause, "failure"));
 
-    fl_member_set(cause, "context", dup_context(call->store, cause));
-    fl_member_set(cause, "scope", dup_scope(call, cause, failure));
-    fl_member_set(cause, "commands", dup_commands(call, cause, failure));
+    fl_json_set(cause, "context", dup_context(call->store, cause));
+    fl_json_set(cause, "scope", dup_scope(call, cause, failure));
+    fl_json_set(cause, "commands", dup_commands(call, cause, failure));
     return cause;
 }

@@ -101,6 +101,7 @@ call_route(const FlSite *site, FlStore *store, FlRequest *request, GError **erro
         .params = request->query,
         .author = request->caller.user,
         .readable = readable,
+        .admin = fl_caller_may(&request->caller, FL_SCOPE_ADMIN, NULL),
         .limited = request->caller.projects != NULL,
     };
 

@@ -49,13 +49,13 @@ complete_schemas(json_t *node)
     gsize i = 0;
 
     if (properties != NULL && json_object_get(node, "type") == NULL)
-        fl_member_set(node, "type", json_string("object"));
+        fl_json_set(node, "type", json_string("object"));
     if (properties != NULL && json_object_get(node, "required") == NULL) {
         json_t *required = json_array();
 
         json_object_foreach (properties, key, child)
             json_array_append_new(required, json_string(key));
-        fl_member_set(node, "required", required);
+        fl_json_set(node, "required", required);
     }
     json_object_foreach (node, key, child)
         complete_schemas(child);
@@ -119,13 +119,13 @@ check_choice(const json_t *choices, const char *name, const json_t *value, GErro
 static gint64
 get_bound(const json_t *schema, const char *key, gint64 fallback)
 {
-    return json_object_get(schema, key) != NULL ? fl_member_int(schema, key) : fallback;
+    return json_object_get(schema, key) != NULL ? fl_json_get_integer(schema, key) : fallback;
 }
 
 static gboolean
 check_value(const json_t *schema, const char *name, const json_t *value, GError **error)
 {
-    const char *type = fl_member_text(schema, "type");
+    const char *type = fl_json_get_string(schema, "type");
 
     if (json_object_get(schema, "enum") != NULL)
         return check_choice(json_object_get(schema, "enum"), name, value, error);
@@ -162,8 +162,8 @@ find_parameter(const json_t *operation, const char *name)
     gsize i = 0;
 
     json_array_foreach (json_object_get(operation, "parameters"), i, parameter) {
-        if (g_str_equal(fl_member_text(parameter, "name"), name) &&
-            g_str_equal(fl_member_text(parameter, "in"), "query"))
+        if (g_str_equal(fl_json_get_string(parameter, "name"), name) &&
+            g_str_equal(fl_json_get_string(parameter, "in"), "query"))
             return parameter;
     }
     return NULL;
@@ -172,7 +172,7 @@ find_parameter(const json_t *operation, const char *name)
 static json_t *
 dup_typed(const json_t *schema, json_t *value)
 {
-    const char *type = fl_member_text(schema, "type");
+    const char *type = fl_json_get_string(schema, "type");
     json_t *typed = json_is_string(value) && type != NULL && !g_str_equal(type, "string")
                         ? json_loads(json_string_value(value), JSON_DECODE_ANY, NULL)
                         : NULL;
@@ -198,15 +198,15 @@ fl_document_read_params(const json_t *operation, json_t *given, GError **error)
         }
         if (json_is_null(value) || g_strcmp0(json_string_value(value), "") == 0)
             continue;
-        fl_member_set(params, name, dup_typed(schema, value));
+        fl_json_set(params, name, dup_typed(schema, value));
         if (!check_value(schema, name, json_object_get(params, name), error))
             return NULL;
     }
     json_array_foreach (json_object_get(operation, "parameters"), i, parameter) {
-        name = fl_member_text(parameter, "name");
+        name = fl_json_get_string(parameter, "name");
         if (json_object_get(params, name) != NULL || find_parameter(operation, name) == NULL)
             continue;
-        if (fl_member_bool(parameter, "required")) {
+        if (fl_json_get_boolean(parameter, "required")) {
             fl_fail(error, FL_ERROR_INVALID, "the parameter \"%s\" is required", name);
             return NULL;
         }

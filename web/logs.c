@@ -20,14 +20,14 @@ load_log(const FlCall *call, gboolean passing, GError **error)
 json_t *
 fl_answer_log(const FlCall *call, GError **error)
 {
-    g_autoptr(GBytes) log = load_log(call, fl_call_get_bool(call, "passing"), error);
+    g_autoptr(GBytes) log = load_log(call, fl_call_get_boolean(call, "passing"), error);
 
     if (log == NULL)
         return NULL;
 
     FlLines lines = fl_lines_of(log);
-    json_t *window =
-        fl_lines_dup_window(&lines, fl_call_get_int(call, "from"), fl_call_get_int(call, "count"));
+    json_t *window = fl_lines_dup_window(&lines, fl_call_get_integer(call, "from"),
+                                         fl_call_get_integer(call, "count"));
 
     while (fl_lines_next(&lines))
         continue;
@@ -37,7 +37,7 @@ fl_answer_log(const FlCall *call, GError **error)
 json_t *
 fl_answer_log_text(const FlCall *call, GError **error)
 {
-    g_autoptr(GBytes) log = load_log(call, fl_call_get_bool(call, "passing"), error);
+    g_autoptr(GBytes) log = load_log(call, fl_call_get_boolean(call, "passing"), error);
     g_autofree char *text = log != NULL ? fl_log_dup_readable(log) : NULL;
 
     return json_string(text);
@@ -47,12 +47,12 @@ fl_answer_log_text(const FlCall *call, GError **error)
 json_t *
 fl_answer_log_search(const FlCall *call, GError **error)
 {
-    g_autoptr(GBytes) stored = load_log(call, fl_call_get_bool(call, "passing"), error);
+    g_autoptr(GBytes) stored = load_log(call, fl_call_get_boolean(call, "passing"), error);
 
     if (stored == NULL)
         return NULL;
 
-    const char *needle = fl_call_get_text(call, "q");
+    const char *needle = fl_call_get_string(call, "q");
     char *text = fl_log_dup_readable(stored);
     g_autoptr(GBytes) log = g_bytes_new_take(text, strlen(text));
     const char *found = strcasestr(text, needle);
@@ -71,7 +71,7 @@ fl_answer_log_search(const FlCall *call, GError **error)
 
     json_t *page = fl_call_make_page(call, rows);
 
-    fl_member_set(page, "total", json_integer(total));
+    fl_json_set(page, "total", json_integer(total));
     return page;
 }
 
@@ -113,6 +113,6 @@ fl_answer_comparison(const FlCall *call, GError **error)
 
     json_t *page = fl_call_make_page(call, rows);
 
-    fl_member_set(page, "total", json_integer(changes->len));
+    fl_json_set(page, "total", json_integer(changes->len));
     return page;
 }

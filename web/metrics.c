@@ -42,7 +42,7 @@ static void
 add_of_project(GString *text, const char *name, const json_t *project, const char *state,
                gint64 value)
 {
-    g_autoptr(GString) label = g_string_new(fl_member_text(project, "name"));
+    g_autoptr(GString) label = g_string_new(fl_json_get_string(project, "name"));
 
     g_string_replace(label, "\\", "\\\\", 0);
     g_string_replace(label, "\"", "\\\"", 0);
@@ -71,13 +71,14 @@ add_projects(GString *text, FlStore *store)
     for (gsize g = 0; g < G_N_ELEMENTS(gauges); g++) {
         describe(text, gauges[g][1], gauges[g][2]);
         json_array_foreach (projects, i, project)
-            add_of_project(text, gauges[g][1], project, NULL, fl_member_int(project, gauges[g][0]));
+            add_of_project(text, gauges[g][1], project, NULL,
+                           fl_json_get_integer(project, gauges[g][0]));
     }
     describe(text, "causes", "Causes by state.");
     json_array_foreach (projects, i, project) {
         for (gsize s = 0; s < G_N_ELEMENTS(states); s++)
             add_of_project(text, "causes", project, states[s],
-                           fl_member_int(json_object_get(project, "causes"), states[s]));
+                           fl_json_get_integer(json_object_get(project, "causes"), states[s]));
     }
 }
 

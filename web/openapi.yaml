@@ -102,6 +102,7 @@ components:
         open: {type: boolean, description: No good revision is known.}
         problem: {type: [string, "null"], description: Why commits is empty or partial.}
         url: *text-or-null
+        reported: {type: object, description: "Without a repository: the subject and author of each commit, from the update step."}
 
     Suspect:
       required: [repo, commit, subject, score, reasons]
@@ -133,6 +134,12 @@ components:
         changes: {type: array, items: {$ref: "#/components/schemas/Change"}}
         suspects: &suspects {type: array, items: {$ref: "#/components/schemas/Suspect"}, description: "Best first, without those ruled out."}
         clear_suspect: *bool
+        suspects_problem: {type: [string, "null"], description: "Why there are no suspects, or only some."}
+        state_reason: *text-or-null
+        disabled_tests: *texts
+        flaky_tests: *texts
+        fix_changes: {type: array, items: {$ref: "#/components/schemas/Change"}}
+        one_off: *bool
 
     Triage:
       description: What the verdicts in force add up to.
@@ -377,7 +384,17 @@ paths:
         default: *problem
         "200":
           description: "`pending` is 0 when everything received is classified."
-          content: {application/json: {schema: {properties: {pending: *int, version: *text, sources: &sources {type: array, items: {$ref: "#/components/schemas/Source"}}}}}}
+          content:
+            application/json:
+              schema:
+                properties:
+                  pending: *int
+                  version: *text
+                  sources: &sources {type: array, items: {$ref: "#/components/schemas/Source"}}
+                  notifiers:
+                    description: Those with messages waiting. Empty unless the caller is an admin of every project.
+                    type: array
+                    items: {properties: {name: *text, waiting: *int, last_error: *text-or-null}}
 
   /api/v1/session:
     get:
@@ -901,6 +918,7 @@ paths:
                     items:
                       properties:
                         id: *int
+                        project: *text
                         time: *int
                         kind: {enum: [cause.new, cause.regressed, cause.spread, cause.fixed, cause.disabled, build.missing]}
                         cause: *text-or-null

@@ -30,7 +30,7 @@ add(GString *out, const char *format, ...)
 static char *
 dup_short_hash(const json_t *object, const char *key)
 {
-    return g_strndup(fl_member_text(object, key), SHORT_HASH);
+    return g_strndup(fl_json_get_string(object, key), SHORT_HASH);
 }
 
 static const char *
@@ -42,24 +42,24 @@ plural(gint64 count)
 static void
 add_summary(GString *out, const json_t *cause, const json_t *failure)
 {
-    g_autoptr(GDateTime) onset = g_date_time_new_from_unix_utc(fl_member_int(cause, "onset"));
+    g_autoptr(GDateTime) onset = g_date_time_new_from_unix_utc(fl_json_get_integer(cause, "onset"));
     g_autofree char *day = onset != NULL ? g_date_time_format(onset, "%F") : g_strdup("?");
-    gint64 tests = fl_member_int(cause, "test_count");
-    gint64 configurations = fl_member_int(cause, "configuration_count");
+    gint64 tests = fl_json_get_integer(cause, "test_count");
+    gint64 configurations = fl_json_get_integer(cause, "configuration_count");
     json_t *phrase = NULL;
     gsize i = 0;
 
-    add(out, "## $\n\n", fl_member_text(cause, "title"));
+    add(out, "## $\n\n", fl_json_get_string(cause, "title"));
     g_string_append_printf(
         out, "- State: %s%s%s\n- Began on %s, in %d test%s and %d configuration%s\n",
-        fl_member_text(cause, "state"), fl_member_bool(cause, "flaky") ? ", flaky" : "",
-        fl_member_bool(cause, "regression") ? ", back after a fix" : "", day, (int)tests,
+        fl_json_get_string(cause, "state"), fl_json_get_boolean(cause, "flaky") ? ", flaky" : "",
+        fl_json_get_boolean(cause, "regression") ? ", back after a fix" : "", day, (int)tests,
         plural(tests), (int)configurations, plural(configurations));
     json_array_foreach (json_object_get(cause, "scope"), i, phrase)
         add(out, "- Scope: $\n", json_string_value(phrase));
-    add(out, "- Last seen in $ on $, $\n- faultline cause $\n", fl_member_text(failure, "build"),
-        fl_member_text(failure, "site"), fl_member_text(failure, "stamp"),
-        fl_member_text(cause, "id"));
+    add(out, "- Last seen in $ on $, $\n- faultline cause $\n",
+        fl_json_get_string(failure, "build"), fl_json_get_string(failure, "site"),
+        fl_json_get_string(failure, "stamp"), fl_json_get_string(cause, "id"));
 }
 
 static void
@@ -70,22 +70,22 @@ add_evidence(GString *out, const json_t *cause)
     gsize i = 0;
 
     json_array_foreach (json_object_get(cause, "context"), i, item)
-        g_string_append_printf(text, "%s\n", fl_member_text(item, "text"));
+        g_string_append_printf(text, "%s\n", fl_json_get_string(item, "text"));
     add(out, "\n### Evidence\n\n");
     fl_markdown_add_block(out, text->len > 0 ? text->str : "(no output)");
-    if (fl_member_text(cause, "caveat") != NULL)
-        add(out, "\nThis may be wrong: $\n", fl_member_text(cause, "caveat"));
+    if (fl_json_get_string(cause, "caveat") != NULL)
+        add(out, "\nThis may be wrong: $\n", fl_json_get_string(cause, "caveat"));
     g_string_truncate(text, 0);
     json_array_foreach (json_object_get(cause, "frames"), i, item) {
-        const char *function = fl_member_text(item, "function");
+        const char *function = fl_json_get_string(item, "function");
 
         if (i == SHOWN_FRAMES)
             break;
         g_string_append(text, function != NULL ? function : "??");
-        if (fl_member_text(item, "file") != NULL)
-            g_string_append_printf(text, " at %s", fl_member_text(item, "file"));
-        if (fl_member_int(item, "line") > 0)
-            g_string_append_printf(text, ":%d", (int)fl_member_int(item, "line"));
+        if (fl_json_get_string(item, "file") != NULL)
+            g_string_append_printf(text, " at %s", fl_json_get_string(item, "file"));
+        if (fl_json_get_integer(item, "line") > 0)
+            g_string_append_printf(text, ":%d", (int)fl_json_get_integer(item, "line"));
         g_string_append_c(text, '\n');
     }
     if (text->len > 0)
@@ -97,15 +97,15 @@ add_range(GString *out, const json_t *range)
 {
     g_autofree char *good = dup_short_hash(range, "good");
     g_autofree char *bad = dup_short_hash(range, "bad");
-    gint64 count = fl_member_int(range, "commit_count");
+    gint64 count = fl_json_get_integer(range, "commit_count");
 
     add(out, "- Last good $, first bad $", good, bad);
-    if (g_strcmp0(fl_member_text(range, "repo"), "") > 0)
-        add(out, " in $", fl_member_text(range, "repo"));
+    if (g_strcmp0(fl_json_get_string(range, "repo"), "") > 0)
+        add(out, " in $", fl_json_get_string(range, "repo"));
     if (count > 0)
         g_string_append_printf(out, ": %d commit%s", (int)count, plural(count));
-    if (fl_member_text(range, "problem") != NULL)
-        add(out, " ($)", fl_member_text(range, "problem"));
+    if (fl_json_get_string(range, "problem") != NULL)
+        add(out, " ($)", fl_json_get_string(range, "problem"));
     add(out, "\n");
 }
 
@@ -116,14 +116,14 @@ add_origin(GString *out, const json_t *incident, const json_t *culprit)
     gsize i = 0;
 
     g_string_append_printf(out, "\n### What set it off\n\n- Origin: %s\n",
-                           fl_member_text(incident, "origin"));
+                           fl_json_get_string(incident, "origin"));
     json_array_foreach (json_object_get(incident, "changes"), i, item)
-        add(out, "- $ changed from $ to $\n", fl_member_text(item, "name"),
-            fl_member_text(item, "before"), fl_member_text(item, "after"));
+        add(out, "- $ changed from $ to $\n", fl_json_get_string(item, "name"),
+            fl_json_get_string(item, "before"), fl_json_get_string(item, "after"));
     json_array_foreach (json_object_get(incident, "ranges"), i, item)
         add_range(out, item);
     if (json_is_object(culprit)) {
-        add(out, "- Confirmed culprit: $\n", fl_member_text(culprit, "commit"));
+        add(out, "- Confirmed culprit: $\n", fl_json_get_string(culprit, "commit"));
         return;
     }
     json_array_foreach (json_object_get(incident, "suspects"), i, item) {
@@ -133,9 +133,9 @@ add_origin(GString *out, const json_t *incident, const json_t *culprit)
 
         if (i == SHOWN_SUSPECTS)
             break;
-        if (i == 0 && !fl_member_bool(incident, "clear_suspect"))
+        if (i == 0 && !fl_json_get_boolean(incident, "clear_suspect"))
             add(out, "- No commit stands out\n");
-        add(out, "- Suspect: $ $\n", hash, fl_member_text(item, "subject"));
+        add(out, "- Suspect: $ $\n", hash, fl_json_get_string(item, "subject"));
         json_array_foreach (json_object_get(item, "reasons"), j, reason)
             add(out, "  - $\n", json_string_value(reason));
     }
@@ -148,7 +148,7 @@ add_tests(GString *out, const json_t *tests)
         add(out, json_array_size(tests) > SHOWN_TESTS ? "\n### The tests that failed most\n\n"
                                                       : "\n### Tests\n\n");
     for (gsize i = 0; i < MIN(json_array_size(tests), SHOWN_TESTS); i++)
-        add(out, "- $\n", fl_member_text(json_array_get(tests, i), "name"));
+        add(out, "- $\n", fl_json_get_string(json_array_get(tests, i), "name"));
 }
 
 json_t *
@@ -159,7 +159,8 @@ fl_answer_report(const FlCall *call, GError **error)
     if (cause == NULL)
         return NULL;
 
-    g_autoptr(json_t) failure = fl_read_failure_row(call->store, fl_member_int(cause, "failure"));
+    g_autoptr(json_t) failure =
+        fl_read_failure_row(call->store, fl_json_get_integer(cause, "failure"));
     g_autoptr(GString) out = g_string_new(NULL);
 
     add_summary(out, cause, failure);
@@ -168,8 +169,9 @@ fl_answer_report(const FlCall *call, GError **error)
         add_origin(out, json_object_get(cause, "incident"),
                    json_object_get(json_object_get(cause, "triage"), "culprit"));
     add_tests(out, json_object_get(cause, "tests"));
-    add(out, "\n### To reproduce\n\nIn the build tree of $:\n\n", fl_member_text(failure, "build"));
-    fl_markdown_add_block(out, fl_member_text(json_object_get(cause, "commands"), "reproduce"));
+    add(out, "\n### To reproduce\n\nIn the build tree of $:\n\n",
+        fl_json_get_string(failure, "build"));
+    fl_markdown_add_block(out, fl_json_get_string(json_object_get(cause, "commands"), "reproduce"));
 
     g_autofree char *markdown = g_utf8_make_valid(out->str, -1);
 

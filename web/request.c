@@ -42,7 +42,7 @@ fl_request_free(FlRequest *self)
 const char *
 fl_request_get_header(const FlRequest *self, const char *name)
 {
-    return fl_member_text(self->headers, name);
+    return fl_json_get_string(self->headers, name);
 }
 
 static void
@@ -64,7 +64,7 @@ fl_request_open_body(FlRequest *self, const char *folder)
         refuse_for_disk(self);
     else
         unlink(path);
-    if (fl_member_text(self->query, "MD5") != NULL)
+    if (fl_json_get_string(self->query, "MD5") != NULL)
         self->md5 = g_checksum_new(G_CHECKSUM_MD5);
 }
 

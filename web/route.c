@@ -89,12 +89,12 @@ fl_route_find(FlRoute *self, const char *method, const char *path)
             break;
         }
     }
-    self->id = fl_member_text(json_object_get(self->item, key), "operationId");
+    self->id = fl_json_get_string(json_object_get(self->item, key), "operationId");
     if (self->id == NULL)
         return FALSE;
     self->operation = json_object_get(self->item, key);
     /* The scope itself is the highest of those it implies. */
-    if (fl_scopes_add(&scopes, fl_member_text(self->operation, "x-scope"), NULL))
+    if (fl_scopes_add(&scopes, fl_json_get_string(self->operation, "x-scope"), NULL))
         self->scope = 1U << g_bit_nth_msf(scopes, -1);
     return TRUE;
 }
@@ -123,9 +123,9 @@ fl_route_writes(const FlRoute *self)
 static gboolean
 read_cursor(FlCall *call, GError **error)
 {
-    const char *cursor = fl_call_get_text(call, "cursor");
+    const char *cursor = fl_call_get_string(call, "cursor");
 
-    call->limit = fl_call_get_int(call, "limit");
+    call->limit = fl_call_get_integer(call, "limit");
     call->resumed = cursor != NULL;
     if (cursor == NULL)
         return TRUE;
@@ -152,9 +152,9 @@ answer_for_subject(const FlRoute *self, FlCall call, GError **error)
             fl_route_fail_missing(self, error);
             return NULL;
         }
-        call.project = fl_member_int(subject, "project");
-        call.cause = fl_member_text(subject, "cause");
-        call.id = fl_member_int(subject, "id");
+        call.project = fl_json_get_integer(subject, "project");
+        call.cause = fl_json_get_string(subject, "cause");
+        call.id = fl_json_get_integer(subject, "id");
     }
     for (gsize i = 0; i < G_N_ELEMENTS(answers); i++) {
         if (g_str_equal(self->id, answers[i].id))

@@ -47,7 +47,7 @@ find_phrase(const GRegex *phrase, GBytes *log)
 json_t *
 fl_answer_search(const FlCall *call, GError **error)
 {
-    const char *words = fl_call_get_text(call, "q");
+    const char *words = fl_call_get_string(call, "q");
     g_autoptr(GRegex) phrase = compile_phrase(words);
 
     if (phrase == NULL) {
@@ -62,10 +62,11 @@ fl_answer_search(const FlCall *call, GError **error)
     gsize i = 0;
 
     json_array_foreach (items, i, item) {
-        g_autoptr(GBytes) log = fl_read_log(call->store, fl_member_int(item, "failure"), FALSE);
-        json_t *row = fl_read_failure_row(call->store, fl_member_int(item, "failure"));
+        g_autoptr(GBytes) log =
+            fl_read_log(call->store, fl_json_get_integer(item, "failure"), FALSE);
+        json_t *row = fl_read_failure_row(call->store, fl_json_get_integer(item, "failure"));
 
-        fl_member_set(row, "match", find_phrase(phrase, log));
+        fl_json_set(row, "match", find_phrase(phrase, log));
         json_array_set_new(items, i, row);
     }
     return page;
@@ -75,27 +76,27 @@ static void
 count_match(const FlCall *call, json_t *trial, json_t *causes, gint64 failure, json_t *match)
 {
     g_autoptr(json_t) row = fl_read_failure_row(call->store, failure);
-    const char *cause = fl_member_text(row, "cause");
+    const char *cause = fl_json_get_string(row, "cause");
     json_t *matches = json_object_get(trial, "matches");
 
-    fl_member_add(trial, "matched", 1);
-    fl_member_set(row, "match", match);
+    fl_json_add(trial, "matched", 1);
+    fl_json_set(row, "match", match);
     if (json_array_size(matches) < TRIAL_SAMPLES)
         json_array_append(matches, row);
     if (cause == NULL)
         return;
     if (json_object_get(causes, cause) == NULL) {
-        fl_member_set(causes, cause,
-                      json_pack("{s:s, s:O}", "id", cause, "title", json_object_get(row, "title")));
+        fl_json_set(causes, cause,
+                    json_pack("{s:s, s:O}", "id", cause, "title", json_object_get(row, "title")));
         json_array_append(json_object_get(trial, "causes"), json_object_get(causes, cause));
     }
-    fl_member_add(json_object_get(causes, cause), "logs", 1);
+    fl_json_add(json_object_get(causes, cause), "logs", 1);
 }
 
 json_t *
 fl_answer_trial(const FlCall *call, GError **error)
 {
-    g_autoptr(FlTrial) pattern = fl_trial_new(fl_member_text(call->body, "pattern"), error);
+    g_autoptr(FlTrial) pattern = fl_trial_new(fl_json_get_string(call->body, "pattern"), error);
 
     if (pattern == NULL)
         return NULL;
@@ -107,7 +108,7 @@ fl_answer_trial(const FlCall *call, GError **error)
     gsize searched = 0;
 
     while (searched < MIN(json_array_size(logs), TRIAL_LOGS) && g_get_monotonic_time() < deadline) {
-        gint64 failure = fl_member_int(json_array_get(logs, searched++), "failure");
+        gint64 failure = fl_json_get_integer(json_array_get(logs, searched++), "failure");
         g_autoptr(GBytes) log = fl_read_log(call->store, failure, FALSE);
         g_autofree char *text = NULL;
         guint line = 0;
@@ -118,8 +119,8 @@ fl_answer_trial(const FlCall *call, GError **error)
             count_match(call, trial, causes, failure,
                         json_pack("{s:i, s:s}", "line", (int)line, "text", text));
     }
-    fl_member_set(trial, "searched", json_integer((json_int_t)searched));
-    fl_member_set(trial, "complete", json_boolean(searched == json_array_size(logs)));
+    fl_json_set(trial, "searched", json_integer((json_int_t)searched));
+    fl_json_set(trial, "complete", json_boolean(searched == json_array_size(logs)));
     return g_steal_pointer(&trial);
 }
 
@@ -127,9 +128,10 @@ json_t *
 fl_answer_keep_rule(const FlCall *call, GError **error)
 {
     const json_t *rule = call->body;
-    g_autofree char *text = fl_trial_dup_file(
-        fl_member_text(rule, "id"), fl_member_text(rule, "title"), fl_member_text(rule, "pattern"),
-        fl_member_text(rule, "category"), fl_member_text(rule, "advice"), error);
+    g_autofree char *text =
+        fl_trial_dup_file(fl_json_get_string(rule, "id"), fl_json_get_string(rule, "title"),
+                          fl_json_get_string(rule, "pattern"), fl_json_get_string(rule, "category"),
+                          fl_json_get_string(rule, "advice"), error);
 
     return text != NULL ? fl_write_rule(call, text, error) : NULL;
 }
@@ -167,11 +169,11 @@ fl_answer_explain(const FlCall *call, GError **error)
         fl_fail(error, FL_ERROR_INVALID, "the body must be a log");
         return NULL;
     }
-    if (fl_call_get_text(call, "status") != NULL)
-        fl_status_from_string(fl_call_get_text(call, "status"), &status);
+    if (fl_call_get_string(call, "status") != NULL)
+        fl_status_from_string(fl_call_get_string(call, "status"), &status);
 
     g_autoptr(GPtrArray) found =
-        fl_explain(call->rules, call->text, fl_call_get_text(call, "test"), status);
+        fl_explain(call->rules, call->text, fl_call_get_string(call, "test"), status);
     g_autoptr(json_t) listed = json_array();
     json_t *findings = json_array();
     json_t *causes = json_array();
@@ -182,7 +184,7 @@ fl_answer_explain(const FlCall *call, GError **error)
             fl_read_cause_of_fingerprint(call->store, call->project, finding->fingerprint);
 
         json_array_append_new(findings, describe_finding(finding, cause));
-        if (cause == NULL || fl_array_holds(listed, cause))
+        if (cause == NULL || fl_json_holds(listed, cause))
             continue;
         json_array_append_new(listed, json_string(cause));
         json_array_append_new(causes, fl_read_cause_row(call->store, cause));

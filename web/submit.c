@@ -16,7 +16,7 @@ may_create(const FlCaller *caller)
 static gboolean
 check_md5(const FlRequest *request, const char *name, GError **error)
 {
-    const char *claimed = fl_member_text(request->query, "MD5");
+    const char *claimed = fl_json_get_string(request->query, "MD5");
 
     if (request->md5 == NULL || *claimed == '\0' ||
         g_ascii_strcasecmp(claimed, g_checksum_get_string(request->md5)) == 0)
@@ -35,7 +35,7 @@ skip_cdash_upload(FlRequest *request)
     gsize size = 0;
     const char *text = form != NULL ? g_bytes_get_data(form, &size) : "";
 
-    if (fl_member_text(request->query, "buildid") == NULL &&
+    if (fl_json_get_string(request->query, "buildid") == NULL &&
         g_strstr_len(text, (gssize)MIN(size, 8192), "&datafilesmd5") == NULL) {
         fl_request_refuse(request, MHD_HTTP_BAD_REQUEST,
                           "the parameter \"project\" is required: submit to "
@@ -50,9 +50,9 @@ skip_cdash_upload(FlRequest *request)
 void
 fl_submit_from_ctest(const FlSite *site, FlStore *store, FlRequest *request)
 {
-    const char *file = fl_member_text(request->query, "FileName");
+    const char *file = fl_json_get_string(request->query, "FileName");
     FlSubmission submission = {
-        .project = fl_member_text(request->query, "project"),
+        .project = fl_json_get_string(request->query, "project"),
         .may_create = may_create(&request->caller),
         .fd = request->body,
         .name = file != NULL ? file : "the body",
@@ -76,9 +76,9 @@ fl_submit_from_ctest(const FlSite *site, FlStore *store, FlRequest *request)
 
     gint64 build = builds->len > 0 ? g_array_index(builds, gint64, 0)
                                    : fl_read_build_id(store, submission.project,
-                                                      fl_member_text(request->query, "site"),
-                                                      fl_member_text(request->query, "build"),
-                                                      fl_member_text(request->query, "stamp"));
+                                                      fl_json_get_string(request->query, "site"),
+                                                      fl_json_get_string(request->query, "build"),
+                                                      fl_json_get_string(request->query, "stamp"));
 
     /* No names: ctest takes the word "error" anywhere in the reply for a failure. */
     fl_request_reply_text(request, "text/xml",
@@ -98,14 +98,14 @@ fl_submit_upload(const FlSite *site, FlStore *store, FlRequest *request)
         .project = request->route.subject,
         .may_create = may_create(&request->caller),
         .fd = request->body,
-        .name = fl_member_text(params, "name"),
-        .site = fl_member_text(params, "site"),
-        .build = fl_member_text(params, "build"),
-        .revision = fl_member_text(params, "revision"),
-        .time = fl_member_text(params, "time"),
-        .group = fl_member_text(params, "group"),
-        .change_id = fl_member_text(params, "change_id"),
-        .url = fl_member_text(params, "url"),
+        .name = fl_json_get_string(params, "name"),
+        .site = fl_json_get_string(params, "site"),
+        .build = fl_json_get_string(params, "build"),
+        .revision = fl_json_get_string(params, "revision"),
+        .time = fl_json_get_string(params, "time"),
+        .group = fl_json_get_string(params, "group"),
+        .change_id = fl_json_get_string(params, "change_id"),
+        .url = fl_json_get_string(params, "url"),
     };
 
     if (params == NULL || !check_md5(request, submission.name, &error) ||

@@ -73,14 +73,15 @@ list(FlStore *store, GError **error)
 
     g_print("%-24s %-10s  %-24s  %s\n", "NAME", "MADE", "SCOPES", "PROJECTS");
     json_array_foreach (tokens, i, token) {
-        g_autoptr(json_t) scope_names = fl_scopes_dup_names(fl_member_int(token, "scopes"));
+        g_autoptr(json_t) scope_names = fl_scopes_dup_names(fl_json_get_integer(token, "scopes"));
         g_autoptr(GDateTime) made =
-            g_date_time_new_from_unix_local(fl_member_int(token, "created"));
+            g_date_time_new_from_unix_local(fl_json_get_integer(token, "created"));
         g_autofree char *day = g_date_time_format(made, "%F");
         g_autofree char *scopes = dup_joined(scope_names);
         g_autofree char *projects = dup_joined(json_object_get(token, "projects"));
 
-        g_print("%-24s %-10s  %-24s  %s\n", fl_member_text(token, "name"), day, scopes, projects);
+        g_print("%-24s %-10s  %-24s  %s\n", fl_json_get_string(token, "name"), day, scopes,
+                projects);
     }
     return fl_store_check(store, error);
 }

@@ -10,11 +10,11 @@
 
 #define BUILD_COLUMNS                                                                              \
     BUILD_NAME                                                                                     \
-        ", (SELECT name FROM project WHERE id = b.project) AS project, b.configuration, "          \
-        "b.group_name AS 'group', b.host, b.url, b.pull_request, b.voided AS 'voided:bool', "      \
-        "b.classified AS 'classified:bool', b.outage AS 'outage:bool', json_object('passed', "     \
-        "b.passed, 'failed', b.failed, 'not_run', b.not_run) AS 'tests:json', b.untested, "        \
-        "b.build_errors"
+    ", (SELECT name FROM project WHERE id = b.project) AS project, b.configuration, "              \
+    "b.group_name AS 'group', b.host, b.url, b.pull_request, b.voided AS 'voided:bool', "          \
+    "b.classified AS 'classified:bool', b.outage AS 'outage:bool', json_object('passed', "         \
+    "b.passed, 'failed', b.failed, 'not_run', b.not_run) AS 'tests:json', b.untested, "            \
+    "b.build_errors"
 #define BUILD_CURSOR "b.start || '.' || b.id AS cursor"
 /* ?1 is the project or the configuration, whose index then gives the order. */
 #define BUILDS_BY(column)                                                                          \
@@ -50,17 +50,17 @@ add_revisions(const FlCall *call, json_t *build)
         "url "
         "FROM build_revision v LEFT JOIN repo r ON r.project = ?2 AND r.name = v.repo "
         "WHERE v.build = ?1 ORDER BY r.position IS NULL, r.position, v.repo",
-        FL_INT(fl_member_int(build, "id")), FL_INT(call->project));
+        FL_INT(fl_json_get_integer(build, "id")), FL_INT(call->project));
     json_t *revision = NULL;
     gsize i = 0;
 
     json_array_foreach (revisions, i, revision) {
-        g_autofree char *url =
-            fl_link_dup_commit(fl_member_text(revision, "url"), fl_member_text(revision, "commit"));
+        g_autofree char *url = fl_link_dup_commit(fl_json_get_string(revision, "url"),
+                                                  fl_json_get_string(revision, "commit"));
 
-        fl_member_set(revision, "url", json_string(url));
+        fl_json_set(revision, "url", json_string(url));
     }
-    fl_member_set(build, "revisions", revisions);
+    fl_json_set(build, "revisions", revisions);
 }
 
 #define LIST_BUILDS(column)                                                                        \
@@ -74,17 +74,17 @@ add_revisions(const FlCall *call, json_t *build)
 json_t *
 fl_read_builds(const FlCall *call, GError **error)
 {
-    gint64 configuration = fl_call_get_int(call, "configuration");
+    gint64 configuration = fl_call_get_integer(call, "configuration");
     json_t *page = fl_call_make_page(
         call,
         fl_select_array(
             call->store, configuration != 0 ? LIST_BUILDS("configuration") : LIST_BUILDS("project"),
             FL_INT(configuration != 0 ? configuration : call->project),
             FL_INT(fl_call_get_ceiling(call, 0)), FL_INT(fl_call_get_ceiling(call, 1)),
-            FL_INT(call->limit), FL_INT(call->project), FL_TEXT(fl_call_get_text(call, "group")),
-            FL_TEXT(fl_call_get_text(call, "pull_request")),
-            FL_TEXT(fl_call_get_text(call, "site")), FL_TEXT(fl_call_get_text(call, "name")),
-            FL_TEXT(fl_call_get_text(call, "q"))));
+            FL_INT(call->limit), FL_INT(call->project), FL_TEXT(fl_call_get_string(call, "group")),
+            FL_TEXT(fl_call_get_string(call, "pull_request")),
+            FL_TEXT(fl_call_get_string(call, "site")), FL_TEXT(fl_call_get_string(call, "name")),
+            FL_TEXT(fl_call_get_string(call, "q"))));
     json_t *build = NULL;
     gsize i = 0;
 
@@ -127,10 +127,10 @@ fl_read_vanished_tests(FlStore *store, gint64 project)
     for (gsize i = json_array_size(items); i-- > 0;) {
         json_t *item = json_array_get(items, i);
 
-        json_object_update_new(item, dup_vanished(store, fl_member_int(item, "build"),
-                                                  fl_member_int(item, "previous")));
+        json_object_update_new(item, dup_vanished(store, fl_json_get_integer(item, "build"),
+                                                  fl_json_get_integer(item, "previous")));
         json_object_del(item, "previous");
-        if (fl_member_int(item, "count") == 0)
+        if (fl_json_get_integer(item, "count") == 0)
             json_array_remove(items, i);
     }
     return items;
@@ -152,13 +152,13 @@ fl_read_build(const FlCall *call, GError **error)
     gsize i = 0;
 
     json_array_foreach (standings, i, item)
-        fl_member_add(counts, fl_member_text(item, "standing"), 1);
+        fl_json_add(counts, fl_json_get_string(item, "standing"), 1);
     add_revisions(call, build);
-    fl_member_set(build, "vanished_tests",
-                  dup_vanished(store, call->id, fl_member_int(previous, "id")));
-    fl_member_set(build, "previous", previous);
-    fl_member_set(build, "standings", counts);
-    fl_member_set(build, "verdicts", fl_read_build_verdicts(store, call->id));
+    fl_json_set(build, "vanished_tests",
+                dup_vanished(store, call->id, fl_json_get_integer(previous, "id")));
+    fl_json_set(build, "previous", previous);
+    fl_json_set(build, "standings", counts);
+    fl_json_set(build, "verdicts", fl_read_build_verdicts(store, call->id));
     return build;
 }
 
@@ -171,7 +171,7 @@ fl_read_tests(const FlCall *call, GError **error)
                               "AND (?2 IS NULL OR " CONTAINS(
                                   "name", "?2") ") "
                                                 "ORDER BY name LIMIT ?3 + 1 OFFSET ?4",
-                              FL_INT(call->project), FL_TEXT(fl_call_get_text(call, "q")),
+                              FL_INT(call->project), FL_TEXT(fl_call_get_string(call, "q")),
                               FL_INT(call->limit), FL_INT(call->cursor[0])));
 }
 
@@ -182,8 +182,8 @@ fl_read_tests(const FlCall *call, GError **error)
 json_t *
 fl_read_results(const FlCall *call, GError **error)
 {
-    const char *name = fl_call_get_text(call, "test");
-    gint64 configuration = fl_call_get_int(call, "configuration");
+    const char *name = fl_call_get_string(call, "test");
+    gint64 configuration = fl_call_get_integer(call, "configuration");
     gint64 test = fl_select_int(call->store, "SELECT id FROM test WHERE project = ?1 AND name = ?2",
                                 FL_INT(call->project), FL_TEXT(name));
 
@@ -210,9 +210,9 @@ fl_read_results(const FlCall *call, GError **error)
                                   "WHERE (f.part, f.ordinal) = (r.part, r.ordinal)) AS failure "
                                   "FROM live_part p CROSS JOIN result r ON r.part = p.id "
                                   "AND r.test = ?2 WHERE p.build = ?1 " WINNER,
-                                  FL_INT(fl_member_int(run, "build_id")), FL_INT(test)));
+                                  FL_INT(fl_json_get_integer(run, "build_id")), FL_INT(test)));
         fl_name_status(run);
-        fl_add_cause_of_failure(call->store, run, fl_member_int(run, "failure"));
+        fl_add_cause_of_failure(call->store, run, fl_json_get_integer(run, "failure"));
     }
     return page;
 }

@@ -1,45 +1,27 @@
 #include "schema/read/call.h"
 
-const char *
-fl_member_text(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-gint64
-fl_member_int(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
-gboolean
-fl_member_bool(const json_t *object, const char *key)
-{
-    return json_is_true(json_object_get(object, key));
-}
-
 void
-fl_member_set(json_t *object, const char *key, json_t *value)
+fl_json_set(json_t *object, const char *key, json_t *value)
 {
     json_object_set_new(object, key, value != NULL ? value : json_null());
 }
 
 const char *
-fl_call_get_text(const FlCall *self, const char *name)
+fl_call_get_string(const FlCall *self, const char *name)
 {
-    return fl_member_text(self->params, name);
+    return fl_json_get_string(self->params, name);
 }
 
 gint64
-fl_call_get_int(const FlCall *self, const char *name)
+fl_call_get_integer(const FlCall *self, const char *name)
 {
-    return fl_member_int(self->params, name);
+    return fl_json_get_integer(self->params, name);
 }
 
 gboolean
-fl_call_get_bool(const FlCall *self, const char *name)
+fl_call_get_boolean(const FlCall *self, const char *name)
 {
-    return fl_member_bool(self->params, name);
+    return fl_json_get_boolean(self->params, name);
 }
 
 gint64
@@ -76,18 +58,18 @@ fl_call_cut_page(const FlCall *self, const json_t *all)
 
     json_t *page = fl_call_make_page(self, rows);
 
-    fl_member_set(page, "total", json_integer(total));
+    fl_json_set(page, "total", json_integer(total));
     return page;
 }
 
 void
-fl_member_add(json_t *object, const char *key, gint64 amount)
+fl_json_add(json_t *object, const char *key, gint64 amount)
 {
-    fl_member_set(object, key, json_integer(fl_member_int(object, key) + amount));
+    fl_json_set(object, key, json_integer(fl_json_get_integer(object, key) + amount));
 }
 
 gboolean
-fl_array_holds(const json_t *array, const char *text)
+fl_json_holds(const json_t *array, const char *text)
 {
     for (gsize i = 0; i < json_array_size(array); i++) {
         if (g_strcmp0(json_string_value(json_array_get(array, i)), text) == 0)

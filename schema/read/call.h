@@ -19,6 +19,7 @@ typedef struct {
     const char *author;
     const json_t *readable; /* names of the projects open to the caller, or NULL for all */
     gboolean limited;       /* the caller's scopes hold only for some projects */
+    gboolean admin;         /* of every project */
     const struct FlRules *rules;
     gint64 limit;
     gboolean resumed;               /* there is a cursor */
@@ -29,9 +30,9 @@ typedef struct {
 typedef json_t *FlAnswerFunc(const FlCall *call, GError **error);
 
 /* NULL, 0 or FALSE for a parameter that is absent. */
-const char *fl_call_get_text(const FlCall *self, const char *name);
-gint64 fl_call_get_int(const FlCall *self, const char *name);
-gboolean fl_call_get_bool(const FlCall *self, const char *name);
+const char *fl_call_get_string(const FlCall *self, const char *name);
+gint64 fl_call_get_integer(const FlCall *self, const char *name);
+gboolean fl_call_get_boolean(const FlCall *self, const char *name);
 
 /* Part INDEX of the cursor of a list in descending order, which starts above everything. */
 gint64 fl_call_get_ceiling(const FlCall *self, guint index);
@@ -42,14 +43,9 @@ json_t *fl_call_make_page(const FlCall *self, json_t *rows);
 /* {items, next, total} for the part of ALL that the call asks for. */
 json_t *fl_call_cut_page(const FlCall *self, const json_t *all);
 
-/* NULL, 0 or FALSE for a member that is absent or null. */
-const char *fl_member_text(const json_t *object, const char *key);
-gint64 fl_member_int(const json_t *object, const char *key);
-gboolean fl_member_bool(const json_t *object, const char *key);
-
 /* Sets a member to VALUE, which it takes, or to null if that is NULL. */
-void fl_member_set(json_t *object, const char *key, json_t *value);
+void fl_json_set(json_t *object, const char *key, json_t *value);
 /* Adds to an integer member, which starts at 0. */
-void fl_member_add(json_t *object, const char *key, gint64 amount);
+void fl_json_add(json_t *object, const char *key, gint64 amount);
 
-gboolean fl_array_holds(const json_t *array, const char *text);
+gboolean fl_json_holds(const json_t *array, const char *text);

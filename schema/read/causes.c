@@ -66,11 +66,11 @@ drop_ruled_out(json_t *incident, const json_t *row)
     json_t *suspects = json_object_get(incident, "suspects");
 
     for (gsize i = json_array_size(suspects); i-- > 0;) {
-        if (!fl_array_holds(ruled_out, fl_member_text(json_array_get(suspects, i), "commit")))
+        if (!fl_json_holds(ruled_out, fl_json_get_string(json_array_get(suspects, i), "commit")))
             continue;
         json_array_remove(suspects, i);
         if (i == 0)
-            fl_member_set(incident, "clear_suspect", json_false());
+            fl_json_set(incident, "clear_suspect", json_false());
     }
 }
 
@@ -125,9 +125,9 @@ dup_row(FlStore *store, const char *cause, gint64 as_of)
 
     if (row == NULL)
         return NULL;
-    fl_member_set(row, "folded", json_boolean(fl_member_text(row, "folded_reason") != NULL));
-    fl_member_set(row, "trend", dup_trend(store, cause, as_of));
-    fl_member_set(row, "triage", dup_triage(store, cause));
+    fl_json_set(row, "folded", json_boolean(fl_json_get_string(row, "folded_reason") != NULL));
+    fl_json_set(row, "trend", dup_trend(store, cause, as_of));
+    fl_json_set(row, "triage", dup_triage(store, cause));
     drop_ruled_out(json_object_get(row, "incident"), row);
     return row;
 }
@@ -176,11 +176,12 @@ fl_read_causes(const FlCall *call, GError **error)
                                                                         ") IS NOT NULL, c.flaky, "
                                                                         "c.failing DESC, c.onset "
                                                                         "DESC, c.id",
-        FL_INT(call->project), FL_INT(as_of), FL_TEXT(fl_call_get_text(call, "state")),
+        FL_INT(call->project), FL_INT(as_of), FL_TEXT(fl_call_get_string(call, "state")),
         folded != NULL ? FL_INT(json_is_true(folded)) : FL_NULL,
-        FL_TEXT(fl_call_get_text(call, "owner")), FL_INT(fl_call_get_int(call, "since")),
-        FL_INT(fl_call_get_int(call, "configuration")), FL_TEXT(fl_call_get_text(call, "group")),
-        FL_TEXT(fl_call_get_text(call, "package")), FL_TEXT(fl_call_get_text(call, "q")));
+        FL_TEXT(fl_call_get_string(call, "owner")), FL_INT(fl_call_get_integer(call, "since")),
+        FL_INT(fl_call_get_integer(call, "configuration")),
+        FL_TEXT(fl_call_get_string(call, "group")), FL_TEXT(fl_call_get_string(call, "package")),
+        FL_TEXT(fl_call_get_string(call, "q")));
     json_t *page = fl_call_cut_page(call, ids);
     json_t *items = json_object_get(page, "items");
     json_t *id = NULL;
@@ -206,6 +207,13 @@ fl_read_cause_counts(FlStore *store, gint64 project)
         FL_INT(project), FL_INT(fl_read_as_of(store, project)));
 }
 
+gboolean
+fl_read_is_muted(FlStore *store, const char *cause)
+{
+    return fl_select_int(store, "SELECT " MUTED " FROM cause c WHERE c.id = ?1", FL_TEXT(cause)) !=
+           0;
+}
+
 char *
 fl_read_cause_of_fingerprint(FlStore *store, gint64 project, const char *fingerprint)
 {
@@ -220,7 +228,7 @@ fl_read_incident(FlStore *store, const json_t *row, gint64 ordinal, gboolean com
     static const char *const lists[] = {"ranges", "fix_ranges"};
     g_autoptr(FlQuery) q =
         fl_query(store, "SELECT json FROM incident WHERE cause = ?1 AND ordinal = ?2",
-                 FL_TEXT(fl_member_text(row, "id")), FL_INT(ordinal));
+                 FL_TEXT(fl_json_get_string(row, "id")), FL_INT(ordinal));
     json_t *incident = fl_query_next(q) ? fl_query_dup_json(q, 0) : NULL;
     json_t *range = NULL;
     gsize i = 0;
@@ -230,6 +238,7 @@ fl_read_incident(FlStore *store, const json_t *row, gint64 ordinal, gboolean com
         json_array_foreach (json_object_get(incident, lists[list]), i, range) {
             json_object_del(range, "commits");
             json_object_del(range, "merges");
+            json_object_del(range, "reported");
         }
     }
     return incident;
@@ -278,7 +287,8 @@ add_tests(FlStore *store, json_t *cause)
         "SELECT test, failures FROM signature_pair WHERE signature IN " SIGNATURES " AND test != 0 "
         "UNION ALL SELECT * FROM (SELECT test, 1 FROM occurrence WHERE ?2 AND test != 0 "
         "AND signature IN " SIGNATURES " LIMIT 10000)",
-        FL_TEXT(fl_member_text(cause, "id")), FL_INT(fl_member_int(cause, "failures") == 0));
+        FL_TEXT(fl_json_get_string(cause, "id")),
+        FL_INT(fl_json_get_integer(cause, "failures") == 0));
 
     while (fl_query_next(q)) {
         gpointer test = GINT_TO_POINTER(fl_query_int(q, 0));
@@ -288,7 +298,7 @@ add_tests(FlStore *store, json_t *cause)
             g_ptr_array_add(tests, test);
     }
     g_ptr_array_sort_with_data(tests, compare_failures, failures);
-    fl_member_set(cause, "tests", json_array());
+    fl_json_set(cause, "tests", json_array());
     for (guint i = 0; i < tests->len; i++) {
         json_array_append_new(ids, json_integer(GPOINTER_TO_INT(tests->pdata[i])));
         if (i < DETAIL_LIMIT)
@@ -299,11 +309,11 @@ add_tests(FlStore *store, json_t *cause)
                     FL_INT(GPOINTER_TO_INT(tests->pdata[i])),
                     FL_INT(GPOINTER_TO_INT(g_hash_table_lookup(failures, tests->pdata[i])))));
     }
-    fl_member_set(cause, "packages",
-                  fl_select_texts(store,
-                                  "SELECT DISTINCT package FROM json_each(?1) j JOIN test t "
-                                  "ON t.id = j.value WHERE package != '' ORDER BY 1 LIMIT 500",
-                                  FL_JSON(ids)));
+    fl_json_set(cause, "packages",
+                fl_select_texts(store,
+                                "SELECT DISTINCT package FROM json_each(?1) j JOIN test t "
+                                "ON t.id = j.value WHERE package != '' ORDER BY 1 LIMIT 500",
+                                FL_JSON(ids)));
 }
 
 json_t *
@@ -316,20 +326,20 @@ fl_read_cause(const FlCall *call)
         return NULL;
 
     json_t *incidents = json_array();
-    gboolean commits = fl_call_get_bool(call, "commits");
+    gboolean commits = fl_call_get_boolean(call, "commits");
 
     for (json_t *incident = NULL;
          (incident = fl_read_incident(store, cause, (gint64)json_array_size(incidents), commits));)
         json_array_append_new(incidents, incident);
-    fl_member_set(cause, "incidents", incidents);
+    fl_json_set(cause, "incidents", incidents);
     json_object_update_new(
         cause, fl_select_object(store,
                                 "SELECT n.advice, n.reason, n.caveat, n.frames AS 'frames:json', "
                                 "(SELECT count(*) FROM signature WHERE cause = ?1) "
                                 "AS fingerprint_count FROM " CAUSES "WHERE c.id = ?1",
                                 FL_TEXT(call->cause)));
-    fl_member_set(cause, "fingerprints", list_fingerprints(store, call->cause, DETAIL_LIMIT, 0));
-    fl_member_set(cause, "verdicts", fl_read_cause_verdicts(store, call->cause));
+    fl_json_set(cause, "fingerprints", list_fingerprints(store, call->cause, DETAIL_LIMIT, 0));
+    fl_json_set(cause, "verdicts", fl_read_cause_verdicts(store, call->cause));
     add_tests(store, cause);
     return cause;
 }

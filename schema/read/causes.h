@@ -9,6 +9,9 @@ json_t *fl_read_cause(const FlCall *call);
 /* The id of the cause that a fingerprint belongs to, or NULL. */
 char *fl_read_cause_of_fingerprint(FlStore *store, gint64 project, const char *fingerprint);
 
+/* Whether a mute is in force: not undone, not past its date, and the cause has not spread. */
+gboolean fl_read_is_muted(FlStore *store, const char *cause);
+
 /* The members of an Overview that are about causes. */
 json_t *fl_read_cause_counts(FlStore *store, gint64 project);
 

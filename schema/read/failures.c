@@ -23,7 +23,8 @@
 void
 fl_name_status(json_t *row)
 {
-    fl_member_set(row, "status", json_string(fl_status_to_string(fl_member_int(row, "status"))));
+    fl_json_set(row, "status",
+                json_string(fl_status_to_string(fl_json_get_integer(row, "status"))));
 }
 
 static json_t *
@@ -49,8 +50,8 @@ fl_add_cause_of_failure(FlStore *store, json_t *row, gint64 failure)
                          "WHERE f.id = ?1 ORDER BY o.ordinal LIMIT 1",
                          FL_INT(failure));
 
-    fl_member_set(row, "cause", json_incref(json_object_get(found, "id")));
-    fl_member_set(row, "title", json_incref(json_object_get(found, "title")));
+    fl_json_set(row, "cause", json_incref(json_object_get(found, "id")));
+    fl_json_set(row, "title", json_incref(json_object_get(found, "title")));
 }
 
 json_t *
@@ -104,7 +105,7 @@ fl_read_build_failures(const FlCall *call, GError **error)
                                        call->store,
                                        IN_BUILD("(?1 IS NULL OR +signature IN " SIGNATURES ")",
                                                 ", CAST(o.failure AS TEXT) AS cursor"),
-                                       FL_TEXT(fl_call_get_text(call, "cause")), FL_INT(call->id),
+                                       FL_TEXT(fl_call_get_string(call, "cause")), FL_INT(call->id),
                                        FL_INT(call->cursor[0]), FL_INT(call->limit + 1))));
 }
 
@@ -120,23 +121,23 @@ fl_read_failure(const FlCall *call, GError **error)
         FL_INT(call->id));
 
     fl_name_status(failure);
-    fl_member_set(failure, "findings",
-                  fl_select_array(
-                      call->store,
-                      "SELECT (SELECT s.cause FROM occurrence o JOIN signature s "
-                      "ON s.id = o.signature WHERE (o.build, o.failure, o.ordinal) = "
-                      "(?2, ?1, n.ordinal)) AS cause, "
-                      "(SELECT fingerprint FROM signature WHERE id = n.signature) AS fingerprint, "
-                      "rule, title, category, advice, " EVIDENCE ", reason, caveat, test_case, "
-                      "frames AS 'frames:json' FROM finding n WHERE failure = ?1 ORDER BY ordinal",
-                      FL_INT(call->id), FL_INT(fl_member_int(failure, "build_id"))));
-    fl_member_set(failure, "passing_build",
-                  fl_select_object(call->store,
-                                   "SELECT " BUILD_NAME " FROM failure f JOIN passing_log l "
-                                   "ON (l.configuration, l.test) = (?2, f.test) "
-                                   "JOIN build b ON b.id = l.build WHERE f.id = ?1",
-                                   FL_INT(call->id),
-                                   FL_INT(fl_member_int(failure, "configuration"))));
+    fl_json_set(failure, "findings",
+                fl_select_array(
+                    call->store,
+                    "SELECT (SELECT s.cause FROM occurrence o JOIN signature s "
+                    "ON s.id = o.signature WHERE (o.build, o.failure, o.ordinal) = "
+                    "(?2, ?1, n.ordinal)) AS cause, "
+                    "(SELECT fingerprint FROM signature WHERE id = n.signature) AS fingerprint, "
+                    "rule, title, category, advice, " EVIDENCE ", reason, caveat, test_case, "
+                    "frames AS 'frames:json' FROM finding n WHERE failure = ?1 ORDER BY ordinal",
+                    FL_INT(call->id), FL_INT(fl_json_get_integer(failure, "build_id"))));
+    fl_json_set(failure, "passing_build",
+                fl_select_object(call->store,
+                                 "SELECT " BUILD_NAME " FROM failure f JOIN passing_log l "
+                                 "ON (l.configuration, l.test) = (?2, f.test) "
+                                 "JOIN build b ON b.id = l.build WHERE f.id = ?1",
+                                 FL_INT(call->id),
+                                 FL_INT(fl_json_get_integer(failure, "configuration"))));
     return failure;
 }
 
@@ -156,9 +157,9 @@ fl_read_log(FlStore *store, gint64 failure, gboolean passing)
     g_autoptr(json_t) at = locate(store, failure);
 
     if (!passing)
-        return fl_store_dup_log(store, fl_member_int(at, "log"));
-    return fl_store_dup_passing_log(store, fl_member_int(at, "configuration"),
-                                    fl_member_int(at, "test"), NULL);
+        return fl_store_dup_log(store, fl_json_get_integer(at, "log"));
+    return fl_store_dup_passing_log(store, fl_json_get_integer(at, "configuration"),
+                                    fl_json_get_integer(at, "test"), NULL);
 }
 
 GArray *
@@ -170,8 +171,8 @@ fl_read_passing_seconds(FlStore *store, gint64 failure)
         "SELECT (SELECT iif(r.status = ?4, r.millis / 1000.0, NULL) " ATTEMPTS("?2") WINNER
         ") AS seconds FROM build b WHERE configuration = ?1 AND start < ?3 AND " ON_BRANCH
         " AND seconds IS NOT NULL ORDER BY start DESC LIMIT ?5",
-        FL_INT(fl_member_int(at, "configuration")), FL_INT(fl_member_int(at, "test")),
-        FL_INT(fl_member_int(at, "start")), FL_INT(FL_STATUS_PASSED), FL_INT(TIMED_PASSES));
+        FL_INT(fl_json_get_integer(at, "configuration")), FL_INT(fl_json_get_integer(at, "test")),
+        FL_INT(fl_json_get_integer(at, "start")), FL_INT(FL_STATUS_PASSED), FL_INT(TIMED_PASSES));
     GArray *times = g_array_new(FALSE, FALSE, sizeof(double));
 
     while (fl_query_next(q)) {

@@ -114,8 +114,8 @@ dup_cells(const FlCall *call, gint64 configuration, GHashTable *shown, gint64 fr
 json_t *
 fl_read_grid(const FlCall *call, GError **error)
 {
-    gint64 days = fl_call_get_int(call, "days");
-    gint64 until = fl_call_get_int(call, "until");
+    gint64 days = fl_call_get_integer(call, "days");
+    gint64 until = fl_call_get_integer(call, "until");
 
     if (until == 0)
         until =
@@ -139,28 +139,28 @@ fl_read_grid(const FlCall *call, GError **error)
     gsize i = 0;
 
     json_array_foreach (json_object_get(page, "items"), i, item)
-        fl_member_set(item, "cells",
-                      dup_cells(call, fl_member_int(item, "configuration"), shown, from, days));
+        fl_json_set(item, "cells",
+                    dup_cells(call, fl_json_get_integer(item, "configuration"), shown, from, days));
     for (gint64 day = 0; day < days; day++)
         json_array_append_new(starts, json_integer(from + day * FL_DAY));
-    fl_member_set(page, "days", starts);
+    fl_json_set(page, "days", starts);
     return page;
 }
 
 json_t *
 fl_read_places(const FlCall *call, const json_t *row)
 {
-    gint64 from = fl_member_int(row, "onset");
-    gint64 until = g_strcmp0(fl_member_text(row, "state"), "active") == 0
+    gint64 from = fl_json_get_integer(row, "onset");
+    gint64 until = g_strcmp0(fl_json_get_string(row, "state"), "active") == 0
                        ? G_MAXINT64
-                       : fl_member_int(row, "last_seen");
+                       : fl_json_get_integer(row, "last_seen");
     json_t *places = fl_select_array(
         call->store,
         "SELECT c.id, c.site, c.name, host, 1 AS 'failed:bool' FROM (SELECT DISTINCT "
         "b.configuration, b.host " SHOWN ") JOIN configuration c ON c.id = configuration",
         FL_TEXT(call->cause), FL_INT(from), FL_INT(until));
     g_autoptr(GArray) witnesses =
-        list_witnesses(call, fl_member_int(json_array_get(places, 0), "id"));
+        list_witnesses(call, fl_json_get_integer(json_array_get(places, 0), "id"));
     g_autoptr(GHashTable) shown = count_shown(call, from, until);
     g_autoptr(FlQuery) q =
         fl_query(call->store,

@@ -1,5 +1,6 @@
 #include "schema/read/projects.h"
 
+#include "schema/notify/outbox.h"
 #include "schema/query.h"
 #include "schema/read/builds.h"
 #include "schema/read/causes.h"
@@ -79,8 +80,10 @@ list_sources(const FlCall *call)
 json_t *
 fl_read_status(const FlCall *call, GError **error)
 {
-    return json_pack("{s:I, s:s, s:o}", "pending", (json_int_t)fl_store_count_tasks(call->store),
-                     "version", FL_VERSION, "sources", list_sources(call));
+    return json_pack("{s:I, s:s, s:o, s:o}", "pending",
+                     (json_int_t)fl_store_count_tasks(call->store), "version", FL_VERSION,
+                     "sources", list_sources(call), "notifiers",
+                     call->admin ? fl_outbox_dup_status(call->store) : json_array());
 }
 
 json_t *
@@ -118,7 +121,7 @@ list_missing_builds(const FlCall *call, gint64 as_of)
         "SELECT c.id AS configuration, c.site, c.name, b.group_name AS 'group', c.last_build, "
         "b.start AS last_start FROM configuration c LEFT JOIN build b ON b.id = c.last_build "
         "LEFT JOIN expected_build e ON (e.project, e.site, e.name) = (c.project, c.site, c.name) "
-        "WHERE c.project = ?1 AND iif(e.name IS NULL, c.missing AND NOT c.stale, c.missing "
+        "WHERE c.project = ?1 AND iif(e.name IS NULL, c.missing AND b.start > ?3, c.missing "
         "OR c.stale OR (c.interval IS NULL AND coalesce(b.start, 0) < ?2)) "
         "UNION ALL SELECT NULL, site, name, group_name, NULL, NULL FROM expected_build e "
         "WHERE project = ?1 AND NOT EXISTS (SELECT 1 FROM configuration c "
@@ -126,7 +129,7 @@ list_missing_builds(const FlCall *call, gint64 as_of)
         "AND NOT EXISTS (SELECT 1 FROM build b "
         "WHERE (b.project, b.site, b.name) = (e.project, e.site, e.name) AND b.start >= ?2) "
         "ORDER BY 3, 2",
-        FL_INT(call->project), FL_INT(as_of - FL_DAY * 3 / 2));
+        FL_INT(call->project), FL_INT(as_of - FL_DAY * 3 / 2), FL_INT(as_of - 30 * FL_DAY));
 }
 
 json_t *
@@ -147,8 +150,8 @@ fl_read_overview(const FlCall *call, GError **error)
         FL_INT(call->project), FL_INT(as_of), FL_INT(14 * FL_DAY));
 
     json_object_update_new(overview, fl_read_cause_counts(call->store, call->project));
-    fl_member_set(overview, "missing_builds", list_missing_builds(call, as_of));
-    fl_member_set(overview, "vanished_tests", fl_read_vanished_tests(call->store, call->project));
+    fl_json_set(overview, "missing_builds", list_missing_builds(call, as_of));
+    fl_json_set(overview, "vanished_tests", fl_read_vanished_tests(call->store, call->project));
     return overview;
 }
 
@@ -169,19 +172,20 @@ fl_read_configurations(const FlCall *call, GError **error)
 json_t *
 fl_read_events(const FlCall *call, GError **error)
 {
-    gint64 last = fl_call_get_bool(call, "latest")
+    gint64 last = fl_call_get_boolean(call, "latest")
                       ? fl_select_int(call->store, "SELECT max(id) FROM event")
                       : call->cursor[0];
     json_t *page = fl_call_make_page(
         call, fl_select_array(call->store,
-                              "SELECT id, time, kind, cause, quiet AS 'quiet:bool', "
+                              "SELECT id, (SELECT name FROM project WHERE id = ?1) AS project, "
+                              "time, kind, cause, quiet AS 'quiet:bool', "
                               "data AS 'data:json', CAST(id AS TEXT) AS cursor FROM event "
                               "WHERE project = ?1 AND id > ?2 ORDER BY id LIMIT ?3 + 1",
                               FL_INT(call->project), FL_INT(last), FL_INT(call->limit)));
     json_t *items = json_object_get(page, "items");
 
     if (json_array_size(items) > 0)
-        last = fl_member_int(json_array_get(items, json_array_size(items) - 1), "id");
-    fl_member_set(page, "cursor", json_sprintf("%" G_GINT64_FORMAT, last));
+        last = fl_json_get_integer(json_array_get(items, json_array_size(items) - 1), "id");
+    fl_json_set(page, "cursor", json_sprintf("%" G_GINT64_FORMAT, last));
     return page;
 }

@@ -31,8 +31,8 @@ fl_read_request_commits(FlStore *store, gint64 project, const char *number)
 static json_t *
 dup_wanted(const FlCall *call, GError **error)
 {
-    const char *commit = fl_call_get_text(call, "commit");
-    const char *request = fl_call_get_text(call, "pull_request");
+    const char *commit = fl_call_get_string(call, "commit");
+    const char *request = fl_call_get_string(call, "pull_request");
 
     if (commit != NULL) {
         g_autofree char *hash = g_strstrip(g_ascii_strdown(commit, -1));
@@ -54,19 +54,19 @@ dup_wanted(const FlCall *call, GError **error)
 static void
 add_suspects(json_t *group, const json_t *incident)
 {
-    gint64 wanted = fl_member_int(group, "cause_count") > 1 ? 1 : 3;
-    const char *repo = fl_member_text(json_object_get(group, "range"), "repo");
+    gint64 wanted = fl_json_get_integer(group, "cause_count") > 1 ? 1 : 3;
+    const char *repo = fl_json_get_string(json_object_get(group, "range"), "repo");
     json_t *listed = json_object_get(group, "suspects");
     json_t *suspects = json_object_get(incident, "suspects");
-    gboolean clear = fl_member_bool(incident, "clear_suspect") &&
-                     g_strcmp0(fl_member_text(json_array_get(suspects, 0), "repo"), repo) == 0;
+    gboolean clear = fl_json_get_boolean(incident, "clear_suspect") &&
+                     g_strcmp0(fl_json_get_string(json_array_get(suspects, 0), "repo"), repo) == 0;
     json_t *suspect = NULL;
     gsize i = 0;
 
     json_array_foreach (suspects, i, suspect) {
         gboolean held = FALSE;
 
-        if (g_strcmp0(fl_member_text(suspect, "repo"), repo) != 0 || wanted-- <= 0)
+        if (g_strcmp0(fl_json_get_string(suspect, "repo"), repo) != 0 || wanted-- <= 0)
             continue;
         for (gsize j = 0; j < json_array_size(listed); j++)
             held |= json_equal(json_object_get(json_array_get(listed, j), "commit"),
@@ -74,8 +74,8 @@ add_suspects(json_t *group, const json_t *incident)
         if (!held)
             json_array_append(listed, suspect);
     }
-    if (!clear || (fl_member_int(group, "cause_count") > 1 && json_array_size(listed) > 1))
-        fl_member_set(group, "clear_suspect", json_false());
+    if (!clear || (fl_json_get_integer(group, "cause_count") > 1 && json_array_size(listed) > 1))
+        fl_json_set(group, "clear_suspect", json_false());
 }
 
 static void
@@ -84,13 +84,13 @@ fill_group(FlStore *store, json_t *group)
     g_autoptr(json_t) members = json_incref(json_object_get(group, "causes"));
     json_t *rows = json_array();
 
-    fl_member_set(group, "causes", rows);
-    fl_member_set(group, "suspects", json_array());
-    fl_member_set(group, "clear_suspect", json_true());
+    fl_json_set(group, "causes", rows);
+    fl_json_set(group, "suspects", json_array());
+    fl_json_set(group, "clear_suspect", json_true());
     for (gsize i = 0; i < MIN(json_array_size(members), CAUSES_PER_RANGE); i++) {
         json_t *member = json_array_get(members, i);
-        json_t *row = fl_read_cause_row(store, fl_member_text(member, "id"));
-        gint64 ordinal = fl_member_int(member, "ordinal");
+        json_t *row = fl_read_cause_row(store, fl_json_get_string(member, "id"));
+        gint64 ordinal = fl_json_get_integer(member, "ordinal");
         g_autoptr(json_t) incident = ordinal == 0 ? json_incref(json_object_get(row, "incident"))
                                                   : fl_read_incident(store, row, ordinal, FALSE);
 
@@ -120,7 +120,7 @@ fl_read_ranges(const FlCall *call, GError **error)
             "x.repo FROM json_each(?2) w CROSS JOIN " PROJECT_RANGE_COMMITS
             "WHERE x.hash >= w.value AND x.hash < w.value || 'g') "
             "JOIN incident i USING (cause, ordinal)) "
-            "SELECT json_remove(r.value, '$.commits', '$.merges') AS 'range:json', "
+            "SELECT json_remove(r.value, '$.commits', '$.merges', '$.reported') AS 'range:json', "
             "min(json_extract(incident, '$.onset')) AS onset, cause, ordinal AS incident, "
             "count(*) AS cause_count, "
             "json_group_array(json_object('id', cause, 'ordinal', ordinal)) AS 'causes:json' "
@@ -129,7 +129,7 @@ fl_read_ranges(const FlCall *call, GError **error)
             "AND json_extract(r.value, '$.good') != json_extract(r.value, '$.bad') "
             "GROUP BY json_extract(r.value, '$.repo', '$.good', '$.bad', '$.commit_count') "
             "ORDER BY onset DESC, 1 LIMIT ?4 + 1 OFFSET ?5",
-            FL_INT(call->project), FL_JSON(wanted), FL_TEXT(fl_call_get_text(call, "state")),
+            FL_INT(call->project), FL_JSON(wanted), FL_TEXT(fl_call_get_string(call, "state")),
             FL_INT(call->limit), FL_INT(call->cursor[0])));
 
     json_array_foreach (json_object_get(page, "items"), i, group)
@@ -140,39 +140,39 @@ fl_read_ranges(const FlCall *call, GError **error)
 static void
 describe_commit(const FlCall *call, json_t *item, const json_t *triage)
 {
-    const char *hash = fl_member_text(item, "commit");
+    const char *hash = fl_json_get_string(item, "commit");
     g_autoptr(json_t) known = fl_select_object(
         call->store,
         "SELECT k.subject, k.author, k.time, r.web_url, coalesce(p.message, k.subject, '') AS said "
         "FROM (SELECT 1) LEFT JOIN repo r ON r.project = ?1 AND r.name = ?2 "
         "LEFT JOIN repo_commit k ON k.repo = r.id AND k.hash = ?3 "
         "LEFT JOIN patch p ON p.repo = r.id AND p.hash = ?3",
-        FL_INT(call->project), FL_TEXT(fl_member_text(item, "repo")), FL_TEXT(hash));
+        FL_INT(call->project), FL_TEXT(fl_json_get_string(item, "repo")), FL_TEXT(hash));
 
     if (known == NULL)
         return;
 
-    g_autofree char *url = fl_link_dup_commit(fl_member_text(known, "web_url"), hash);
-    guint request = fl_link_find_request(fl_member_text(known, "said"));
+    g_autofree char *url = fl_link_dup_commit(fl_json_get_string(known, "web_url"), hash);
+    guint request = fl_link_find_request(fl_json_get_string(known, "said"));
     const char *verdict = NULL;
 
-    if (g_strcmp0(fl_member_text(json_object_get(triage, "culprit"), "commit"), hash) == 0)
+    if (g_strcmp0(fl_json_get_string(json_object_get(triage, "culprit"), "commit"), hash) == 0)
         verdict = "confirmed";
-    else if (fl_array_holds(json_object_get(triage, "ruled_out"), hash))
+    else if (fl_json_holds(json_object_get(triage, "ruled_out"), hash))
         verdict = "ruled-out";
     json_object_del(known, "web_url");
     json_object_del(known, "said");
-    json_object_update(item, known);
-    fl_member_set(item, "url", json_string(url));
-    fl_member_set(item, "pull_request", request > 0 ? json_integer(request) : NULL);
-    fl_member_set(item, "verdict", json_string(verdict));
+    json_object_update_missing(item, known);
+    fl_json_set(item, "url", json_string(url));
+    fl_json_set(item, "pull_request", request > 0 ? json_integer(request) : NULL);
+    fl_json_set(item, "verdict", json_string(verdict));
 }
 
 json_t *
 fl_read_commits(const FlCall *call, GError **error)
 {
-    const char *repo = fl_call_get_text(call, "repo");
-    gint64 ordinal = fl_call_get_int(call, "incident");
+    const char *repo = fl_call_get_string(call, "repo");
+    gint64 ordinal = fl_call_get_integer(call, "incident");
     g_autoptr(json_t) row = fl_read_cause_row(call->store, call->cause);
     g_autoptr(json_t) incident = fl_read_incident(call->store, row, ordinal, TRUE);
     g_autoptr(json_t) all = json_array();
@@ -186,17 +186,18 @@ fl_read_commits(const FlCall *call, GError **error)
         return NULL;
     }
     json_array_foreach (
-        json_object_get(incident, fl_call_get_bool(call, "fix") ? "fix_ranges" : "ranges"), i,
+        json_object_get(incident, fl_call_get_boolean(call, "fix") ? "fix_ranges" : "ranges"), i,
         range) {
-        if (repo != NULL && g_strcmp0(repo, fl_member_text(range, "repo")) != 0)
+        if (repo != NULL && g_strcmp0(repo, fl_json_get_string(range, "repo")) != 0)
             continue;
         json_array_foreach (json_object_get(range, "commits"), j, item) {
-            json_t *merge =
-                json_object_get(json_object_get(range, "merges"), json_string_value(item));
+            const char *hash = json_string_value(item);
+            json_t *commit =
+                json_pack("{s:O, s:O, s:O?}", "repo", json_object_get(range, "repo"), "commit",
+                          item, "merge", json_object_get(json_object_get(range, "merges"), hash));
 
-            json_array_append_new(all, json_pack("{s:O, s:O, s:O?}", "repo",
-                                                 json_object_get(range, "repo"), "commit", item,
-                                                 "merge", merge));
+            json_object_update(commit, json_object_get(json_object_get(range, "reported"), hash));
+            json_array_append_new(all, commit);
         }
     }
 

@@ -34,8 +34,8 @@ find_incident(FlStore *store, const char *cause, gint64 until)
         "SELECT ordinal, json_extract(text, '$.onset') AS onset, "
         "iif(json_extract(text, '$.state') = 'active', NULL, coalesce(json_extract(text, "
         "'$.ended'), "
-        "json_extract(text, '$.last_seen'))) AS over FROM (SELECT ordinal, "
-        "iif(ordinal = 0, c.summary, i.json) AS text FROM cause c JOIN incident i ON i.cause = "
+        "json_extract(text, '$.last_seen'))) AS over FROM (SELECT i.ordinal, "
+        "iif(i.ordinal = 0, c.summary, i.json) AS text FROM cause c JOIN incident i ON i.cause = "
         "c.id "
         "WHERE c.id = ?1 AND c.state != 'pull-request') WHERE onset <= ?2 ORDER BY ordinal LIMIT 1",
         FL_TEXT(cause), FL_INT(until));
@@ -73,23 +73,24 @@ count_other_requests(const Subject *subject, const char *cause)
 static Standing
 judge(Subject *subject, const json_t *cause, char **reason)
 {
-    const char *id = fl_member_text(cause, "cause");
+    const char *id = fl_json_get_string(cause, "cause");
     gint64 until = subject->request != NULL ? subject->start + FL_DAY : subject->start - 1;
 
-    if (fl_member_bool(cause, "launcher")) {
+    if (fl_json_get_boolean(cause, "launcher")) {
         *reason = g_strdup("The launcher or the scheduler failed, so the tests had no chance.");
         return ENVIRONMENT;
     }
 
     g_autoptr(json_t) incident = find_incident(subject->call->store, id, until);
-    gint64 over = fl_member_int(incident, "over");
+    gint64 over = fl_json_get_integer(incident, "over");
     gboolean open = incident != NULL && (over == 0 || over >= subject->start);
 
-    if (fl_member_int(incident, "onset") > subject->start && is_merged_in_range(subject, id)) {
+    if (fl_json_get_integer(incident, "onset") > subject->start &&
+        is_merged_in_range(subject, id)) {
         *reason = g_strdup("The branch began to show it when this request was merged.");
         return NEW;
     }
-    if (open && fl_member_bool(cause, "flaky")) {
+    if (open && fl_json_get_boolean(cause, "flaky")) {
         *reason = g_strdup("It comes and goes on the branch.");
         return FLAKY;
     }
@@ -129,7 +130,8 @@ fl_read_standings(const FlCall *call)
         "CROSS JOIN signature s ON s.id = o.signature WHERE o.build = ?1 GROUP BY s.cause) "
         "JOIN cause c ON c.id = cause ORDER BY failure_count DESC, cause",
         FL_INT(call->id));
-    Subject subject = {call, fl_member_int(build, "start"), fl_member_text(build, "pull_request")};
+    Subject subject = {call, fl_json_get_integer(build, "start"),
+                       fl_json_get_string(build, "pull_request")};
     json_t *by_standing[STANDING_COUNT];
     json_t *cause = NULL;
     gsize i = 0;
@@ -142,8 +144,8 @@ fl_read_standings(const FlCall *call)
 
         json_object_del(cause, "launcher");
         json_object_del(cause, "flaky");
-        fl_member_set(cause, "standing", json_string(standing_names[standing]));
-        fl_member_set(cause, "reason", json_string(reason));
+        fl_json_set(cause, "standing", json_string(standing_names[standing]));
+        fl_json_set(cause, "reason", json_string(reason));
         json_array_append(by_standing[standing], cause);
     }
     for (int standing = 1; standing < STANDING_COUNT; standing++) {
@@ -163,11 +165,11 @@ fl_read_build_causes(const FlCall *call, GError **error)
     gsize i = 0;
 
     json_array_foreach (json_object_get(page, "items"), i, item) {
-        const char *cause = fl_member_text(item, "cause");
+        const char *cause = fl_json_get_string(item, "cause");
 
-        fl_member_set(item, "failures",
-                      fl_read_failures_in_build(call->store, call->id, cause, SAMPLE_FAILURES));
-        fl_member_set(item, "cause", fl_read_cause_row(call->store, cause));
+        fl_json_set(item, "failures",
+                    fl_read_failures_in_build(call->store, call->id, cause, SAMPLE_FAILURES));
+        fl_json_set(item, "cause", fl_read_cause_row(call->store, cause));
     }
     return page;
 }

@@ -36,7 +36,7 @@ fl_read_verdicts(const FlCall *call, GError **error)
                               "WHERE project = ?1 AND id < ?2 AND (?3 IS NULL OR kind = ?3) "
                               "ORDER BY id DESC LIMIT ?4 + 1",
                               FL_INT(call->project), FL_INT(fl_call_get_ceiling(call, 0)),
-                              FL_TEXT(fl_call_get_text(call, "kind")), FL_INT(call->limit)));
+                              FL_TEXT(fl_call_get_string(call, "kind")), FL_INT(call->limit)));
 }
 
 /* Of two verdicts on one commit the later holds. A culprit is that of one incident, so it lapses
@@ -60,10 +60,10 @@ fl_read_culprits(FlStore *store, const char *cause)
 
     while (fl_query_next(q)) {
         if (fl_query_int(q, 4))
-            fl_member_set(culprits, "culprit",
-                          json_pack("{s:s, s:s, s:s?, s:s?}", "repo", fl_query_text(q, 0), "commit",
-                                    fl_query_text(q, 1), "subject", fl_query_text(q, 2), "author",
-                                    fl_query_text(q, 3)));
+            fl_json_set(culprits, "culprit",
+                        json_pack("{s:s, s:s, s:s?, s:s?}", "repo", fl_query_text(q, 0), "commit",
+                                  fl_query_text(q, 1), "subject", fl_query_text(q, 2), "author",
+                                  fl_query_text(q, 3)));
         else
             json_array_append_new(json_object_get(culprits, "ruled_out"),
                                   json_string(fl_query_text(q, 1)));
@@ -81,13 +81,13 @@ read_verdict(FlStore *store, gint64 id)
 static void
 queue_consequences(const FlCall *call, const json_t *verdict)
 {
-    const char *kind = fl_member_text(verdict, "kind");
+    const char *kind = fl_json_get_string(verdict, "kind");
 
     if (g_strcmp0(kind, "merge") == 0)
         fl_store_add_task(call->store, FL_TASK_REGROUP, call->project, 0);
     else if (g_strcmp0(kind, "void") == 0)
         fl_store_add_task(call->store, FL_TASK_BUILD, call->project,
-                          fl_member_int(verdict, "build"));
+                          fl_json_get_integer(verdict, "build"));
     else if (g_strcmp0(kind, "rule") == 0)
         fl_store_add_task_everywhere(call->store, FL_TASK_RECLASSIFY);
 }
@@ -114,9 +114,9 @@ add_verdict(const FlCall *call, const char *kind, const json_t *value, gint64 bu
 static gboolean
 complete_issue(json_t *value, GError **error)
 {
-    g_autofree char *url = g_strstrip(g_strdup(fl_member_text(value, "url")));
+    g_autofree char *url = g_strstrip(g_strdup(fl_json_get_string(value, "url")));
 
-    fl_member_set(value, "url", json_string(url));
+    fl_json_set(value, "url", json_string(url));
     return g_regex_match_simple("^https?://[^\\s/][^\\s<>\"]*$", url, G_REGEX_CASELESS, 0) ||
            fl_fail(error, FL_ERROR_INVALID, "\"url\" must begin with https:// or http://");
 }
@@ -126,9 +126,9 @@ complete_mute(json_t *value, GError **error)
 {
     json_t *until = json_object_get(value, "until");
 
-    fl_member_set(value, "spreads", json_boolean(fl_member_bool(value, "spreads")));
+    fl_json_set(value, "spreads", json_boolean(fl_json_get_boolean(value, "spreads")));
     if (until == NULL)
-        return fl_member_bool(value, "spreads") ||
+        return fl_json_get_boolean(value, "spreads") ||
                fl_fail(error, FL_ERROR_INVALID, "a mute must end: give \"until\" or \"spreads\"");
     return json_integer_value(until) > time(NULL) ||
            fl_fail(error, FL_ERROR_INVALID, "\"until\" must be in the future");
@@ -138,7 +138,7 @@ complete_mute(json_t *value, GError **error)
 static gboolean
 complete_culprit(const FlCall *call, json_t *value, GError **error)
 {
-    g_autofree char *hash = g_strstrip(g_ascii_strdown(fl_member_text(value, "commit"), -1));
+    g_autofree char *hash = g_strstrip(g_ascii_strdown(fl_json_get_string(value, "commit"), -1));
 
     if (!g_regex_match_simple("^[0-9a-f]{4,64}$", hash, 0, 0))
         return fl_fail(error, FL_ERROR_INVALID, "\"commit\" must be 4 or more digits of a hash");
@@ -150,7 +150,7 @@ complete_culprit(const FlCall *call, json_t *value, GError **error)
         "CROSS JOIN repo_commit k ON k.repo = r.id WHERE r.project = ?2 AND hash >= ?3 "
         "AND hash < ?3 || 'g') WHERE ?4 IS NULL OR repo = ?4 LIMIT 2",
         FL_TEXT(call->cause), FL_INT(call->project), FL_TEXT(hash),
-        FL_TEXT(fl_member_text(value, "repo")));
+        FL_TEXT(fl_json_get_string(value, "repo")));
 
     if (json_array_size(found) > 1)
         return fl_fail(error, FL_ERROR_INVALID,
@@ -158,7 +158,7 @@ complete_culprit(const FlCall *call, json_t *value, GError **error)
     if (json_array_size(found) == 0 && strlen(hash) < 40)
         return fl_fail(error, FL_ERROR_INVALID, "\"commit\" %s is not known: give its full hash",
                        hash);
-    fl_member_set(value, "commit", json_string(hash));
+    fl_json_set(value, "commit", json_string(hash));
     json_object_update(value, json_array_get(found, 0));
     return json_object_update_missing_new(value,
                                           json_pack("{s:s, s:b}", "repo", "", "confirmed", 1)) == 0;
@@ -167,12 +167,12 @@ complete_culprit(const FlCall *call, json_t *value, GError **error)
 static gboolean
 complete_merge(const FlCall *call, json_t *value, GError **error)
 {
-    g_autofree char *id = g_strstrip(g_strdup(fl_member_text(value, "into")));
+    g_autofree char *id = g_strstrip(g_strdup(fl_json_get_string(value, "into")));
     g_autoptr(json_t) target = fl_read_subject(call->store, "cause", id);
 
-    if (fl_member_int(target, "project") != call->project)
+    if (fl_json_get_integer(target, "project") != call->project)
         return fl_fail(error, FL_ERROR_INVALID, "\"into\": this project has no cause \"%s\"", id);
-    if (g_str_equal(fl_member_text(target, "cause"), call->cause))
+    if (g_str_equal(fl_json_get_string(target, "cause"), call->cause))
         return fl_fail(error, FL_ERROR_INVALID, "\"into\" is this very cause");
     return json_object_set(value, "into", json_object_get(target, "cause")) == 0;
 }
@@ -185,9 +185,9 @@ complete_value(const FlCall *call, const char *kind, json_t *value, GError **err
     if (g_str_equal(kind, "merge"))
         return complete_merge(call, value, error);
     if (g_str_equal(kind, "owner")) {
-        g_autofree char *owner = g_strstrip(g_strdup(fl_member_text(value, "owner")));
+        g_autofree char *owner = g_strstrip(g_strdup(fl_json_get_string(value, "owner")));
 
-        fl_member_set(value, "owner", json_string(owner));
+        fl_json_set(value, "owner", json_string(owner));
     }
     if (g_str_equal(kind, "owner") || g_str_equal(kind, "note"))
         return TRUE;
@@ -204,7 +204,7 @@ complete_value(const FlCall *call, const char *kind, json_t *value, GError **err
 json_t *
 fl_write_cause_verdict(const FlCall *call, GError **error)
 {
-    const char *kind = fl_member_text(call->body, "kind");
+    const char *kind = fl_json_get_string(call->body, "kind");
     g_autoptr(json_t) value = json_copy(call->body);
 
     return complete_value(call, kind, value, error) ? add_verdict(call, kind, value, 0) : NULL;
@@ -234,7 +234,7 @@ check_may_change_rules(const FlCall *call, GError **error)
 json_t *
 fl_write_rule(const FlCall *call, const char *text, GError **error)
 {
-    const char *id = fl_member_text(call->body, "id");
+    const char *id = fl_json_get_string(call->body, "id");
 
     if (!check_may_change_rules(call, error))
         return NULL;
@@ -253,13 +253,13 @@ fl_write_undo(const FlCall *call, GError **error)
 {
     g_autoptr(json_t) verdict = read_verdict(call->store, call->id);
 
-    if (fl_member_text(verdict, "undone_by") != NULL)
+    if (fl_json_get_string(verdict, "undone_by") != NULL)
         return g_steal_pointer(&verdict);
-    if (g_strcmp0(fl_member_text(verdict, "kind"), "rule") == 0) {
+    if (g_strcmp0(fl_json_get_string(verdict, "kind"), "rule") == 0) {
         if (!check_may_change_rules(call, error))
             return NULL;
         fl_exec(call->store, "DELETE FROM rule_file WHERE kept AND name = " KEPT_NAME,
-                FL_TEXT(fl_member_text(json_object_get(verdict, "value"), "id")));
+                FL_TEXT(fl_json_get_string(json_object_get(verdict, "value"), "id")));
     }
     fl_exec(call->store, "UPDATE verdict SET undone_by = ?2, undone_time = ?3 WHERE id = ?1",
             FL_INT(call->id), FL_TEXT(call->author), FL_INT(time(NULL)));
