@@ -65,11 +65,11 @@ def history(repo, ingest, serve, db):
 
 @pytest.mark.parametrize("test", ["./test", CTEST])
 def test_finds_the_culprit_past_other_failures(history, test):
-    project = history([PASSES, PASSES, BROKEN, UNRELATED, PASSES, FAILS, FAILS, FAILS], suspect=2)
+    project = history([PASSES, BROKEN, BROKEN, UNRELATED, BROKEN, PASSES, FAILS, FAILS], suspect=3)
     outcome = project.bisect(script=BUILD + test)
-    assert outcome["commits"] == [project.commits[5]] == [project.culprit]
+    assert outcome["commits"] == [project.commits[6]] == [project.culprit]
     skipped = {trial["commit"] for trial in outcome["trials"] if "skip" in trial}
-    assert skipped == set(project.commits[2:4])
+    assert {project.commits[3]} < skipped <= set(project.commits[1:5])
     assert project.repo.git("status", "--porcelain", "--branch") == "## main"
 
 
@@ -90,8 +90,8 @@ def test_flaky_cause_is_repeated(history):
         return [(False, good)] * 20 + [(True, bad), (True, good)] * 4
 
     project = history([PASSES, PASSES, FAILS, FAILS], nights=nights)
-    every_fourth = f"grep -q puts main.c || exit 0; echo >>runs; [ $(($(wc -l <runs) % 4)) != 0 ] " \
-                   f"|| {{ echo '{CAUSE}'; exit 1; }}"
+    every_fourth = ("grep -q puts main.c || exit 0; echo >>runs; "
+                    f"[ $(($(wc -l <runs) % 4)) != 0 ] || {{ echo '{CAUSE}'; exit 1; }}")
     outcome = project.bisect(script=every_fourth)
     assert outcome["commits"] == [project.commits[2]]
     assert {"commit": project.commits[1], "good": outcome["runs"]} in outcome["trials"]

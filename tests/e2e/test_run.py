@@ -73,9 +73,9 @@ def test_exit_handler_segfault_becomes_a_cause_with_frames(program):
 def test_deadlock_becomes_a_cause_with_frames(program, tmp_path, launcher):
     log = tmp_path / "log"
     with log.open("w") as output:
-        run = subprocess.Popen([BINARY, "run", "--timeout", "1", "--", *launcher, program, "deadlock"],
-                               stdout=output, stderr=output, env=environment(),
-                               start_new_session=True)
+        run = subprocess.Popen(
+            [BINARY, "run", "--timeout", "1", "--", *launcher, program, "deadlock"],
+            stdout=output, stderr=output, env=environment(), start_new_session=True)
     try:
         wait_until(lambda: "exchange_halo" in log.read_text(), "the stacks")
         assert run.poll() is None
