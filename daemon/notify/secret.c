@@ -14,14 +14,25 @@ fl_config_dup_path(const FlYamlNode *node)
     return g_build_filename(folder, path, NULL);
 }
 
+char *
+fl_secret_dup_from_file(const char *path, GError **error)
+{
+    g_autofree char *text = NULL;
+
+    if (!g_file_get_contents(path, &text, NULL, error))
+        return NULL;
+    return g_strstrip(
+        g_strdup(g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text));
+}
+
 static char *
 dup_file(const FlYamlNode *node)
 {
     g_autofree char *path = fl_config_dup_path(node);
     g_autoptr(GError) error = NULL;
-    char *text = NULL;
+    char *text = path != NULL ? fl_secret_dup_from_file(path, &error) : NULL;
 
-    if (path != NULL && !g_file_get_contents(path, &text, NULL, &error))
+    if (error != NULL)
         fl_yaml_mistake(node, "%s", error->message);
     return text;
 }
@@ -54,8 +65,7 @@ fl_config_dup_secret(const FlYamlNode *map, const char *name)
     text = file != NULL ? dup_file(file) : dup_variable(env);
     if (text == NULL)
         return NULL;
-    secret = g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text;
-    secret = g_strstrip(secret);
+    secret = g_strstrip(text);
     if (*secret != '\0' && strpbrk(secret, "\r\n") == NULL && g_utf8_validate(secret, -1, NULL))
         return g_strdup(secret);
     fl_yaml_mistake(file != NULL ? file : env, "the %s must be one line of UTF-8 text", name);

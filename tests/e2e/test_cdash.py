@@ -76,7 +76,8 @@ def history(tmp_path_factory):
     ]
     for build in builds:
         build.write(folder / "xml")
-    faultline("ingest", "--db", folder / "db", "--project", "P", "--repo", repo.path, folder / "xml")
+    faultline("ingest", "--db", folder / "db", "--project", "P", "--repo", repo.path,
+              folder / "xml")
     daemon = Daemon(folder / "db")
     try:
         causes = outline(daemon)
