@@ -7,7 +7,7 @@
 static void
 remove_escapes(char *line)
 {
-    char *to = strchr(line, '\x1b');
+    char *to = strpbrk(line, "\x1b\xc2");
 
     if (to == NULL)
         return;
@@ -17,6 +17,8 @@ remove_escapes(char *line)
         } else if (fl_text_skip(&from, "\x1b[")) {
             from += strspn(from, "0123456789;?");
             from += *from != '\0';
+        } else if (fl_text_skip(&from, "\xc2\xa0")) { /* a space, as copied from a web page */
+            *to++ = ' ';
         } else {
             *to++ = *from++;
         }

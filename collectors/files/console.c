@@ -318,7 +318,7 @@ read_other(Reader *self, char *line, GError **error)
     if (self->ended != NULL && !self->ended->verbose &&
         strstr(self->ended->verdict->str, "***") != NULL) {
         fl_text_add_line(self->ended->output, line, FL_OUTPUT_LIMIT);
-    } else if (started != NULL && strcmp(line, "Process not started") == 0) {
+    } else if (started != NULL && g_str_has_prefix(line, "Process not started")) {
         started->bad_command = TRUE;
     } else if (started != NULL && started->output->len < NAME_LIMIT &&
                (g_str_has_prefix(line, "Unable to find ") ||
@@ -354,6 +354,18 @@ skip_prefix(Reader *self, char *line)
     return line;
 }
 
+/* A verdict may quote a regular expression with line breaks in it. */
+static gboolean
+continue_verdict(Test *test, char *line)
+{
+    if (test == NULL || test->verdict->len > VERDICT_LIMIT ||
+        strstr(test->verdict->str, "Regex=[") == NULL ||
+        strstr(strrchr(test->verdict->str, '['), " sec") != NULL)
+        return FALSE;
+    g_string_append_printf(test->verdict, "\n%s", g_strchomp(line));
+    return TRUE;
+}
+
 static gboolean
 read_line(Reader *self, char *line, GError **error)
 {
@@ -373,7 +385,8 @@ read_line(Reader *self, char *line, GError **error)
     }
     if (fl_text_skip(&line, "Test project "))
         return start_project(self, line, error);
-    return read_verbose(self, line) || read_other(self, line, error);
+    return continue_verdict(self->ended, line) || read_verbose(self, line) ||
+           read_other(self, line, error);
 }
 
 static gboolean
@@ -387,12 +400,6 @@ on_line(char *raw, gpointer data, GError **error)
     /* Once tests have begun, a timestamp may be a test's own. */
     if (self->part == NULL && ended == NULL && g_hash_table_size(self->running) == 0)
         self->run->start = time;
-    /* The verdict quotes a regular expression, which may hold line breaks. */
-    if (ended != NULL && strstr(ended->verdict->str, "Regex=[") != NULL &&
-        !g_str_has_suffix(ended->verdict->str, " sec") && ended->verdict->len < VERDICT_LIMIT) {
-        g_string_append_printf(ended->verdict, "\n%s", g_strchomp(line));
-        return TRUE;
-    }
     if (ended != NULL && (self->nested || g_str_has_prefix(line, "Test project "))) {
         self->nested = !is_total(line) && strstr(ended->verdict->str, "***") != NULL;
         if (self->nested || is_total(line))

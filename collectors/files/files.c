@@ -18,6 +18,8 @@ collect_input(const FlCollect *self, FlInput *input, const char *name, GError **
 
     if (format == FL_FORMAT_ARCHIVE)
         return fl_archive_collect(self, input, error);
+    if (input->head_size == 0)
+        return fl_fail(error, FL_ERROR_INVALID, "the file is empty");
 
     g_autoptr(FlRun) run = fl_run_read(format, input, error);
 

@@ -4,6 +4,7 @@
 
 #include "collectors/files/formats.h"
 #include "collectors/files/lines.h"
+#include "schema/records/error.h"
 
 #define REASON_LIMIT 4096
 #define RULE "----------------------------------------------------------"
@@ -210,5 +211,6 @@ fl_last_test_read(FlInput *input, FlRun *run, GError **error)
     g_free(self.name);
     g_free(self.command);
     g_free(self.directory);
-    return read;
+    return read && (run->parts->len > 0 ||
+                    fl_fail(error, FL_ERROR_UNKNOWN_FORMAT, "this LastTest.log holds no tests"));
 }

@@ -13,6 +13,12 @@ get_wide_encoding(const char *head, gsize size)
     return size >= 2 && memcmp(head, "\xfe\xff", 2) == 0 ? "UTF-16BE" : NULL;
 }
 
+gboolean
+fl_text_is_wide(const char *bytes, gsize size)
+{
+    return get_wide_encoding(bytes, size) != NULL;
+}
+
 char *
 fl_text_decode(const char *bytes, gsize size)
 {

@@ -12,6 +12,9 @@ gboolean fl_lines_read(FlInput *input, FlLineFunc func, gpointer data, GError **
 /* BYTES as a string, without a byte-order mark. NULL if they are not text. */
 char *fl_text_decode(const char *bytes, gsize size);
 
+/* Whether BYTES begin with UTF-16's byte-order mark. */
+gboolean fl_text_is_wide(const char *bytes, gsize size);
+
 /* Adds LINE and a newline to TEXT. Past LIMIT the middle gives way, since a log's end tells most.
  */
 void fl_text_add_line(GString *text, const char *line, gsize limit);

@@ -254,7 +254,7 @@ read_table(FlTribitsFile *file, const char *bytes, gsize size, GError **error)
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Table table = {.next = ""};
 
-    if (text == NULL)
+    if (text == NULL || (memchr(bytes, '\0', size) != NULL && !fl_text_is_wide(bytes, size)))
         return fl_fail(error, FL_ERROR_UNKNOWN_FORMAT, "not text: save it as \"CSV UTF-8\"");
     if (!find_header(&table, text, error))
         return FALSE;

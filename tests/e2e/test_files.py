@@ -66,10 +66,10 @@ def read(db, serve):
     def ingest(path, project="P", *options, **more):
         faultline("ingest", "--db", db, "--project", project, *options, path, **more)
         daemon.settle()
-        causes = daemon.items(f"/api/v1/projects/{project}/causes?state=all")
-        return daemon.items(f"/api/v1/projects/{project}/builds"), {
-            daemon.get(f"/api/v1/causes/{cause['id']}")["fingerprint"]:
-            sorted(row["test"] for row in daemon.items(f"/api/v1/causes/{cause['id']}/failures"))
+        causes = daemon.items(f"/projects/{project}/causes", state="all")
+        return daemon.items(f"/projects/{project}/builds"), {
+            daemon.get(f"/causes/{cause['id']}")["fingerprint"]:
+            sorted(row["test"] for row in daemon.items(f"/causes/{cause['id']}/failures"))
             for cause in causes}
 
     return ingest

@@ -15,8 +15,8 @@
     "<Update><Site>s</Site><BuildName>b</BuildName><BuildStamp>x</BuildStamp>" body "</Update>"
 #define UPDATED(path)                                                                              \
     "<Updated><FullName>" path "</FullName><Author>Solvers "                                       \
-                               "team</Author><Email>s@example.org</Email><Log>Fix\n\nBody</"       \
-                               "Log><Revision>abc</Revision></Updated>"
+    "team</Author><Email>s@example.org</Email><Log>Fix\n\nBody</"                                  \
+    "Log><Revision>abc</Revision></Updated>"
 
 static void
 test_statuses(void)
@@ -131,7 +131,7 @@ test_every_cut_is_refused(void)
 {
     static const char xml[] = SITE("<Testing>" TEST("failed", "t", OUTPUT("no")) "</Testing>");
 
-    for (gsize size = 0; size < strlen(xml); size++)
+    for (gsize size = 1; size < strlen(xml); size++)
         assert_refused(xml, (gssize)size, FL_ERROR_INVALID, "line 1, column ");
 }
 
@@ -151,6 +151,7 @@ test_refusals(void)
     assert_refused("<Site Name='s'/>", -1, FL_ERROR_INVALID, "BuildStamp");
     assert_refused(SITE("\n<Testing></Build>"), -1, FL_ERROR_INVALID, "line 2");
     assert_refused("<?xml version='1.0'?><svg/>", -1, FL_ERROR_UNKNOWN_FORMAT, "unknown kind");
+    assert_refused("", -1, FL_ERROR_INVALID, "empty");
     assert_refused("Dear diary\n", -1, FL_ERROR_UNKNOWN_FORMAT, "unknown kind");
 }
 
