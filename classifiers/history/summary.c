@@ -28,8 +28,8 @@ fl_summary_list_names(GHashTable *names)
     return list;
 }
 
-gint64
-fl_summary_get_integer(const json_t *object, const char *key, gint64 fallback)
+static gint64
+get_integer(const json_t *object, const char *key, gint64 fallback)
 {
     const json_t *value = json_object_get(object, key);
 
@@ -104,7 +104,7 @@ summarize_commits(const json_t *incident)
 
     json_array_foreach (json_object_get(incident, "ranges"), i, range) {
         if (json_is_true(json_object_get(range, "open")) ||
-            fl_summary_get_integer(range, "commit_count", 0) > COMMITS_KEPT)
+            get_integer(range, "commit_count", 0) > COMMITS_KEPT)
             return json_null();
         json_array_foreach (json_object_get(range, "commits"), j, hash) {
             char kept[HASH_KEPT + 1];
@@ -148,8 +148,8 @@ summarize_incident(GPtrArray *pairs, const json_t *incident)
     g_autoptr(GHashTable) tests = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    gint64 onset = fl_summary_get_integer(incident, "onset", 0);
-    gint64 last_seen = fl_summary_get_integer(incident, "last_seen", 0);
+    gint64 onset = get_integer(incident, "onset", 0);
+    gint64 last_seen = get_integer(incident, "last_seen", 0);
     g_autoptr(GArray) hashes = g_array_new(FALSE, FALSE, HASH_KEPT);
     gboolean took_over = TRUE;
     gboolean takes_turns = FALSE;
@@ -194,7 +194,7 @@ static gboolean
 share_hash(const char *a, const char *b)
 {
     while (a != NULL && b != NULL && *a != '\0' && *b != '\0') {
-        int order = compare_hashes(a, b);
+        int order = *a != *b ? *a - *b : compare_hashes(a, b);
 
         if (order == 0)
             return TRUE;
@@ -203,27 +203,41 @@ share_hash(const char *a, const char *b)
     return FALSE;
 }
 
-gboolean
-fl_summary_overlaps(const json_t *a, const json_t *b)
+GArray *
+fl_summary_read(const json_t *summary)
 {
-    const char *commits_a = json_string_value(json_object_get(a, "commits"));
-    const char *commits_b = json_string_value(json_object_get(b, "commits"));
+    GArray *outlines = g_array_new(FALSE, FALSE, sizeof(FlOutline));
+    const json_t *incident;
+    size_t i;
 
-    if (commits_a != NULL && commits_b != NULL)
-        return share_hash(commits_a, commits_b);
+    json_array_foreach (json_object_get(summary, "incidents"), i, incident) {
+        FlOutline outline = {
+            .onset = get_integer(incident, "onset", 0),
+            .good = get_integer(incident, "good", G_MININT64),
+            .ended = get_integer(incident, "ended", G_MAXINT64),
+            .commits = json_string_value(json_object_get(incident, "commits")),
+            .pairs = json_string_value(json_object_get(incident, "pairs")),
+            .tests = json_object_get(incident, "tests"),
+            .configurations = json_object_get(incident, "configurations"),
+            .took_over = json_is_true(json_object_get(incident, "took_over")),
+            .takes_turns = json_is_true(json_object_get(incident, "takes_turns")),
+        };
 
-    gint64 onset_a = fl_summary_get_integer(a, "onset", 0);
-    gint64 onset_b = fl_summary_get_integer(b, "onset", 0);
-
-    return fl_summary_get_integer(a, "good", G_MININT64) < onset_b &&
-           fl_summary_get_integer(b, "good", G_MININT64) < onset_a &&
-           fl_summary_get_integer(a, "ended", G_MAXINT64) > onset_b &&
-           fl_summary_get_integer(b, "ended", G_MAXINT64) > onset_a;
+        g_array_append_val(outlines, outline);
+    }
+    return outlines;
 }
 
 gboolean
-fl_summary_shares_pair(const json_t *a, const json_t *b)
+fl_outline_overlaps(const FlOutline *a, const FlOutline *b)
 {
-    return share_hash(json_string_value(json_object_get(a, "pairs")),
-                      json_string_value(json_object_get(b, "pairs")));
+    if (a->commits != NULL && b->commits != NULL)
+        return share_hash(a->commits, b->commits);
+    return a->good < b->onset && b->good < a->onset && a->ended > b->onset && b->ended > a->onset;
+}
+
+gboolean
+fl_outline_shares_pair(const FlOutline *a, const FlOutline *b)
+{
+    return share_hash(a->pairs, b->pairs);
 }

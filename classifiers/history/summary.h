@@ -7,12 +7,26 @@
 #pragma once
 #include "schema/records/json.h"
 
+/* One incident of a summary, which lends it everything. */
+typedef struct {
+    gint64 onset;
+    gint64 good;  /* G_MININT64 if it never passed before */
+    gint64 ended; /* G_MAXINT64 if it has not */
+    const char *commits;
+    const char *pairs;
+    json_t *tests;
+    json_t *configurations;
+    gboolean took_over;
+    gboolean takes_turns;
+} FlOutline;
+
+/* Of FlOutline, newest first. */
+GArray *fl_summary_read(const json_t *summary);
+
 /* Whether one change can have begun both incidents: by commits if known, else by time. */
-gboolean fl_summary_overlaps(const json_t *a, const json_t *b);
+gboolean fl_outline_overlaps(const FlOutline *a, const FlOutline *b);
 
-gboolean fl_summary_shares_pair(const json_t *a, const json_t *b);
-
-gint64 fl_summary_get_integer(const json_t *object, const char *key, gint64 fallback);
+gboolean fl_outline_shares_pair(const FlOutline *a, const FlOutline *b);
 
 /* The keys of NAMES as a sorted list. */
 json_t *fl_summary_list_names(GHashTable *names);

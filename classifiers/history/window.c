@@ -299,9 +299,10 @@ describe_unknown(const Side *side, const char *consequence)
 {
     const char *problem = side->revision->problem;
 
-    return json_sprintf("The repository could not name revision %s (%s), so %s.",
-                        side->revision->hash, problem != NULL ? problem : "it is not there",
-                        consequence);
+    if (problem == NULL || *problem == '\0')
+        return json_sprintf("Revision %s is not in the repository, so %s.", side->revision->hash,
+                            consequence);
+    return json_sprintf("%c%s, so %s.", g_ascii_toupper(*problem), problem + 1, consequence);
 }
 
 static json_t *

@@ -52,8 +52,8 @@ static const Case CASES[] = {
     {"ranges/one-repository-ruled-out", {"a t P1,10 F3,13", "b t P4,11 F6,14"},
      {"incidents.#=1", "0.ranges.0.repo=lib", "0.range=13 12"}},
     {"ranges/unknown-revision-widens", {"a t P1 Pgone Flost F4"},
-     {"0.range=4 3 2", "0.ranges.0.problem=The repository could not name revision lost (it is "
-      "not there), so the range may be wider than it need be."}},
+     {"0.range=4 3 2", "0.ranges.0.problem=Revision lost is not in the repository, "
+      "so the range may be wider than it need be."}},
     {"ranges/only-unknown-revisions", {"a t Pgone Flost"},
      {"0.range=", "0.ranges.0.good=gone", "0.ranges.0.bad=lost", "0.origin=commit"}},
     {"ranges/build-without-revision", {"a t P1 P F F4"}, {"0.range=4 3 2"}},
