@@ -16,14 +16,6 @@ fl_outbox_enrol(FlStore *store, const char *notifier)
             FL_TEXT(notifier));
 }
 
-static gboolean
-is_muted(FlStore *store, const char *cause)
-{
-    g_autoptr(json_t) row = cause != NULL ? fl_read_cause_row(store, cause) : NULL;
-
-    return fl_json_get_boolean(json_object_get(row, "triage"), "muted");
-}
-
 /* Reads outside the write lock: the caller is the only one that serves NOTIFIER. */
 static GArray *
 select_wanted(FlStore *store, gint64 after, gint64 last, FlEventFilter wants, gconstpointer data)
@@ -40,7 +32,7 @@ select_wanted(FlStore *store, gint64 after, gint64 last, FlEventFilter wants, gc
         g_autoptr(json_t) event = fl_query_dup_object(query);
         gint64 id = fl_query_int(query, 0);
 
-        if (wants(event, data) && !is_muted(store, fl_json_get_string(event, "cause")))
+        if (wants(event, data) && !fl_read_is_muted(store, fl_json_get_string(event, "cause")))
             g_array_append_val(wanted, id);
     }
     return wanted;

@@ -133,6 +133,7 @@ def test_builds_that_grow_or_are_replaced(cdash, pull, serve):
                              ("gnu", replaced.build.stamp): counts(1)}
 
 
+@pytest.mark.threads
 def test_one_passing_log_of_a_test_that_begins_to_fail(cdash, pull):
     def asked():
         return sorted(int(r.query["test"]) for r in cdash.requests if "testDetails" in r.path)
@@ -312,6 +313,7 @@ def test_an_interrupted_pull_resumes(cdash, pull, serve, db):
     assert len(stored(serve)) == 2
 
 
+@pytest.mark.threads
 def test_a_silent_source_holds_up_neither_others_nor_a_stop(cdash, serve, tmp_path):
     cdash.add(night(0, {"a": None}))
     with CDash() as silent:

@@ -182,6 +182,7 @@ def test_routing(cron, ingest, configure, hook):
                         "fixes": [], "causes": ["IO", "Mesh"], "both": []}
 
 
+@pytest.mark.threads
 def test_a_silent_receiver_delays_only_itself(serve, cron, configure, hook):
     hook.answer = lambda request: Answer(silent=request.path == "/stuck")
     config = configure(webhook(hook, "stuck"), webhook(hook))
