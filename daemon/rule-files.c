@@ -1,6 +1,7 @@
 #include "daemon/rule-files.h"
 
 #include "classifiers/yaml.h"
+#include "daemon/config.h"
 #include "schema/records/error.h"
 
 #include <glib/gstdio.h>
@@ -30,7 +31,15 @@ FlRules *
 fl_rule_files_load(const char *config, char *const *paths, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)fl_note_free);
+    g_autoptr(FlConfig) settings = config != NULL ? fl_config_new(config, error) : NULL;
 
+    if (config != NULL && settings == NULL)
+        return NULL;
+    for (guint i = 0; settings != NULL && i < settings->rule_files->len; i++) {
+        const FlNote *file = settings->rule_files->pdata[i];
+
+        g_ptr_array_add(files, fl_note_new(file->name, file->text));
+    }
     for (; paths != NULL && *paths != NULL; paths++) {
         if (!add_file(files, *paths, error))
             return NULL;

@@ -142,7 +142,8 @@ fill_in(FlEvidence *self, GString *out, const char *template)
 
     for (; fl_pattern_match(&slot, template, &match); template += match.offsets[1]) {
         g_autofree char *name = fl_match_dup(&match, "name");
-        g_autofree char *value = dup_value(self, name, FALSE);
+        /* A launcher's numbers are those of one job among many. */
+        g_autofree char *value = dup_value(self, name, self->rule->kind == FL_FINDING_LAUNCHER);
         g_autofree char *shown = fl_text_dup_short(value != NULL ? value : "", MAX_TITLE_VALUE);
 
         g_string_append_len(out, template, (gssize)match.offsets[0]);

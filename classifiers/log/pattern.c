@@ -177,7 +177,7 @@ fl_pattern_replace(FlPattern *self, const char *subject, const char *replacement
 
 /* The name of the INDEXth named capture and its GROUP number; NULL after the last. */
 static const char *
-get_name(const FlPattern *self, guint index, int *group)
+get_name(FlPattern *self, guint index, int *group)
 {
     const pcre2_code *code = g_atomic_pointer_get(&self->code);
     guint32 count = 0;

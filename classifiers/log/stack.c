@@ -7,6 +7,7 @@
 #define MAX_LINES_BEFORE 14 /* of its writer, between a message and its trace */
 #define MAX_LINES_BETWEEN 3 /* between two frames: a source line, or wrapped arguments */
 #define MAX_LINES 4000
+#define MAX_TORN_LINES 400
 
 #define HEX "0x[0-9a-fA-F]+"
 #define INDEX "#(?<index>\\d+):? +"
@@ -34,6 +35,8 @@ static FlPattern formats[] = {
     {"^" INDEX "(?:" HEX
      " +in (?<function>.+)|(?<function>[\\w:~]+(?:<.*| ?\\(.*)|<signal handler called>)"
      "|" HEX ")$"},
+    /* gdb, where the program stopped */
+    {"^" HEX " in (?<function>.+) (?:at|from) (?<file>[^\\s:]+)(?::(?<line>\\d+))?$"},
     /* UCX with symbols */
     {"^(?<index>\\d+) +" HEX " (?<function>.+?) +(?<file>\\S+):(?<line>\\d+)$"},
     /* macOS */
@@ -155,6 +158,37 @@ match_frame(const char *text, FlMatch *match)
     return FALSE;
 }
 
+/* Open MPI writes a frame in three pieces, so ranks that crash together tear each other's lines. */
+static gboolean
+is_torn(const FlLine *line, FlWriter writer)
+{
+    static FlPattern piece = {"^(?:\\[ ?\\d+\\] )?\\[[\\w.-]+:\\d+\\] |^\\[ ?\\d+\\] \\[ ?\\d+\\]"};
+
+    return writer.process != 0 && line->writer.process != 0 &&
+           fl_pattern_match(&piece, line->text->str, NULL);
+}
+
+/* Whose frames they are is lost, but such ranks are in one place: each frame counts once. */
+static GPtrArray *
+read_torn_traces(const FlLog *log, FlCursor place, guint end)
+{
+    static FlPattern frame = {
+        "(?<where>(?<file>[^\\s()[\\]]++)\\((?<function>[^\\s+)]*)[+\\w]*\\))\\[" HEX "\\]$"};
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GPtrArray *frames = frames_new();
+    g_auto(FlLine) line = {0};
+    FlMatch match;
+
+    for (int left = MAX_TORN_LINES; left > 0 && frames->len < FL_STACK_MAX_FRAMES &&
+                                    place.number < end && fl_log_read(log, place, &line);
+         left--, place = line.next) {
+        if (fl_pattern_match(&frame, line.text->str, &match) &&
+            g_hash_table_add(seen, fl_match_dup(&match, "where")))
+            g_ptr_array_add(frames, frame_new(&match, place.number));
+    }
+    return frames;
+}
+
 /* Reads one trace that starts within PATIENCE lines of PLACE, and moves PLACE past it. */
 static GPtrArray *
 read_trace(const FlLog *log, FlCursor *place, guint end, FlWriter writer, guint patience)
@@ -162,12 +196,17 @@ read_trace(const FlLog *log, FlCursor *place, guint end, FlWriter writer, guint 
     static FlPattern wrapped = {"(?:^|\\) )(?:at|from) (?<file>[^\\s:]+)(?::(?<line>\\d+))?$"};
     GPtrArray *frames = frames_new();
     g_auto(FlLine) line = {0};
+    const FlCursor start = *place;
     guint last_index = 0;
     FlMatch match;
 
     for (FlCursor at = *place; patience > 0 && at.number < end && fl_log_read(log, at, &line) &&
                                at.offset - place->offset < (gsize)64 * FL_LINE_PIECE;
          at = line.next) {
+        if (is_torn(&line, writer)) {
+            g_ptr_array_unref(frames);
+            return read_torn_traces(log, start, end);
+        }
         if (!fl_writer_may_be(writer, line.writer))
             continue;
         if (!match_frame(line.text->str, &match)) {
@@ -183,6 +222,8 @@ read_trace(const FlLog *log, FlCursor *place, guint end, FlWriter writer, guint 
         guint index = read_number(&match, "index");
         if (index < last_index)
             break;
+        if (frames->len == 1 && g_str_has_prefix(line.text->str, "#0 "))
+            g_ptr_array_set_size(frames, 0); /* gdb names the place, then the trace repeats it */
         if (frames->len < FL_STACK_MAX_FRAMES)
             g_ptr_array_add(frames, frame_new(&match, at.number));
         last_index = index;
@@ -200,12 +241,14 @@ read_traceback_before(const FlLog *log, FlCursor place)
     g_auto(FlLine) line = {0};
     FlMatch match;
 
-    for (int patience = MAX_LINES_BETWEEN + 1;
+    for (int patience = MAX_LINES_BETWEEN + 1, blanks = 0;
          patience > 0 && frames->len < FL_STACK_MAX_FRAMES && fl_log_read_before(log, place, &line);
          patience--) {
         place = line.place;
         if (g_str_has_prefix(line.text->str, "Traceback ("))
             break;
+        if (line.text->len == 0 && blanks++ < MAX_LINES_BETWEEN)
+            patience++;
         if (fl_pattern_match(&outermost_first, line.text->str, &match)) {
             g_ptr_array_add(frames, frame_new(&match, place.number));
             patience = MAX_LINES_BETWEEN + 2;

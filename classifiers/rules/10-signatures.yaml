@@ -4,8 +4,8 @@ rules:
   - id: kokkos-view-bounds
     title: 'Out-of-bounds access to a Kokkos View[: {label}]'
     match:
-      - 'View bounds error of view (?:labeled )?(?:\*\*UN\w+\*\*|UNMANAGED|UNAVAILABLE|(?<label>.*?))(?:\s*\( *-?\d.*|[`''] failed.*|\s*\($|$)'
-      - 'View ERROR: out of bounds access(?: label=\("?(?:\*\*UN\w+\*\*|(?<label>.*?))"?\)(?: with|$))?'
+      - 'View bounds error of view (?!.*View bounds error)(?:labeled )?(?:\*\*UN\w+\*\*|UNMANAGED|UNAVAILABLE|(?<label>.*?))(?:\s*\( *-?\d.*|[`''] failed.*|\s*\($|$)'
+      - 'View ERROR: out of bounds access(?: label=\("?(?:\*\*UN\w+\*\*|UNMANAGED|UNAVAILABLE|(?<label>.*?))"?\)(?: with|$))?'
       - '(?<label>subview) bounds error'
       - 'View(?: array)? bounds error'
     # Views with no label of their own have nothing in common.

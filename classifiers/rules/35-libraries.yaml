@@ -32,9 +32,10 @@ rules:
     after:
       # The kind of error, and then a sentence about this one unless the boilerplate follows at once.
       - '\A.*\nPETSC ERROR: .*\nPETSC ERROR: (?!See http|WARNING|#\d|P(?:etsc|ETSc) (?:Release|Development))(?<message>.+)'
-      - '\A.*\nPETSC ERROR: (?<message>.+)'
+      - '\A.*\nPETSC ERROR: (?!Signal received)(?<message>.+)'
       - '^PETSC ERROR: #1 (?<function>\w+)\('
     within: 20
+    require: [message]
     evidence: message
     key: [message]
     advice: The numbered lines are the call stack. Add -start_in_debugger or -on_error_abort to stop there.

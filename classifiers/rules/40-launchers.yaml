@@ -51,6 +51,30 @@ rules:
         - 'TERM_RUNLIMIT: job killed after reaching LSF run time limit.'
       no_match: ['#PBS -l walltime=02:00:00']
 
+  - id: ci-time-limit
+    title: The CI server stopped the job for taking too long
+    category: resource
+    rank: error
+    match:
+      - 'No output has been received in the last|Too long with no output|The job exceeded the maximum (?:time limit|log length)'
+      - 'has exceeded the maximum execution time|Job failed: execution took longer than|Build timed out \(after'
+    key: [test]
+    advice: The lines above show what was running. Give the tests a TIMEOUT, so that CTest names the one that hangs.
+    examples:
+      match: ['ERROR: Job failed: execution took longer than 1h0m0s seconds']
+      no_match: ['Test timeout computed to be: 1500']
+
+  - id: killed
+    title: '[{test} ]was killed from outside'
+    category: resource
+    rank: warning
+    match: 'exited on signal 9 |KILLED BY SIGNAL: 9|EXIT STRING: Killed|tasks? [\d,-]*\d: Killed$|\d Killed  '
+    key: [test]
+    advice: SIGKILL usually comes from the kernel's out-of-memory killer. Look at dmesg on the node, or at the job's accounting record.
+    examples:
+      match: ['mpirun noticed that process rank 3 with PID 0 on node n1 exited on signal 9 (Killed).']
+      no_match: ['Killed 3 stale jobs']
+
   - id: node-failure
     title: A node failed or was taken away
     category: environment

@@ -28,7 +28,7 @@ rules:
   - id: teuchos-check
     title: 'Check failed[ at {location}][ in {case}]'
     rank: check
-    match: ' (?:: FAILED|: failed!?)(?: ==> (?<file>[^\s:]+):(?<line>\d+)|$)|FAILED ==> (?<file>[^\s:]+):(?<line>\d+)'
+    match: '(?: : FAILED| : failed!?|: failed!)(?: ==> (?<file>[^\s:]+):(?<line>\d+)|$)|FAILED ==> (?<file>[^\s:]+):(?<line>\d+)'
     after: ['^Location: (?<file>[^\s:]+):(?<line>\d+)']
     within: 200
     key: [location|case|test]
@@ -59,6 +59,7 @@ rules:
       - '(?<file>[^\s:(]+)[:(](?<line>\d+)\)?:(?:\w+:)? ?(?:(?:fatal )?error: in "[^"]*": |FAIL(?:ED)?\b:? ?|[Cc]heck failed:? ?)(?<message>.*)'
       - '(?<message>Unexpected result), (?<file>[^\s,]+), line: (?<line>\d+)'
       - '^(?:FAIL: |not ok \d+ |\[FAIL\] )(?!\s*\d+$)(?<message>.+)'
+      - '^\d+/\d+ (?<message>\S.*?) +(?:FAIL|TIMEOUT) +[\d.]+ ?s\b'
       - '^(?<message>(?:Binary f|F)iles \S+ and \S+ differ|exodiff: Files are different)'
     unless: ['# TODO']
     key: [location|test]

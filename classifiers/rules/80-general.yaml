@@ -7,7 +7,7 @@ rules:
       - '(?:(?<file>[^\s:]+):(?<line>\d+):? .*)?[Aa]ssertion [`''"](?<assertion>.+?)[`''"] failed'
       - 'Assertion failed: \(?(?<assertion>.+?)\)?, (?:function .*, )?file (?<file>[^\s,]+)'
       - 'Assertion failed in file (?<file>\S+) at line (?<line>\d+): (?<assertion>.+)'
-      - 'Assert(?:ed condition|ion) [`''](?<assertion>.+?)[`''] evaluated (?:to )?false'
+      - '(?:Asserted condition|Assertion|Expected precondition|Ensured postcondition) [`''](?<assertion>.+?)[`''] evaluated (?:to )?false'
       - '(?<file>[^\s:]+):(?<line>\d+)\] Check failed: (?<assertion>.+?)(?: \(\S+ vs\. .*)?$'
       - 'ERROR:(?<file>[^\s:]+):(?<line>\d+):\w+: assertion failed:? \((?<assertion>.+?)\)(?::|$)'
     after: ['^Error at "(?<file>[^"]+)":(?<line>\d+)']
@@ -33,10 +33,10 @@ rules:
       no_match: ['  what():  the mesh has no cells']
 
   - id: uncaught-exception
-    title: 'Uncaught exception[ {type}][: {message}]'
+    title: 'Uncaught exception[ {type}]: {message}'
     rank: error
     match:
-      - 'what\(\): +(?<message>.+)|what\(\):$'
+      - 'what\(\): +(?!Traceback \()(?<message>.+)|what\(\):$'
       - 'C\+\+ exception with description "(?<message>.*)'
       - 'Caught (?:standard|an?) std::exception of type ''(?<type>[^'']+)'' ?:(?<message>.*)'
       - 'terminating (?:with|due to) uncaught exception of type (?<type>\S+?)(?:: (?<message>.+))?$'
@@ -44,8 +44,11 @@ rules:
       - 'fatal error: in "[^"]*": (?<type>[\w:]+(?:error|exception|argument|range)): (?<message>.+)'
     before: ['throwing an instance of ''(?<type>[^'']+)''']
     # The message may start on a later line, after a decoration or a source location.
-    after: ['\A.*(?:\n(?:[^A-Za-z\n]*|\S+:\d+:?|terminate called.*))*\n(?!\[ +FAILED|\[FAILED|\*\*\* Process|Aborted)(?<message>.+)']
+    after:
+      - '\A.*\nFAIL:\n.*\n\S+:\d+\n(?<message>.+)'
+      - '\A.*(?:\n(?:[^A-Za-z\n]*|\S+:\d+:?|terminate called.*)$)*+\n(?!\[ +FAILED|\[FAILED|\*\*\* Process|Aborted|Traceback )(?<message>.+)'
     within: 6
+    require: [message]
     evidence: message
     key: [message]
     advice: Search the source for the message. To see where it is thrown, run the test in gdb with "catch throw".
@@ -106,6 +109,20 @@ rules:
       match: ['FATAL from PE 12: the halo is wider than the tile', "--> FOAM FATAL ERROR:\ncannot find patch inlet"]
       no_match: ['-- Performing Test HAVE_FATAL_WARNINGS']
 
+  - id: error-banner
+    title: '{message}'
+    generic: true
+    rank: report
+    match: '^\W*(?:ERROR|Error)\W*$|^Error in routine \S+ \( *-?\d+\):$|^FATAL CALLED FROM FILE'
+    after: ['\A.*(?:\n(?:[^A-Za-z\n]*|The following error occurred.*)$)*+\n(?<message>.+)']
+    within: 4
+    require: [message]
+    evidence: message
+    key: [message]
+    examples:
+      match: ["*** ERROR ***\nThe time step is below its minimum"]
+      no_match: ['*** ERROR ***']
+
   - id: error-line
     title: '{message}'
     generic: true
@@ -116,11 +133,12 @@ rules:
       - '(?:^|[\]:*|>.] ?)[Ee]rror #?[1-9]\d*:\W*(?<message>.*[A-Za-z].*)'
       - '(?:^|[\]:*|>.] ?)(?<message>[Ee]rror (?:in|at|on|from|while|when|during|(?:open|read|writ|load|creat|pars)ing) .*[A-Za-z].*)'
       - '^(?<message>(?:Error|Failed to|Unable to|Could not|Cannot|Can ?not|Couldn''t) .+)'
+      - '^(?<message>E: (?:Unable to|Package|Sub-process|There (?:are|were)).+)'
       - '(?<message>\S+: (?:command not found|Permission denied|No such file or directory))'
       - '(?<message>(?:[Ff]ailed to|did not|not) converge.*|is stopping.*)'
     unless:
       - '(?i)\b(?:0|no|zero|without) errors?\b|error(?: \w+)? *[=:] *[-+]?[\d.]+(?:e[-+]?\d+)?\W*$|\berror (?:summary|norm|estimate|tolerance)|\bwarn(?:ing)?\b|\(ignored\)|: passed$'
-      - '^(?:srun|slurmstepd|collect2|\S*make(?:\[\d+\])?): |^[-+]+ |^#|^\d+ +\||ERROR SUMMARY|MPI_ERRORS_ARE|MPI_Abort|-W(?:no-)?error|-D\w|^Error (?:termination|copying)|^Errors while running|^checking '
+      - '^(?:srun|slurmstepd|collect2|\S*make(?:\[\d+\])?): |^[-+]+ |^#|^\d+ +\||ERROR SUMMARY|MPI_ERRORS_ARE|MPI_Abort|-W(?:no-)?error|-D\w|^PETSC ERROR|^Error (?:termination|copying)|^Errors while running|^checking '
       - 'process killed \(SIG|Sanitizer|DriveAdvancedTest|linker command failed|\.(?:o|a)''?: No such file|addr2line|^Cannot access memory|\.[cS]: No such file|Exit code|exit code \d'
     key: [message]
     examples:

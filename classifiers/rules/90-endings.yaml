@@ -119,7 +119,7 @@ rules:
       - '(?i)^(?=.*(?:\bfail(?:ed|s|ure|ing)?\b|mismatch|\bdiffer(?:s|ent)?\b|\bnot (?:equal|found|match|support|converge|allowed|implemented)|\bnan\b|!=|> ?tol|\bexceed|\billegal\b|\binvalid\b|\bincorrect|\bwrong\b|\bunexpected|\bcannot\b|\bunable\b|\bcould not\b|\bmust\b|\bmissing\b|\bout of\b|\bdiverge|\btoo (?:large|small|many|few|big)|\bexception\b|\babort|\bassert|\bviolat|\bcorrupt|\boverflow|\bdenied\b|\btimed out\b|\bno such\b|\bunknown\b|\bunsupported\b|\bkilled\b))(?<message>.+)'
     unless: &harmless
       - '(?i)\b(?:0|no) (?:tests? )?(?:fail|error|mismatch)|(?:fail\w*|errors?) *[=:] *0\b(?!\.)|\bpassed\b|\bok\W*$|\bwarn(?:ing)?\b|^(?:--|\+|checking) '
-      - 'MPI_ABORT|non-zero exit|has been aborted|^The following tests|^\[ +(?:FAILED|RUN)|FAILED TEST|Process received|^Signal|^\d+ - |_UnitTest \.\.\.|^TEST_\d|OVERALL FINAL|test output was removed|End Result: |^Running: |\(core dumped\)'
+      - 'MPI_ABORT|non-zero exit|has been aborted|^The following tests|^\[ +(?:FAILED|RUN)|FAILED TEST|Process received|^Signal|^\d+ - |_UnitTest \.\.\.|^TEST_\d|OVERALL FINAL|Test +#\d+: |test output was removed|End Result: |^Running: |\(core dumped\)'
     key: [message, test]
     weak: comparison
     examples:

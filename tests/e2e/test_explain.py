@@ -163,6 +163,13 @@ def test_rules_add_replace_and_switch_off(tmp_path):
     assert "kokkos-team-size" not in [rule["id"] for rule in listed]
 
 
+def test_configuration_names_the_rule_files(tmp_path):
+    (tmp_path / "ours.yaml").write_text("rules: [{id: dry, title: Dry, match: no water}]")
+    (tmp_path / "faultline.yaml").write_text("rules: ours.yaml")
+    (tmp_path / "log").write_text("no water")
+    assert explain(tmp_path / "log", "--config", tmp_path / "faultline.yaml")["rule"] == "dry"
+
+
 def test_check_reports_every_mistake_with_its_line(tmp_path):
     rules = tmp_path / "rules.yaml"
     rules.write_text("""rules:

@@ -52,6 +52,13 @@ static const Case cases[] = {
      "[n1:7] Signal: Segmentation fault (11)\n[n1:8] [ 0] a(other+0x1)[0x4011]\n[n1:7] [ 0] "
      "a(mine+0x1)[0x4012]\n",
      "crash: SIGSEGV | mine @1"},
+    {"ranks-tear-each-others-frames", FL_STATUS_FAILED,
+     "[n1:7] Signal: Segmentation fault (11)\n[n1:7] [ 1] a(flush+0x1)[0x4011]\n"
+     "[n1:8] [n1:7] [ 2] libc.so.6(+0x3e55d)[0x7f15d]\n[n1:7] [ 3] [ 1] "
+     "libc.so.6(+0x3e69a)[0x7f19a]\n"
+     "a(flush+0x1)[0x5011]\n[n1:7] [ 4] [n1:8] libc.so.6(+0x27251)[0x7f151]\n"
+     "[ 2] libc.so.6(+0x3e55d)[0x7e15d]\n[n1:7] [ 5] libc.so.6(__libc_start_main+0x85)[0x7f105]\n",
+     "exit-handler-segfault: flush @2"},
     {"vague-message-makes-no-big-bin", FL_STATUS_FAILED, "  what():  test failed\n",
      "uncaught-exception: test failed | T @1 weak"},
     {"crash-in-main-after-success-is-not-at-exit", FL_STATUS_SEGFAULT,
