@@ -5,6 +5,8 @@
 #include "collectors/git/bisection.h"
 
 #define UNDECIDED (-1)
+/* So many skips in a row mean a broken script, which should not be run on every commit. */
+#define SKIPS_LIMIT 20
 
 const char *
 fl_answer_to_string(FlAnswer answer)
@@ -137,7 +139,7 @@ dup_choice(const FlSearch *self, const Tally *tally, GPtrArray *left)
         if (parent != NULL && is_untried(self, parent))
             return g_steal_pointer(&parent);
     }
-    return g_strdup(choose_halving(self, left, tally->skips));
+    return tally->skips < SKIPS_LIMIT ? g_strdup(choose_halving(self, left, tally->skips)) : NULL;
 }
 
 static FlStep *

@@ -19,7 +19,7 @@ get_moment(const char *timeout, double *moment, GError **error)
     if (*end != '\0' || !(seconds > 0 && seconds < 1e9))
         return fl_fail(error, FL_ERROR_USAGE, "the timeout must be a number of seconds, not '%s'",
                        timeout);
-    *moment = MAX(seconds - CLAMP(floor(seconds / 12), 5, 60), seconds / 2);
+    *moment = MAX(seconds - CLAMP(floor(seconds / 10), 15, 120), seconds / 2);
     return TRUE;
 }
 

@@ -108,6 +108,11 @@ def test_nothing_is_recorded_without_proof(history):
     assert project.culprit is None
 
 
+def test_a_broken_script_is_not_run_on_every_commit(history):
+    project = history([PASSES] * 22 + [FAILS])
+    assert len(project.bisect(script="exit 125", status=3)["trials"]) == 20
+
+
 def test_batch_queue(history, tmp_path):
     project = history([PASSES] * 3 + [FAILS] * 4)
     log, answer = tmp_path / "job.out", []
