@@ -29,7 +29,8 @@ def test_second_repository_from_a_note_with_a_throwaway_merge(repo, tmp_path, in
             f"    *** Parent 1:\n    {base[night][:8]} {WHEN}\n    Subject\n"
             f"*** Git Repo: packages/core\n{inner[night][:8]} {WHEN}\nSubject\n")}}
 
-    ingest(two_nights(note(0), note(1)), "--repo", f"app={repo.path}", "--repo", f"core={core.path}")
+    ingest(two_nights(note(0), note(1)),
+           "--repo", f"app={repo.path}", "--repo", f"core={core.path}")
     found = incident(serve())
     assert commits(found) == {"app": base[1:], "core": inner[1:]}
     assert (found["suspects"][0]["commit"], found["clear_suspect"]) == (inner[1], True)
