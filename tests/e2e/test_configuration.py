@@ -8,7 +8,7 @@ import pytest
 from support import Build, faultline, wait_until
 from support.fleet import BOUNDS
 
-RULE = "rules:\n  - {id: %s, title: The tide is out, pattern: 'tide is out'}\n"
+RULE = "rules:\n  - {id: %s, title: The tide is out, match: 'tide is out'}\n"
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def test_sighup_reloads_rules_and_a_bad_file_keeps_the_old_ones(config, serve, t
     [cause] = daemon.submit("P", Build("gnu", 0, {"T": "tide is out\n"})).causes("P")
     assert cause["rule"] == "first"
 
-    rules.write_text("rules:\n  - {id: broken, title: Broken, pattern: '('}\n")
+    rules.write_text("rules:\n  - {id: broken, title: Broken, match: '('}\n")
     daemon.process.send_signal(signal.SIGHUP)
     wait_until(lambda: "rules.yaml:2" in daemon.output)
     daemon.submit("P", Build("gnu", 1, {"T": "tide is out\n"}))
@@ -102,7 +102,7 @@ def test_secrets_never_reach_the_disk(config, db, ingest, serve, tmp_path):
            "--config", config("projects:\n  P:\n    redact: ['licence-[0-9-]+']\n"))
     daemon = serve()
     failure = daemon.causes("P")[0]["failure_list"][0]["id"]
-    assert daemon.get(f"/failures/{failure}/log")["lines"][:2] == [
+    assert daemon.log_lines(failure, 1, 2) == [
         "cloning https://ci:[redacted]@git.example.org/solver", "using [redacted]"]
     daemon.stop()
     assert not any(secret.encode() in db.read_bytes() for secret in secrets)

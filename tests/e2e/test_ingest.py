@@ -22,7 +22,7 @@ def test_a_bad_file_is_named_and_the_others_are_stored(db, serve, tmp_path):
     cut = Build("clang", 0, {"T": None, "U": "boom"}).write(tmp_path / "in") / "Test.xml"
     cut.write_text(cut.read_text()[:-60])
     done = faultline("ingest", "--db", db, "--project", "P", tmp_path / "in", status=1)
-    assert str(cut) in done.stderr and "line 5" in done.stderr
+    assert str(cut) in done.stderr and "line 6" in done.stderr
     assert [name for name, _ in counts(serve())] == ["gnu"]
 
 

@@ -51,11 +51,11 @@ def test_prune_keeps_evidence_verdicts_and_conclusions(db, repo, ingest, serve):
     assert "Builds pruned: 0." in faultline("prune", "--db", db, "--before", f"@{EPOCH + DAY}").stdout
     faultline("reclassify", "--db", db)
     assert conclusions(daemon) == before
-    assert daemon.get(f"/causes/{cause['id']}")["owner"] == "mesh team"
+    assert daemon.get(f"/causes/{cause['id']}")["triage"]["owner"] == "mesh team"
     oldest, *_, newest = sorted(cause["failure_list"], key=lambda failure: failure["stamp"])
 
     def lines(failure, first):
-        return daemon.get(f"/failures/{failure['id']}/log", start=first, limit=1)["lines"]
+        return daemon.log_lines(failure["id"], first, 1)
 
     assert lines(oldest, 2001) == lines(newest, 2001) == [BOUNDS.format("halo", 7).strip()]
     assert lines(oldest, 1000) == [""] != lines(newest, 1000)
@@ -69,14 +69,14 @@ def test_the_daemon_prunes_by_its_retention(repo, ingest, serve, tmp_path):
     config.write_text("retention: 1d\n")
     daemon = serve("--config", config)
     failure = daemon.causes("P")[0]["failure_list"][0]["id"]
-    wait_until(lambda: daemon.get(f"/failures/{failure}/log", start=1000, limit=1)["lines"] == [""])
+    wait_until(lambda: daemon.log_lines(failure, 1000, 1) == [""])
 
 
 def test_a_split_keeps_links_and_a_verdict_follows_its_anchor(db, ingest, serve, tmp_path):
     config, rules = tmp_path / "faultline.yaml", tmp_path / "rules.yaml"
     config.write_text("rules: rules.yaml\n")
-    rule = "rules:\n  - {id: solver, title: Solver gave up, pattern: 'solver (?<name>\\w+) gave up'%s}\n"
-    rules.write_text(rule % "")
+    rule = "rules:\n  - {id: solver, title: Solver gave up, match: 'solver (?<name>\\w+) gave up'%s}\n"
+    rules.write_text(rule % ", key: []")
     ingest([Build("gnu", 0, {"A": "solver cg gave up\n", "B": None}),
             Build("gnu", 1, {"A": "solver cg gave up\n", "B": None}),
             Build("gnu", 2, {"A": None, "B": "solver gmres gave up\n"})], "--config", config)
@@ -87,5 +87,5 @@ def test_a_split_keeps_links_and_a_verdict_follows_its_anchor(db, ingest, serve,
     rules.write_text(rule % ", key: [name]")
     faultline("reclassify", "--db", db, "--config", config)
     halves = {cause["failure_list"][0]["test"]: cause for cause in daemon.causes("P")}
-    assert (halves["A"]["owner"], halves["B"]["owner"]) == (None, "solvers team")
+    assert [halves[test]["triage"]["owner"] for test in "AB"] == [None, "solvers team"]
     assert daemon.get(f"/causes/{whole['id']}")["id"] in {cause["id"] for cause in halves.values()}

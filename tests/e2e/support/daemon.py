@@ -112,6 +112,10 @@ class Daemon:
                 | {"failure_list": self.items(f"/causes/{row['id']}/failures")}
                 for row in self.items(f"/projects/{project}/causes", state=state)]
 
+    def log_lines(self, failure, first=1, count=200):
+        window = self.get(f"/failures/{failure}/log", count=count, **{"from": first})
+        return [line["text"] for line in window["lines"]]
+
     def kill(self):
         self.process.kill()
         self.process.wait()

@@ -1,0 +1,111 @@
+"""Benchmarks of the daemon on a large database."""
+import sqlite3
+import statistics
+import subprocess
+import threading
+import time
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import quote
+
+from batch import clone, peak_megabytes
+from support import BINARY, Daemon
+
+PERCENTILE = Path(__file__).with_name("percentile.lua")
+ARRIVALS = 20
+
+
+def last_night(fleet):
+    builds = sorted(fleet.glob("builds/*/*/*"))
+    newest = max(build.name for build in builds)
+    return [build for build in builds if build.name == newest]
+
+
+def load(db, *fleets):
+    repo = clone(fleets[-1], Path(f"{db}.repo"))
+    held = set(last_night(fleets[-1]))
+    for fleet in fleets:
+        builds = sorted(set(fleet.glob("builds/*/*/*")) - held, key=lambda b: b.name, reverse=True)
+        start = time.perf_counter()
+        subprocess.run([BINARY, "ingest", "--db", db, "--project", "P", "--repo", repo, *builds],
+                       check=True)
+        print(f"{fleet}: {time.perf_counter() - start:.0f} s", flush=True)
+
+
+def report_size(db):
+    with closing(sqlite3.connect(db)) as connection:
+        results = connection.execute("SELECT count(*) FROM result").fetchone()[0]
+        tables = connection.execute(
+            "SELECT tbl_name, sum(pgsize) FROM dbstat('main', 1) JOIN sqlite_schema USING (name) "
+            "GROUP BY 1 ORDER BY 2 DESC").fetchall()
+    logs = sum(size for name, size in tables if "log" in name)
+    rest = sum(size for _, size in tables) - logs
+    print(f"{results} results: {rest / results:.1f} bytes each beside {logs / 1e6:.0f} MB of logs "
+          "and their search index")
+    print(", ".join(f"{name} {size / results:.1f}" for name, size in tables[:10]))
+
+
+def send(daemon, build):
+    """Seconds from the first byte of a build until it is classified."""
+    files = [(build / name).read_bytes() for name in ("Update.xml", "Test.xml", "Notes.xml")]
+    start = time.perf_counter()
+    for file in files:
+        assert daemon.put("P", file).status == 200
+    daemon.settle()
+    return time.perf_counter() - start
+
+
+def list_routes(daemon):
+    """What the dashboard asks for, of the largest causes."""
+    causes = daemon.items("/projects/P/causes", state="all")
+    wide = max(causes, key=lambda cause: cause["test_count"])["id"]
+    deep = max((c for c in causes if c["id"] != wide), key=lambda cause: cause["failures"])["id"]
+    failure = daemon.get(f"/causes/{deep}/failures")["items"][0]
+    build = daemon.get("/projects/P/builds")["items"][0]["id"]
+    project = ["overview", "causes", "causes?state=all", "causes?package=Mesh", "causes?q=bounds",
+               "causes?group=Nightly", "configurations", "ranges", "builds", "tests?q=halo",
+               f"results?test={quote(failure['test'])}", "sources", "search?q=mismatch",
+               "search?q=residual%20error", "verdicts", "events"]
+    cause = ["", "/fingerprints", "/failures", "/grid", "/report", "/verdicts"]
+    return (["/status", "/session", "/projects"] + [f"/projects/P/{route}" for route in project]
+            + [f"/causes/{which}{route}" for which in (wide, deep) for route in cause]
+            + [f"/builds/{build}{route}" for route in ("", "/causes", "/failures")]
+            + [f"/failures/{failure['id']}{route}" for route in ("", "/log", "/log/comparison")])
+
+
+def percentile(url):
+    """The 95th, in milliseconds, with two clients that ask without a pause."""
+    said = subprocess.run(["wrk", "-t1", "-c2", "-d1s", "--timeout=10s", "-s", PERCENTILE, url],
+                          check=True, capture_output=True, text=True).stdout
+    assert "Non-2xx" not in said, url
+    return float(said.split()[-1])
+
+
+def serve(db, fleet):
+    report_size(db)
+    daemon = Daemon(db).settle()
+    waiting = last_night(fleet)
+    first, *times = [send(daemon, waiting.pop()) for _ in range(ARRIVALS + 1)]
+    print(f"one more build: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s, "
+          f"the first after a start {first:.2f} s")
+
+    routes = list_routes(daemon)
+    urls = [f"{daemon.url}/healthz"] + [f"{daemon.url}/api/v1{route}" for route in routes]
+    idle = [percentile(url) for url in urls]
+    done = threading.Event()
+
+    def arrive():
+        while waiting and not done.is_set():
+            send(daemon, waiting.pop())
+
+    arrivals = threading.Thread(target=arrive)
+    arrivals.start()
+    busy = [percentile(url) for url in urls]
+    assert waiting, "the builds ran out before the routes did"
+    done.set()
+    arrivals.join()
+    print("95th percentile, ms: idle, and while builds arrive back to back")
+    for route, a, b in zip(["/healthz (the baseline)"] + routes, idle, busy):
+        print(f"{a:7.1f} {b:7.1f}  {route}")
+    print(f"peak {peak_megabytes(daemon.process)} MB")
+    daemon.stop()
