@@ -1,5 +1,6 @@
 #include "daemon/command.h"
 
+#include "daemon/notify/secret.h"
 #include "schema/records/error.h"
 
 gboolean
@@ -33,11 +34,6 @@ fl_command_expect_no_arguments(int argc, char **argv, GError **error)
 char *
 fl_command_dup_token(const char *file, const char *variable, GError **error)
 {
-    char *token = NULL;
-
-    if (file == NULL)
-        token = g_strdup(g_getenv(variable) ?: "");
-    else if (!g_file_get_contents(file, &token, NULL, error))
-        return NULL;
-    return g_strstrip(token);
+    return file != NULL ? fl_secret_dup_from_file(file, error)
+                        : g_strstrip(g_strdup(g_getenv(variable) ?: ""));
 }
