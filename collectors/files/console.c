@@ -9,7 +9,7 @@
 #define MAX_RUNNING 4096
 #define MAX_TESTS 1000000
 #define NAME_LIMIT 4096
-#define VERDICT_LIMIT 65536
+#define VERDICT_LIMIT 4096
 /* Shared by the tests that run at one time. */
 #define OUTPUT_LIMIT (2 * FL_OUTPUT_LIMIT)
 
@@ -120,6 +120,7 @@ finish_test(Reader *self, GError **error)
 
     double seconds = take_seconds(test->verdict);
 
+    g_string_truncate(test->verdict, VERDICT_LIMIT);
     g_string_replace(test->verdict, "***", " ", 0);
 
     g_autofree char *detail = dup_name(test->verdict->str, test->verdict->len);
@@ -217,7 +218,7 @@ end_test(Reader *self, int number, char *name, const char *verdict, GError **err
     self->ended = test != NULL ? test : test_new();
     self->ended->name = name;
     self->last_started = -1;
-    g_string_assign(self->ended->verdict, verdict);
+    g_string_append_len(self->ended->verdict, verdict, (gssize)strnlen(verdict, VERDICT_LIMIT));
     fl_build_log_start_tests(self->build_log);
     g_hash_table_add(self->reported, as_key(number));
     return g_hash_table_size(self->reported) <= MAX_TESTS ||
@@ -358,7 +359,7 @@ skip_prefix(Reader *self, char *line)
 static gboolean
 continue_verdict(Test *test, char *line)
 {
-    if (test == NULL || test->verdict->len > VERDICT_LIMIT ||
+    if (test == NULL || test->verdict->len >= VERDICT_LIMIT ||
         strstr(test->verdict->str, "Regex=[") == NULL ||
         strstr(strrchr(test->verdict->str, '['), " sec") != NULL)
         return FALSE;

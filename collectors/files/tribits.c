@@ -31,13 +31,6 @@ typedef struct {
     guint width;
 } Table;
 
-static char *
-finish_cell(GString *cell)
-{
-    g_string_replace(cell, NO_BREAK_SPACE, " ", 0);
-    return g_strstrip(g_string_free(cell, FALSE));
-}
-
 /* NULL if a quote is never closed. */
 static char *
 read_cell(Table *table)
@@ -59,7 +52,7 @@ read_cell(Table *table)
 
     g_string_append_len(cell, next, (gssize)size);
     table->next = next + size;
-    return finish_cell(g_steal_pointer(&cell));
+    return g_strstrip(g_string_free(g_steal_pointer(&cell), FALSE));
 }
 
 /* The cells of the next row, without the empty ones at its end. */
@@ -234,11 +227,13 @@ dup_text(const char *bytes, gsize size)
 
     if (utf8 == NULL)
         return NULL;
-    for (const char *from = utf8; *from != '\0'; from++) {
-        if (*from != '\r')
-            *to++ = *from;
-        else if (from[1] != '\n')
+    for (char *from = utf8; *from != '\0';) {
+        if (fl_text_skip(&from, "\r\n") || fl_text_skip(&from, "\r"))
             *to++ = '\n';
+        else if (fl_text_skip(&from, NO_BREAK_SPACE))
+            *to++ = ' ';
+        else
+            *to++ = *from++;
     }
     *to = '\0';
     return g_steal_pointer(&utf8);
