@@ -268,6 +268,58 @@ mark_by_account(GArray *records, GPtrArray *drafts, const FlProjectView *project
     return any;
 }
 
+/* Whether SPELL went on through the lapse from BEGIN to END, with a build inside it. */
+static gboolean
+fails_through(const FlSpell *spell, gint64 begin, gint64 end)
+{
+    int at = spell->fix.before;
+
+    if (fl_edge_get_after(&spell->onset)->start > begin ||
+        fl_edge_get_before(&spell->fix)->start < end)
+        return FALSE;
+    while (fl_edge_get_build(&spell->fix, at)->start >= end && at > spell->onset.after)
+        at--;
+    return fl_edge_get_build(&spell->fix, at)->start > begin;
+}
+
+/* Whether two pairs that never lapsed so briefly failed all through a short lapse of RECORD's. */
+static gboolean
+lapses_alone(GArray *records, const Record *record)
+{
+    const FlSpell *spell = record->spells;
+    guint witnesses = 0;
+
+    while (spell->passes > SHORT_LAPSE)
+        spell++;
+    for (guint i = 0; i < records->len && witnesses < 2; i++) {
+        const Record *other = &g_array_index(records, Record, i);
+
+        for (guint j = 0; j < other->count && !other->short_lapse; j++)
+            witnesses += fails_through(&other->spells[j], fl_edge_get_before(&spell->fix)->start,
+                                       fl_edge_get_after(&spell[1].onset)->start);
+    }
+    return witnesses >= 2;
+}
+
+/* A lucky pass in a few pairs while the rest go on failing is no fix, and what follows is no
+ * regression. Marks those pairs, and returns whether there are any. */
+static gboolean
+mark_lone_lapses(GArray *records)
+{
+    guint lapsing = 0;
+    gboolean any = FALSE;
+
+    for (guint i = 0; i < records->len; i++)
+        lapsing += g_array_index(records, Record, i).short_lapse;
+    for (guint i = 0; i < records->len && 3 * lapsing <= records->len; i++) {
+        Record *record = &g_array_index(records, Record, i);
+
+        record->flaky = record->short_lapse && lapses_alone(records, record);
+        any |= record->flaky;
+    }
+    return any;
+}
+
 /* Whether the other pairs fail too steadily to share a rate with the flaky ones. */
 static gboolean
 stand_apart(GArray *records)
@@ -319,6 +371,22 @@ add_smoothed(const Record *record, GArray *spells)
     }
 }
 
+static GPtrArray *
+find_mixed_incidents(GArray *records, const FlProjectView *project)
+{
+    g_autoptr(GArray) spells = g_array_new(FALSE, FALSE, sizeof(FlSpell));
+
+    for (guint i = 0; i < records->len; i++) {
+        const Record *record = &g_array_index(records, Record, i);
+
+        if (record->flaky)
+            add_smoothed(record, spells);
+        else
+            g_array_append_vals(spells, record->spells, record->count);
+    }
+    return fl_steady_find_incidents(spells, project);
+}
+
 GPtrArray *
 fl_chance_try_steady(GArray *spells, const FlProjectView *project)
 {
@@ -328,20 +396,8 @@ fl_chance_try_steady(GArray *spells, const FlProjectView *project)
         g_autoptr(GPtrArray) drafts = fl_steady_find_incidents(spells, project);
 
         if (!mark_by_account(records, drafts, project))
-            return g_steal_pointer(&drafts);
+            return mark_lone_lapses(records) ? find_mixed_incidents(records, project)
+                                             : g_steal_pointer(&drafts);
     }
-    if (!stand_apart(records))
-        return NULL;
-
-    g_autoptr(GArray) mixed = g_array_new(FALSE, FALSE, sizeof(FlSpell));
-
-    for (guint i = 0; i < records->len; i++) {
-        const Record *record = &g_array_index(records, Record, i);
-
-        if (record->flaky)
-            add_smoothed(record, mixed);
-        else
-            g_array_append_vals(mixed, record->spells, record->count);
-    }
-    return fl_steady_find_incidents(mixed, project);
+    return stand_apart(records) ? find_mixed_incidents(records, project) : NULL;
 }

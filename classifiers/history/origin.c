@@ -326,6 +326,23 @@ has_passed_before(const FlDraft *draft)
     return draft->good != NULL;
 }
 
+/* Why no setting is blamed. */
+static const char *
+excuse_settings(const FlProjectView *project, GArray *edges)
+{
+    gboolean compared = FALSE;
+
+    for (guint i = 0; i < edges->len; i++) {
+        g_autoptr(GArray) changes = list_changes(project, &g_array_index(edges, FlEdge, i));
+
+        if (changes != NULL && changes->len > 0)
+            return "Settings changed too, but none in all the affected configurations.";
+        compared |= changes != NULL;
+    }
+    return compared ? "No reported setting changed."
+                    : "The builds report no settings, so a change in them is not ruled out.";
+}
+
 void
 fl_origin_describe(const FlProjectView *project, const FlDraft *draft, json_t *incident)
 {
@@ -349,11 +366,10 @@ fl_origin_describe(const FlProjectView *project, const FlDraft *draft, json_t *i
         set_origin(incident, "unknown",
                    json_string("No affected test is known to have passed before it."));
     else if (fl_window_is_empty(draft->window))
-        set_origin(incident, "unknown",
-                   json_string("The same code passed before, and no reported setting changed "
-                               "wherever it fails."));
+        set_origin(
+            incident, "unknown",
+            json_sprintf("The same code passed before. %s", excuse_settings(project, edges)));
     else
         set_origin(incident, "commit",
-                   json_string("It passed before, and no reported setting changed wherever it "
-                               "fails."));
+                   json_sprintf("It passed before. %s", excuse_settings(project, edges)));
 }
