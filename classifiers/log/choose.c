@@ -3,7 +3,6 @@
 #include "classifiers/log/stack.h"
 
 /* All in lines. */
-#define CLUSTER_GAP 30     /* between reports that belong together, and from the last to a crash */
 #define MESSAGE_LINES 4    /* after a message's first */
 #define HINT_REACH 40      /* back from the end */
 #define LAST_WORDS_REACH 3 /* back from an abort */
@@ -43,7 +42,7 @@ refines(const FlHit *hit, const FlHit *chosen, const FlEvidence *evidence)
         return FALSE;
     if (hit->trigger->rule == evidence->rule)
         return evidence->rule->rank == FL_RANK_CAUSE &&
-               hit->place.number <= chosen->place.number + CLUSTER_GAP;
+               hit->place.number <= chosen->place.number + FL_SCAN_RUN_GAP;
     /* An exception's message may run on for a few lines, and a general rule sees only the first. */
     return hit->place.number <=
            evidence->place.number + (evidence->rule->evidence != NULL ? MESSAGE_LINES : 0);
@@ -89,7 +88,7 @@ ended_abruptly(const FlUnit *unit)
 
 /* Programs print harmless errors and warnings too, so only those that lead up to the end count. */
 static FlEvidence *
-find_last_cluster(const FlUnit *unit, FlRank rank)
+find_last_run(const FlUnit *unit, FlRank rank)
 {
     const FlHit *crash = find_hit(unit, FL_RANK_CRASH);
     guint end = crash != NULL ? crash->place.number : unit->section->end.number;
@@ -103,7 +102,7 @@ find_last_cluster(const FlUnit *unit, FlRank rank)
 
         if (hit->trigger->rule->rank != rank || line > end)
             continue;
-        if ((anchored && next_line - line > CLUSTER_GAP) ||
+        if ((anchored && next_line - line > FL_SCAN_RUN_GAP) ||
             (line < unit->section->success && crash != NULL) ||
             (line < unit->section->success && ended_abruptly(unit)))
             break;
@@ -119,7 +118,7 @@ fl_choose_hit(const FlUnit *unit)
 {
     for (FlRank rank = FL_RANK_CAUSE; rank < FL_RANK_HINT; rank++) {
         FlEvidence *best = rank == FL_RANK_REPORT || rank == FL_RANK_WARNING
-                               ? find_last_cluster(unit, rank)
+                               ? find_last_run(unit, rank)
                                : find_first(unit, rank, 0);
 
         if (best != NULL) {
@@ -365,6 +364,9 @@ explain_silence(const FlUnit *unit, const FlEvidence *symptom)
     if (found != NULL)
         return found;
     found = fl_evidence_new(unit, NULL, NULL, symptom != NULL ? symptom->place : section->verdict);
+    if (symptom != NULL && symptom->rule->kind == FL_FINDING_SILENT &&
+        section->level != FL_LEVEL_CASE)
+        return relabel(found, symptom->rule->info.id, reasons[FL_RANK_SYMPTOM]);
     return relabel(found, section->level == FL_LEVEL_CASE ? "failed-case" : "unexplained",
                    found->place.number > 0 ? reasons[FL_RANK_SYMPTOM]
                                            : "No line of the log shows a failure.");

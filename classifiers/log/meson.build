@@ -10,6 +10,7 @@ sources += files(
   'literals.c',
   'markers.c',
   'mask.c',
+  'outline.c',
   'pattern.c',
   'prefilter.c',
   'rule.c',

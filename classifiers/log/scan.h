@@ -7,7 +7,9 @@
 /* Past these a log adds nothing more, so that memory stays small whatever it holds. */
 #define FL_SCAN_MAX_HITS 500000
 #define FL_SCAN_MAX_SECTIONS 100000
-#define FL_SCAN_MAX_REPEATS 1000 /* of one pattern in one section */
+#define FL_SCAN_MAX_REPEATS 100 /* of one pattern in one run; past them, a sample */
+
+#define FL_SCAN_RUN_GAP 30 /* lines between two hits that belong together */
 
 typedef enum {
     FL_SECTION_OPEN, /* it began and never said how it ended */

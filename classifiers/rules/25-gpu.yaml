@@ -115,10 +115,12 @@ rules:
     title: 'GPU runtime error {code}[ from {call}]'
     rank: error
     match:
-      - '(?:\b(?<call>(?:cu|hip|roc)\w+)\(.*)?\b(?<code>(?:cuda|hip)Error(?!_t|String|Name)[A-Z]\w+|(?:CUDA|CUFFT)_ERROR_\w+|HSA_STATUS_ERROR\w*|rocblas_status_(?!success)\w+)'
-      - '(?:\b(?<call>(?:cu|hip|roc)\w+)\(.*)?\b(?<code>(?:CU|HIP)(?:BLAS|SPARSE|SOLVER|RAND)_STATUS_(?!SUCCESS)\w+)'
+      - '\b(?<code>(?:cuda|hip)Error(?!_t|String|Name)[A-Z]\w+|(?:CUDA|CUFFT)_ERROR_\w+|HSA_STATUS_ERROR\w*|rocblas_status_(?!success)\w+)'
+      - '\b(?<code>(?:CU|HIP)(?:BLAS|SPARSE|SOLVER|RAND)_STATUS_(?!SUCCESS)\w+)'
       - '\b(?<code>(?:PI_ERROR|UR_RESULT_ERROR|ZE_RESULT_ERROR)_\w+)|Native API returns: -?\d+ \((?<code>\w+)'
     unless: ['\b(?:warning|note|error): .*[''"]|^\d+ +\||NotReady|NOT_READY|PeerAccessAlreadyEnabled']
+    after: ['\A.*?\b(?<call>(?:cu|hip|roc)\w++)\((?!\s*(?:cuda|hip)Error)']
+    within: 1
     key: [code, call]
     advice: Look the code up in the runtime's manual. An earlier asynchronous call may be the one at fault.
     examples:

@@ -93,6 +93,20 @@ rules:
         - {log: 'a negative depth is illegal', status: aborted}
       no_match: [{log: 'step 4', status: aborted}]
 
+  - id: failed-step
+    title: A CI step failed with no error in its log
+    generic: true
+    rank: symptom
+    kind: silent
+    match: '^##\[error\](?:Process completed|Bash exited)|" (?:failed and )?exited with [1-9]|^ERROR: Job failed|^ERROR: script returned exit'
+    before: ['^(?!travis_|section_|##\[|Cleaning up |Uploading artifacts)(?<message>.*[A-Za-z].*)']
+    within: 4
+    evidence: message
+    key: [test]
+    examples:
+      match: [{log: "grid.c needs formatting\n##[error]Process completed with exit code 1."}]
+      no_match: ['The command "make" exited with 0.']
+
   - id: unexplained
     title: '[{test} ]failed with no error in its log'
     generic: true
@@ -102,7 +116,7 @@ rules:
       - '(?<abort>MPI_ABORT was invoked|application called MPI_Abort)'
       - 'End Result: TEST FAILED|^(?:Test|TEST) (?:FAILED|[Ff]ailed)|Required regular expression not found|Pass criteria = .*\[FAILED\]'
       - 'Primary job +terminated normally|exited with non-zero status|BAD TERMINATION OF|exited on signal|^srun: error: |^slurmstepd: error: '
-      - '^##\[error\]|" (?:failed and )?exited with [1-9]|^ERROR: Job failed|Errors while running CTest|Configuring incomplete'
+      - '^##\[error\]|Errors while running CTest|Configuring incomplete'
     key: [test]
     weak: silent
     advice: Make the test print why it fails, or write a rule for the line that it does print.
@@ -119,7 +133,7 @@ rules:
       - '(?i)^(?=.*(?:\bfail(?:ed|s|ure|ing)?\b|mismatch|\bdiffer(?:s|ent)?\b|\bnot (?:equal|found|match|support|converge|allowed|implemented)|\bnan\b|!=|> ?tol|\bexceed|\billegal\b|\binvalid\b|\bincorrect|\bwrong\b|\bunexpected|\bcannot\b|\bunable\b|\bcould not\b|\bmust\b|\bmissing\b|\bout of\b|\bdiverge|\btoo (?:large|small|many|few|big)|\bexception\b|\babort|\bassert|\bviolat|\bcorrupt|\boverflow|\bdenied\b|\btimed out\b|\bno such\b|\bunknown\b|\bunsupported\b|\bkilled\b))(?<message>.+)'
     unless: &harmless
       - '(?i)\b(?:0|no) (?:tests? )?(?:fail|error|mismatch)|(?:fail\w*|errors?) *[=:] *0\b(?!\.)|\bpassed\b|\bok\W*$|\bwarn(?:ing)?\b|^(?:--|\+|checking) '
-      - 'MPI_ABORT|non-zero exit|has been aborted|^The following tests|^\[ +(?:FAILED|RUN)|FAILED TEST|Process received|^Signal|^\d+ - |_UnitTest \.\.\.|^TEST_\d|OVERALL FINAL|Test +#\d+: |test output was removed|End Result: |^Running: |\(core dumped\)'
+      - 'MPI_ABORT|non-zero exit|has been aborted|^The following tests|^\[ +(?:FAILED|RUN)|FAILED TEST|Process received|^Signal|^\d+ - |_UnitTest \.\.\.|^TEST_\d|OVERALL FINAL| -[DIW]\w|Test +#\d+: |test output was removed|End Result: |^Running: |\(core dumped\)'
     key: [message, test]
     weak: comparison
     examples:

@@ -163,6 +163,17 @@ test_job(gconstpointer data)
     check(data, NULL);
 }
 
+static void
+test_flood_of_errors_does_not_hide_the_last(void)
+{
+    g_autoptr(GString) log = g_string_new(NULL);
+
+    for (int i = 0; i < 5000; i++)
+        g_string_append(log, i < 4900 ? "ERROR: a harmless complaint\n" : "step\n");
+    g_string_append(log, "ERROR: the mesh is torn\n");
+    check(&(Case){NULL, FL_STATUS_FAILED, log->str, "error-line: the mesh is torn @5001"}, "T");
+}
+
 static FlCaseStatus
 get_status(const char *text, const char *name)
 {
@@ -209,5 +220,7 @@ main(int argc, char **argv)
     add_all(cases, G_N_ELEMENTS(cases), test_case);
     add_all(jobs, G_N_ELEMENTS(jobs), test_job);
     g_test_add_func("/explain/case-status-in-another-run", test_case_status_in_another_run);
+    g_test_add_func("/explain/flood-of-errors-does-not-hide-the-last",
+                    test_flood_of_errors_does_not_hide_the_last);
     return g_test_run();
 }

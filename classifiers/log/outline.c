@@ -1,0 +1,397 @@
+#include "classifiers/log/outline.h"
+
+#include "classifiers/log/mask.h"
+
+#define MAX_NAME 300
+#define MAX_RECLAIMED 64 /* hits looked at again for one failed command */
+
+/* Where the lines of one writer stand. `ctest -V -j` interleaves one such lane per test. */
+typedef struct {
+    FlSection *current;
+    FlSection *last_closed;
+    guint settled; /* the hits before this index belong where they are */
+} Lane;
+
+struct FlOutline {
+    FlScan *scan;
+    const FlLine *line;
+    Lane main_lane;
+    GHashTable *test_lanes;   /* by label */
+    GHashTable *failed_cases; /* the latest section of each name */
+    gboolean step_failed;
+};
+
+static void
+section_free(gpointer data)
+{
+    g_free(((FlSection *)data)->name);
+    g_free(data);
+}
+
+FlSection *
+fl_section_find(FlSection *self, FlLevel level)
+{
+    while (self != NULL && self->level != level)
+        self = self->parent;
+    return self;
+}
+
+static FlHit *
+get_hit(const FlOutline *self, guint index)
+{
+    return &g_array_index(self->scan->hits, FlHit, index);
+}
+
+/* Ends the lane's sections of LEVEL and within. One that was open stays so only if it is a case,
+ * which then never finished. */
+static void
+close_sections(const FlOutline *self, Lane *lane, FlLevel level, FlCursor end)
+{
+    while (lane->current->level >= level && lane->current->parent != NULL) {
+        FlSection *section = lane->current;
+
+        section->end = end;
+        if (section->state == FL_SECTION_OPEN &&
+            (section->level == level || section->level != FL_LEVEL_CASE))
+            section->state = FL_SECTION_CLOSED;
+        lane->last_closed = section;
+        lane->current = section->parent;
+        lane->settled = self->scan->hits->len;
+    }
+}
+
+static FlSection *
+open_section(const FlOutline *self, Lane *lane, FlLevel level, const char *name)
+{
+    GPtrArray *sections = self->scan->sections;
+    const GArray *hits = self->scan->hits;
+    FlSection *section = sections->pdata[sections->len - 1];
+
+    /* A passed case that holds no hit is of no more use, and there may be millions. */
+    if (section == lane->last_closed && section->level == FL_LEVEL_CASE &&
+        section->state == FL_SECTION_PASSED &&
+        (hits->len == 0 || get_hit(self, hits->len - 1)->place.offset < section->start.offset)) {
+        lane->last_closed = NULL;
+        g_free(section->name);
+    } else {
+        section = g_new(FlSection, 1);
+        g_ptr_array_add(sections, section);
+    }
+    *section = (FlSection){.parent = lane->current,
+                           .level = level,
+                           .name = name != NULL ? fl_text_dup_short(name, MAX_NAME) : NULL,
+                           .status = FL_STATUS_FAILED,
+                           .start = self->line->place,
+                           .label = lane->current->label};
+    lane->current = section;
+    return section;
+}
+
+static void
+begin(FlOutline *self, Lane *lane, FlLevel level, FlSectionState state, const char *name)
+{
+    FlSection *old = fl_section_find(lane->current, level);
+
+    /* Under MPI every rank may announce the same case; Teuchos lists the failed ones again. */
+    if (level == FL_LEVEL_CASE && state == FL_SECTION_OPEN) {
+        const FlSection *failed = g_hash_table_lookup(self->failed_cases, name);
+
+        if (old != NULL ? g_strcmp0(old->name, name) == 0
+                        : failed != NULL && failed->parent == lane->current)
+            return;
+    }
+    /* A CI job goes on to its next step only after a pass, or to clean up after a marked failure.
+     */
+    if (level == FL_LEVEL_STEP && old != NULL && old->state == FL_SECTION_OPEN)
+        old->state = FL_SECTION_PASSED;
+    if (level == FL_LEVEL_STEP && self->step_failed)
+        state = FL_SECTION_PASSED;
+    close_sections(self, lane, level, self->line->place);
+    open_section(self, lane, level, name)->state = state;
+    if (state == FL_SECTION_FAILED)
+        lane->current->verdict = self->line->place;
+}
+
+static void
+pass(const FlOutline *self, Lane *lane, FlLevel level, const char *name)
+{
+    FlSection *section = fl_section_find(lane->current, level);
+
+    if (section == NULL || (name != NULL && g_strcmp0(section->name, name) != 0))
+        return;
+    section->state = FL_SECTION_PASSED;
+    close_sections(self, lane, level, self->line->next);
+}
+
+/* Makes a section of what came before the line that names it. */
+static FlSection *
+enclose(const FlOutline *self, Lane *lane, FlLevel level, const char *name)
+{
+    const FlSection *outer = lane->current;
+    FlCursor start = lane->last_closed != NULL ? lane->last_closed->end : outer->start;
+    FlSection *section = open_section(self, lane, level, name);
+
+    for (guint i = lane->settled; i < self->scan->hits->len; i++) {
+        if (get_hit(self, i)->section == outer)
+            get_hit(self, i)->section = section;
+    }
+    section->start = start.offset > outer->start.offset ? start : outer->start;
+    return section;
+}
+
+static void
+move_hits(const FlOutline *self, const FlSection *from, FlSection *to)
+{
+    for (guint i = self->scan->hits->len;
+         i-- > 0 && get_hit(self, i)->place.offset >= from->start.offset;) {
+        if (get_hit(self, i)->section == from)
+            get_hit(self, i)->section = to;
+    }
+}
+
+static void
+fail_case(FlOutline *self, Lane *lane, const char *name)
+{
+    FlSection *section = fl_section_find(lane->current, FL_LEVEL_CASE);
+    FlSection *outer = section != NULL ? section->parent : lane->current;
+    FlSection *known = g_hash_table_lookup(self->failed_cases, name);
+
+    if (section == NULL || g_strcmp0(section->name, name) != 0) {
+        if (known != NULL && known->parent == outer)
+            return;
+        /* It passed on another rank, or its first line was lost. */
+        const FlSection *passed = lane->last_closed;
+
+        section = enclose(self, lane, FL_LEVEL_CASE, name);
+        lane->current = section->parent;
+        section->parent = outer;
+        if (passed != NULL && g_strcmp0(passed->name, name) == 0)
+            move_hits(self, passed, section);
+    } else {
+        lane->current = outer;
+    }
+    section->state = FL_SECTION_FAILED;
+    section->verdict = self->line->place;
+    /* Teuchos gives the case's location on the line after its verdict. */
+    section->end = self->line->next;
+    lane->last_closed = section;
+    lane->settled = self->scan->hits->len;
+    g_hash_table_replace(self->failed_cases, g_strdup(name), section);
+}
+
+/* Under `make -j` several compilers print before make names any of them. The errors that mention
+ * this command's source file are its own. */
+static void
+reclaim_hits(const FlOutline *self, FlSection *command)
+{
+    static FlPattern object = {"(?<stem>[^/\\\\]+?\\.)(?:\\w+\\.)?(?:l?o|obj)$"};
+    guint count = self->scan->hits->len;
+    g_auto(FlLine) line = {0};
+    FlMatch match;
+
+    if (!fl_pattern_match(&object, command->name, &match))
+        return;
+
+    g_autofree char *stem = fl_match_dup(&match, "stem");
+    for (guint i = count - MIN(count, MAX_RECLAIMED); i < count; i++) {
+        FlHit *hit = get_hit(self, i);
+
+        if (hit->section == NULL || hit->section == command ||
+            hit->section->level != FL_LEVEL_COMMAND || hit->trigger->rule->rank > FL_RANK_ERROR)
+            continue;
+        fl_log_read(&self->scan->log, hit->place, &line);
+        line.text->str[strcspn(line.text->str, ":(")] = '\0';
+        if (g_str_has_prefix(fl_path_get_base(line.text->str), stem) &&
+            !g_str_has_prefix(fl_path_get_base(hit->section->name), stem))
+            hit->section = command;
+    }
+}
+
+static void
+fail_command(const FlOutline *self, Lane *lane, const char *name)
+{
+    /* What a test or one of ninja's commands runs is its own affair. */
+    if (lane->current->level >= FL_LEVEL_COMMAND)
+        return;
+
+    FlSection *section = enclose(self, lane, FL_LEVEL_COMMAND, name);
+    section->state = FL_SECTION_FAILED;
+    section->verdict = self->line->place;
+    reclaim_hits(self, section);
+    close_sections(self, lane, FL_LEVEL_COMMAND, self->line->next);
+}
+
+static void
+fail_step(FlOutline *self, FlSection *step)
+{
+    step->state = FL_SECTION_CLOSED;
+    self->step_failed = TRUE;
+}
+
+static void
+begin_test_lane(FlOutline *self)
+{
+    guint label = self->line->writer.label;
+
+    if (label == 0)
+        return;
+    close_sections(self, &self->main_lane, FL_LEVEL_COMMAND, self->line->place);
+
+    Lane *lane = g_new0(Lane, 1);
+    *lane = (Lane){self->main_lane.current, NULL, self->scan->hits->len};
+    open_section(self, lane, FL_LEVEL_TEST, NULL)->label = label;
+    g_hash_table_insert(self->test_lanes, GUINT_TO_POINTER(label), lane);
+}
+
+/* CTest's result line follows a test's output under -V, and precedes it otherwise. */
+static void
+end_test(FlOutline *self, FlMark mark, const FlMatch *match)
+{
+    g_autofree char *number = fl_match_dup(match, "number");
+    g_autofree char *name = fl_match_dup(match, "name");
+    g_autofree char *status = fl_match_dup(match, "status");
+    gpointer label = GUINT_TO_POINTER((guint)g_ascii_strtoull(number, NULL, 10) + 1);
+    Lane *lane = g_hash_table_lookup(self->test_lanes, label);
+    FlSection *section = lane != NULL ? fl_section_find(lane->current, FL_LEVEL_TEST) : NULL;
+
+    close_sections(self, &self->main_lane, FL_LEVEL_COMMAND, self->line->place);
+    if (section != NULL) {
+        close_sections(self, lane, FL_LEVEL_TEST, self->line->place);
+        g_hash_table_remove(self->test_lanes, label);
+    } else if (mark == FL_MARK_FAIL) {
+        section = open_section(self, &self->main_lane, FL_LEVEL_TEST, NULL);
+    } else {
+        return;
+    }
+    section->name = fl_text_dup_short(name != NULL ? name : "", MAX_NAME);
+    section->state = mark == FL_MARK_FAIL ? FL_SECTION_FAILED : FL_SECTION_PASSED;
+    section->verdict = self->line->place;
+    if (status != NULL)
+        section->status =
+            strstr(status, "Not Run") != NULL ? FL_STATUS_NOT_RUN : fl_status_of_failed(status);
+}
+
+/* Catch2 prints a case's name, and those of its sections, between two rules of dashes. */
+static char *
+dup_name_above(const FlOutline *self)
+{
+    g_auto(FlLine) line = {0};
+    g_autofree char *name = NULL;
+    FlCursor at = self->line->place;
+
+    for (int i = 0, rules = 0; i < 16 && fl_log_read_before(&self->scan->log, at, &line); i++) {
+        at = line.place;
+        if (g_str_has_prefix(line.text->str, "--------") && ++rules == 2)
+            return g_steal_pointer(&name);
+        g_free(name);
+        name = g_strdup(line.text->str);
+    }
+    return NULL;
+}
+
+static void
+drop_probes(const FlOutline *self, Lane *lane)
+{
+    for (; lane->settled < self->scan->hits->len; lane->settled++) {
+        FlHit *hit = get_hit(self, lane->settled);
+
+        if (hit->section == lane->current)
+            hit->section = NULL;
+    }
+}
+
+static Lane *
+get_lane(FlOutline *self)
+{
+    Lane *lane = g_hash_table_lookup(self->test_lanes, GUINT_TO_POINTER(self->line->writer.label));
+
+    return lane != NULL ? lane : &self->main_lane;
+}
+
+void
+fl_outline_apply(FlOutline *self, const FlMarker *marker, const FlMatch *match)
+{
+    Lane *lane = get_lane(self);
+    g_autofree char *name = fl_match_dup(match, "name");
+    FlLevel level = marker->level;
+    FlSection *section = fl_section_find(lane->current, level);
+
+    switch (marker->mark) {
+    case FL_MARK_BEGIN:
+        if (level == FL_LEVEL_TEST)
+            begin_test_lane(self);
+        else
+            begin(self, lane, level, FL_SECTION_OPEN, name);
+        break;
+    case FL_MARK_BEGIN_FAILED:
+        if (level == FL_LEVEL_CASE || lane->current->level <= level)
+            begin(self, lane, level, FL_SECTION_FAILED, name);
+        break;
+    case FL_MARK_BEGIN_LISTED:
+        if (name != NULL || (name = dup_name_above(self)) != NULL)
+            begin(self, lane, level, FL_SECTION_CLOSED, name);
+        break;
+    case FL_MARK_PASS:
+    case FL_MARK_SKIP:
+    case FL_MARK_FAIL:
+        if (level == FL_LEVEL_TEST)
+            end_test(self, marker->mark, match);
+        else if (marker->mark != FL_MARK_FAIL)
+            pass(self, lane, level, name);
+        else if (level == FL_LEVEL_CASE)
+            fail_case(self, lane, name);
+        else if (level == FL_LEVEL_COMMAND)
+            fail_command(self, lane, name);
+        else if (section != NULL)
+            fail_step(self, section);
+        break;
+    case FL_MARK_END:
+    case FL_MARK_SUMMARY:
+        if (section != NULL && (level != FL_LEVEL_TEST || lane == &self->main_lane) &&
+            (level != FL_LEVEL_COMMAND || section == lane->current))
+            close_sections(self, lane, level, self->line->place);
+        break;
+    case FL_MARK_SUCCESS:
+        lane->current->success = self->line->place.number;
+        break;
+    case FL_MARK_CONFIGURED:
+        drop_probes(self, lane);
+        break;
+    case FL_MARK_CUT:
+        close_sections(self, lane, level, self->line->place);
+        for (section = lane->current; section != NULL; section = section->parent)
+            section->cut = self->line->place;
+        break;
+    }
+}
+
+FlSection *
+fl_outline_get_current(FlOutline *self)
+{
+    return get_lane(self)->current;
+}
+
+FlOutline *
+fl_outline_new(FlScan *scan, const FlLine *line)
+{
+    FlOutline *self = g_new0(FlOutline, 1);
+    FlSection *whole = g_new0(FlSection, 1);
+
+    whole->start = (FlCursor){0, 1};
+    scan->sections = g_ptr_array_new_with_free_func(section_free);
+    g_ptr_array_add(scan->sections, whole);
+    *self = (FlOutline){scan,
+                        line,
+                        {whole},
+                        g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    return self;
+}
+
+void
+fl_outline_free(FlOutline *self)
+{
+    g_hash_table_unref(self->test_lanes);
+    g_hash_table_unref(self->failed_cases);
+    g_free(self);
+}
