@@ -9,6 +9,7 @@ sources += files(
   'mirrors.c',
   'prune.c',
   'scheduler.c',
+  'service.c',
   'source.c',
   'upload.c',
 )
@@ -16,7 +17,7 @@ foreach name : [
   'backup', 'bisect', 'causes', 'demo', 'explain', 'gate', 'import', 'ingest', 'prune', 'reclassify',
   'report', 'rules', 'run', 'serve', 'show', 'token',
 ]
-  if import('fs').exists('commands' / name + '.c') and (name != 'serve' or import('fs').exists('../web/server.c'))
+  if import('fs').exists('commands' / name + '.c')
     sources += files('commands' / name + '.c')
   endif
 endforeach
@@ -24,6 +25,6 @@ subdir('pipeline')
 subdir('demo')
 subdir('notify')
 subdir('bisect')
-if import('fs').exists('../web/server.c')
-  sources += files('service.c')
+if import('fs').exists('cli/meson.build')
+  subdir('cli')
 endif
