@@ -49,7 +49,7 @@ static const struct {
     {"explain", fl_answer_explain},
 };
 
-/* A template has at most one variable. Only a project's name may hold a slash. */
+/* A template has at most one variable. */
 static gboolean
 match_template(FlRoute *self, const char *template, const char *path)
 {
@@ -68,7 +68,7 @@ match_template(FlRoute *self, const char *template, const char *path)
 
     g_autofree char *subject = g_strndup(path + before, strlen(path) - fixed);
 
-    if (strchr(subject, '/') != NULL && !g_str_has_prefix(open, "{project}"))
+    if (strchr(subject, '/') != NULL)
         return FALSE;
     self->subject = g_steal_pointer(&subject);
     self->subject_kind = g_strndup(open + 1, tail - open - 2);

@@ -14,7 +14,7 @@ may_create(const FlCaller *caller)
 }
 
 static gboolean
-check_md5(const FlRequest *request, const char *name, GError **error)
+check_md5(const FlRequest *request, GError **error)
 {
     const char *claimed = fl_json_get_string(request->query, "MD5");
 
@@ -22,8 +22,20 @@ check_md5(const FlRequest *request, const char *name, GError **error)
         g_ascii_strcasecmp(claimed, g_checksum_get_string(request->md5)) == 0)
         return TRUE;
     return fl_fail(error, FL_ERROR_INVALID,
-                   "%s: its MD5 is %s, not %s as the request says: it was damaged on the way", name,
+                   "its MD5 is %s, not %s as the request says: it was damaged on the way",
                    g_checksum_get_string(request->md5), claimed);
+}
+
+static gboolean
+store_file(const FlSite *site, FlStore *store, const FlRequest *request,
+           const FlSubmission *submission, GArray *builds, GError **error)
+{
+    if (check_md5(request, error) &&
+        site->hooks.submit(store, submission, builds, site->hooks.data, error))
+        return TRUE;
+    g_prefix_error(error, "cannot add %s to project \"%s\": ", submission->name,
+                   submission->project);
+    return FALSE;
 }
 
 /* The files of ctest_submit(CDASH_UPLOAD) are of no use here. Saying that we hold one already
@@ -66,8 +78,7 @@ fl_submit_from_ctest(const FlSite *site, FlStore *store, FlRequest *request)
         return;
     }
     /* ctest_submit(FILES) sends anything, and a refusal makes ctest give up the files after it. */
-    if ((!check_md5(request, submission.name, &error) ||
-         !site->hooks.submit(store, &submission, builds, site->hooks.data, &error)) &&
+    if (!store_file(site, store, request, &submission, builds, &error) &&
         (!g_error_matches(error, FL_ERROR, FL_ERROR_UNKNOWN_FORMAT) || file == NULL ||
          g_str_has_suffix(file, ".xml"))) {
         fl_request_fail(request, error);
@@ -108,8 +119,7 @@ fl_submit_upload(const FlSite *site, FlStore *store, FlRequest *request)
         .url = fl_json_get_string(params, "url"),
     };
 
-    if (params == NULL || !check_md5(request, submission.name, &error) ||
-        !site->hooks.submit(store, &submission, builds, site->hooks.data, &error)) {
+    if (params == NULL || !store_file(site, store, request, &submission, builds, &error)) {
         fl_request_fail(request, error);
         return;
     }
