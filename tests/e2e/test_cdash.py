@@ -323,3 +323,14 @@ def test_a_silent_source_holds_up_neither_others_nor_a_stop(cdash, serve, tmp_pa
         daemon = serve("--config", tmp_path / "config.yaml")
         wait_until(lambda: silent.requests and daemon.items("/projects/P/builds"))
         daemon.stop()
+
+
+def test_a_redirected_download_leaves_the_token_behind(pull, serve, tmp_path):
+    (tmp_path / "token").write_text(TOKEN)
+    with Loopback() as front, Loopback() as storage:
+        front.answer = lambda request: Answer("", 302, {"Location": f"{storage.origin}/Test.xml"})
+        storage.answer = lambda request: Answer(night(0, {"a": None}).parts()["Test.xml"])
+        pull(f"{front.origin}/artifact", "--token-file", tmp_path / "token")
+    assert front.requests[0].headers["Authorization"] == f"Bearer {TOKEN}"
+    assert storage.requests[0].headers["Authorization"] is None
+    assert list(stored(serve).values()) == [counts(1)]
