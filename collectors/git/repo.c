@@ -168,7 +168,7 @@ fl_repo_fetch(const FlRepo *self, GError **error)
     const FlGitCall call = {
         FL_ARGUMENTS("fetch", "--quiet", "--prune", "--no-recurse-submodules",
                      "--no-write-fetch-head", "--", self->url, "+refs/heads/*:refs/heads/*",
-                     "+refs/tags/*:refs/tags/*", "+HEAD*:" MIRRORED_HEAD "*"),
+                     "+refs/tags/*:refs/tags/*", ("+HEAD*:" MIRRORED_HEAD "*")),
         .seconds = FL_GIT_FETCH_SECONDS,
         .network = TRUE,
     };
@@ -187,7 +187,7 @@ fl_repo_fetch(const FlRepo *self, GError **error)
     if (strstr(reason->str, "error: 30") != NULL)
         g_string_append(reason, "; redirects are not followed, so give the final address, which "
                                 "on GitLab ends in .git");
-    return fl_fail(error, FL_ERROR_UNAVAILABLE, "cannot fetch %s: %s", shown, reason->str);
+    return fl_fail(error, FL_ERROR_UNAVAILABLE, "%s: %s", shown, reason->str);
 }
 
 char *

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from support import BINARY, Build, faultline, wait_until
+from support import BINARY, Build, fail, faultline, wait_until
 from support.program import environment
 
 CAUSE = "View bounds error of view halo ( 9 < 8 )"
@@ -83,6 +83,12 @@ def test_build_error(history):
     error = "main.c:2:25: error: 'undeclared' undeclared (first use in this function)"
     project = history([PASSES, PASSES, BROKEN, BROKEN], failure={"errors": [error]})
     assert project.bisect(script="LC_ALL=C cc -c main.c")["commits"] == [project.commits[2]]
+
+
+def test_silent_hang(history):
+    project = history([PASSES, FAILS], suspect=1, failure={"tests": {"Halo": fail("", "Timeout")}})
+    outcome = project.bisect("--timeout", 2, script="! grep -q puts main.c || sleep 600")
+    assert outcome["commits"] == [project.commits[1]]
 
 
 def test_flaky_cause_is_repeated(history):
