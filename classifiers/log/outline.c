@@ -68,8 +68,8 @@ open_section(const FlOutline *self, Lane *lane, FlLevel level, const char *name)
     FlSection *section = sections->pdata[sections->len - 1];
 
     /* A passed case that holds no hit is of no more use, and there may be millions. */
-    if (section == lane->last_closed && section->level == FL_LEVEL_CASE &&
-        section->state == FL_SECTION_PASSED &&
+    if (lane->last_closed != NULL && section == lane->last_closed &&
+        section->level == FL_LEVEL_CASE && section->state == FL_SECTION_PASSED &&
         (hits->len == 0 || get_hit(self, hits->len - 1)->place.offset < section->start.offset)) {
         lane->last_closed = NULL;
         g_free(section->name);

@@ -22,6 +22,15 @@ rules:
         - '[proxy:0:0@n1] HYDU_create_process (launch.c:73): execvp error on file ./io_tests (No such file or directory)'
       no_match: ['-- Looking for executable io_tests']
 
+  - id: missing-prerequisite
+    title: 'Tests could not run without {needed}'
+    match: '^(?:Failed test dependencies|Unable to find required file): (?<needed>.+)'
+    key: [needed]
+    advice: A fixture's set-up test failed, or a file in REQUIRED_FILES is not there. Mend that first.
+    examples:
+      match: [{log: 'Unable to find required file: /data/mesh.exo', status: not-run}]
+      no_match: ['Checking test dependency graph...']
+
   - id: out-of-memory-kill
     title: Killed for using too much memory
     category: resource

@@ -59,7 +59,7 @@ rules:
       - '(?<file>[^\s:(]+)[:(](?<line>\d+)\)?:(?:\w+:)? ?(?:(?:fatal )?error: in "[^"]*": |FAIL(?:ED)?\b:? ?|[Cc]heck failed:? ?)(?<message>.*)'
       - '(?<message>Unexpected result), (?<file>[^\s,]+), line: (?<line>\d+)'
       - '^(?<message>[^.]++(?:\.[^.]++)*+)\.{3,}+ ?\W{0,3}FAIL(?:ED)?\W{0,3}$'
-      - '^(?:FAIL: |not ok \d+ |\[FAIL\] |\[ FAIL \] |--- FAIL: |\[err\]: |TESTFAIL: |Failed test )(?!\s*\d+$)(?<message>.+)'
+      - '^(?:FAIL: |not ok \d+ |\[FAIL\] |\[ FAIL \] |--- FAIL: |\[err\]: |TESTFAIL: )(?!\s*\d+$)(?<message>.+)'
       - '^\d+/\d+ (?<message>\S.*?) +(?:FAIL|TIMEOUT) +[\d.]+ ?s\b'
       - '^(?<message>(?:Binary f|F)iles \S+ and \S+ differ|exodiff: Files are different)'
     unless: ['# TODO']

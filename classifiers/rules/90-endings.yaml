@@ -59,14 +59,14 @@ rules:
 
   - id: not-run
     title: '[{test} ]could not be run'
-    category: environment
     rank: symptom
+    kind: unbuilt
     key: [test]
-    weak: not-run
-    advice: A file or a fixture that the test needs is missing, or a test that it depends on failed.
+    weak: unbuilt
+    advice: The log gives no reason. Usually the test's program was not built, so look for a build error first.
     examples:
-      match: [{log: 'Failed test dependencies: make_mesh', status: not-run}]
-      no_match: [{log: 'Unable to find executable: io_tests', status: not-run}]
+      match: [{log: '', status: not-run}]
+      no_match: [{log: 'Failed test dependencies: make_mesh', status: not-run}]
 
   - id: failed-case
     title: 'Case {case} failed'
