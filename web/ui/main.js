@@ -1,7 +1,8 @@
 // Which view each address shows, and the start.
 import { useSignInLink } from './components/session.js';
 import { shell } from './components/shell.js';
-import { notFoundPage } from './components/states.js';
+import { notFoundPage, placeholderPage } from './components/states.js';
+import { ApiError, messageOf } from './lib/api.js';
 import { isLoading, startRefreshing } from './lib/data.js';
 import { h } from './lib/dom.js';
 import { startKeys } from './lib/keys.js';
@@ -44,6 +45,17 @@ const ROUTES = {
 /** @type {Route} */
 const UNKNOWN = [() => notFoundPage('No page has this address.'), null];
 
+/** A fault in a view must not leave an old page standing as if it were current.
+ * @param {Route[0]} view @param {string} name */
+function drawSafely(view, name) {
+  try {
+    return view(name);
+  } catch (error) {
+    reportError(error);
+    return placeholderPage(new ApiError(`The dashboard has a fault: ${messageOf(error)}`, 0));
+  }
+}
+
 /** @type {string | undefined} */
 let project;
 
@@ -51,7 +63,7 @@ function describe() {
   const segments = pathSegments() ?? ['malformed'];
   const pattern = segments.map((segment, i) => (i === 1 ? '*' : segment)).join('/');
   const [view, tab] = Object.hasOwn(ROUTES, pattern) ? ROUTES[pattern] : UNKNOWN;
-  const page = view(segments[1]);
+  const page = drawSafely(view, segments[1]);
   // The tabs stay while the next page loads.
   project = page.project ?? (isLoading() ? project : undefined);
   document.title = [page.title, project, 'faultline'].filter(Boolean).join(' · ');

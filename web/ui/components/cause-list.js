@@ -3,7 +3,7 @@ import { h } from '../lib/dom.js';
 import { count, number, shortHash } from '../lib/format.js';
 import { to } from '../lib/router.js';
 import { joined, when } from './basics.js';
-import { changeText, rangeEnds, rangeSize } from './commits.js';
+import { changeText, rangeEnds, rangeSize, worthNaming } from './commits.js';
 import { icon } from './icons.js';
 import {
   flakiness,
@@ -71,14 +71,16 @@ function origin({ incident, triage: { culprit } }) {
   }
   if (incident.clear_suspect && suspects.length > 0) {
     const { subject, author } = suspects[0];
-    const who = h('div.clip', 'Suspect', author && [' by ', h('span.author', author)]);
+    const who = h('div.clip', joined(['Top suspect', author && h('span.author', author)]));
     return twoLines('commit', h('span.clip', { title: subject }, subject), [
       who,
       rangeSummary(incident),
     ]);
   }
   const words = incident.origin === 'commit' ? 'No clear suspect' : 'Origin not known';
-  return twoLines('question', h('span.muted', words), rangeSummary(incident));
+  const [guess] = incident.origin === 'commit' ? worthNaming(suspects, false) : [];
+  const perhaps = guess && h('div.clip', { title: guess.subject }, `Perhaps “${guess.subject}”`);
+  return twoLines('question', words, [perhaps, rangeSummary(incident)]);
 }
 
 /** @param {CauseRow} cause */
@@ -93,15 +95,18 @@ const remarks = (cause) =>
     cause.blocked_requests > 0 && `blocks ${count(cause.blocked_requests, 'pull request')}`,
   ]);
 
+/** A row has one line for the evidence, which a build folder would fill. @param {string} text */
+const shortenPaths = (text) => text.replace(/(?<![\w./:])(?:\/[\w.+@=-]+){3,}\//g, '…/');
+
 /** The title and the evidence. @param {CauseRow} cause @param {Child} [badges] */
 export const causeSummary = (cause, badges = newsBadges(cause)) => [
   h(
     'div.cause-title',
-    h('a.plain', { href: to.cause(cause.id), 'data-main': true }, cause.title),
     badges,
+    h('a.plain', { href: to.cause(cause.id), 'data-main': true }, cause.title),
   ),
   cause.evidence
-    ? h('code.evidence-text', { title: cause.evidence.text }, cause.evidence.text)
+    ? h('code.evidence-text', { title: cause.evidence.text }, shortenPaths(cause.evidence.text))
     : h('span.muted.small', 'No line of the log says why.'),
 ];
 

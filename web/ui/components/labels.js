@@ -9,7 +9,7 @@ import { badge, exactly, outsideLink } from './basics.js';
 
 /** @type {Record<string, Badge>} */
 const STATES = {
-  active: ['bad', 'alert', 'Active'],
+  active: ['', 'alert', 'Active'],
   fixed: ['good', 'passed', 'Fixed', 'It passes again wherever it failed and still runs.'],
   disabled: ['warn', 'ban', 'Disabled', 'Its tests were turned off or removed, which is no fix.'],
   stale: ['muted', 'clock', 'Stale', 'The configurations that showed it stopped reporting.'],

@@ -78,13 +78,10 @@ function keepForm(project, { pattern }) {
 
 /** @param {string} project @param {Trial} trial */
 function trialResult(project, trial) {
-  const { matched, searched, complete, keys, causes, matches } = trial;
+  const { matched, searched, complete, causes, matches } = trial;
   const logs = (/** @type {number} */ n) => h('span.muted', ` · ${count(n, 'log')}`);
   const effect = facts([
-    [
-      'Would make',
-      keys.map(({ key, logs: n }) => h('div', key ? h('code', key) : 'One cause', logs(n))),
-    ],
+    ,
     [
       'Today in',
       causes.map(({ id, title, logs: n }) =>

@@ -23,7 +23,7 @@ function excerpt({ context, evidence, failure }) {
 }
 
 /** @param {Cause} cause */
-function stack({ frames, failure }) {
+function stack({ frames, failure, context }) {
   const own = frames.filter((frame) => frame.own).length;
   const row = (/** @type {Frame} */ frame) =>
     h(
@@ -50,9 +50,12 @@ function stack({ frames, failure }) {
     ),
   ];
   const content = () => h('ol', frames.map(row));
+  const addsToExcerpt = frames.some(
+    (frame) => frame.own && context.every(({ line }) => line !== frame.log_line),
+  );
   return (
     frames.length > 0 &&
-    h('div.padded.part', fold('stack', summary, content, own > 0 && frames.length <= 12))
+    h('div.padded.part', fold('stack', summary, content, addsToExcerpt && frames.length <= 12))
   );
 }
 

@@ -49,10 +49,12 @@ function beginning(cause, incident, ordinal) {
       'div.padded.stack',
       incident.origin_reason && h('p', capital(incident.origin_reason)),
       incident.one_off && h('p.warn', 'It failed in a single build, which may have been chance.'),
+      incident.suspects_problem && h('p.warn', capital(incident.suspects_problem)),
       facts([
         ['Last good', good ? buildLink(good) : h('span.muted', 'No passing build is known')],
         ['First bad', bad && buildLink(bad)],
         ['Compared with', compared && buildLink(compared)],
+        ['Flaky tests', incident.flaky_tests?.join(', ')],
       ]),
     ),
     changesPart(`changes ${ordinal}`, incident.changes),
