@@ -27,14 +27,18 @@ static json_t *
 describe_places(const FlCall *call, const json_t *cause)
 {
     g_autoptr(json_t) rows = fl_read_places(call, cause);
-    g_autofree FlPlace *places = g_new(FlPlace, json_array_size(rows) + 1);
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(FlPlace));
     json_t *row = NULL;
     gsize i = 0;
 
-    json_array_foreach (rows, i, row)
-        places[i] = (FlPlace){fl_json_get_string(row, "site"), fl_json_get_string(row, "name"),
-                              fl_json_get_string(row, "host"), fl_json_get_boolean(row, "failed")};
-    return fl_scope_describe(places, json_array_size(rows));
+    json_array_foreach (rows, i, row) {
+        FlPlace place = {fl_json_get_string(row, "site"), fl_json_get_string(row, "name"),
+                         fl_json_get_string(row, "host"), fl_json_get_boolean(row, "failed")};
+
+        for (gint64 run = fl_json_get_integer(row, "runs"); run > 0; run--)
+            g_array_append_val(places, place);
+    }
+    return fl_scope_describe((const FlPlace *)(gpointer)places->data, places->len);
 }
 
 static json_t *

@@ -24,8 +24,10 @@ compile_phrase(const char *phrase)
         if (**word != '\0')
             g_string_append_printf(pattern, "%s%s", pattern->len > 0 ? "[^a-z0-9]+" : "", *word);
     }
-    return pattern->len > 0 ? g_regex_new(pattern->str, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL)
-                            : NULL;
+    return pattern->len > 0
+               ? g_regex_new(pattern->str, G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0,
+                             NULL)
+               : NULL;
 }
 
 static json_t *

@@ -239,9 +239,12 @@ open_socket(FlServer *self, GError **error)
 
     int port = g_inet_socket_address_get_port(G_INET_SOCKET_ADDRESS(bound));
 
+    gboolean any = g_inet_address_get_is_any(g_inet_socket_address_get_address((gpointer)bound));
+    g_autofree char *reached =
+        g_uri_join(0, "http", NULL, any ? g_get_host_name() : site->host, port, "", NULL, NULL);
+
     self->address = g_uri_join(0, "http", NULL, site->host, port, "", NULL, NULL);
-    self->url =
-        g_strconcat(site->origin != NULL ? site->origin : self->address, site->prefix, NULL);
+    self->url = g_strconcat(site->origin != NULL ? site->origin : reached, site->prefix, NULL);
     /* Browsers share cookies between the ports of a host. */
     site->cookie_name = g_strdup_printf("faultline_%d", port);
     return TRUE;

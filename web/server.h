@@ -62,7 +62,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlServer, fl_server_free)
 
 /* "http://HOST:PORT", with the real port. */
 const char *fl_server_get_address(const FlServer *self);
-/* The public URL, else the address. It has no final slash. */
+/* The public URL, else the address as others can reach it. It has no final slash. */
 const char *fl_server_get_url(const FlServer *self);
 
 /* A link that signs a browser in. The token is in its fragment, which no request carries. */

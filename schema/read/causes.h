@@ -21,7 +21,8 @@ json_t *fl_read_incident(FlStore *store, const json_t *row, gint64 ordinal, gboo
 /* The hashes of the commits, in any cause's range, that merged the pull request NUMBER. */
 json_t *fl_read_request_commits(FlStore *store, gint64 project, const char *number);
 
-/* Where the tests of the cause ROW ran during its newest incident: [{site, name, host, failed}]. */
+/* Where the tests of the cause ROW ran during its newest incident:
+ * [{site, name, host, failed, runs}]. */
 json_t *fl_read_places(const FlCall *call, const json_t *row);
 
 FlAnswerFunc fl_read_causes;

@@ -156,15 +156,16 @@ fl_read_places(const FlCall *call, const json_t *row)
                        : fl_json_get_integer(row, "last_seen");
     json_t *places = fl_select_array(
         call->store,
-        "SELECT c.id, c.site, c.name, host, 1 AS 'failed:bool' FROM (SELECT DISTINCT "
-        "b.configuration, b.host " SHOWN ") JOIN configuration c ON c.id = configuration",
+        "SELECT c.id, c.site, c.name, host, runs, 1 AS 'failed:bool' FROM "
+        "(SELECT b.configuration, b.host, count(DISTINCT b.id) AS runs " SHOWN "GROUP BY 1, 2) "
+        "JOIN configuration c ON c.id = configuration",
         FL_TEXT(call->cause), FL_INT(from), FL_INT(until));
     g_autoptr(GArray) witnesses =
         list_witnesses(call, fl_json_get_integer(json_array_get(places, 0), "id"));
     g_autoptr(GHashTable) shown = count_shown(call, from, until);
     g_autoptr(FlQuery) q =
         fl_query(call->store,
-                 "SELECT b.id, c.site, c.name, b.host, 0 AS 'failed:bool' FROM build b "
+                 "SELECT b.id, c.site, c.name, b.host, 1 AS runs, 0 AS 'failed:bool' FROM build b "
                  "JOIN configuration c ON c.id = b.configuration WHERE b.project = ?1 "
                  "AND b.start BETWEEN ?2 AND ?3 AND " ON_BRANCH
                  " AND classified ORDER BY b.start DESC LIMIT ?4",

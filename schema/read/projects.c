@@ -43,23 +43,6 @@ fl_read_as_of(FlStore *store, gint64 project)
         FL_INT(project));
 }
 
-json_t *
-fl_read_figures(FlStore *store)
-{
-    return fl_select_array(
-        store,
-        "SELECT name, (SELECT count(*) FROM build WHERE project = p.id) AS builds, "
-        "(SELECT coalesce(max(start), 0) FROM build WHERE project = p.id) AS newest_build, "
-        "(SELECT count(*) FROM configuration WHERE project = p.id AND missing AND NOT stale) "
-        "AS missing_builds, "
-        "(SELECT count(*) FROM source WHERE project = p.id AND last_error IS NOT NULL "
-        "AND error_time >= last_attempt) AS failing_sources, "
-        "(SELECT coalesce(sum(failing), 0) FROM cause WHERE project = p.id AND state = 'active') "
-        "AS failures, "
-        "(SELECT json_group_object(state, n) FROM (SELECT state, count(*) AS n FROM cause "
-        "WHERE project = p.id GROUP BY state)) AS 'causes:json' FROM project p ORDER BY name");
-}
-
 static FlValue
 bind_readable(const FlCall *call)
 {
@@ -114,10 +97,10 @@ fl_read_projects(const FlCall *call, GError **error)
 
 /* A configuration that stopped long ago is no longer news, unless somebody expects it. */
 static json_t *
-list_missing_builds(const FlCall *call, gint64 as_of)
+list_missing_builds(FlStore *store, gint64 project, gint64 as_of)
 {
     return fl_select_array(
-        call->store,
+        store,
         "SELECT c.id AS configuration, c.site, c.name, b.group_name AS 'group', c.last_build, "
         "b.start AS last_start FROM configuration c LEFT JOIN build b ON b.id = c.last_build "
         "LEFT JOIN expected_build e ON (e.project, e.site, e.name) = (c.project, c.site, c.name) "
@@ -129,7 +112,32 @@ list_missing_builds(const FlCall *call, gint64 as_of)
         "AND NOT EXISTS (SELECT 1 FROM build b "
         "WHERE (b.project, b.site, b.name) = (e.project, e.site, e.name) AND b.start >= ?2) "
         "ORDER BY 3, 2",
-        FL_INT(call->project), FL_INT(as_of - FL_DAY * 3 / 2), FL_INT(as_of - 30 * FL_DAY));
+        FL_INT(project), FL_INT(as_of - FL_DAY * 3 / 2), FL_INT(as_of - 30 * FL_DAY));
+}
+
+json_t *
+fl_read_figures(FlStore *store)
+{
+    json_t *projects = fl_select_array(
+        store,
+        "SELECT id, name, (SELECT count(*) FROM build WHERE project = p.id) AS builds, "
+        "(SELECT count(*) FROM source WHERE project = p.id AND error_time >= last_attempt) "
+        "AS failing_sources, "
+        "(SELECT sum(failing) FROM cause WHERE project = p.id AND state = 'active') AS failures, "
+        "(SELECT json_group_object(state, n) FROM (SELECT state, count(*) AS n FROM cause "
+        "WHERE project = p.id GROUP BY state)) AS 'causes:json' FROM project p ORDER BY name");
+    json_t *project = NULL;
+    gsize i = 0;
+
+    json_array_foreach (projects, i, project) {
+        gint64 id = fl_json_get_integer(project, "id");
+        gint64 as_of = fl_read_as_of(store, id);
+        g_autoptr(json_t) missing = list_missing_builds(store, id, as_of);
+
+        fl_json_set(project, "newest_build", json_integer(as_of));
+        fl_json_set(project, "missing_builds", json_integer((json_int_t)json_array_size(missing)));
+    }
+    return projects;
 }
 
 json_t *
@@ -150,7 +158,7 @@ fl_read_overview(const FlCall *call, GError **error)
         FL_INT(call->project), FL_INT(as_of), FL_INT(14 * FL_DAY));
 
     json_object_update_new(overview, fl_read_cause_counts(call->store, call->project));
-    fl_json_set(overview, "missing_builds", list_missing_builds(call, as_of));
+    fl_json_set(overview, "missing_builds", list_missing_builds(call->store, call->project, as_of));
     fl_json_set(overview, "vanished_tests", fl_read_vanished_tests(call->store, call->project));
     return overview;
 }

@@ -25,20 +25,20 @@ typedef struct {
     json_t *merges;      /* the commits that merged the request, once needed */
 } Subject;
 
-/* The last incident to begin by UNTIL, as {ordinal, onset, over: when it ended or fell silent}. */
+/* Of the incidents that began by UNTIL, one that was still open at START, else the last:
+ * {onset, open}. One that was not fixed is over once it falls silent. */
 static json_t *
-find_incident(FlStore *store, const char *cause, gint64 until)
+find_incident(FlStore *store, const char *cause, gint64 start, gint64 until)
 {
     return fl_select_object(
         store,
-        "SELECT ordinal, json_extract(text, '$.onset') AS onset, "
-        "iif(json_extract(text, '$.state') = 'active', NULL, coalesce(json_extract(text, "
-        "'$.ended'), "
-        "json_extract(text, '$.last_seen'))) AS over FROM (SELECT i.ordinal, "
-        "iif(i.ordinal = 0, c.summary, i.json) AS text FROM cause c JOIN incident i ON i.cause = "
-        "c.id "
-        "WHERE c.id = ?1 AND c.state != 'pull-request') WHERE onset <= ?2 ORDER BY ordinal LIMIT 1",
-        FL_TEXT(cause), FL_INT(until));
+        "SELECT json_extract(text, '$.onset') AS onset, "
+        "json_extract(text, '$.state') = 'active' OR coalesce(json_extract(text, '$.ended'), "
+        "json_extract(text, '$.last_seen')) >= ?2 AS 'open:bool' FROM "
+        "(SELECT i.ordinal, iif(i.ordinal = 0, c.summary, i.json) AS text FROM cause c "
+        "JOIN incident i ON i.cause = c.id WHERE c.id = ?1 AND c.state != 'pull-request') "
+        "WHERE onset <= ?3 ORDER BY 2 DESC, onset > ?2, ordinal LIMIT 1",
+        FL_TEXT(cause), FL_INT(start), FL_INT(until));
 }
 
 static gboolean
@@ -81,9 +81,8 @@ judge(Subject *subject, const json_t *cause, char **reason)
         return ENVIRONMENT;
     }
 
-    g_autoptr(json_t) incident = find_incident(subject->call->store, id, until);
-    gint64 over = fl_json_get_integer(incident, "over");
-    gboolean open = incident != NULL && (over == 0 || over >= subject->start);
+    g_autoptr(json_t) incident = find_incident(subject->call->store, id, subject->start, until);
+    gboolean open = fl_json_get_boolean(incident, "open");
 
     if (fl_json_get_integer(incident, "onset") > subject->start &&
         is_merged_in_range(subject, id)) {

@@ -319,3 +319,9 @@ def test_the_event_cursor_gives_each_event_once(serve):
     page = daemon.get("/projects/P/events", cursor=start["cursor"])
     assert [event["kind"] for event in page["items"]] == ["cause.fixed"]
     assert daemon.get("/projects/P/events", cursor=page["cursor"]) == page | {"items": []}
+
+
+def test_the_scope_names_the_one_node_that_fails(serve):
+    builds = [Build("b", night, {"t": BOUNDS if night % 3 == 0 else None},
+                    attributes={"Hostname": f"node{night % 3}"}) for night in range(10)]
+    assert "only on node node0" in serve().submit("P", *builds).causes("P")[0]["scope"][0]

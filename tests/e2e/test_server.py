@@ -2,6 +2,7 @@
 import contextlib
 import re
 import socket
+import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -193,3 +194,15 @@ def test_a_hundred_clients_at_once_all_succeed(serve):
         assert {reply.status for reply in pool.map(lambda xml: daemon.put("P", xml), files)} == {
             200}
     assert len(daemon.settle().items("/projects/P/builds")) == 100
+
+
+def test_a_silent_client_is_dropped_but_not_one_that_waits_for_the_database(configured, db):
+    daemon = configured("limits: {idle: 1s}\n")
+    with contextlib.closing(sqlite3.connect(db, timeout=60)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with connect(daemon, head(len(XML)) + XML) as waiting:
+            for _ in range(2):
+                with connect(daemon, head(100)) as silent:
+                    assert silent.recv(1) == b""
+            other.rollback()
+            assert waiting.recv(4096).startswith(b"HTTP/1.1 200")
