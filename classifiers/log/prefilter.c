@@ -171,6 +171,11 @@ verify(const FlPrefilter *self, const char *text, gsize size, gsize at, GArray *
         if (literal->gram != gram || at < literal->gram_at ||
             at - literal->gram_at + literal->length > size)
             continue;
+        /* Many literals share a word such as "error"; most differ from the log in its case. */
+        if (!literal->caseless &&
+            memcmp(text + at, literal->text + literal->gram_at, FL_LITERAL_MIN) != 0)
+            continue;
+
         const char *start = text + at - literal->gram_at;
         if ((literal->caseless ? g_ascii_strncasecmp(start, literal->text, literal->length)
                                : memcmp(start, literal->text, literal->length)) != 0)
