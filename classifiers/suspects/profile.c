@@ -254,9 +254,8 @@ fl_profile_free(FlProfile *self)
     g_free(self);
 }
 
-/* Names that many folders of one project hold. */
-static gboolean
-is_commonplace(const char *name)
+gboolean
+fl_file_name_is_commonplace(const char *name)
 {
     static const char *const stems[] = {"CMakeLists", "Makefile",    "README", "__init__",
                                         "main",       "test",        "tests",  "config",
@@ -280,7 +279,7 @@ fl_profile_find_file(const FlProfile *self, const char *path)
     FlMention best = in_folder != NULL ? *in_folder : (FlMention){0};
     double weight = 0;
 
-    if (anywhere == NULL || is_commonplace(name))
+    if (anywhere == NULL || fl_file_name_is_commonplace(name))
         return best;
     /* Under another folder it is often still the same file: a header that was installed. */
     weight = MAX(anywhere->weight * 0.75, bare != NULL ? bare->weight : 0);

@@ -30,3 +30,6 @@ int fl_profile_find_term(const FlProfile *self, const FlTerm *term);
 
 /* How the failure names the file at PATH in the repository; its weight is 0 if it does not. */
 FlMention fl_profile_find_file(const FlProfile *self, const char *path);
+
+/* TRUE for a name that many folders of one project hold, such as CMakeLists.txt. */
+gboolean fl_file_name_is_commonplace(const char *name);

@@ -61,6 +61,22 @@ competes(const FlKinship *kin)
     return kin->merged == NULL && kin->undone < 0;
 }
 
+/* One path a line. Of "mesh/CMakeLists.txt" only the folder says what changed. */
+static char *
+dup_telling_paths(const FlPatch *patch)
+{
+    GString *text = g_string_new(NULL);
+
+    for (char **path = patch->paths; *path != NULL; path++) {
+        const char *slash = strrchr(*path, '/');
+        const char *name = slash != NULL ? slash + 1 : *path;
+
+        g_string_append_len(text, *path, fl_file_name_is_commonplace(name) ? name - *path : -1);
+        g_string_append_c(text, '\n');
+    }
+    return g_string_free(text, FALSE);
+}
+
 static void
 measure_fields(Signs *signs)
 {
@@ -74,7 +90,7 @@ measure_fields(Signs *signs)
         const FlPatch *patch = signs->patches->pdata[i];
         gboolean counted = competes(&signs->kin[i]);
 
-        g_ptr_array_add(paths, counted ? g_strjoinv("\n", patch->paths) : NULL);
+        g_ptr_array_add(paths, counted ? dup_telling_paths(patch) : NULL);
         diffs[i] = counted ? patch->diff : NULL;
         messages[i] = counted ? patch->message : NULL;
     }

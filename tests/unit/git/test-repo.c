@@ -32,12 +32,23 @@ open_repo(const char *location)
     return repo;
 }
 
+static void
+remove_folder(gpointer folder)
+{
+    g_assert_cmpint(g_chdir("/"), ==, 0);
+    g_spawn_sync(NULL, (char *[]){"rm", "-rf", folder, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                 NULL, NULL, NULL, NULL);
+    g_free(folder);
+}
+
 /* In a fresh folder, makes the repository "r": a, b, and a merge of c and d. */
 static FlRepo *
 make_repo(void)
 {
-    g_assert_cmpint(g_mkdir_with_parents(g_get_user_data_dir(), 0700), ==, 0);
-    g_assert_cmpint(g_chdir(g_get_user_data_dir()), ==, 0);
+    char *folder = g_dir_make_tmp(NULL, NULL);
+
+    g_assert_cmpint(g_chdir(folder), ==, 0);
+    g_test_queue_destroy(remove_folder, folder);
     g_free(
         shell("git init -qb main r; cd r; commit a; git branch topic; commit b; git tag -am v v1;"
               "git switch -q topic; commit c; commit d; git switch -q main;"
@@ -262,7 +273,7 @@ test_hung_git_is_ended(void)
 int
 main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_setenv("GIT_CONFIG_GLOBAL", "/dev/null", TRUE);
     g_setenv("GIT_AUTHOR_NAME", "Solvers team", TRUE);
     g_setenv("GIT_COMMITTER_NAME", "Solvers team", TRUE);

@@ -81,7 +81,10 @@ test_no_clear_suspect(void)
 {
     g_autoptr(GPtrArray) patches = innocents_new();
 
-    check((FlClues){.log = "CMake Error at solvers/CMakeLists.txt:3"}, patches, "mesh", NULL);
+    /* Nothing points anywhere, so the largest change leads. */
+    add(patches, "large", "Import tables", "tables.h",
+        "+one two three four five six seven eight\n");
+    check((FlClues){.log = "CMake Error at solvers/CMakeLists.txt:3"}, patches, "large", NULL);
     add(patches, "flux2", "Limit the flux again", "flux/limiter.cpp", "+slope = 0;\n");
     check((FlClues){.log = "limiter.cpp:9: negative slope"}, patches, "flux2 flux", NULL);
 }
