@@ -1,6 +1,6 @@
 #include "daemon/command.h"
 
-#include "daemon/notify/secret.h"
+#include "daemon/secret.h"
 #include "schema/records/error.h"
 
 gboolean

@@ -11,7 +11,7 @@
 #include "daemon/dates.h"
 #include "daemon/intake.h"
 #include "daemon/notify/notify.h"
-#include "daemon/notify/secret.h"
+#include "daemon/secret.h"
 #include "schema/records/error.h"
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})

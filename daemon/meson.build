@@ -9,6 +9,7 @@ sources += files(
   'mirrors.c',
   'prune.c',
   'scheduler.c',
+  'secret.c',
   'service.c',
   'source.c',
   'upload.c',

@@ -24,6 +24,7 @@ fl_source_clear(FlSource *self)
 
     for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
         g_free(strings[i]);
+    g_strfreev(self->more_paths);
     g_strfreev(self->groups);
     g_strfreev(self->builds);
 }
@@ -150,18 +151,34 @@ read_files(gpointer data)
     return NULL;
 }
 
+static void
+list_files(Reading *reading, const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    GPtrArray *files = fl_collect_list(path, &error);
+
+    if (files != NULL)
+        g_ptr_array_extend_and_steal(reading->files, files);
+    else
+        note_problem(path, error, reading);
+}
+
 static gboolean
 read_path(Reading *reading, GError **error)
 {
-    g_autoptr(GPtrArray) files = fl_collect_list(reading->source->location, error);
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) problems = g_string_new(NULL);
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
+    GStrv more = reading->source->more_paths;
 
-    if (files == NULL)
-        return FALSE;
     reading->files = files;
     reading->problems = problems;
     g_mutex_init(&reading->mutex);
+    /* Last first, as a shell's pattern gives the oldest first: only the newest passing logs are
+     * kept. */
+    for (guint i = more != NULL ? g_strv_length(more) : 0; i-- > 0;)
+        list_files(reading, more[i]);
+    list_files(reading, reading->source->location);
     while (threads->len + 1 < MIN(files->len, MIN(g_get_num_processors(), THREADS_LIMIT)))
         g_ptr_array_add(threads, g_thread_new("files", read_files, reading));
     read_files(reading);

@@ -8,6 +8,7 @@
 typedef struct {
     char *project;
     char *location;
+    GStrv more_paths; /* read together with a location that is a path */
     /* Seconds between rounds. Only a source with an interval carries on where it stopped. */
     gint64 interval;
     gint64 since; /* of the first round, or of the only one */

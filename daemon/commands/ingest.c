@@ -215,7 +215,14 @@ read_sources(Ingest *self, const FlConfig *config, FlRound *round)
     for (guint i = 0; self->locations == NULL && i < config->sources->len; i++)
         read_source(self, &g_array_index(config->sources, FlSource, i), round);
     for (char **location = self->locations; location != NULL && *location != NULL; location++) {
-        if (choose_location(self, *location, &problem))
+        gboolean chosen = choose_location(self, *location, &problem);
+        g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+
+        while (!fl_is_url(*location) && location[1] != NULL && !fl_is_url(location[1]))
+            g_strv_builder_add(paths, *++location);
+        g_strfreev(self->source.more_paths);
+        self->source.more_paths = g_strv_builder_end(paths);
+        if (chosen)
             read_source(self, &self->source, round);
         else
             report(self, &problem);

@@ -1,1 +1,1 @@
-sources += files('mail.c', 'message.c', 'notifier.c', 'notify.c', 'post.c', 'secret.c')
+sources += files('mail.c', 'message.c', 'notifier.c', 'notify.c', 'post.c')

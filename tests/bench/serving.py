@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import quote
 
-from batch import clone, peak_megabytes
+from batch import clone, peak_megabytes, seconds
 from support import BINARY, Daemon
 
 PERCENTILE = Path(__file__).with_name("percentile.lua")
@@ -21,15 +21,13 @@ def last_night(fleet):
     return [build for build in builds if build.name == newest]
 
 
-def load(db, *fleets):
-    repo = clone(fleets[-1], Path(f"{db}.repo"))
-    held = set(last_night(fleets[-1]))
-    for fleet in fleets:
-        builds = sorted(set(fleet.glob("builds/*/*/*")) - held, key=lambda b: b.name, reverse=True)
-        start = time.perf_counter()
-        subprocess.run([BINARY, "ingest", "--db", db, "--project", "P", "--repo", repo, *builds],
-                       check=True)
-        print(f"{fleet}: {time.perf_counter() - start:.0f} s", flush=True)
+def load(db, fleet, nights=None):
+    repo = clone(fleet, Path(f"{db}.repo"))
+    builds = sorted(fleet.glob("builds/*/*/*"), key=lambda build: build.name)
+    stamps = sorted({build.name for build in builds})[-int(str(nights or 0)):-1]
+    took = seconds(BINARY, "ingest", "--db", db, "--project", "P", "--repo", repo,
+                   *(build for build in builds if build.name in stamps))
+    print(f"{len(stamps)} nights in {took:.0f} s")
 
 
 def report_size(db):

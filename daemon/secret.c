@@ -1,4 +1,4 @@
-#include "daemon/notify/secret.h"
+#include "daemon/secret.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
