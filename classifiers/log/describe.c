@@ -5,7 +5,7 @@
 #include "classifiers/log/symbol.h"
 
 #define MAX_KEY 200 /* characters, like the next three */
-#define MAX_TITLE_VALUE 140
+#define MAX_TITLE_VALUE 80
 #define MAX_TITLE 300
 #define MAX_TEXT 1000
 

@@ -25,6 +25,22 @@ rules:
       match: ['/src/test/grid_test.cpp:41: FAILED:', 'grid_test.cpp:41: ERROR: CHECK( a == b ) is NOT correct!']
       no_match: ['/src/test/grid_test.cpp:41: PASSED:']
 
+  # This comparison takes three lines, and the one that says FAILED does not say what.
+  - id: teuchos-tolerance
+    title: '{compared} is over its tolerance[ in {case}]'
+    rank: check
+    match: '^<= .* : FAILED'
+    before: ['^Check: (?<compared>.+)']
+    after: ['^Location: (?<file>[^\s:]+):(?<line>\d+)']
+    within: 200
+    require: [compared]
+    key: [location|case|test]
+    weak: comparison
+    advice: The line above gives both values. A small excess often comes from a new order of summation or another compiler.
+    examples:
+      match: ["Check: rel_err(total, 1.0)\n  = rel_err(0.9, 1) = 0.1\n    <= tol = 1e-10 : FAILED"]
+      no_match: ["Check: rel_err(total, 1.0)\n  = rel_err(1, 1) = 0\n    <= tol = 1e-10 : passed"]
+
   - id: teuchos-check
     title: 'Check failed[ at {location}][ in {case}]'
     rank: check
