@@ -44,6 +44,13 @@ ingest(Demo *self, GError **error)
 }
 
 static gboolean
+is_interrupted(const Demo *self)
+{
+    g_main_context_iteration(NULL, FALSE);
+    return self->interrupted;
+}
+
+static gboolean
 show(Demo *self, GError **error)
 {
     FlServiceOptions service = {
@@ -51,10 +58,9 @@ show(Demo *self, GError **error)
     g_autoptr(FlSample) sample = fl_sample_new(error);
 
     self->sample = sample;
-    if (sample == NULL || !ingest(self, error))
+    if (sample == NULL || (!is_interrupted(self) && !ingest(self, error)))
         return FALSE;
-    g_main_context_iteration(NULL, FALSE);
-    if (self->interrupted)
+    if (is_interrupted(self))
         return TRUE;
     puts("Serving a sample project with made-up results. Ctrl-C ends it and removes its files.");
     return fl_service_run(&service, error);
