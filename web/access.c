@@ -165,11 +165,13 @@ fl_access_check(const FlSite *site, FlStore *store, FlRequest *request)
     if (!g_str_equal(request->caller.via, "token") && !fl_site_is_addressed(site, request) &&
         g_strcmp0(request->route.id, "getHealth") != 0)
         return fl_request_refuse(request, MHD_HTTP_FORBIDDEN,
-                                 "the Host is not a name of this server: set its public URL, or "
-                                 "add the name to its hosts");
+                                 "the Host is not a name of this server: set public_url, or "
+                                 "add the name to hosts");
     if (fl_site_is_foreign(site, request))
-        return fl_request_refuse(request, MHD_HTTP_FORBIDDEN,
-                                 "requests from a page of another site are refused");
+        return fl_request_refuse(
+            request, MHD_HTTP_FORBIDDEN,
+            "requests from a page of another site are refused; behind a proxy, "
+            "set public_url");
     return authorize(store, request);
 }
 

@@ -56,10 +56,14 @@ fl_dispatch_admit(const FlSite *site, FlStore *store, FlRequest *request)
         fl_request_open_body(request, site->spool);
 }
 
-gboolean
-fl_dispatch_is_slow(const FlRequest *request)
+FlLane
+fl_dispatch_get_lane(const FlRequest *request)
 {
-    return !g_str_equal(request->method, "GET");
+    if (g_str_equal(request->method, "GET"))
+        return FL_LANE_READ;
+    return request->route.scope == FL_SCOPE_NONE || fl_route_writes(&request->route)
+               ? FL_LANE_DECIDE
+               : FL_LANE_HEAVY;
 }
 
 static void

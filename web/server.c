@@ -19,18 +19,18 @@
 /* A client that is cut off while it sends sees a reset, not the reason. So this much of a body
  * that is refused is still read. */
 #define DISCARD_LIMIT ((guint64)16 << 20)
-#define STORES_PER_POOL 4
-
 #define POLICY                                                                                     \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "              \
     "connect-src 'self'; base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
 
-/* A connection has a thread of its own. The pools of stores bound how many work at once. */
+static const int lane_widths[FL_LANE_COUNT] = {
+    [FL_LANE_READ] = 4, [FL_LANE_DECIDE] = 1, [FL_LANE_HEAVY] = 4};
+
+/* A connection has a thread of its own. Each lane's stores bound how many work at once. */
 struct FlServer {
     FlSite *site;
     FlClients *clients;
-    GAsyncQueue *quick_stores;
-    GAsyncQueue *slow_stores;
+    GAsyncQueue *stores[FL_LANE_COUNT];
     GSocket *socket;
     struct MHD_Daemon *daemon;
     char *address;
@@ -120,10 +120,10 @@ read_request(FlServer *self, struct MHD_Connection *connection, const char *meth
 }
 
 static void
-run_step(FlServer *self, GAsyncQueue *stores, FlRequest *request,
+run_step(FlServer *self, FlLane lane, FlRequest *request,
          void (*step)(const FlSite *, FlStore *, FlRequest *))
 {
-    FlStore *store = g_async_queue_pop(stores);
+    FlStore *store = g_async_queue_pop(self->stores[lane]);
 
     if (g_atomic_int_get(&self->stopping))
         fl_request_refuse(request, MHD_HTTP_SERVICE_UNAVAILABLE, "the server is stopping");
@@ -131,7 +131,7 @@ run_step(FlServer *self, GAsyncQueue *stores, FlRequest *request,
         step(self->site, store, request);
     fl_store_rollback(store);
     /* At the front, so that the one with the warmest cache is used next. */
-    g_async_queue_push_front(stores, store);
+    g_async_queue_push_front(self->stores[lane], store);
 }
 
 static enum MHD_Result
@@ -191,31 +191,31 @@ on_request(void *data, struct MHD_Connection *connection, const char *url, const
     fl_clients_set_state(self->clients, client, FL_CLIENT_WAITING);
     if (request == NULL) {
         *state = request = read_request(self, connection, method, url);
-        run_step(self, self->quick_stores, request, fl_dispatch_admit);
+        run_step(self, FL_LANE_READ, request, fl_dispatch_admit);
         if (is_body_worth_reading(request)) {
             fl_clients_set_state(self->clients, client, FL_CLIENT_SENDING);
             return MHD_YES;
         }
     } else if (request->status == 0) {
-        run_step(self, fl_dispatch_is_slow(request) ? self->slow_stores : self->quick_stores,
-                 request, fl_dispatch_answer);
+        run_step(self, fl_dispatch_get_lane(request), request, fl_dispatch_answer);
     }
     return send_reply(self, connection, request, began);
 }
 
-static GAsyncQueue *
-open_stores(const char *database, GError **error)
+static gboolean
+open_stores(FlServer *self, const char *database, GError **error)
 {
-    g_autoptr(GAsyncQueue) stores = g_async_queue_new_full((GDestroyNotify)fl_store_free);
+    for (int lane = 0; lane < FL_LANE_COUNT; lane++) {
+        self->stores[lane] = g_async_queue_new_full((GDestroyNotify)fl_store_free);
+        for (int i = 0; i < lane_widths[lane]; i++) {
+            FlStore *store = fl_store_new(database, FALSE, error);
 
-    for (int i = 0; i < STORES_PER_POOL; i++) {
-        FlStore *store = fl_store_new(database, FALSE, error);
-
-        if (store == NULL)
-            return NULL;
-        g_async_queue_push(stores, store);
+            if (store == NULL)
+                return FALSE;
+            g_async_queue_push(self->stores[lane], store);
+        }
     }
-    return g_steal_pointer(&stores);
+    return TRUE;
 }
 
 static gboolean
@@ -257,11 +257,7 @@ fl_server_new(const FlServerOptions *options, const FlServerHooks *hooks, GError
 
     self->clients = fl_clients_new(CONNECTION_LIMIT);
     self->site = fl_site_new(options, hooks, error);
-    if (self->site != NULL)
-        self->quick_stores = open_stores(options->database, error);
-    if (self->quick_stores != NULL)
-        self->slow_stores = open_stores(options->database, error);
-    if (self->slow_stores == NULL)
+    if (self->site == NULL || !open_stores(self, options->database, error))
         return NULL;
     if (!open_socket(self, error)) {
         g_prefix_error(error, "cannot listen on %s: ", options->listen);
@@ -300,8 +296,8 @@ fl_server_free(FlServer *self)
         MHD_stop_daemon(self->daemon);
     }
     g_clear_object(&self->socket);
-    g_clear_pointer(&self->quick_stores, g_async_queue_unref);
-    g_clear_pointer(&self->slow_stores, g_async_queue_unref);
+    for (int lane = 0; lane < FL_LANE_COUNT; lane++)
+        g_clear_pointer(&self->stores[lane], g_async_queue_unref);
     g_clear_pointer(&self->site, fl_site_free);
     fl_clients_free(self->clients);
     g_free(self->address);

@@ -15,6 +15,7 @@
     "b.classified AS 'classified:bool', b.outage AS 'outage:bool', json_object('passed', "         \
     "b.passed, 'failed', b.failed, 'not_run', b.not_run) AS 'tests:json', b.untested, "            \
     "b.build_errors"
+#define TEST_COUNT "(b.passed + b.failed + b.not_run)"
 #define BUILD_CURSOR "b.start || '.' || b.id AS cursor"
 /* ?1 is the project or the configuration, whose index then gives the order. */
 #define BUILDS_BY(column)                                                                          \
@@ -24,12 +25,11 @@
 /* The branch's last build with results before build `this`. */
 #define PREVIOUS                                                                                   \
     "(SELECT b.id FROM build b WHERE b.configuration = this.configuration "                        \
-    "AND b.start < this.start AND " ON_BRANCH                                                      \
-    " AND " TEST_COUNT("b") " > 0 "                                                                \
-                            "ORDER BY b.start DESC LIMIT 1)"
-#define TESTS_OF(build)                                                                            \
+    "AND b.start < this.start AND " ON_BRANCH " AND " TEST_COUNT " > 0 "                           \
+    "ORDER BY b.start DESC LIMIT 1)"
+#define TESTS_OF_BUILD                                                                             \
     "SELECT r.test FROM live_part p CROSS JOIN result r ON r.part = p.id "                         \
-    "WHERE p.build = " build " AND " IS_TEST_PART
+    "WHERE " IS_TEST_PART " AND p.build = "
 
 gint64
 fl_read_build_id(FlStore *store, const char *project, const char *site, const char *name,
@@ -44,13 +44,13 @@ fl_read_build_id(FlStore *store, const char *project, const char *site, const ch
 static void
 add_revisions(const FlCall *call, json_t *build)
 {
-    json_t *revisions = fl_select_array(
-        call->store,
-        "SELECT v.repo, v.hash AS 'commit', v.problem, iif(v.problem IS NULL, r.web_url, NULL) AS "
-        "url "
-        "FROM build_revision v LEFT JOIN repo r ON r.project = ?2 AND r.name = v.repo "
-        "WHERE v.build = ?1 ORDER BY r.position IS NULL, r.position, v.repo",
-        FL_INT(fl_json_get_integer(build, "id")), FL_INT(call->project));
+    json_t *revisions =
+        fl_select_array(call->store,
+                        "SELECT v.repo, v.hash AS 'commit', v.problem, "
+                        "iif(v.problem IS NULL, r.web_url, NULL) AS url FROM build_revision v "
+                        "LEFT JOIN repo r ON r.project = ?2 AND r.name = v.repo "
+                        "WHERE v.build = ?1 ORDER BY r.position IS NULL, r.position, v.repo",
+                        FL_INT(fl_json_get_integer(build, "id")), FL_INT(call->project));
     json_t *revision = NULL;
     gsize i = 0;
 
@@ -63,13 +63,13 @@ add_revisions(const FlCall *call, json_t *build)
     fl_json_set(build, "revisions", revisions);
 }
 
+#define BUILD_FILTERS                                                                              \
+    "AND +b.project = ?5 AND (?6 IS NULL OR b.group_name = ?6) "                                   \
+    "AND (?7 IS NULL OR b.pull_request = ?7) AND (?8 IS NULL OR b.site = ?8) "                     \
+    "AND (?9 IS NULL OR b.name = ?9) "                                                             \
+    "AND (?10 IS NULL OR instr(lower(b.site || ' ' || b.name), lower(?10))) "
 #define LIST_BUILDS(column)                                                                        \
-    "SELECT " BUILD_COLUMNS ", " BUILD_CURSOR " " BUILDS_BY(                                       \
-        column) "AND +b.project = ?5 "                                                             \
-                "AND (?6 IS NULL OR b.group_name = ?6) AND (?7 IS NULL OR b.pull_request = ?7) "   \
-                "AND (?8 IS NULL OR b.site = ?8) AND (?9 IS NULL OR b.name = ?9) "                 \
-                "AND (?10 IS NULL OR " CONTAINS("b.site || ' ' || b.name",                         \
-                                                "?10") ") " NEWEST_FIRST
+    "SELECT " BUILD_COLUMNS ", " BUILD_CURSOR " " BUILDS_BY(column) BUILD_FILTERS NEWEST_FIRST
 
 json_t *
 fl_read_builds(const FlCall *call, GError **error)
@@ -97,15 +97,14 @@ fl_read_builds(const FlCall *call, GError **error)
 static json_t *
 dup_vanished(FlStore *store, gint64 build, gint64 previous)
 {
-    return fl_select_object(store,
-                            "WITH gone AS MATERIALIZED (" TESTS_OF("?2") " AND (SELECT " TEST_COUNT(
-                                "b") " FROM build b "
-                                     "WHERE id = ?1) > 0 EXCEPT " TESTS_OF(
-                                         "?1") ") SELECT (SELECT count(*) FROM gone) AS count, "
-                                               "json_group_array(name) AS 'tests:json' FROM "
-                                               "(SELECT name FROM test WHERE id IN gone "
-                                               "ORDER BY name LIMIT ?3)",
-                            FL_INT(build), FL_INT(previous), FL_INT(VANISHED_NAMES));
+    return fl_select_object(
+        store,
+
+        "WITH gone AS MATERIALIZED (" TESTS_OF_BUILD "?2 "
+        "AND (SELECT " TEST_COUNT " FROM build b WHERE id = ?1) > 0 EXCEPT " TESTS_OF_BUILD "?1) "
+        "SELECT (SELECT count(*) FROM gone) AS count, json_group_array(name) AS 'tests:json' "
+        "FROM (SELECT name FROM test WHERE id IN gone ORDER BY name LIMIT ?3)",
+        FL_INT(build), FL_INT(previous), FL_INT(VANISHED_NAMES));
 }
 
 /* Comparing every configuration's tests would read them all, so the totals pick the builds. */
@@ -114,14 +113,11 @@ fl_read_vanished_tests(FlStore *store, gint64 project)
 {
     json_t *items = fl_select_array(
         store,
-        "SELECT this.id AS build, this.site, this.name, earlier.id AS previous FROM configuration "
-        "c "
-        "JOIN build this ON this.id = c.last_build JOIN build earlier ON earlier.id = " PREVIOUS
+        "SELECT this.id AS build, this.site, this.name, b.id AS previous FROM configuration c "
+        "JOIN build this ON this.id = c.last_build JOIN build b ON b.id = " PREVIOUS
         " WHERE c.project = ?1 AND NOT c.stale AND NOT this.outage AND this.build_errors = 0 "
-        "AND " TEST_COUNT("this") " BETWEEN 1 AND " TEST_COUNT(
-            "earlier") " - 1 "
-                       "ORDER BY " TEST_COUNT("this") " - " TEST_COUNT(
-                           "earlier") ", this.name LIMIT 5",
+        "AND this.passed + this.failed + this.not_run BETWEEN 1 AND " TEST_COUNT " - 1 "
+        "ORDER BY this.passed + this.failed + this.not_run - " TEST_COUNT ", this.name LIMIT 5",
         FL_INT(project));
 
     for (gsize i = json_array_size(items); i-- > 0;) {
@@ -168,9 +164,8 @@ fl_read_tests(const FlCall *call, GError **error)
     return fl_call_make_page(
         call, fl_select_array(call->store,
                               "SELECT name, package FROM test WHERE project = ?1 "
-                              "AND (?2 IS NULL OR " CONTAINS(
-                                  "name", "?2") ") "
-                                                "ORDER BY name LIMIT ?3 + 1 OFFSET ?4",
+                              "AND (?2 IS NULL OR instr(lower(name), lower(?2))) "
+                              "ORDER BY name LIMIT ?3 + 1 OFFSET ?4",
                               FL_INT(call->project), FL_TEXT(fl_call_get_string(call, "q")),
                               FL_INT(call->limit), FL_INT(call->cursor[0])));
 }

@@ -1,10 +1,11 @@
 #include "schema/read/causes.h"
 
-#include "schema/read/projects.h"
 #include "schema/read/sql.h"
 #include "schema/read/verdicts.h"
+#include "schema/tracks.h"
 
 #define TREND_DAYS 14
+#define ROW_SUSPECTS 3
 #define DETAIL_LIMIT 50
 
 /* All of these are about cause c and its newest finding n. ?2 is the project's newest build. */
@@ -15,15 +16,18 @@
 #define LATEST(kind, what) "(SELECT " what IN_FORCE(kind) "ORDER BY v.id DESC LIMIT 1)"
 #define NOT_BACK "NOT (c.regression AND c.onset > coalesce(" VALUE("last_seen") ", v.time))"
 #define NOT_OVER "coalesce(" VALUE("until") " > CAST(strftime('%s') AS INTEGER), 1)"
-#define NOT_SPREAD                                                                                 \
-    "NOT (" VALUE("spreads") " AND (c.test_count > " VALUE(                                        \
-        "test_count") " OR "                                                                       \
-                      "c.configuration_count > " VALUE("configuration_count") "))"
+#define SPREADS VALUE("spreads")
+#define MORE_TESTS "c.test_count > " VALUE("test_count")
+#define MORE_CONFIGURATIONS "c.configuration_count > " VALUE("configuration_count")
+#define NOT_SPREAD "NOT (" SPREADS " AND (" MORE_TESTS " OR " MORE_CONFIGURATIONS "))"
 
 #define OWNER LATEST("owner", "nullif(" VALUE("owner") ", '')")
 #define ISSUE LATEST("issue", "json_object('url', " VALUE("url") ", 'label', " VALUE("label") ")")
 #define KNOWN "coalesce(" LATEST("known", NOT_BACK) ", 0)"
 #define MUTED "coalesce(" LATEST("mute", NOT_OVER " AND " NOT_SPREAD) ", 0)"
+#define MUTE_TERMS "'until', " VALUE("until") ", 'spreads', json(iif(" SPREADS ", 'true', 'false'))"
+#define MUTE LATEST("mute", "json_object(" MUTE_TERMS ")")
+#define NOTES "(SELECT count(*)" IN_FORCE("note") ")"
 #define IS_NEW "(c.state = 'active' AND c.onset > ?2 - 86400)"
 #define ENDED "json_extract(c.summary, '$.ended')"
 /* A fault that a changed setting set off needs somebody, whatever its kind. */
@@ -33,10 +37,13 @@
     "WHEN json_array_length(c.summary, '$.changes') > 0 THEN NULL "                                \
     "WHEN " IS_LAUNCHER " THEN 'launcher' ELSE 'resource' END"
 
+#define CONTAINS(text, needle) "instr(lower(" text "), lower(" needle "))"
 #define PAIRS "FROM signature s JOIN signature_pair x ON x.signature = s.id WHERE s.cause = c.id "
 #define HAS_TEST(condition)                                                                        \
     "EXISTS (SELECT 1 " PAIRS                                                                      \
     "AND +x.test IN (SELECT id FROM test WHERE project = ?1 AND " condition "))"
+#define NEWEST_TEST(column)                                                                        \
+    "(SELECT t." column " FROM failure f JOIN test t ON t.id = f.test WHERE f.id = c.failure)"
 #define REQUEST_BUILDS                                                                             \
     "FROM signature s CROSS JOIN signature_build x ON x.signature = s.id AND x.pull_request = 1 "  \
     "CROSS JOIN build b ON b.id = x.build WHERE s.cause = c.id "
@@ -74,61 +81,62 @@ drop_ruled_out(json_t *incident, const json_t *row)
     }
 }
 
+/* The stored summary has the first few suspects, whatever was ruled out since. */
+static void
+refill_suspects(FlStore *store, json_t *row)
+{
+    json_t *incident = fl_read_incident(store, row, 0, FALSE);
+    json_t *suspects = json_object_get(incident, "suspects");
+
+    while (json_array_size(suspects) > ROW_SUSPECTS)
+        json_array_remove(suspects, json_array_size(suspects) - 1);
+    fl_json_set(row, "incident", incident);
+}
+
 static json_t *
 dup_triage(FlStore *store, const char *cause)
 {
-    json_t *triage = fl_select_object(
-        store,
-        "SELECT " OWNER " AS owner, " ISSUE " AS 'issue:json', " KNOWN " AS 'known:bool', " MUTED
-        " AS 'muted:bool', iif(" MUTED ", " LATEST(
-            "mute",
-            "json_object('until', " VALUE(
-                "until") ", 'spreads', "
-                         "json(iif(" VALUE(
-                             "spreads") ", 'true', 'false')))") ", NULL) AS 'mute:json', (SELECT "
-                                                                "count(*)" IN_FORCE("note") ") AS "
-                                                                                            "notes "
-                                                                                            "FROM "
-                                                                                            "cause "
-                                                                                            "c "
-                                                                                            "WHERE "
-                                                                                            "c.id "
-                                                                                            "= ?1",
-        FL_TEXT(cause));
+    json_t *triage =
+        fl_select_object(store,
+                         "SELECT " OWNER " AS owner, " ISSUE " AS 'issue:json', " KNOWN
+                         " AS 'known:bool', " MUTED " AS 'muted:bool', iif(" MUTED ", " MUTE
+                         ", NULL) AS 'mute:json', " NOTES " AS notes FROM cause c WHERE c.id = ?1",
+                         FL_TEXT(cause));
 
     json_object_update_new(triage, fl_read_culprits(store, cause));
     return triage;
 }
 
+/* clang-format off */
+static const char row_sql[] =
+    "SELECT c.id, (SELECT name FROM project WHERE id = c.project) AS project, c.fingerprint, "
+    "n.rule, n.title, n.category, " EVIDENCE ", c.failure, " NEWEST_TEST("name") " AS test, "
+    "EXISTS (SELECT 1 FROM signature WHERE (project, fingerprint) = (c.project, c.fingerprint) "
+    "  AND weakness IS NOT NULL) AS 'weak:bool', "
+    "c.state, c.flaky AS 'flaky:bool', c.rate, " IS_NEW " AS 'new:bool', "
+    "c.regression AS 'regression:bool', c.origin, c.onset, c.first_seen, c.last_seen, "
+    "c.failures, c.failing, c.test_count, c.configuration_count, "
+    "iif(json_type(c.summary, '$.origin') IS NULL, NULL, c.summary) AS 'incident:json', "
+    FOLDED_REASON " AS folded_reason, "
+    "(SELECT count(DISTINCT b.pull_request) " REQUEST_BUILDS "AND x.start > ?2 - 7 * 86400 "
+    "  AND NOT EXISTS (SELECT 1 FROM build later WHERE later.configuration = b.configuration "
+    "    AND later.pull_request = b.pull_request AND later.start > b.start "
+    "    AND later.classified AND NOT later.voided)) AS blocked_requests "
+    "FROM " CAUSES "WHERE c.id = ?1";
+/* clang-format on */
+
 static json_t *
 dup_row(FlStore *store, const char *cause, gint64 as_of)
 {
-    json_t *row = fl_select_object(
-        store,
-        "SELECT c.id, (SELECT name FROM project WHERE id = c.project) AS project, c.fingerprint, "
-        "n.rule, n.title, n.category, " EVIDENCE ", c.failure, "
-        "(SELECT t.name FROM failure f JOIN test t ON t.id = f.test WHERE f.id = c.failure) AS "
-        "test, "
-        "EXISTS (SELECT 1 FROM signature WHERE project = c.project AND fingerprint = c.fingerprint "
-        "AND weakness IS NOT NULL) AS 'weak:bool', c.state, c.flaky AS 'flaky:bool', "
-        "c.rate, " IS_NEW
-        " AS 'new:bool', c.regression AS 'regression:bool', c.origin, c.onset, c.first_seen, "
-        "c.last_seen, c.failures, c.failing, c.test_count, c.configuration_count, "
-        "iif(json_type(c.summary, '$.origin') IS NULL, NULL, c.summary) AS "
-        "'incident:json', " FOLDED_REASON
-        " AS folded_reason, (SELECT count(DISTINCT b.pull_request) " REQUEST_BUILDS
-        "AND x.start > ?2 - 7 * 86400 AND NOT EXISTS (SELECT 1 FROM build later "
-        "WHERE later.configuration = b.configuration AND later.pull_request = b.pull_request "
-        "AND later.start > b.start AND later.classified AND NOT later.voided)) AS blocked_requests "
-        "FROM " CAUSES "WHERE c.id = ?1",
-        FL_TEXT(cause), FL_INT(as_of));
+    json_t *row = fl_select_object(store, row_sql, FL_TEXT(cause), FL_INT(as_of));
 
     if (row == NULL)
         return NULL;
     fl_json_set(row, "folded", json_boolean(fl_json_get_string(row, "folded_reason") != NULL));
     fl_json_set(row, "trend", dup_trend(store, cause, as_of));
     fl_json_set(row, "triage", dup_triage(store, cause));
-    drop_ruled_out(json_object_get(row, "incident"), row);
+    if (json_array_size(json_object_get(json_object_get(row, "triage"), "ruled_out")) > 0)
+        refill_suspects(store, row);
     return row;
 }
 
@@ -138,45 +146,38 @@ fl_read_cause_row(FlStore *store, const char *cause)
     gint64 project =
         fl_select_int(store, "SELECT project FROM cause WHERE id = ?1", FL_TEXT(cause));
 
-    return dup_row(store, cause, fl_read_as_of(store, project));
+    return dup_row(store, cause, fl_store_get_newest_start(store, project));
 }
 
 /* What is on fire comes first: new, then nobody's, then steady, then large. */
+/* clang-format off */
+static const char list_sql[] =
+    "SELECT c.id FROM " CAUSES "WHERE c.project = ?1 AND ?3 IN ('all', c.state) "
+    "AND (?4 IS NULL OR ?4 = (" FOLDED_REASON " IS NOT NULL)) "
+    "AND (?5 IS NULL OR ?5 = coalesce(" OWNER ", '-')) "
+    "AND (?6 = 0 OR c.onset >= ?6 OR " ENDED " >= ?6) "
+    "AND (?7 = 0 OR EXISTS (SELECT 1 " PAIRS "AND x.configuration = ?7) "
+    "  OR EXISTS (SELECT 1 " REQUEST_BUILDS "AND b.configuration = ?7)) "
+    "AND (?8 IS NULL OR EXISTS (SELECT 1 " PAIRS "AND +x.configuration IN "
+    "    (SELECT DISTINCT configuration FROM build WHERE project = ?1 AND group_name = ?8)) "
+    "  OR EXISTS (SELECT 1 " REQUEST_BUILDS "AND b.group_name = ?8)) "
+    "AND (?9 IS NULL OR ?9 = " NEWEST_TEST("package") " OR " HAS_TEST("package = ?9") ") "
+    "AND (?10 IS NULL OR " CONTAINS("c.id || ' ' || n.title || ' ' || c.fingerprint", "?10")
+    "  OR " CONTAINS("n.text", "?10") " OR " CONTAINS(NEWEST_TEST("name"), "?10")
+    "  OR " HAS_TEST(CONTAINS("name", "?10")) ") "
+    "ORDER BY " FOLDED_REASON " IS NOT NULL, c.state != 'active', "
+    "iif(c.state = 'active', 0, c.last_seen) DESC, " IS_NEW " DESC, "
+    "coalesce(" OWNER ", " ISSUE ") IS NOT NULL, c.flaky, c.failing DESC, c.onset DESC, c.id";
+/* clang-format on */
+
 json_t *
 fl_read_causes(const FlCall *call, GError **error)
 {
-    gint64 as_of = fl_read_as_of(call->store, call->project);
+    gint64 as_of = fl_store_get_newest_start(call->store, call->project);
     json_t *folded = json_object_get(call->params, "folded");
     g_autoptr(json_t) ids = fl_select_texts(
-        call->store,
-        "SELECT c.id FROM " CAUSES "WHERE c.project = ?1 AND ?3 IN ('all', c.state) "
-        "AND (?4 IS NULL OR ?4 = (" FOLDED_REASON " IS NOT NULL)) "
-        "AND (?5 IS NULL OR ?5 = coalesce(" OWNER ", '-')) "
-        "AND (?6 = 0 OR c.onset >= ?6 OR " ENDED " >= ?6) "
-        "AND (?7 = 0 OR EXISTS (SELECT 1 " PAIRS "AND x.configuration = ?7) "
-        "OR EXISTS (SELECT 1 " REQUEST_BUILDS "AND b.configuration = ?7)) "
-        "AND (?8 IS NULL OR EXISTS (SELECT 1 " PAIRS "AND +x.configuration IN "
-        "(SELECT DISTINCT configuration FROM build b WHERE project = ?1 AND group_name = ?8)) "
-        "OR EXISTS (SELECT 1 " REQUEST_BUILDS "AND b.group_name = ?8)) "
-        "AND (?9 IS NULL OR " HAS_TEST(
-            "package = ?9") " OR ?9 = (SELECT t.package "
-                            "FROM failure f JOIN test t ON t.id = f.test WHERE f.id = c.failure)) "
-                            "AND (?10 IS NULL OR " CONTAINS(
-                                "c.id || ' ' || n.title || ' ' || c.fingerprint || ' ' || "
-                                "coalesce(n.text, '')",
-                                "?10") " OR " HAS_TEST(CONTAINS("name",
-                                                                "?10")) ") "
-                                                                        "ORDER BY " FOLDED_REASON
-                                                                        " IS NOT NULL, c.state != "
-                                                                        "'active', "
-                                                                        "iif(c.state = 'active', "
-                                                                        "0, c.last_seen) "
-                                                                        "DESC, " IS_NEW " DESC, "
-                                                                        "coalesce(" OWNER ", " ISSUE
-                                                                        ") IS NOT NULL, c.flaky, "
-                                                                        "c.failing DESC, c.onset "
-                                                                        "DESC, c.id",
-        FL_INT(call->project), FL_INT(as_of), FL_TEXT(fl_call_get_string(call, "state")),
+        call->store, list_sql, FL_INT(call->project), FL_INT(as_of),
+        FL_TEXT(fl_call_get_string(call, "state")),
         folded != NULL ? FL_INT(json_is_true(folded)) : FL_NULL,
         FL_TEXT(fl_call_get_string(call, "owner")), FL_INT(fl_call_get_integer(call, "since")),
         FL_INT(fl_call_get_integer(call, "configuration")),
@@ -204,7 +205,7 @@ fl_read_cause_counts(FlStore *store, gint64 project)
         "(SELECT json_group_array(owner) FROM (SELECT DISTINCT " OWNER " AS owner FROM cause c "
         "WHERE c.project = ?1 AND owner IS NOT NULL ORDER BY 1)) AS 'owners:json' "
         "FROM " CAUSES "WHERE c.project = ?1 AND c.state = 'active'",
-        FL_INT(project), FL_INT(fl_read_as_of(store, project)));
+        FL_INT(project), FL_INT(fl_store_get_newest_start(store, project)));
 }
 
 gboolean

@@ -1,8 +1,8 @@
 /* What builds say of a cause. A cause may have thousands of tests, so a build that does not show
  * it is judged by the few that showed it most. */
 #include "schema/read/causes.h"
-#include "schema/read/projects.h"
 #include "schema/read/sql.h"
+#include "schema/tracks.h"
 
 #define WITNESSES 3
 #define PLACE_LIMIT 300
@@ -121,7 +121,7 @@ fl_read_grid(const FlCall *call, GError **error)
         until =
             fl_select_int(call->store, "SELECT min(last_seen + ?2, ?3) FROM cause WHERE id = ?1",
                           FL_TEXT(call->cause), FL_INT(MIN(days / 3, 7) * FL_DAY),
-                          FL_INT(fl_read_as_of(call->store, call->project)));
+                          FL_INT(fl_store_get_newest_start(call->store, call->project)));
 
     gint64 from = (until / FL_DAY - days + 1) * FL_DAY;
     g_autoptr(GHashTable) shown = count_shown(call, from, from + days * FL_DAY);

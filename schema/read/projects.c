@@ -5,6 +5,7 @@
 #include "schema/read/builds.h"
 #include "schema/read/causes.h"
 #include "schema/tasks.h"
+#include "schema/tracks.h"
 
 #define SUBJECT(key, from)                                                                         \
     "SELECT p.id AS project, p.name, p.public AS 'public:bool', " key " FROM " from
@@ -32,15 +33,6 @@ fl_read_subject(FlStore *store, const char *kind, const char *key)
             return fl_select_object(store, kinds[i][1], FL_TEXT(key));
     }
     g_return_val_if_reached(NULL);
-}
-
-gint64
-fl_read_as_of(FlStore *store, gint64 project)
-{
-    return fl_select_int(
-        store,
-        "SELECT start FROM build WHERE project = ?1 AND NOT voided ORDER BY start DESC LIMIT 1",
-        FL_INT(project));
 }
 
 static FlValue
@@ -131,7 +123,7 @@ fl_read_figures(FlStore *store)
 
     json_array_foreach (projects, i, project) {
         gint64 id = fl_json_get_integer(project, "id");
-        gint64 as_of = fl_read_as_of(store, id);
+        gint64 as_of = fl_store_get_newest_start(store, id);
         g_autoptr(json_t) missing = list_missing_builds(store, id, as_of);
 
         fl_json_set(project, "newest_build", json_integer(as_of));
@@ -143,7 +135,7 @@ fl_read_figures(FlStore *store)
 json_t *
 fl_read_overview(const FlCall *call, GError **error)
 {
-    gint64 as_of = fl_read_as_of(call->store, call->project);
+    gint64 as_of = fl_store_get_newest_start(call->store, call->project);
     json_t *overview = fl_select_object(
         call->store,
         "SELECT (SELECT name FROM project WHERE id = ?1) AS project, nullif(?2, 0) AS as_of, "

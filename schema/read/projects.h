@@ -7,9 +7,6 @@
  * none. */
 json_t *fl_read_subject(FlStore *store, const char *kind, const char *key);
 
-/* The start of the project's newest build, against which age is measured; 0 if it has none. */
-gint64 fl_read_as_of(FlStore *store, gint64 project);
-
 /* For each project {name, builds, newest_build, missing_builds, failing_sources, failures,
  * causes: {state: count}}. */
 json_t *fl_read_figures(FlStore *store);

@@ -99,6 +99,27 @@ fill_group(FlStore *store, json_t *group)
     }
 }
 
+/* clang-format off */
+static const char groups_sql[] =
+    "WITH hit AS ("
+    "  SELECT id AS cause, 0 AS ordinal, NULL AS repo, summary AS incident FROM cause "
+    "  WHERE ?2 = 'null' AND project = ?1 AND ?3 IN ('all', state) "
+    "  UNION ALL SELECT cause, ordinal, repo, i.json FROM ("
+    "    SELECT DISTINCT x.cause, x.ordinal, x.repo "
+    "    FROM json_each(?2) w CROSS JOIN " PROJECT_RANGE_COMMITS
+    "    WHERE x.hash >= w.value AND x.hash < w.value || 'g') "
+    "  JOIN incident i USING (cause, ordinal)) "
+    "SELECT json_remove(r.value, '$.commits', '$.merges', '$.reported') AS 'range:json', "
+    "min(json_extract(incident, '$.onset')) AS onset, cause, ordinal AS incident, "
+    "count(*) AS cause_count, "
+    "json_group_array(json_object('id', cause, 'ordinal', ordinal)) AS 'causes:json' "
+    "FROM hit, json_each(hit.incident, '$.ranges') r "
+    "WHERE coalesce(hit.repo = json_extract(r.value, '$.repo'), 1) "
+    "AND json_extract(r.value, '$.good') != json_extract(r.value, '$.bad') "
+    "GROUP BY json_extract(r.value, '$.repo', '$.good', '$.bad', '$.commit_count') "
+    "ORDER BY onset DESC, 1 LIMIT ?4 + 1 OFFSET ?5";
+/* clang-format on */
+
 json_t *
 fl_read_ranges(const FlCall *call, GError **error)
 {
@@ -110,27 +131,9 @@ fl_read_ranges(const FlCall *call, GError **error)
         return NULL;
 
     json_t *page = fl_call_make_page(
-        call,
-        fl_select_array(
-            call->store,
-            "WITH hit AS (SELECT id AS cause, 0 AS ordinal, NULL AS repo, summary AS incident "
-            "FROM cause WHERE ?2 = 'null' AND project = ?1 AND ?3 IN ('all', state) "
-            "UNION ALL SELECT cause, ordinal, repo, i.json FROM (SELECT DISTINCT x.cause, "
-            "x.ordinal, "
-            "x.repo FROM json_each(?2) w CROSS JOIN " PROJECT_RANGE_COMMITS
-            "WHERE x.hash >= w.value AND x.hash < w.value || 'g') "
-            "JOIN incident i USING (cause, ordinal)) "
-            "SELECT json_remove(r.value, '$.commits', '$.merges', '$.reported') AS 'range:json', "
-            "min(json_extract(incident, '$.onset')) AS onset, cause, ordinal AS incident, "
-            "count(*) AS cause_count, "
-            "json_group_array(json_object('id', cause, 'ordinal', ordinal)) AS 'causes:json' "
-            "FROM hit, json_each(hit.incident, '$.ranges') r "
-            "WHERE coalesce(hit.repo = json_extract(r.value, '$.repo'), 1) "
-            "AND json_extract(r.value, '$.good') != json_extract(r.value, '$.bad') "
-            "GROUP BY json_extract(r.value, '$.repo', '$.good', '$.bad', '$.commit_count') "
-            "ORDER BY onset DESC, 1 LIMIT ?4 + 1 OFFSET ?5",
-            FL_INT(call->project), FL_JSON(wanted), FL_TEXT(fl_call_get_string(call, "state")),
-            FL_INT(call->limit), FL_INT(call->cursor[0])));
+        call, fl_select_array(call->store, groups_sql, FL_INT(call->project), FL_JSON(wanted),
+                              FL_TEXT(fl_call_get_string(call, "state")), FL_INT(call->limit),
+                              FL_INT(call->cursor[0])));
 
     json_array_foreach (json_object_get(page, "items"), i, group)
         fill_group(call->store, group);

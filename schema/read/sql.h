@@ -14,7 +14,6 @@ G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_TEST == 3 && FL_PART_NOTES =
 
 /* The rest are about build b, failure f and finding n. */
 #define ON_BRANCH "b.pull_request IS NULL AND NOT b.voided"
-#define TEST_COUNT(b) "(" b ".passed + " b ".failed + " b ".not_run)"
 #define BUILD_NAME "b.id, b.site, b.name, b.stamp, b.start"
 #define RUN_COLUMNS                                                                                \
     "b.id AS build_id, b.configuration, b.site, b.name AS build, b.stamp, b.start, b.pull_request"
@@ -30,8 +29,6 @@ G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_TEST == 3 && FL_PART_NOTES =
     "FROM live_part p CROSS JOIN result r ON r.part = p.id AND r.test = " test                     \
     " WHERE p.build = b.id AND p.kind IN (3, 5) "
 #define WINNER "ORDER BY p.pulled, p.start DESC, p.hash DESC, r.status DESC LIMIT 1"
-
-#define CONTAINS(text, needle) "instr(lower(" text "), lower(" needle "))"
 
 /* The first column of every row, as an array of strings. */
 #define fl_select_texts(store, sql, ...) fl_select_texts_values(store, sql, FL_VALUES(__VA_ARGS__))

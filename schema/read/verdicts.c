@@ -44,18 +44,19 @@ fl_read_verdicts(const FlCall *call, GError **error)
 json_t *
 fl_read_culprits(FlStore *store, const char *cause)
 {
-    g_autoptr(FlQuery) q = fl_query(
-        store,
-        "SELECT said.repo, said.hash, k.subject, k.author, confirmed FROM (SELECT max(v.id) AS id, "
-        "v.project, json_extract(value, '$.repo') AS repo, json_extract(value, '$.commit') AS "
-        "hash, "
-        "json_extract(value, '$.confirmed') AS confirmed FROM verdict v "
-        "JOIN cause c ON c.id = v.cause WHERE v.cause = ?1 AND v.kind = 'culprit' "
-        "AND undone_time IS NULL AND NOT (c.regression AND c.onset > json_extract(value, "
-        "'$.last_seen')) GROUP BY hash) said "
-        "LEFT JOIN repo r ON (r.project, r.name) = (said.project, said.repo) "
-        "LEFT JOIN repo_commit k ON (k.repo, k.hash) = (r.id, said.hash) ORDER BY said.id",
-        FL_TEXT(cause));
+    g_autoptr(FlQuery) q =
+        fl_query(store,
+                 "SELECT said.repo, said.hash, k.subject, k.author, confirmed FROM ("
+                 "  SELECT max(v.id) AS id, v.project, json_extract(value, '$.repo') AS repo, "
+                 "  json_extract(value, '$.commit') AS hash, "
+                 "  json_extract(value, '$.confirmed') AS confirmed "
+                 "  FROM verdict v JOIN cause c ON c.id = v.cause "
+                 "  WHERE v.cause = ?1 AND v.kind = 'culprit' AND undone_time IS NULL "
+                 "  AND NOT (c.regression AND c.onset > json_extract(value, '$.last_seen')) "
+                 "  GROUP BY hash) said "
+                 "LEFT JOIN repo r ON (r.project, r.name) = (said.project, said.repo) "
+                 "LEFT JOIN repo_commit k ON (k.repo, k.hash) = (r.id, said.hash) ORDER BY said.id",
+                 FL_TEXT(cause));
     json_t *culprits = json_pack("{s:n, s:[]}", "culprit", "ruled_out");
 
     while (fl_query_next(q)) {
