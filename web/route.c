@@ -81,7 +81,6 @@ fl_route_find(FlRoute *self, const char *method, const char *path)
     g_autofree char *key = g_ascii_strdown(method, -1);
     const char *template = NULL;
     json_t *item = NULL;
-    guint scopes = 0;
 
     json_object_foreach (json_object_get(fl_document_get(), "paths"), template, item) {
         if (match_template(self, template, path)) {
@@ -93,9 +92,7 @@ fl_route_find(FlRoute *self, const char *method, const char *path)
     if (self->id == NULL)
         return FALSE;
     self->operation = json_object_get(self->item, key);
-    /* The scope itself is the highest of those it implies. */
-    if (fl_scopes_add(&scopes, fl_json_get_string(self->operation, "x-scope"), NULL))
-        self->scope = 1U << g_bit_nth_msf(scopes, -1);
+    self->scope = fl_scope_from_string(fl_json_get_string(self->operation, "x-scope"));
     return TRUE;
 }
 

@@ -13,26 +13,39 @@
 
 static const struct {
     const char *name;
-    guint scope;
-    guint implied;
+    FlScope scope;
 } known_scopes[] = {
-    {"read", FL_SCOPE_READ, 0},
-    {"submit", FL_SCOPE_SUBMIT, 0},
-    {"triage", FL_SCOPE_TRIAGE, FL_SCOPE_READ},
-    {"admin", FL_SCOPE_ADMIN, FL_SCOPE_READ | FL_SCOPE_SUBMIT | FL_SCOPE_TRIAGE},
+    {"read", FL_SCOPE_READ},
+    {"submit", FL_SCOPE_SUBMIT},
+    {"triage", FL_SCOPE_TRIAGE},
+    {"admin", FL_SCOPE_ADMIN},
 };
+
+FlScope
+fl_scope_from_string(const char *name)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(known_scopes); i++) {
+        if (g_ascii_strcasecmp(name, known_scopes[i].name) == 0)
+            return known_scopes[i].scope;
+    }
+    return FL_SCOPE_NONE;
+}
 
 gboolean
 fl_scopes_add(guint *scopes, const char *name, GError **error)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(known_scopes); i++) {
-        if (g_ascii_strcasecmp(name, known_scopes[i].name) == 0) {
-            *scopes |= known_scopes[i].scope | known_scopes[i].implied;
-            return TRUE;
-        }
-    }
-    return fl_fail(error, FL_ERROR_USAGE,
-                   "there is no scope \"%s\": choose from read, submit, triage and admin", name);
+    FlScope scope = fl_scope_from_string(name);
+
+    if (scope == FL_SCOPE_NONE)
+        return fl_fail(error, FL_ERROR_USAGE,
+                       "there is no scope \"%s\": choose from read, submit, triage and admin",
+                       name);
+    *scopes |= scope;
+    if (*scopes & FL_SCOPE_ADMIN)
+        *scopes |= FL_SCOPE_SUBMIT | FL_SCOPE_TRIAGE;
+    if (*scopes & FL_SCOPE_TRIAGE)
+        *scopes |= FL_SCOPE_READ;
+    return TRUE;
 }
 
 json_t *

@@ -12,6 +12,9 @@ typedef enum {
     FL_SCOPE_ADMIN = 8,
 } FlScope;
 
+/* In any letter case. FL_SCOPE_NONE for any other NAME. */
+FlScope fl_scope_from_string(const char *name);
+
 /* Adds the scope NAME, and those it implies, to SCOPES. */
 gboolean fl_scopes_add(guint *scopes, const char *name, GError **error);
 /* An array of their names. */

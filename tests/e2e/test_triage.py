@@ -96,7 +96,8 @@ def test_a_culprit_is_confirmed_or_ruled_out(desk):
     _, x, y = desk.commits
     desk.decide(kind="culprit", commit=y[:8], confirmed=False)
     desk.decide(kind="culprit", commit=x[:8])
-    assert desk.cause["triage"]["culprit"]["subject"] == "Change x"    for incident in (desk.cause["incident"], desk.cause["incidents"][0]):
+    assert desk.cause["triage"]["culprit"]["subject"] == "Change x"
+    for incident in (desk.cause["incident"], desk.cause["incidents"][0]):
         assert [suspect["commit"] for suspect in incident["suspects"]] == [x]
     assert [c["verdict"] for c in desk.daemon.items(f"/causes/{desk.id}/commits")] == [
         "ruled-out", "confirmed"]
