@@ -104,7 +104,9 @@ export function table(label, items, key, columns) {
     h(
       'tr',
       { key: key(item), 'data-row': true },
-      columns.map(([, cell, kind]) => h('td', { class: kind }, cell(item))),
+      columns.map(([title, cell, kind]) =>
+        h('td', { class: kind, 'data-title': title }, cell(item)),
+      ),
     );
   return h(
     'div.scroller',

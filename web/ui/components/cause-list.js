@@ -32,7 +32,7 @@ export function sparkline(days) {
 }
 
 /** @param {import('./icons.js').IconName} symbol @param {Child} first @param {Child} second */
-const twoLines = (symbol, first, second) => [
+const summarise = (symbol, first, second) => [
   icon(symbol),
   h('div', h('div.origin-main', first), h('div.muted.small', second)),
 ];
@@ -49,38 +49,37 @@ function rangeSummary({ ranges }) {
   ]);
 }
 
-/** What set it off, in two lines. @param {CauseRow} cause */
-function origin({ incident, triage: { culprit } }) {
+/** What set it off, in a few words. @param {CauseRow} cause @param {boolean} underRange */
+function origin({ incident, triage: { culprit } }, underRange) {
   if (culprit) {
     const name = culprit.subject ?? shortHash(culprit.commit);
-    return twoLines(
+    return summarise(
       'commit',
       name,
       joined(['Confirmed', culprit.author, h('code', shortHash(culprit.commit))]),
     );
   }
-  if (!incident) return twoLines('merge', 'Not seen on the branch', null);
+  if (!incident) return summarise('merge', 'Not seen on the branch', null);
 
   const { changes, suspects } = incident;
   if (incident.origin === 'configuration' || incident.origin === 'environment') {
-    if (changes.length === 0) return twoLines('server', 'The environment', 'No commit is to blame');
+    if (changes.length === 0)
+      return summarise('server', 'The environment', 'No commit is to blame');
     const what =
       incident.origin === 'configuration' ? 'A build option changed' : 'The environment changed';
     const more = changes.length > 1 && `${changes.length - 1} more`;
-    return twoLines('setting', h('code', changeText(changes[0])), joined([what, more]));
+    return summarise('setting', h('code', changeText(changes[0])), joined([what, more]));
   }
+  const range = !underRange && rangeSummary(incident);
   if (incident.clear_suspect && suspects.length > 0) {
     const { subject, author } = suspects[0];
     const who = h('div.clip', joined(['Top suspect', author && h('span.author', author)]));
-    return twoLines('commit', h('span.clip', { title: subject }, subject), [
-      who,
-      rangeSummary(incident),
-    ]);
+    return summarise('commit', h('span.clip', { title: subject }, subject), [who, range]);
   }
   const words = incident.origin === 'commit' ? 'No clear suspect' : 'Origin not known';
   const [guess] = incident.origin === 'commit' ? worthNaming(suspects, false) : [];
   const perhaps = guess && h('div.clip', { title: guess.subject }, `Perhaps “${guess.subject}”`);
-  return twoLines('question', words, [perhaps, rangeSummary(incident)]);
+  return summarise('question', words, [perhaps, range]);
 }
 
 /** @param {CauseRow} cause */
@@ -125,8 +124,8 @@ function standing(cause) {
   ];
 }
 
-/** @param {CauseRow} cause @param {boolean} withOrigin */
-const row = (cause, withOrigin) =>
+/** @param {CauseRow} cause @param {boolean} underRange */
+const row = (cause, underRange) =>
   h(
     'li.cause',
     {
@@ -144,20 +143,19 @@ const row = (cause, withOrigin) =>
         count(cause.configuration_count, 'config'),
       ),
     ),
-    withOrigin && h('div.cause-origin', origin(cause)),
+    h('div.cause-origin', origin(cause, underRange)),
     h('div.cause-standing', standing(cause)),
   );
 
-/** @param {CauseRow[]} causes @param {{withOrigin?: boolean}} [options] */
-export function causeList(causes, { withOrigin = true } = {}) {
+/** @param {CauseRow[]} causes @param {{underRange?: boolean}} [options] */
+export function causeList(causes, { underRange = false } = {}) {
   const titles = ['Cause', 'Last 14 days', 'Set off by', 'State'].map((title) => h('span', title));
   return h(
     'div.causes',
-    { class: !withOrigin && 'without-origin' },
-    withOrigin && h('div.cause.titles.wide-only', { 'aria-hidden': 'true' }, titles),
+    !underRange && h('div.cause.titles.wide-only', { 'aria-hidden': 'true' }, titles),
     h(
       'ul.rows',
-      causes.map((cause) => row(cause, withOrigin)),
+      causes.map((cause) => row(cause, underRange)),
     ),
   );
 }

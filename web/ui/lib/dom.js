@@ -58,7 +58,10 @@ function nameChildren(child, list = '', index = 0, named = new Map()) {
 /** @param {Element} element @param {string} name @param {unknown} value */
 function setProp(element, name, value) {
   if (name.startsWith('on')) {
-    Reflect.set(element, name, value ?? null);
+    // The listener's result is dropped, since false would cancel the event.
+    const listener =
+      typeof value === 'function' ? (/** @type {Event} */ event) => void value(event) : null;
+    Reflect.set(element, name, listener);
   } else if (name === 'style') {
     // Through the object model, which the Content-Security-Policy allows, unlike the attribute.
     const { style } = /** @type {HTMLElement} */ (element);

@@ -14,6 +14,8 @@ import { parameter, to } from '../lib/router.js';
 /** @import {Overview, Page} from '../lib/types.js' */
 
 const ROWS = 25;
+/** Longer than a weekend without builds. */
+const SILENCE = 3 * DAY;
 
 /** @param {Overview} overview @param {number} asOf */
 function headline(overview, asOf) {
@@ -29,6 +31,8 @@ function headline(overview, asOf) {
       : [`${count(failures, 'failure')}, ${count(causes, 'cause')}, `, news];
   const lead = joined([
     ['Newest build ', exactly(asOf)],
+    now() - asOf > SILENCE &&
+      h('strong.warn', `no build for ${count(Math.floor((now() - asOf) / DAY), 'day')}`),
     count(overview.configurations, 'configuration'),
     fixed > 0 &&
       h('a', { href: to.project(project, '', { state: 'fixed' }) }, `${number(fixed)} just fixed`),

@@ -17,7 +17,7 @@ import { h } from '../lib/dom.js';
 import { capital, count, number } from '../lib/format.js';
 import { parameter, to } from '../lib/router.js';
 
-/** @import {Commit, Item, Page} from '../lib/types.js' */
+/** @import {Commit, Item, Page, Suspect} from '../lib/types.js' */
 /** @typedef {{commit?: string, pull_request?: string}} Sought */
 
 /**
@@ -42,6 +42,8 @@ function rangeCard(group, query) {
   const { range, cause, incident, causes, cause_count: total, clear_suspect: clear } = group;
   const key = `${range.repo} ${range.good} ${range.bad} ${cause} ${incident}`;
   const suspects = worthNaming(group.suspects, clear).slice(0, clear ? 1 : undefined);
+  const brief = (/** @type {Suspect} */ suspect) =>
+    suspectItem({ ...suspect, reasons: suspect.reasons.slice(0, 2) }, clear);
   const sought = (/** @type {Commit} */ { commit, pull_request: request }) =>
     query.commit ? commit.startsWith(query.commit) : String(request) === query.pull_request;
   const commits = () => commitList({ cause, incident, repo: range.repo }, { sought });
@@ -55,25 +57,17 @@ function rangeCard(group, query) {
       h('span.muted', `${rangeSize(range)} · ${count(total, 'cause')}`),
       h('span.muted.small.push', 'began ', when(group.onset)),
     ),
-    h('div.part', causeList(causes, { withOrigin: false })),
+    h('div.part', causeList(causes, { underRange: true })),
     total > causes.length && h('p.padded.part.muted', `And ${number(total - causes.length)} more.`),
     range.problem && h('p.padded.part.warn.small', capital(range.problem)),
-    suspects.length > 0 &&
-      h(
-        'ol.rows.part',
-        suspects.map((suspect) => suspectItem(suspect, clear)),
-      ),
+    suspects.length > 0 && [
+      h('h3.part.list-label', clear ? 'Suspect' : 'Suspects, none of them clear'),
+      h('ol.rows', suspects.map(brief)),
+    ],
     range.commit_count > 0 &&
       h(
         'div.padded.part',
-        fold(
-          key,
-          [
-            `All ${count(range.commit_count, 'commit')}`,
-            !clear && h('span.muted', ' · no clear suspect'),
-          ],
-          commits,
-        ),
+        fold(key, `The ${count(range.commit_count, 'commit')} of the range`, commits),
       ),
   );
 }

@@ -81,7 +81,6 @@ function trialResult(project, trial) {
   const { matched, searched, complete, causes, matches } = trial;
   const logs = (/** @type {number} */ n) => h('span.muted', ` · ${count(n, 'log')}`);
   const effect = facts([
-    ,
     [
       'Today in',
       causes.map(({ id, title, logs: n }) =>

@@ -72,7 +72,7 @@ const repoItem = ({ name, url, problem }) =>
 /** @param {Item<'/projects/{project}/configurations'>} configuration */
 function arrival({ stale, missing }) {
   if (stale) return badge('muted', 'clock', 'Stopped');
-  return missing ? badge('warn', 'warning', 'Overdue') : badge('good', 'check', 'Reporting');
+  return missing ? badge('warn', 'warning', 'Overdue') : badge('good', 'check', 'In step');
 }
 
 /** @param {string} project */
@@ -97,7 +97,7 @@ function configurationSection(project) {
   const list = loadList('/projects/{project}/configurations', { project, limit: 50 });
   return section(
     'Configurations',
-    null,
+    h('span.muted.small', 'Judged against the project’s newest build'),
     h('div.card', listed(list, show, h('p.padded.muted', 'None yet.'))),
   );
 }

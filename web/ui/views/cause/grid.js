@@ -1,7 +1,7 @@
 // Configurations by days. Each outcome has its own shape as well as its own colour.
 import { section } from '../../components/basics.js';
 import { icon } from '../../components/icons.js';
-import { configurationText, onSite } from '../../components/labels.js';
+import { onSite } from '../../components/labels.js';
 import { listed } from '../../components/states.js';
 import { load, loadList } from '../../lib/data.js';
 import { h } from '../../lib/dom.js';
@@ -65,11 +65,7 @@ function grid(rows, days, onset) {
     h(
       'tr',
       { key: each.configuration },
-      h(
-        'th',
-        { scope: 'row', title: configurationText(each) },
-        h('span.clip', each.name, onSite(each.site)),
-      ),
+      h('th', { scope: 'row' }, each.name, onSite(each.site)),
       each.cells.map((result, i) => h('td', { class: isOnset(i) && 'onset' }, cell(result, i))),
     );
   const corner = h('th', { scope: 'col' }, h('span.unseen', 'Configuration'));
