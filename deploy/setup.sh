@@ -32,6 +32,7 @@ TEST_PACKAGES=(
     chromium-driver:program:chromedriver
     cmake:program:ctest
     curl:program:curl
+    gdb:program:gdb
     npm:program:npm
     openssl:program:openssl
     python3-aiosmtpd:module:aiosmtpd
