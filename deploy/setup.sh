@@ -28,11 +28,13 @@ BUILD_PACKAGES=(
 # Not in every release, nor for every architecture. The build does without it.
 OPTIONAL_PACKAGES=(libvectorscan-dev:library:libhs)
 TEST_PACKAGES=(
+    build-essential:program:c++
     build-essential:program:make
     chromium-driver:program:chromedriver
     cmake:program:ctest
     curl:program:curl
     gdb:program:gdb
+    libgtest-dev:library:gtest
     npm:program:npm
     openssl:program:openssl
     python3-aiosmtpd:module:aiosmtpd

@@ -183,3 +183,30 @@ void(g_once_init_leave)(volatile void *location, gsize result)
     __tsan_release((void *)location);
     REAL(g_once_init_leave)(location, result);
 }
+
+typedef struct {
+    GOnce *once;
+    GThreadFunc function;
+    gpointer data;
+} Once;
+
+/* g_once() reads the status atomically in our own code, and comes here only until it is ready. */
+static gpointer
+run_once(gpointer data)
+{
+    const Once *call = data;
+    gpointer result = call->function(call->data);
+
+    __tsan_release((void *)&call->once->status);
+    return result;
+}
+
+gpointer
+g_once_impl(GOnce *once, GThreadFunc func, gpointer arg)
+{
+    static void *real;
+    gpointer result = REAL(g_once_impl)(once, run_once, &(Once){once, func, arg});
+
+    __tsan_acquire((void *)&once->status);
+    return result;
+}
