@@ -9,22 +9,20 @@
 #define SHORT_HASH 12
 
 /* Each '$' in FORMAT stands for the next argument, a text that is set as code. NULL is "none". */
+#define add(out, format, ...)                                                                      \
+    add_texts(out, format, (const char *const[]){__VA_ARGS__ __VA_OPT__(, ) NULL})
+
 static void
-add(GString *out, const char *format, ...)
+add_texts(GString *out, const char *format, const char *const *texts)
 {
-    va_list texts;
-
-    va_start(texts, format);
     for (const char *c = format; *c != '\0'; c++) {
-        if (*c == '$') {
-            const char *text = va_arg(texts, const char *);
-
-            fl_markdown_add_code(out, text != NULL ? text : "none");
-        } else {
+        if (*c != '$') {
             g_string_append_c(out, *c);
+            continue;
         }
+        fl_markdown_add_code(out, *texts != NULL ? *texts : "none");
+        texts++;
     }
-    va_end(texts);
 }
 
 static char *
