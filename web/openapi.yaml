@@ -841,7 +841,7 @@ paths:
   /api/v1/projects/{project}/search:
     get:
       operationId: search
-      summary: Failure logs that hold some words in a row, most recently stored first.
+      summary: Failure logs that hold some words in a row. Each 500 of them come newest first.
       x-scope: read
       parameters: [*project, *needle, *cursor, *limit]
       responses:

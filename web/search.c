@@ -8,6 +8,7 @@
 #include "web/answers.h"
 #include "web/lines.h"
 
+#define SEARCH_BATCH 500
 #define TRIAL_LOGS 2000
 #define TRIAL_SECONDS 3
 #define TRIAL_SAMPLES 20
@@ -46,6 +47,30 @@ find_phrase(const GRegex *phrase, GBytes *log)
     return fl_lines_dup_json(&lines);
 }
 
+/* The index knows nothing of time, so matches are put in order a batch at a time. The cursor is a
+ * place in the batch, and the id that the batch lies below. */
+static json_t *
+find_logs(const FlCall *call, const char *words)
+{
+    gint64 ceiling = call->cursor[1] > 0 ? call->cursor[1] : G_MAXINT64 / 2;
+    g_autoptr(json_t) logs = fl_read_logs(call->store, call->project, words, ceiling, SEARCH_BATCH);
+    json_t *page = fl_call_cut_page(call, logs);
+    json_t *log = NULL;
+    gsize i = 0;
+
+    json_object_del(page, "total");
+    if (fl_json_get(page, "next") != NULL) {
+        fl_json_set(page, "next",
+                    json_sprintf("%s.%" G_GINT64_FORMAT, fl_json_get_string(page, "next"),
+                                 call->cursor[1]));
+    } else if (json_array_size(logs) == SEARCH_BATCH) {
+        json_array_foreach (logs, i, log)
+            ceiling = MIN(ceiling, fl_json_get_integer(log, "log"));
+        fl_json_set(page, "next", json_sprintf("0.%" G_GINT64_FORMAT, ceiling));
+    }
+    return page;
+}
+
 json_t *
 fl_answer_search(const FlCall *call, GError **error)
 {
@@ -57,8 +82,7 @@ fl_answer_search(const FlCall *call, GError **error)
         return NULL;
     }
 
-    json_t *page = fl_call_make_page(call, fl_read_logs(call->store, call->project, words,
-                                                        fl_call_get_ceiling(call, 0), call->limit));
+    json_t *page = find_logs(call, words);
     json_t *items = json_object_get(page, "items");
     json_t *item = NULL;
     gsize i = 0;
@@ -104,7 +128,8 @@ fl_answer_trial(const FlCall *call, GError **error)
         return NULL;
 
     gint64 deadline = g_get_monotonic_time() + TRIAL_SECONDS * G_TIME_SPAN_SECOND;
-    g_autoptr(json_t) logs = fl_read_logs(call->store, call->project, NULL, G_MAXINT64, TRIAL_LOGS);
+    g_autoptr(json_t) logs =
+        fl_read_logs(call->store, call->project, NULL, G_MAXINT64, TRIAL_LOGS + 1);
     g_autoptr(json_t) trial = json_pack("{s:i, s:[], s:[]}", "matched", 0, "causes", "matches");
     g_autoptr(json_t) causes = json_object();
     gsize searched = 0;

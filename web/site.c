@@ -16,7 +16,7 @@ read_listener(FlSite *self, const char *listen, GError **error)
         !g_uri_split_network(url, 0, NULL, &self->host, &port, NULL) || port < 0 ||
         *self->host == '\0')
         return fl_fail(error, FL_ERROR_USAGE,
-                       "cannot listen on \"%s\": give HOST:PORT, such as 127.0.0.1:8080", listen);
+                       "cannot listen on \"%s\": give HOST:PORT, such as 127.0.0.1:8470", listen);
 
     g_autofree char *service = g_strdup_printf("%d", port);
     int code = getaddrinfo(g_str_equal(self->host, "localhost") ? "127.0.0.1" : self->host, service,

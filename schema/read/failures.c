@@ -183,20 +183,29 @@ fl_read_passing_seconds(FlStore *store, gint64 failure)
     return times;
 }
 
-#define LOGS(table, condition)                                                                     \
-    "SELECT (SELECT f.id FROM failure f INDEXED BY failure_by_log " FAILURE_JOINS                  \
-    "WHERE f.log = l.rowid AND b.project = ?1 ORDER BY f.id DESC LIMIT 1) AS failure, "            \
-    "CAST(l.rowid AS TEXT) AS cursor FROM " table " l WHERE " condition                            \
-    " AND l.rowid < ?3 AND failure IS NOT NULL ORDER BY l.rowid DESC LIMIT ?4 + 1"
+/* One log may be that of a great many failures. They were stored in or against the order of time,
+ * so the newest is looked for at both ends. */
+#define END_OF_LOG(order)                                                                          \
+    "SELECT * FROM (SELECT f.id, b.start FROM failure f INDEXED BY failure_by_log " FAILURE_JOINS  \
+    "WHERE f.log = l.rowid AND b.project = ?1 ORDER BY f.id " order " LIMIT 8) "
+#define BOTH_ENDS END_OF_LOG("ASC") "UNION ALL " END_OF_LOG("DESC")
+#define LOGS(source)                                                                               \
+    "WITH hit AS MATERIALIZED (SELECT l.rowid AS log, "                                            \
+    "(SELECT id FROM (" BOTH_ENDS ") ORDER BY start DESC, id LIMIT 1) AS failure FROM " source     \
+    " AND l.rowid < ?3 AND EXISTS (SELECT 1 FROM failure f INDEXED BY "                            \
+    "failure_by_log " FAILURE_JOINS                                                                \
+    "WHERE f.log = l.rowid AND b.project = ?1) ORDER BY l.rowid DESC LIMIT ?4) "                   \
+    "SELECT hit.log, failure FROM hit CROSS JOIN failure f ON f.id = failure " FAILURE_JOINS       \
+    "ORDER BY b.start DESC, f.id"
 
 json_t *
 fl_read_logs(FlStore *store, gint64 project, const char *phrase, gint64 before, gint64 limit)
 {
+    static const char matching[] = LOGS("log_search l WHERE l.text MATCH '\"' || ?2 || '\"'");
+    static const char all[] = LOGS("log l WHERE ?2 IS NULL");
     /* Within quotes nothing is FTS5's syntax. */
     g_autofree char *words = phrase != NULL ? g_strdelimit(g_strdup(phrase), "\"", ' ') : NULL;
 
-    return fl_select_array(store,
-                           phrase != NULL ? LOGS("log_search", "l.text MATCH '\"' || ?2 || '\"'")
-                                          : LOGS("log", "?2 IS NULL"),
-                           FL_INT(project), FL_TEXT(words), FL_INT(before), FL_INT(limit));
+    return fl_select_array(store, phrase != NULL ? matching : all, FL_INT(project), FL_TEXT(words),
+                           FL_INT(before), FL_INT(limit));
 }

@@ -18,8 +18,8 @@ GBytes *fl_read_log(FlStore *store, gint64 failure, gboolean passing);
 /* The run times (double) of the test's last passes before a failure, oldest first. */
 GArray *fl_read_passing_seconds(FlStore *store, gint64 failure);
 
-/* Up to LIMIT + 1 of the project's failure logs below the id BEFORE, most recently stored first:
- * [{failure: its newest, cursor}]. With PHRASE, those that hold its words in a row. */
+/* The LIMIT most recently stored of the project's failure logs below the id BEFORE, as
+ * [{log, failure: its newest}], newest failure first. With PHRASE, of those that hold its words. */
 json_t *fl_read_logs(FlStore *store, gint64 project, const char *phrase, gint64 before,
                      gint64 limit);
 

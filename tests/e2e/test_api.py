@@ -325,3 +325,14 @@ def test_the_scope_names_the_one_node_that_fails(serve):
     builds = [Build("b", night, {"t": BOUNDS if night % 3 == 0 else None},
                     attributes={"Hostname": f"node{night % 3}"}) for night in range(10)]
     assert "only on node node0" in serve().submit("P", *builds).causes("P")[0]["scope"][0]
+
+
+def test_search_gives_the_newest_first_and_reaches_every_match(serve):
+    def build(night, count):
+        return Build("b", night, {f"t{n}": f"step {night}.{n}\n{BOUNDS}" for n in range(count)})
+
+    daemon = serve().submit("P", build(2, 1), build(0, 1), build(1, 1))
+    starts = [hit["start"] for hit in daemon.items("/projects/P/search", q="bounds")]
+    assert starts == [EPOCH + night * DAY for night in (2, 1, 0)]
+    hits = daemon.submit("P", build(3, 520)).items("/projects/P/search", q="bounds", limit=300)
+    assert len({hit["id"] for hit in hits}) == len(hits) == 523
