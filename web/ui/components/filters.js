@@ -37,9 +37,8 @@ export function textFilter(name, label, props = {}) {
 /**
  * @param {string} name @param {string} unset What no choice is called.
  * @param {(string | [string, string])[]} choices Values, or values with their words.
- * @param {import('../lib/dom.js').Props} [props]
  */
-export function choiceFilter(name, unset, choices, props = {}) {
+export function choiceFilter(name, unset, choices) {
   const value = parameter(name);
   const options = choices.map((choice) => (Array.isArray(choice) ? choice : [choice, choice]));
   // An old link may name a value that is no longer offered; it still filters, so it must show.
@@ -48,7 +47,7 @@ export function choiceFilter(name, unset, choices, props = {}) {
     setParameters({ [name]: target.value });
   return h(
     'select',
-    { name, value, onchange, 'aria-label': `Filter by ${name}`, class: value && 'set', ...props },
+    { name, value, onchange, 'aria-label': `Filter by ${name}`, class: value && 'set' },
     [['', unset], ...options].map(([each, words]) => h('option', { value: each }, words)),
   );
 }

@@ -14,7 +14,7 @@ import { signInForm } from './session.js';
 const loading = () =>
   h('div.loading', { role: 'status' }, h('span.unseen', 'Loading'), h('i'), h('i'), h('i'), h('i'));
 
-const retry = () => h('button.button', { onclick: () => refresh() }, 'Try again');
+const retry = () => h('button.button', { type: 'button', onclick: () => refresh() }, 'Try again');
 
 /** In place of a part of a page. @param {ApiError} [error] None while it loads. */
 export const placeholder = (error) =>
@@ -60,6 +60,7 @@ export function listed({ data, error, total, more, growing }, show, nothing) {
   return [
     show(data),
     error && placeholder(error),
-    (more || growing) && h('div.more.part', h('button.button.quiet', { onclick: more }, words)),
+    (more || growing) &&
+      h('div.more.part', h('button.button.quiet', { type: 'button', onclick: more }, words)),
   ];
 }

@@ -47,14 +47,14 @@ async function update(url, entry) {
 /**
  * @template {Route} R
  * @param {R} route @param {Params<R>} params
- * @param {{lasting?: boolean}} [options] A lasting reply is not refreshed.
+ * @param {{lasting?: boolean}} [options] A lasting reply is not refreshed while it is shown.
  * @returns {Loaded<Reply<R>>}
  */
 export function load(route, params, { lasting = false } = {}) {
   const url = address(route, params);
   const entry = entries.get(url) ?? { drawing: -Infinity, lasting };
   const wasShown = entry.drawing >= currentDrawing() - 1;
-  if (!wasShown && !(lasting && entry.data)) update(url, entry);
+  if (!wasShown) update(url, entry);
   Object.assign(entry, { drawing: currentDrawing(), lasting });
 
   entries.delete(url);

@@ -102,7 +102,7 @@ function verdictOnRequest({ standings, untested, outage, classified, voided, tes
   if (!classified || voided) return null;
   const { new: fresh = 0, ...others } = standings;
   const known = Object.values(others).reduce((sum, n) => sum + n, 0);
-  const rest = known > 0 && ` ${count(known, 'cause is', 'causes are')} not of its making.`;
+  const rest = known > 0 && ` ${count(known, 'cause below is', 'causes below are')} not new.`;
   if (fresh > 0)
     return notice(
       'bad',

@@ -14,10 +14,11 @@ import { projectPage } from '../components/project-page.js';
 import { listed } from '../components/states.js';
 import { loadList, steady } from '../lib/data.js';
 import { h } from '../lib/dom.js';
-import { capital, count, number } from '../lib/format.js';
+import { capital, count } from '../lib/format.js';
 import { parameter, to } from '../lib/router.js';
 
-/** @import {Commit, Item, Page, Suspect} from '../lib/types.js' */
+/** @import {Commit, Item, Page} from '../lib/types.js' */
+/** @typedef {Item<'/projects/{project}/ranges'>} Group */
 /** @typedef {{commit?: string, pull_request?: string}} Sought */
 
 /**
@@ -37,16 +38,26 @@ function understand(text) {
   return /^[0-9a-f]{4,64}$/i.test(text) ? { commit: text.toLowerCase() } : null;
 }
 
-/** @param {Item<'/projects/{project}/ranges'>} group @param {Sought} query */
-function rangeCard(group, query) {
-  const { range, cause, incident, causes, cause_count: total, clear_suspect: clear } = group;
-  const key = `${range.repo} ${range.good} ${range.bad} ${cause} ${incident}`;
-  const suspects = worthNaming(group.suspects, clear).slice(0, clear ? 1 : undefined);
-  const brief = (/** @type {Suspect} */ suspect) =>
-    suspectItem({ ...suspect, reasons: suspect.reasons.slice(0, 2) }, clear);
+/** @param {Group} group @param {Sought} query */
+function suspectsAndCommits({ range, cause, incident, suspects, clear_suspect: clear }, query) {
+  const items = worthNaming(suspects, clear).map((suspect, i) =>
+    suspectItem(suspect, clear && i === 0),
+  );
   const sought = (/** @type {Commit} */ { commit, pull_request: request }) =>
     query.commit ? commit.startsWith(query.commit) : String(request) === query.pull_request;
-  const commits = () => commitList({ cause, incident, repo: range.repo }, { sought });
+  return h(
+    'div.stack',
+    items.length > 0 && [h('h3.muted.small', 'Suspects'), h('ol.card.rows', items)],
+    h('h3.muted.small', 'Commits'),
+    commitList({ cause, incident, repo: range.repo }, { sought }),
+  );
+}
+
+/** @param {Group} group @param {Sought} query */
+function rangeCard(group, query) {
+  const { range, cause, incident, causes, cause_count: total } = group;
+  const key = `${range.repo} ${range.good} ${range.bad} ${cause} ${incident}`;
+  const summary = `Suspects and ${count(range.commit_count, 'commit')}`;
   return h(
     'section.card',
     { key },
@@ -58,16 +69,13 @@ function rangeCard(group, query) {
       h('span.muted.small.push', 'began ', when(group.onset)),
     ),
     h('div.part', causeList(causes, { underRange: true })),
-    total > causes.length && h('p.padded.part.muted', `And ${number(total - causes.length)} more.`),
+    total > causes.length &&
+      h('p.padded.part.muted', `And ${count(total - causes.length, 'more cause')}.`),
     range.problem && h('p.padded.part.warn.small', capital(range.problem)),
-    suspects.length > 0 && [
-      h('h3.part.list-label', clear ? 'Suspect' : 'Suspects, none of them clear'),
-      h('ol.rows', suspects.map(brief)),
-    ],
     range.commit_count > 0 &&
       h(
         'div.padded.part',
-        fold(key, `The ${count(range.commit_count, 'commit')} of the range`, commits),
+        fold(key, summary, () => suspectsAndCommits(group, query)),
       ),
   );
 }
