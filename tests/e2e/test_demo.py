@@ -4,6 +4,12 @@ import subprocess
 from support import BINARY, Daemon, wait_until
 from support.program import environment
 
+CULPRITS = {"kokkos-view-bounds": "Size the ghost list by owned cells only",
+            "cuda-ipc-get-mem-handle": "Send import buffers straight from CUDA memory",
+            "exit-handler-segfault": "Keep the timer registry in a static"}
+CHANGES = {"ucx-rcache-assertion": ("environment", "openmpi"),
+           "kokkos-team-size": ("configuration", "Sample_ENABLE_TEAM_CHECKS")}
+
 
 def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind(tmp_path):
     demo = Daemon(None, command="demo", env={"TMPDIR": tmp_path}, cwd=tmp_path)
@@ -15,15 +21,12 @@ def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind
     assert list(tmp_path.iterdir()) == []
 
     by_rule = {cause["rule"]: cause for cause in causes}
-    for rule, culprit in {"kokkos-view-bounds": "Size the ghost list by owned cells only",
-                          "cuda-ipc-get-mem-handle": "Send import buffers straight from CUDA memory",
-                          "exit-handler-segfault": "Keep the timer registry in a static"}.items():
+    for rule, culprit in CULPRITS.items():
         [incident] = by_rule[rule]["incidents"]
         assert incident["origin"] == "commit"
         assert incident["suspects"][0]["subject"] == culprit
         assert incident["suspects"][0]["commit"] in incident["ranges"][0]["commits"]
-    for rule, origin, change in [("ucx-rcache-assertion", "environment", "openmpi"),
-                                 ("kokkos-team-size", "configuration", "Sample_ENABLE_TEAM_CHECKS")]:
+    for rule, (origin, change) in CHANGES.items():
         [incident] = by_rule[rule]["incidents"]
         assert (incident["origin"], incident["changes"][0]["name"]) == (origin, change)
         assert incident["ranges"][0]["commits"]

@@ -49,8 +49,8 @@ def require(tmp_path):
             (tmp_path / name).write_text(f"#!/bin/sh\n{body}\n")
             (tmp_path / name).chmod(0o755)
         (tmp_path / "calls").touch()
-        done = run(shutil.which("bash"), "-euc", '. deploy/setup.sh; require_packages "$@"', "setup",
-                   *entries, cwd=ROOT, env={"PATH": str(tmp_path)})
+        done = run(shutil.which("bash"), "-euc", '. deploy/setup.sh; require_packages "$@"',
+                   "setup", *entries, cwd=ROOT, env={"PATH": str(tmp_path)})
         return done, (tmp_path / "calls").read_text().splitlines()
 
     return call
