@@ -191,7 +191,10 @@ def test_filters_and_look_ups_have_addresses(project, page):
     page.click("summary", "Suspects and 3 commits")
     assert "Widen the halo" in page.find(".commit", "Your search").text
 
-    page.open(f"{project.daemon.url}/projects/P/search?q=out+of+bounds")
+    page.click("li.cause a")
+    page.click("a", "Seen before?")
+    assert "[12]" not in page.value("[name=q]")
+    page.open(page.url)
     page.click("[data-row] a")
     page.find(".log .evidence", BOUNDS)
     page.click("a", "History of this test")

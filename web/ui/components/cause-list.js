@@ -3,7 +3,7 @@ import { h } from '../lib/dom.js';
 import { count, number, shortHash } from '../lib/format.js';
 import { to } from '../lib/router.js';
 import { joined, when } from './basics.js';
-import { changeText, rangeEnds, rangeSize, worthNaming } from './commits.js';
+import { changeText, isSetting, rangeEnds, rangeSize, worthNaming } from './commits.js';
 import { icon } from './icons.js';
 import {
   flakiness,
@@ -62,7 +62,7 @@ function origin({ incident, triage: { culprit } }, underRange) {
   if (!incident) return summarise('merge', 'Not seen on the branch', null);
 
   const { changes, suspects } = incident;
-  if (incident.origin === 'configuration' || incident.origin === 'environment') {
+  if (isSetting(incident.origin)) {
     if (changes.length === 0)
       return summarise('server', 'The environment', 'No commit is to blame');
     const what =

@@ -28,6 +28,9 @@ export function rangeSize({ open, good, bad, commit_count: commits }) {
   return good === bad ? 'no new commit' : 'commits not known';
 }
 
+/** Whether an origin is named ahead of any commit. @param {string} origin */
+export const isSetting = (origin) => origin === 'configuration' || origin === 'environment';
+
 /** @param {Change} change */
 export const changeText = ({ name, before, after }) =>
   `${name}: ${before ?? '(not set)'} → ${after ?? '(not set)'}`;

@@ -1,6 +1,7 @@
 // One cause: why it fails, what set it off, where, and what people decided.
 import { badge, facts, fold, joined, notice, section, when } from '../components/basics.js';
 import { sparkline } from '../components/cause-list.js';
+import { hash, isSetting } from '../components/commits.js';
 import { command } from '../components/copy.js';
 import { failureTable } from '../components/failure-table.js';
 import { form } from '../components/form.js';
@@ -61,12 +62,15 @@ function header(cause) {
 
 /** @param {Cause} cause */
 function summary(cause) {
-  const { owner, issue, muted, mute } = cause.triage;
+  const { owner, issue, muted, mute, culprit } = cause.triage;
+  const { clear_suspect: clear, suspects = [] } = cause.incident ?? {};
+  const blamed = culprit ?? (clear && !isSetting(cause.origin) && suspects[0]);
   const none = (/** @type {string} */ words) => h('span.muted', words);
   return h(
     'section.card.padded.stack.summary',
     h('h2.unseen', 'Summary'),
     facts([
+      [culprit ? 'Culprit' : 'Suspect', blamed && joined([blamed.author, hash(blamed.commit)])],
       ['Owner', owner || none('Nobody')],
       ['Issue', issue ? issueLink(issue) : none('None')],
       ['Muted', muted && capital(muteTerms(mute ?? {}).trim() || 'yes')],

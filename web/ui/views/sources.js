@@ -72,7 +72,7 @@ const repoItem = ({ name, url, problem }) =>
 /** @param {Item<'/projects/{project}/configurations'>} configuration */
 function arrival({ stale, missing }) {
   if (stale) return badge('muted', 'clock', 'Stopped');
-  return missing ? badge('warn', 'warning', 'Overdue') : badge('good', 'check', 'In step');
+  return missing ? badge('warn', 'warning', 'Overdue') : badge('good', 'check', 'On time');
 }
 
 /** @param {string} project */

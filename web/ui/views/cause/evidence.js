@@ -8,6 +8,24 @@ import { to } from '../../lib/router.js';
 
 /** @import {Cause, Frame} from '../../lib/types.js' */
 
+/** A line's longest run of words with no number or path, which vary between runs.
+ * @param {string} text */
+function steadyWords(text) {
+  const runs = text
+    .split(' ')
+    .map((word) => (/[\d/]/.test(word) ? '\n' : word))
+    .join(' ')
+    .split('\n');
+  const [longest] = runs.map((run) => run.trim()).sort((a, b) => b.length - a.length);
+  return (longest || text).split(' ').slice(0, 12).join(' ');
+}
+
+/** A pattern for a line, with its numbers left open. @param {string} text */
+const draftPattern = (text) =>
+  literalPattern(text).replace(/(0x[0-9a-f]+)|\d+/gi, (_, address) =>
+    address ? '0x\\w+' : '\\d+',
+  );
+
 /** @param {Cause} cause */
 function excerpt({ context, evidence, failure }) {
   if (context.length === 0) return h('p.padded.muted', 'The log is empty.');
@@ -76,7 +94,7 @@ function grouping(cause) {
       ),
     );
   const ruleLink =
-    evidence && to.project(project, 'rules', { pattern: literalPattern(evidence.text) });
+    evidence && to.project(project, 'rules', { pattern: draftPattern(evidence.text) });
   const content = () =>
     h(
       'div.stack',
@@ -108,8 +126,7 @@ function grouping(cause) {
 /** @param {Cause} cause */
 export function evidenceSection(cause) {
   const { evidence, advice, caveat, reason, weak } = cause;
-  const search =
-    evidence && to.project(cause.project, 'search', { q: evidence.text.slice(0, 120) });
+  const search = evidence && to.project(cause.project, 'search', { q: steadyWords(evidence.text) });
   const links = h(
     'span.inline.push',
     search && h('a.button.quiet.compact', { href: search }, icon('search'), 'Seen before?'),

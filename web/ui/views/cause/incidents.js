@@ -9,6 +9,7 @@ import { rangePart, suspectsPart } from './suspects.js';
 /** @import {Cause, Change, Incident} from '../../lib/types.js' */
 
 const SHOWN_CHANGES = 6;
+const FLAKY_PASSES = 'None for certain: a flaky test also passes when it is broken';
 
 const ORIGINS = {
   commit: 'A commit',
@@ -51,7 +52,10 @@ function beginning(cause, incident, ordinal) {
       incident.one_off && h('p.warn', 'It failed in a single build, which may have been chance.'),
       incident.suspects_problem && h('p.warn', capital(incident.suspects_problem)),
       facts([
-        ['Last good', good ? buildLink(good) : h('span.muted', 'No passing build is known')],
+        [
+          'Last good',
+          good ? buildLink(good) : h('span.muted', cause.flaky ? FLAKY_PASSES : 'None is known'),
+        ],
         ['First bad', bad && buildLink(bad)],
         ['Compared with', compared && buildLink(compared)],
         ['Flaky tests', incident.flaky_tests?.join(', ')],

@@ -3,6 +3,7 @@ import { badge, fold, notice } from '../../components/basics.js';
 import {
   commitLine,
   commitList,
+  isSetting,
   rangeEnds,
   rangeSize,
   suspectItem,
@@ -58,8 +59,8 @@ export function suspectsPart({ id, triage: { culprit } }, incident, ordinal) {
       badge('bad', 'check', 'Confirmed culprit'),
     );
   }
-  const isSetting = incident.origin === 'configuration' || incident.origin === 'environment';
-  if (isSetting || incident.ranges.every((range) => range.commit_count === 0)) return null;
+  if (isSetting(incident.origin) || incident.ranges.every((range) => range.commit_count === 0))
+    return null;
 
   const clear = Boolean(incident.clear_suspect);
   const items = worthNaming(incident.suspects, clear).map((suspect, i) =>

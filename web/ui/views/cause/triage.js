@@ -162,7 +162,7 @@ export function triageButtons(cause) {
     'div.inline.actions',
     known
       ? button('repeat', 'Mark not known', 'x', () => withdraw(cause, 'known'))
-      : button('check', 'Mark known', 'x', markKnown, true),
+      : button('check', 'Mark known', 'x', markKnown, cause.state === 'active'),
     button('person', 'Assign…', 'a', () => assign(cause)),
     button('link', 'Link issue…', 'i', () => linkIssue(cause)),
     muted

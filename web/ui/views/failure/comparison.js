@@ -35,7 +35,12 @@ export function comparison(failure) {
   );
   return listed(
     changes,
-    (items) => h('div.lines.comparison', { style: { '--digits': 6 } }, rows(failure, items)),
+    (items) =>
+      h(
+        'div.lines.comparison',
+        { style: { '--digits': String(items.findLast(({ line }) => line)?.line).length } },
+        rows(failure, items),
+      ),
     h('p.padded.muted', 'The two logs are the same, numbers aside.'),
   );
 }
