@@ -20,6 +20,7 @@ struct FlIntake {
     char *project_name;
     gint64 project;
     gboolean news;
+    char *gate_run;
     FlNames *names;
     FlRedactor *redactor;
     GHashTable *tests; /* a name to its id, for tests without a subproject */
@@ -96,6 +97,7 @@ void
 fl_intake_free(FlIntake *self)
 {
     g_free(self->project_name);
+    g_free(self->gate_run);
     g_clear_pointer(&self->names, fl_names_free);
     g_clear_pointer(&self->redactor, fl_redactor_free);
     g_hash_table_unref(self->tests);
@@ -317,6 +319,23 @@ note_build(FlIntake *self, gint64 build)
     g_array_append_val(self->builds, build);
 }
 
+void
+fl_intake_set_gate_run(FlIntake *self, const char *run)
+{
+    g_free(self->gate_run);
+    self->gate_run = g_strdup(run);
+}
+
+static void
+set_apart(FlPart *part, const char *run)
+{
+    g_autofree char *stamp = part->stamp;
+
+    part->stamp = g_strconcat(stamp, FL_GATE_MARK, run, NULL);
+    g_free(part->group);
+    part->group = g_strdup("Pull Request");
+}
+
 gboolean
 fl_intake_take_part(FlPart *part, gpointer intake, GError **error)
 {
@@ -324,6 +343,8 @@ fl_intake_take_part(FlPart *part, gpointer intake, GError **error)
     FlIntake *self = intake;
     Staged staged = {0};
 
+    if (self->gate_run != NULL)
+        set_apart(owned, self->gate_run);
     if (!stage(self, owned, &staged, error))
         return FALSE;
     note_build(self, staged.build);

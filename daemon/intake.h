@@ -14,6 +14,11 @@ FlIntake *fl_intake_new(FlStore *store, const char *project, gboolean news, GErr
 void fl_intake_free(FlIntake *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlIntake, fl_intake_free)
 
+/* From now on every part is a pull request's, whatever it says, and shares a build only with parts
+ * that came with the same RUN. So it can neither join nor move the branch. RUN may be NULL. */
+#define FL_GATE_MARK "-gate-" /* between the part's own stamp and RUN */
+void fl_intake_set_gate_run(FlIntake *self, const char *run);
+
 /* An FlPartFunc, whose data is the FlIntake. When it returns TRUE the part is on disk. */
 gboolean fl_intake_take_part(FlPart *part, gpointer intake, GError **error);
 

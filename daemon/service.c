@@ -49,6 +49,8 @@ submit(FlStore *store, const FlSubmission *submission, GArray *builds, gpointer 
         return FALSE;
     }
 
+    fl_intake_set_gate_run(intake, submission->gate_run);
+
     gboolean stored = fl_collect_fd(&collect, submission->fd, submission->name, error);
 
     g_array_append_vals(builds, fl_intake_get_builds(intake)->data,

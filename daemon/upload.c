@@ -11,9 +11,10 @@
 #include "schema/records/error.h"
 
 static char *
-dup_url(const FlSource *source, const char *server, const FlDefaults *defaults, const char *path)
+dup_url(const FlSource *source, const FlUpload *upload, const char *path)
 {
-    FlCollect run = fl_source_get_collect(source, defaults);
+    const char *server = upload->server;
+    FlCollect run = fl_source_get_collect(source, upload->defaults);
     g_autofree char *name = g_filename_display_basename(path);
     GString *url = g_string_new(server);
 
@@ -23,7 +24,7 @@ dup_url(const FlSource *source, const char *server, const FlDefaults *defaults, 
     const char *query[][2] = {
         {"?name=", name},   {"&site=", run.site},           {"&build=", run.build},
         {"&time=", time},   {"&revision=", run.revision},   {"&group=", run.group},
-        {"&url=", run.url}, {"&change_id=", run.change_id},
+        {"&url=", run.url}, {"&change_id=", run.change_id}, {"&gate_run=", upload->gate_run},
     };
 
     g_string_append(url, &"/api/v1/projects/"[g_str_has_suffix(server, "/")]);
@@ -65,7 +66,7 @@ open_body(const char *path, GError **error)
 }
 
 static gboolean
-send_file(FlHttp *http, const char *url, const char *path, GError **error)
+send_file(FlHttp *http, const char *url, const char *path, json_t *builds, GError **error)
 {
     FlHttpRequest request = {
         .url = url,
@@ -79,15 +80,20 @@ send_file(FlHttp *http, const char *url, const char *path, GError **error)
     g_autoptr(FlHttpReply) reply = fl_http_send(http, &request, error);
 
     close(request.body_fd);
-    return reply != NULL && fl_http_reply_check(reply, error);
+    if (reply == NULL || !fl_http_reply_check(reply, error))
+        return FALSE;
+
+    g_autoptr(json_t) answer = json_loadb(reply->body->str, reply->body->len, 0, NULL);
+
+    json_array_extend(builds, json_object_get(answer, "builds"));
+    return TRUE;
 }
 
 gboolean
-fl_upload(const FlSource *source, const char *server, const FlDefaults *defaults, int *sent,
-          GError **error)
+fl_upload(const FlSource *source, FlUpload *upload, GError **error)
 {
     FlHttpOptions options = fl_source_get_http(source, NULL);
-    g_autoptr(FlHttp) http = fl_http_new(server, &options, error);
+    g_autoptr(FlHttp) http = fl_http_new(upload->server, &options, error);
     g_autoptr(GPtrArray) files = http != NULL ? fl_collect_list(source->location, error) : NULL;
     g_autoptr(GString) problems = g_string_new(NULL);
 
@@ -96,11 +102,11 @@ fl_upload(const FlSource *source, const char *server, const FlDefaults *defaults
     /* Oldest first, as they would have arrived. */
     for (guint i = files->len; i-- > 0;) {
         const char *path = g_ptr_array_index(files, i);
-        g_autofree char *url = dup_url(source, server, defaults, path);
+        g_autofree char *url = dup_url(source, upload, path);
         g_autoptr(GError) problem = NULL;
 
-        if (send_file(http, url, path, &problem)) {
-            ++*sent;
+        if (send_file(http, url, path, upload->builds, &problem)) {
+            upload->sent++;
             continue;
         }
         g_string_append_printf(problems, "%s%s: %s", problems->len > 0 ? "\n" : "", path,

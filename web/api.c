@@ -40,6 +40,15 @@ fl_api_get_items(FlStore *store, const char *path, json_t *params, GError **erro
 }
 
 json_t *
+fl_api_post_log(FlStore *store, const char *path, json_t *params, GBytes *log,
+                const struct FlRules *rules, GError **error)
+{
+    return call_route("POST", path,
+                      (FlCall){.store = store, .params = params, .text = log, .rules = rules},
+                      error);
+}
+
+json_t *
 fl_api_post(FlStore *store, const char *path, json_t *body, const char *author, GError **error)
 {
     return call_route("POST", path, (FlCall){.store = store, .body = body, .author = author},

@@ -9,6 +9,11 @@ json_t *fl_api_get(FlStore *store, const char *path, json_t *params, GError **er
 /* The items of every page of a list. */
 json_t *fl_api_get_items(FlStore *store, const char *path, json_t *params, GError **error);
 
+/* For the route that explains a log. */
+struct FlRules;
+json_t *fl_api_post_log(FlStore *store, const char *path, json_t *params, GBytes *log,
+                        const struct FlRules *rules, GError **error);
+
 /* For the routes that record a verdict. A merge, a void and a rule leave the pipeline a task. */
 json_t *fl_api_post(FlStore *store, const char *path, json_t *body, const char *author,
                     GError **error);

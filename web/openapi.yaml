@@ -930,13 +930,28 @@ paths:
       operationId: explain
       summary: Explain a log, and match it with the project's causes. Stores nothing.
       x-scope: read
-      parameters: [*project, {name: test, in: query, schema: *text}, {name: status, in: query, schema: *status}]
+      parameters:
+        - *project
+        - {name: test, in: query, schema: *text}
+        - {name: status, in: query, schema: *status}
+        - {name: pull_request, in: query, schema: *text, description: "The request that the log is of, for `standing`."}
+        - {name: start, in: query, schema: *int, description: "When its build started, likewise. By default now."}
       requestBody: {content: {text/plain: {schema: *text}}}
       responses:
         default: *problem
         "200":
           description: The findings, the main one first, and the causes that they name.
-          content: {application/json: {schema: {properties: {findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}, causes: *cause-rows}}}}
+          content:
+            application/json:
+              schema:
+                properties:
+                  findings:
+                    type: array
+                    items:
+                      allOf:
+                        - $ref: "#/components/schemas/Finding"
+                        - properties: {standing: {$ref: "#/components/schemas/Standing"}, standing_reason: *text}
+                  causes: *cause-rows
 
   /api/v1/projects/{project}/uploads:
     post:
@@ -953,6 +968,7 @@ paths:
         - *group
         - {name: change_id, in: query, schema: *text}
         - {name: url, in: query, schema: *text}
+        - {name: gate_run, in: query, schema: {type: string, minLength: 1, maxLength: 64}, description: "Stores the file as a pull request's, whatever it says. It shares a build only with files that have the same value."}
         - *md5
       requestBody: *file
       responses:

@@ -1,6 +1,7 @@
 /* "Have we seen this before?": by words, by a pattern, or by a whole log. */
 #include "classifiers/log/explain.h"
 #include "classifiers/log/trial.h"
+#include "schema/read/builds.h"
 #include "schema/read/causes.h"
 #include "schema/read/failures.h"
 #include "schema/read/verdicts.h"
@@ -211,6 +212,7 @@ fl_answer_explain(const FlCall *call, GError **error)
             fl_read_cause_of_fingerprint(call->store, call->project, finding->fingerprint);
 
         json_array_append_new(findings, describe_finding(finding, cause));
+        fl_add_standing(call, json_array_get(findings, i), finding->kind == FL_FINDING_LAUNCHER);
         if (cause == NULL || fl_json_holds(listed, cause))
             continue;
         json_array_append_new(listed, json_string(cause));

@@ -20,6 +20,7 @@ typedef struct {
     const char *group;
     const char *change_id;
     const char *url;
+    const char *gate_run;
 } FlSubmission;
 
 /* What the daemon does for the server. Any thread may call these, several at once. */

@@ -117,6 +117,7 @@ fl_submit_upload(const FlSite *site, FlStore *store, FlRequest *request)
         .group = fl_json_get_string(params, "group"),
         .change_id = fl_json_get_string(params, "change_id"),
         .url = fl_json_get_string(params, "url"),
+        .gate_run = fl_json_get_string(params, "gate_run"),
     };
 
     if (params == NULL || !store_file(site, store, request, &submission, builds, &error)) {

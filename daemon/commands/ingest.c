@@ -179,15 +179,15 @@ static void
 send_files(Ingest *self)
 {
     g_autoptr(GError) problem = NULL;
-    int sent = 0;
+    FlUpload upload = {self->server, self->defaults};
 
     for (char **location = self->locations; *location != NULL; location++) {
         if (!choose_location(self, *location, &problem) ||
-            !fl_upload(&self->source, self->server, self->defaults, &sent, &problem))
+            !fl_upload(&self->source, &upload, &problem))
             report(self, &problem);
     }
     if (!self->quiet)
-        printf("Sent %d file%s.\n", sent, sent == 1 ? "" : "s");
+        printf("Sent %d file%s.\n", upload.sent, upload.sent == 1 ? "" : "s");
 }
 
 static void

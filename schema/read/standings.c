@@ -155,6 +155,25 @@ fl_read_standings(const FlCall *call)
     return by_standing[0];
 }
 
+void
+fl_add_standing(const FlCall *call, json_t *finding, gboolean launcher)
+{
+    const char *id = fl_json_get_string(finding, "cause");
+    gboolean flaky =
+        fl_select_int(call->store, "SELECT flaky FROM cause WHERE id = ?1", FL_TEXT(id)) != 0;
+    g_autoptr(json_t) cause =
+        json_pack("{s:s?, s:b, s:b}", "cause", id, "launcher", launcher, "flaky", flaky);
+    Subject subject = {call,
+                       fl_call_get_integer(call, "start") ?: g_get_real_time() / G_USEC_PER_SEC,
+                       fl_call_get_string(call, "pull_request") ?: ""};
+    g_autofree char *reason = NULL;
+    Standing standing = judge(&subject, cause, &reason);
+
+    fl_json_set(finding, "standing", json_string(standing_names[standing]));
+    fl_json_set(finding, "standing_reason", json_string(reason));
+    json_decref(subject.merges);
+}
+
 json_t *
 fl_read_build_causes(const FlCall *call, GError **error)
 {
