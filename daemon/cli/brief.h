@@ -1,0 +1,19 @@
+/* A cause in a few lines. CAUSE is a CauseRow of web/openapi.yaml, or a Cause. */
+#pragma once
+#include "daemon/cli/backend.h"
+#include "daemon/cli/page.h"
+
+/* An item with the cause's id and title, and its evidence. */
+void fl_brief_write_head(FlPage *page, const FlBackend *backend, const json_t *cause);
+/* Details: its state and reach, and what people decided. */
+void fl_brief_write_status(FlPage *page, const json_t *cause);
+/* Details: the changes and the ranges that began and ended INCIDENT. */
+void fl_brief_write_ranges(FlPage *page, const json_t *incident);
+/* Details: the confirmed culprit or else the clear suspect of its newest incident, if any. */
+void fl_brief_write_suspect(FlPage *page, const json_t *cause);
+
+/* All of those. */
+void fl_brief_write(FlPage *page, const FlBackend *backend, const json_t *cause);
+
+/* Adds "hash: subject (author)" for a Suspect. */
+void fl_brief_add_commit(FlPage *page, const json_t *commit);

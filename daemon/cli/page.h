@@ -1,0 +1,53 @@
+/* A document for a terminal, in Markdown or in HTML, in which other people's text stays text: it
+ * makes no markup, mentions nobody and carries no control character. */
+#pragma once
+#include "schema/records/json.h"
+
+typedef enum {
+    FL_PAGE_TERMINAL, /* wrapped and coloured as standard output allows */
+    FL_PAGE_MARKDOWN,
+    FL_PAGE_HTML,
+} FlPageFormat;
+
+typedef enum {
+    FL_BLOCK_TITLE,
+    FL_BLOCK_HEADING,
+    FL_BLOCK_PARAGRAPH,
+    FL_BLOCK_ITEM,
+    FL_BLOCK_DETAIL,   /* of the item before it */
+    FL_BLOCK_EVIDENCE, /* likewise, but it stands out */
+    FL_BLOCK_COMMAND,  /* likewise, but never wrapped, so that it can be copied */
+} FlBlock;
+
+#define FL_SHORT_HASH 10
+
+typedef struct FlPage FlPage;
+
+FlPage *fl_page_new(FlPageFormat format);
+void fl_page_free(FlPage *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlPage, fl_page_free)
+
+/* Adds to the open block. FORMAT is the program's own words, in which these stand for arguments:
+ *
+ *   $  somebody else's text, set as code and cut if it is long; NULL is "none"
+ *   ~  words of faultline's, which may have come from a daemon or hold a name; NULL is nothing
+ *   ^  a commit's hash, shortened
+ *   #  a gint64. The next word is its noun if that ends in "(s)": "# test(s)"
+ *   @  a time, as a gint64, shown as a date in UTC
+ *   &  a text as for $, then the address that it links to, which may be NULL */
+void fl_page_add(FlPage *self, const char *format, ...);
+void fl_page_begin(FlPage *self, FlBlock block);
+#define fl_page_write(self, block, ...) (fl_page_begin(self, block), fl_page_add(self, __VA_ARGS__))
+
+/* In a terminal, the open block's further lines start where its text now ends. */
+void fl_page_hang(FlPage *self);
+
+/* In bytes, so far. */
+gsize fl_page_get_size(const FlPage *self);
+
+/* Ends the page and writes it to the file PATH, whole or not at all; if that is NULL, to standard
+ * output. */
+gboolean fl_page_print(FlPage *self, const char *path, GError **error);
+
+/* Writes VALUE to standard output in ASCII, so that it too carries no control character. */
+gboolean fl_print_json(const json_t *value, GError **error);

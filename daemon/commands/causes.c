@@ -1,0 +1,122 @@
+#include "daemon/cli/brief.h"
+#include "daemon/command.h"
+#include "schema/records/error.h"
+
+#define DEFAULT_LIMIT 50
+
+static const char *const states[] = {"active",       "fixed", "disabled", "stale",
+                                     "pull-request", "all",   NULL};
+
+static void
+write_overview(FlPage *page, const json_t *overview)
+{
+    gint64 missing = (gint64)json_array_size(fl_json_get(overview, "missing_builds"));
+
+    fl_page_write(page, FL_BLOCK_TITLE, "$: # active cause(s) behind # failure(s)",
+                  fl_json_get_string(overview, "project"), fl_json_get_integer(overview, "causes"),
+                  fl_json_get_integer(overview, "failures"));
+    if (fl_json_get(overview, "as_of") == NULL) {
+        fl_page_write(page, FL_BLOCK_PARAGRAPH, "There is no build yet.");
+        return;
+    }
+    fl_page_write(page, FL_BLOCK_PARAGRAPH, "# configuration(s), as of @",
+                  fl_json_get_integer(overview, "configurations"),
+                  fl_json_get_integer(overview, "as_of"));
+    if (missing > 0)
+        fl_page_add(page, "; # build(s) missing", missing);
+    if (fl_json_get_integer(overview, "untested") > 0)
+        fl_page_add(page, "; # test(s) went untested", fl_json_get_integer(overview, "untested"));
+    if (fl_json_get_integer(overview, "pending") > 0)
+        fl_page_add(page, "; some results are not classified yet");
+}
+
+static gboolean
+print_list(FlBackend *backend, const json_t *causes, gint64 limit, GError **error)
+{
+    g_autoptr(json_t) overview = fl_backend_get(backend, "overview", NULL, error);
+    g_autoptr(FlPage) page = fl_page_new(FL_PAGE_TERMINAL);
+    gint64 count = (gint64)json_array_size(causes);
+    gint64 shown = limit == 0 ? count : MIN(count, limit);
+
+    if (overview == NULL)
+        return FALSE;
+    write_overview(page, overview);
+    for (gint64 i = 0; i < shown; i++)
+        fl_brief_write(page, backend, json_array_get(causes, i));
+    if (count == 0)
+        fl_page_write(page, FL_BLOCK_PARAGRAPH, "No cause matches.");
+    if (shown < count)
+        fl_page_write(page, FL_BLOCK_PARAGRAPH, "And # more: --limit 0 lists them all.",
+                      count - shown);
+    return fl_page_print(page, NULL, error);
+}
+
+static gboolean
+print_items(json_t *causes, gint64 limit, GError **error)
+{
+    gint64 count = (gint64)json_array_size(causes);
+    g_autoptr(json_t) list = json_pack("{s:O, s:I}", "items", causes, "total", (json_int_t)count);
+
+    while (limit > 0 && count > limit)
+        json_array_remove(causes, --count);
+    return fl_print_json(list, error);
+}
+
+static int
+run(int argc, char **argv, GError **error)
+{
+    g_auto(FlBackendOptions) where = {0};
+    g_autofree char *state = NULL;
+    g_autofree char *group = NULL;
+    g_autofree char *package = NULL;
+    g_autofree char *owner = NULL;
+    gboolean json = FALSE;
+    int limit = -1;
+    const GOptionEntry options[] = {
+        FL_BACKEND_OPTIONS(&where),
+        {"state", 0, 0, G_OPTION_ARG_STRING, &state,
+         "active (the default), fixed, disabled, stale, pull-request or all", "STATE"},
+        {"group", 0, 0, G_OPTION_ARG_STRING, &group, "Only those of a build group", "NAME"},
+        {"package", 0, 0, G_OPTION_ARG_STRING, &package, "Only those of a package", "NAME"},
+        {"owner", 0, 0, G_OPTION_ARG_STRING, &owner, "Only those of an owner; - for none", "NAME"},
+        {"limit", 0, 0, G_OPTION_ARG_INT, &limit,
+         "List this many; 0 for all (default: 50, or all with --json)", "N"},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print {items, total}, as the API does", NULL},
+        {NULL},
+    };
+
+    if (!fl_command_parse(&fl_command_causes, options, &argc, &argv, error) ||
+        !fl_command_expect_no_arguments(argc - 1, argv + 1, error))
+        return FL_EXIT_FAILURE;
+
+    g_autofree char *folded = g_ascii_strdown(state ?: "active", -1);
+    g_autofree char *text = argc > 1 ? g_utf8_make_valid(argv[1], -1) : NULL;
+
+    if (!g_strv_contains(states, folded)) {
+        fl_fail(error, FL_ERROR_USAGE, "there is no state \"%s\"", state);
+        return FL_EXIT_USAGE;
+    }
+
+    g_autoptr(FlBackend) backend = fl_backend_new_for_project(&where, error);
+    g_autoptr(json_t) params = json_pack("{s:s, s:s*, s:s*, s:s*, s:s*}", "state", folded, "group",
+                                         group, "package", package, "owner", owner, "q", text);
+    g_autoptr(json_t) causes =
+        backend != NULL ? fl_backend_get_items(backend, "causes", params, error) : NULL;
+
+    if (causes == NULL)
+        return FL_EXIT_FAILURE;
+    if (json)
+        return print_items(causes, limit, error) ? 0 : FL_EXIT_FAILURE;
+    return print_list(backend, causes, limit < 0 ? DEFAULT_LIMIT : limit, error) ? 0
+                                                                                 : FL_EXIT_FAILURE;
+}
+
+const FlCommand fl_command_causes = {
+    "causes",
+    "[TEXT]",
+    "List a project's causes, by need of attention",
+    "  faultline causes --db ci.db\n"
+    "  faultline causes --db ci.db --state all bounds    # in a title, evidence or test's name\n"
+    "  faultline causes --url https://faultline.example.org --project Solver --owner - --json\n",
+    run,
+};
