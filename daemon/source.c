@@ -110,14 +110,22 @@ note_file_problem(const char *name, const GError *error, gpointer data)
     note_problem(name, error, ((Worker *)data)->reading);
 }
 
-/* By the time of its last change of any kind: a copy may keep an old time of modification. The
- * slack is for a file server's clock. */
+/* By the time of the last change of any kind, to it or to a folder between it and the source's: a
+ * copy or a move keeps the time of modification. The slack is for a file server's clock. */
 static gboolean
-is_unchanged(const char *path, gint64 since)
+is_unchanged(const Reading *reading, const char *file)
 {
+    g_autofree char *path = g_strdup(file);
     GStatBuf status;
 
-    return since != 0 && g_stat(path, &status) == 0 && status.st_ctime < since - 600;
+    while (g_stat(path, &status) == 0 && status.st_ctime < reading->last_success - 600) {
+        char *slash = strrchr(path, '/');
+
+        if (slash == NULL || slash <= path + strlen(reading->source->location))
+            return TRUE;
+        *slash = '\0';
+    }
+    return FALSE;
 }
 
 static gpointer
@@ -144,7 +152,7 @@ read_files(gpointer data)
 
         if (next >= reading->files->len)
             break;
-        if (!is_unchanged(g_ptr_array_index(reading->files, next), reading->last_success))
+        if (!is_unchanged(reading, g_ptr_array_index(reading->files, next)))
             fl_collect_path(&collect, g_ptr_array_index(reading->files, next));
     }
     count_parts(round, intake);

@@ -33,6 +33,8 @@ fl_store_dup_build_facts(FlStore *store, gint64 build)
         WINNING("url") " AS url, "
         "(SELECT revision FROM live_part WHERE build = b.id AND revision != '' "
         " ORDER BY kind != 0, pulled, start DESC, hash DESC) AS revision "
+        ", (SELECT max(start) FROM live_part WHERE build = b.id AND kind = 0 AND NOT pulled "
+        " AND revision != '' GROUP BY build HAVING count(DISTINCT revision) > 1) AS revised "
         "FROM build b WHERE id = ?1", FL_INT(build));
     // clang-format on
 }
@@ -96,12 +98,14 @@ FlResults *
 fl_store_dup_results(FlStore *store, gint64 build, GArray *tests)
 {
     g_autoptr(FlQuery) parts = fl_query(
-        store, "SELECT id, kind FROM live_part WHERE build = ?1 AND kind IN (?2, ?3)" WINNERS_FIRST,
+        store,
+        "SELECT id, kind, start FROM live_part WHERE build = ?1 AND kind IN (?2, ?3)" WINNERS_FIRST,
         FL_INT(build), FL_INT(FL_PART_TEST), FL_INT(FL_PART_MEMCHECK));
     FlResults *self = g_new0(FlResults, 1);
 
     self->winners = g_hash_table_new(NULL, NULL);
     while (fl_query_next(parts)) {
+        guint winners = g_hash_table_size(self->winners);
         gint64 part = fl_query_int(parts, 0);
         gboolean counted = fl_query_int(parts, 1) == FL_PART_TEST;
 
@@ -110,6 +114,8 @@ fl_store_dup_results(FlStore *store, gint64 build, GArray *tests)
                 fl_query(store, "SELECT test, status FROM result WHERE part = ?1", FL_INT(part));
 
             add_rows(self, rows, part, counted);
+            if (g_hash_table_size(self->winners) > winners)
+                self->oldest = fl_query_int(parts, 2);
             continue;
         }
         for (guint i = 0; i < tests->len; i++) {
@@ -185,7 +191,8 @@ GPtrArray *
 fl_store_list_settings(FlStore *store, gint64 settings)
 {
     g_autoptr(FlQuery) q = fl_query(store,
-                                    "SELECT value ->> 0, value ->> 1, value ->> 2 "
+                                    "SELECT json_extract(value, '$[0]'), json_extract(value, "
+                                    "'$[1]'), json_extract(value, '$[2]') "
                                     "FROM settings s, json_each(s.json) WHERE s.id = ?1",
                                     FL_INT(settings));
     GPtrArray *list = g_ptr_array_new_with_free_func((GDestroyNotify)fl_setting_free);

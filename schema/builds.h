@@ -5,7 +5,7 @@
 #include "schema/store.h"
 
 /* {site, name, stamp, voided, reread}, and from its parts {start, group, change_id, host, url,
- * revision, received}, which may be null. */
+ * revision, received, revised: when a rerun moved it to another revision}, which may be null. */
 json_t *fl_store_dup_build_facts(FlStore *store, gint64 build);
 
 /* Of FlNote: the newest of each name. */
@@ -17,6 +17,7 @@ typedef struct {
     guint passed;
     guint failed;
     guint not_run;
+    gint64 oldest; /* the start of the oldest part that has a winner; 0 if not known */
 } FlResults;
 
 /* With TESTS (of gint64) it may leave out every other test, and then counts only those. */

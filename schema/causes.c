@@ -88,8 +88,7 @@ fl_store_dup_first_finding(FlStore *store, gint64 signature, gint64 since)
 {
     return fl_select_object(
         store,
-        "SELECT o.failure, o.ordinal, x.log, t.name AS test, f.test_case, "
-        "coalesce(x.subproject, (SELECT subproject FROM part WHERE id = x.part)) AS subproject "
+        "SELECT o.failure, o.ordinal, x.log, t.name AS test, f.test_case "
         "FROM " NAMED_OCCURRENCE "JOIN finding f USING (failure, ordinal) "
         "JOIN failure x ON x.id = o.failure WHERE o.signature = ?1 AND o.pull_request = 0 "
         "AND o.start >= ?2 AND o.role = 0 ORDER BY o.start" BY_NAME,
@@ -100,9 +99,9 @@ json_t *
 fl_store_dup_suspects(FlStore *store, const char *cause, const char *digest)
 {
     return fl_select_object(store,
-                            "SELECT json -> 'suspects' AS [suspects:json], "
-                            "json ->> 'clear_suspect' AS [clear_suspect:bool], "
-                            "json ->> 'suspects_problem' AS suspects_problem "
+                            "SELECT json_extract(json, '$.suspects') AS [suspects:json], "
+                            "json_extract(json, '$.clear_suspect') AS [clear_suspect:bool], "
+                            "json_extract(json, '$.suspects_problem') AS suspects_problem "
                             "FROM incident WHERE cause = ?1 AND digest = ?2",
                             FL_TEXT(cause), FL_TEXT(digest));
 }
@@ -113,9 +112,19 @@ fl_store_dup_standing(FlStore *store, const char *cause)
     return fl_select_object(
         store,
         "SELECT state, flaky AS [flaky:bool], test_count, configuration_count, "
-        "(SELECT data ->> 'last_seen' FROM event WHERE cause = ?1 ORDER BY id DESC) "
+        "(SELECT json_extract(data, '$.last_seen') FROM event WHERE cause = ?1 ORDER BY id DESC) "
         "AS announced FROM cause WHERE id = ?1",
         FL_TEXT(cause));
+}
+
+gboolean
+fl_store_was_announced(FlStore *store, const char *cause)
+{
+    return fl_select_int(store,
+                         "SELECT 1 FROM redirect r JOIN event e ON e.cause = r.id "
+                         "WHERE r.cause = ?1 AND r.id != ?1 AND NOT EXISTS ("
+                         "  SELECT 1 FROM signature WHERE cause = ?1 AND weakness IS NULL)",
+                         FL_TEXT(cause)) != 0;
 }
 
 static void
@@ -137,7 +146,8 @@ set_incident(FlStore *store, const char *cause, gsize ordinal, const json_t *inc
     fl_exec(store, "DELETE FROM range_commit WHERE cause = ?1 AND ordinal = ?2", FL_TEXT(cause),
             FL_INT(ordinal));
     fl_exec(store,
-            "INSERT OR IGNORE INTO range_commit SELECT ?1, ?2, r.value ->> 'repo', c.value "
+            "INSERT OR IGNORE INTO range_commit SELECT ?1, ?2, json_extract(r.value, '$.repo'), "
+            "c.value "
             "FROM json_each(?3) r, json_each(r.value, '$.commits') c",
             FL_TEXT(cause), FL_INT(ordinal), FL_JSON(json_object_get(incident, "ranges")));
 }
@@ -150,21 +160,24 @@ fl_store_set_cause(FlStore *store, gint64 project, const char *cause, const json
     gsize count = json_array_size(incidents);
     const json_t *first = json_array_get(incidents, count - 1);
 
-    fl_exec(
-        store,
-        "INSERT OR REPLACE INTO cause (id, project, fingerprint, kind, failure, ordinal, "
-        "first_seen, "
-        "last_seen, failures, failing, test_count, configuration_count, state, flaky, rate, "
-        "origin, "
-        "onset, regression, unmatched, summary) VALUES (?1, ?2, ?3 ->> 'fingerprint', ?3 ->> "
-        "'kind', "
-        "?3 ->> 'failure', ?3 ->> 'ordinal', ?3 ->> 'first_seen', ?3 ->> 'last_seen', "
-        "?3 ->> 'failures', ?3 ->> 'failing', ?3 ->> 'test_count', ?3 ->> 'configuration_count', "
-        "?4, ?5, ?6 ->> '$', ?7 ->> 'origin', ?7 ->> 'onset', ?7 ->> 'regression', ?8, ?7)",
-        FL_TEXT(cause), FL_INT(project), FL_JSON(tally),
-        FL_TEXT(fl_json_get_string(analysis, "state")),
-        FL_INT(fl_json_get_boolean(analysis, "flaky")), FL_JSON(json_object_get(analysis, "rate")),
-        FL_JSON(summary), FL_INT(!json_is_object(json_object_get(first, "last_good"))));
+    fl_exec(store,
+            "INSERT OR REPLACE INTO cause (id, project, fingerprint, kind, failure, ordinal, "
+            "first_seen, "
+            "last_seen, failures, failing, test_count, configuration_count, state, flaky, rate, "
+            "origin, "
+            "onset, regression, unmatched, summary) VALUES (?1, ?2, json_extract(?3, "
+            "'$.fingerprint'), json_extract(?3, '$.kind'), "
+            "json_extract(?3, '$.failure'), json_extract(?3, '$.ordinal'), json_extract(?3, "
+            "'$.first_seen'), json_extract(?3, '$.last_seen'), "
+            "json_extract(?3, '$.failures'), json_extract(?3, '$.failing'), json_extract(?3, "
+            "'$.test_count'), json_extract(?3, '$.configuration_count'), "
+            "?4, ?5, json_extract(?6, '$'), json_extract(?7, '$.origin'), json_extract(?7, "
+            "'$.onset'), json_extract(?7, '$.regression'), ?8, ?7)",
+            FL_TEXT(cause), FL_INT(project), FL_JSON(tally),
+            FL_TEXT(fl_json_get_string(analysis, "state")),
+            FL_INT(fl_json_get_boolean(analysis, "flaky")),
+            FL_JSON(json_object_get(analysis, "rate")), FL_JSON(summary),
+            FL_INT(!json_is_object(json_object_get(first, "last_good"))));
     for (gsize i = 0; i < count; i++)
         set_incident(store, cause, i, json_array_get(incidents, i),
                      json_string_value(json_array_get(digests, i)));
@@ -182,7 +195,8 @@ fl_store_add_cause_event(FlStore *store, const char *cause, const char *kind, gb
             "WITH pair AS (SELECT p.* FROM signature s JOIN signature_pair p ON p.signature = s.id "
             "  WHERE s.cause = ?1) "
             "INSERT INTO event (project, time, kind, cause, quiet, data) "
-            "SELECT c.project, unixepoch(), ?2, c.id, ?3, json_object('title', f.title, "
+            "SELECT c.project, CAST(strftime('%s') AS INTEGER), ?2, c.id, ?3, json_object('title', "
+            "f.title, "
             "'evidence', f.text, 'rule', f.rule, 'category', f.category, 'state', c.state, "
             "'flaky', json(iif(c.flaky, 'true', 'false')), 'failures', c.failures, "
             "'test_count', c.test_count, 'configuration_count', c.configuration_count, "
@@ -201,8 +215,10 @@ fl_store_add_missing_event(FlStore *store, gint64 project, const json_t *configu
 {
     fl_exec(store,
             "INSERT INTO event (project, time, kind, quiet, data) "
-            "SELECT ?1, unixepoch(), 'build.missing', ?3, json_object('configurations', "
-            "json_group_array(json_object('site', value ->> 'site', 'name', value ->> 'name')), "
-            "'last_start', max(value ->> 'last_start')) FROM json_each(?2)",
+            "SELECT ?1, CAST(strftime('%s') AS INTEGER), 'build.missing', ?3, "
+            "json_object('configurations', "
+            "json_group_array(json_object('site', json_extract(value, '$.site'), 'name', "
+            "json_extract(value, '$.name'))), "
+            "'last_start', max(json_extract(value, '$.last_start'))) FROM json_each(?2)",
             FL_INT(project), FL_JSON(configurations), FL_INT(quiet));
 }

@@ -15,7 +15,7 @@ GArray *fl_store_list_members(FlStore *store, const char *cause);
  * Times are of pull requests only if `failures`, the branch's, is 0. NULL if nothing counts. */
 json_t *fl_store_dup_tally(FlStore *store, const char *cause, gint64 leader);
 
-/* {failure, ordinal, log, test, test_case, subproject} of the first finding from time SINCE on that
+/* {failure, ordinal, log, test, test_case} of the first finding from time SINCE on that
  * shows SIGNATURE on the branch by its own evidence; NULL if there is none. */
 json_t *fl_store_dup_first_finding(FlStore *store, gint64 signature, gint64 since);
 
@@ -25,6 +25,9 @@ json_t *fl_store_dup_suspects(FlStore *store, const char *cause, const char *dig
 /* {state, flaky, test_count, configuration_count, announced: `last_seen` at its last event}, or
  * NULL. */
 json_t *fl_store_dup_standing(FlStore *store, const char *cause);
+
+/* Whether the cause is weak, and was told of under an id that another of its fingerprints gave. */
+gboolean fl_store_was_announced(FlStore *store, const char *cause);
 
 /* Writes the cause and marks its signatures clean. ANALYSIS is as from fl_history_analyse(), with
  * suspects; DIGESTS has a string for each incident. */

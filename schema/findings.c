@@ -1,6 +1,6 @@
 #include "schema/findings.h"
 
-#include "schema/query.h"
+#include "schema/phrases.h"
 
 /* The finding that stands for an outage comes after any that a log gives. */
 #define OUTAGE_ORDINAL 1000000
@@ -61,21 +61,25 @@ add_finding(FlStore *store, gint64 project, gint64 failure, guint ordinal, const
                                                 "file", frame->file, "line", frame->line,
                                                 "log_line", frame->log_line, "own", frame->own));
     }
+
+    g_autofree char *stack = finding->frames->len > 0 ? json_dumps(frames, JSON_COMPACT) : NULL;
+
     fl_exec(store,
-            "INSERT OR REPLACE INTO finding "
+            "INSERT OR REPLACE INTO stored_finding "
             "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)",
             FL_INT(failure), FL_INT(ordinal), FL_INT(signature), FL_INT(finding->kind),
-            FL_TEXT(finding->rule), FL_TEXT(finding->title), FL_TEXT(finding->category),
-            FL_TEXT(finding->advice), FL_INT(finding->line), FL_TEXT(finding->text),
-            FL_TEXT(finding->reason), FL_TEXT(finding->caveat), FL_TEXT(finding->test_case),
-            FL_TEXT(finding->target), FL_JSON(frames));
+            FL_INT(finding->line), FL_TEXT(finding->text), fl_phrase(store, finding->rule),
+            fl_phrase(store, finding->title), fl_phrase(store, finding->category),
+            fl_phrase(store, finding->advice), fl_phrase(store, finding->reason),
+            fl_phrase(store, finding->caveat), fl_phrase(store, finding->test_case),
+            fl_phrase(store, finding->target), fl_phrase(store, stack));
     return signature;
 }
 
 void
 fl_store_set_findings(FlStore *store, gint64 project, gint64 failure, GPtrArray *findings)
 {
-    fl_exec(store, "DELETE FROM finding WHERE failure = ?1", FL_INT(failure));
+    fl_exec(store, "DELETE FROM stored_finding WHERE failure = ?1", FL_INT(failure));
     for (guint i = 0; i < findings->len; i++)
         add_finding(store, project, failure, i, g_ptr_array_index(findings, i));
 }
@@ -189,7 +193,7 @@ fl_store_set_occurrences(FlStore *store, gint64 project, gint64 build, GArray *o
 {
     mark_signatures(store, build);
     fl_exec(store,
-            "DELETE FROM finding WHERE (failure, ordinal) IN "
+            "DELETE FROM stored_finding WHERE (failure, ordinal) IN "
             "(SELECT failure, ordinal FROM occurrence WHERE build = ?1 AND ordinal = ?2)",
             FL_INT(build), FL_INT(OUTAGE_ORDINAL));
     fl_exec(store, "DELETE FROM occurrence WHERE build = ?1", FL_INT(build));

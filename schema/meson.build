@@ -13,6 +13,7 @@ sources += files(
   'findings.c',
   'logs.c',
   'parts.c',
+  'phrases.c',
   'projects.c',
   'query.c',
   'retention.c',

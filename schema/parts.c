@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "schema/query.h"
+#include "schema/phrases.h"
 #include "schema/tasks.h"
 
 #define YEAR_SECONDS 31536000.0
@@ -51,11 +51,13 @@ fl_store_open_part(FlStore *store, const FlPart *part, const char *hash)
     fl_exec(
         store,
         "INSERT INTO part (kind, hash, pulled, received, start, group_name, change_id, host, url, "
-        "subproject, revision, build_errors) "
-        "VALUES (?1, ?2, ?3, unixepoch(), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
+        "subproject, revision, build_errors, appended) "
+        "VALUES (?1, ?2, ?3, CAST(strftime('%s') AS INTEGER), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, "
+        "?12)",
         FL_INT(part->kind), FL_TEXT(hash), FL_INT(part->pulled), FL_INT(part->start),
         FL_TEXT(part->group), FL_TEXT(part->change_id), FL_TEXT(part->host), FL_TEXT(part->url),
-        FL_TEXT(part->subproject), FL_TEXT(part->revision), FL_INT(part->build_errors));
+        FL_TEXT(part->subproject), FL_TEXT(part->revision), FL_INT(part->build_errors),
+        FL_INT(part->appended));
     return fl_store_get_new_id(store);
 }
 
@@ -108,8 +110,9 @@ fl_store_add_result(FlStore *store, gint64 part, guint ordinal, gint64 test, con
             "VALUES (?1, ?2, ?3, ?4, ?5, nullif(?6, ''), ?7, ?8, ?9, ?10, ?11, ?12)",
             FL_INT(part), FL_INT(ordinal), FL_INT(test), FL_INT(result->status), FL_INT(millis),
             FL_TEXT(test == 0 ? result->name : NULL), FL_TEXT(result->subproject),
-            FL_TEXT(result->detail), FL_TEXT(result->command), FL_TEXT(result->directory),
-            FL_TEXT(result->url), FL_INT(fl_store_add_log(store, log)));
+            fl_phrase(store, result->detail), fl_phrase(store, result->command),
+            fl_phrase(store, result->directory), FL_TEXT(result->url),
+            FL_INT(fl_store_add_log(store, log)));
 }
 
 GHashTable *

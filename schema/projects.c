@@ -53,26 +53,27 @@ fl_store_keep_public(FlStore *store, const json_t *names)
 void
 fl_store_set_repos(FlStore *store, gint64 project, const json_t *repos)
 {
-    gint64 renamed = fl_exec(store,
-                             "UPDATE repo SET position = NULL, location = '' "
-                             "WHERE project = ?1 AND position IS NOT NULL "
-                             "AND name NOT IN (SELECT value ->> 'name' FROM json_each(?2))",
-                             FL_INT(project), FL_JSON(repos));
-
-    renamed +=
+    gint64 renamed =
         fl_exec(store,
-                "INSERT INTO repo (project, name, position, location, web_url) "
-                "SELECT ?1, value ->> 'name', key, value ->> 'location', value ->> 'web_url' "
-                "FROM json_each(?2) WHERE true ON CONFLICT DO UPDATE "
-                "SET position = excluded.position, location = excluded.location, "
-                "web_url = coalesce(excluded.web_url, web_url) "
-                "WHERE position IS NOT excluded.position OR web_url IS NOT "
-                "coalesce(excluded.web_url, web_url)",
+                "UPDATE repo SET position = NULL, location = '' "
+                "WHERE project = ?1 AND position IS NOT NULL "
+                "AND name NOT IN (SELECT json_extract(value, '$.name') FROM json_each(?2))",
                 FL_INT(project), FL_JSON(repos));
+
+    renamed += fl_exec(store,
+                       "INSERT INTO repo (project, name, position, location, web_url) "
+                       "SELECT ?1, json_extract(value, '$.name'), key, json_extract(value, "
+                       "'$.location'), json_extract(value, '$.web_url') "
+                       "FROM json_each(?2) WHERE true ON CONFLICT DO UPDATE "
+                       "SET position = excluded.position, location = excluded.location, "
+                       "web_url = coalesce(excluded.web_url, web_url) "
+                       "WHERE position IS NOT excluded.position OR web_url IS NOT "
+                       "coalesce(excluded.web_url, web_url)",
+                       FL_INT(project), FL_JSON(repos));
     /* A repository that only moved, as a CI job's checkout does, leaves conclusions as they are. */
     fl_exec(store,
-            "UPDATE repo SET location = value ->> 'location' FROM json_each(?2) "
-            "WHERE project = ?1 AND name = value ->> 'name'",
+            "UPDATE repo SET location = json_extract(value, '$.location') FROM json_each(?2) "
+            "WHERE project = ?1 AND name = json_extract(value, '$.name')",
             FL_INT(project), FL_JSON(repos));
     if (renamed > 0)
         fl_store_add_task_for_builds(store, FL_TASK_TIMELINE, project);

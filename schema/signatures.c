@@ -172,7 +172,8 @@ fl_store_list_merges(FlStore *store, gint64 project)
     g_autoptr(FlQuery) q = fl_query(
         store,
         "SELECT v.fingerprint, v.anchor, v.anchor_line, r.fingerprint, r.anchor, r.anchor_line "
-        "FROM verdict v JOIN redirect r ON r.id = v.value ->> 'into' AND r.project = v.project "
+        "FROM verdict v JOIN redirect r ON r.id = json_extract(v.value, '$.into') AND r.project = "
+        "v.project "
         "WHERE v.project = ?1 AND v.kind = 'merge' AND v.undone_time IS NULL ORDER BY v.id",
         FL_INT(project));
     GArray *merges = g_array_new(FALSE, FALSE, sizeof(FlMerge));
@@ -186,20 +187,33 @@ fl_store_list_merges(FlStore *store, gint64 project)
     return merges;
 }
 
+/* One whose failures are now in another cause goes. One whose failures no longer count stays as
+ * withdrawn, so that a link to it still leads somewhere. */
 static void
-drop_empty_causes(FlStore *store, gint64 project)
+retire_empty_causes(FlStore *store, gint64 project)
 {
-    g_autoptr(json_t) dropped = fl_select_array(
+    g_autoptr(json_t) empty = fl_select_array(
         store,
-        "DELETE FROM cause WHERE project = ?1 "
-        "AND NOT EXISTS (SELECT 1 FROM signature s WHERE s.cause = cause.id) RETURNING id",
+        "SELECT id, (SELECT r.cause FROM redirect r WHERE r.id = cause.id) IS NULL AS [stays:bool] "
+        "FROM cause WHERE project = ?1 "
+        "AND NOT EXISTS (SELECT 1 FROM signature s WHERE s.cause = cause.id)",
         FL_INT(project));
 
-    fl_exec(store, "DELETE FROM incident WHERE cause IN (SELECT value ->> 'id' FROM json_each(?1))",
-            FL_JSON(dropped));
-    fl_exec(store,
-            "DELETE FROM range_commit WHERE cause IN (SELECT value ->> 'id' FROM json_each(?1))",
-            FL_JSON(dropped));
+    for (gsize i = 0; i < json_array_size(empty); i++) {
+        FlValue id = FL_TEXT(fl_json_get_string(json_array_get(empty, i), "id"));
+
+        fl_exec(store, "DELETE FROM range_commit WHERE cause = ?1", id);
+        if (fl_json_get_boolean(json_array_get(empty, i), "stays")) {
+            fl_exec(store, "UPDATE redirect SET cause = id WHERE id = ?1", id);
+            fl_exec(store,
+                    "UPDATE cause SET state = 'withdrawn', ordinal = 0, failures = 0, failing = 0, "
+                    "test_count = 0, configuration_count = 0 WHERE id = ?1",
+                    id);
+        } else {
+            fl_exec(store, "DELETE FROM incident WHERE cause = ?1", id);
+            fl_exec(store, "DELETE FROM cause WHERE id = ?1", id);
+        }
+    }
 }
 
 static void
@@ -234,8 +248,8 @@ fl_store_follow_moves(FlStore *store, gint64 project)
                  "WHERE project = ?1 AND anchor NOT NULL ORDER BY id",
                  FL_INT(project));
 
-    drop_empty_causes(store, project);
     follow_redirects(store, project);
+    retire_empty_causes(store, project);
     while (fl_query_next(verdicts))
         fl_exec(store,
                 "UPDATE verdict AS v SET cause = s.cause FROM signature s "

@@ -5,6 +5,7 @@
 #include "schema/records/part.h"
 #include "schema/tasks.h"
 
+#define DAY_SECONDS ((gint64)86400)
 #define ON_BRANCH "classified AND NOT voided AND pull_request IS NULL"
 
 gint64
@@ -13,7 +14,7 @@ fl_store_get_newest_start(FlStore *store, gint64 project)
     return fl_select_int(
         store,
         "SELECT coalesce((SELECT start FROM build WHERE project = ?1 AND " ON_BRANCH
-        "  AND start < unixepoch() + 2 * 86400 ORDER BY start DESC), "
+        "  AND start < CAST(strftime('%s') AS INTEGER) + 2 * 86400 ORDER BY start DESC), "
         "(SELECT max(start) FROM build WHERE project = ?1))",
         FL_INT(project));
 }
@@ -78,7 +79,8 @@ fl_store_set_timeline(FlStore *store, gint64 configuration, GArray *builds, guin
             "  WHERE t.configuration = ?1 ORDER BY position DESC LIMIT 10), "
             "gaps AS (SELECT start - lag(start) OVER (ORDER BY position) AS gap FROM recent) "
             "UPDATE configuration SET last_build = (SELECT id FROM recent "
-            "  ORDER BY passed + failed + not_run + build_errors > 0 DESC, position DESC), "
+            "  ORDER BY (passed + failed + not_run > 0 OR EXISTS (SELECT 1 FROM occurrence "
+            "  WHERE build = recent.id)) DESC, position DESC), "
             "interval = (SELECT gap FROM gaps WHERE gap NOT NULL AND ?2 > 2 ORDER BY gap "
             "  LIMIT 1 OFFSET (min(?2, 10) - 1) / 2) WHERE id = ?1",
             FL_INT(configuration), FL_INT(builds->len));
@@ -212,38 +214,65 @@ fl_store_dup_shown_signatures(FlStore *store, gint64 build)
 }
 
 gboolean
-fl_store_has_compiled(FlStore *store, gint64 build, const char *subproject)
+fl_store_has_compiled(FlStore *store, gint64 build)
 {
     return fl_select_int(
                store,
-               "SELECT EXISTS (SELECT 1 FROM live_step WHERE build = ?1 AND kind = ?3) "
+               "SELECT EXISTS (SELECT 1 FROM live_step WHERE build = ?1 AND kind = ?2) "
                "AND NOT EXISTS (SELECT 1 FROM live_step p JOIN failure f ON f.part = p.id "
-               "  WHERE p.build = ?1) "
-               "AND (?2 IS NULL OR EXISTS (SELECT 1 FROM live_part WHERE build = ?1 "
-               "  AND kind = ?4 AND coalesce(subproject, ?2) = ?2))",
-               FL_INT(build), FL_TEXT(subproject), FL_INT(FL_PART_BUILD),
-               FL_INT(FL_PART_TEST)) != 0;
+               "  WHERE p.build = ?1)",
+               FL_INT(build), FL_INT(FL_PART_BUILD)) != 0;
+}
+
+GArray *
+fl_store_list_step_outcomes(FlStore *store, gint64 configuration, gint64 build, gint64 signature)
+{
+    /* A part without a subproject covers them all. Having built shows that configuring worked. */
+    return fl_select_ints(
+        store,
+        "WITH step AS (SELECT p.kind, coalesce(f.subproject, p.subproject) AS package, "
+        "  (SELECT count(*) FROM live_step WHERE build = ?2 AND kind = p.kind "
+        "   AND subproject IS p.subproject) AS parts "
+        "  FROM occurrence o JOIN failure f ON f.id = o.failure JOIN part p ON p.id = f.part "
+        "  WHERE o.build = ?2 AND o.signature = ?3 AND o.test = 0 "
+        "  ORDER BY p.start, p.hash, f.ordinal LIMIT 1) "
+        "SELECT (SELECT CASE "
+        "    WHEN sum(p.kind = step.kind AND EXISTS (SELECT 1 FROM failure WHERE part = p.id)) "
+        "THEN ?5 "
+        "    WHEN sum(p.kind = step.kind) >= iif(EXISTS (SELECT 1 FROM timeline "
+        "      WHERE configuration = ?1 AND position > t.position), 1, step.parts) THEN ?4 "
+        "    WHEN step.kind = ?7 AND sum(p.kind != ?7) THEN ?4 ELSE ?6 END "
+        "  FROM live_step p WHERE p.build = t.build "
+        "  AND (step.package IS NULL OR coalesce(p.subproject, step.package) = step.package)) "
+        "FROM step CROSS JOIN timeline t WHERE t.configuration = ?1 ORDER BY t.position",
+        FL_INT(configuration), FL_INT(build), FL_INT(signature), FL_INT(FL_OUTCOME_PASS),
+        FL_INT(FL_OUTCOME_OTHER), FL_INT(FL_OUTCOME_UNTESTED), FL_INT(FL_PART_CONFIGURE));
+}
+
+gint64
+fl_store_count_test_parts(FlStore *store, gint64 build)
+{
+    return fl_select_int(store, "SELECT count(*) FROM live_part WHERE build = ?1 AND kind = ?2",
+                         FL_INT(build), FL_INT(FL_PART_TEST));
 }
 
 FlOutcome
 fl_store_judge_absence(FlStore *store, gint64 build, gint64 test)
 {
     /* A memory check lists only the tests with defects. */
-    g_autoptr(FlQuery) q =
-        fl_query(store,
-                 "SELECT t.name GLOB '* (memcheck)', "
-                 "EXISTS (SELECT 1 FROM live_part WHERE build = b.id AND kind = ?3), "
-                 "b.passed + b.failed > 0 AND b.build_errors = 0 AND NOT b.outage "
-                 "AND EXISTS (SELECT 1 FROM live_part WHERE build = b.id AND kind = ?4 "
-                 "  AND coalesce(subproject, t.package) = t.package) "
-                 "FROM build b, test t WHERE b.id = ?1 AND t.id = ?2",
-                 FL_INT(build), FL_INT(test), FL_INT(FL_PART_MEMCHECK), FL_INT(FL_PART_TEST));
+    g_autoptr(FlQuery) q = fl_query(
+        store,
+        "SELECT memcheck FROM build b, "
+        "(SELECT package, name GLOB '* (memcheck)' AS memcheck FROM test WHERE id = ?2) t "
+        "WHERE b.id = ?1 AND b.build_errors = 0 AND NOT b.outage "
+        "AND (memcheck OR b.passed + b.failed > 0) "
+        "AND EXISTS (SELECT 1 FROM live_part WHERE build = b.id AND kind = iif(memcheck, ?3, ?4) "
+        "  AND coalesce(subproject, t.package) = t.package)",
+        FL_INT(build), FL_INT(test), FL_INT(FL_PART_MEMCHECK), FL_INT(FL_PART_TEST));
 
     if (!fl_query_next(q))
         return FL_OUTCOME_UNTESTED;
-    if (fl_query_int(q, 0))
-        return fl_query_int(q, 1) ? FL_OUTCOME_PASS : FL_OUTCOME_UNTESTED;
-    return fl_query_int(q, 2) ? FL_OUTCOME_ABSENT : FL_OUTCOME_UNTESTED;
+    return fl_query_int(q, 0) ? FL_OUTCOME_PASS : FL_OUTCOME_ABSENT;
 }
 
 gboolean
@@ -262,6 +291,19 @@ fl_store_forget_news(FlStore *store, gint64 build)
             FL_INT(build), FL_INT(FL_TASK_BUILD));
 }
 
+/* After a weekend without builds, the others get a day to follow the first that reports. */
+static gint64
+get_due_time(FlStore *store, gint64 project, gint64 newest)
+{
+    gint64 before = fl_select_int(store,
+                                  "SELECT start FROM build WHERE project = ?1 AND " ON_BRANCH
+                                  " AND start <= ?2 ORDER BY start DESC",
+                                  FL_INT(project), FL_INT(newest - DAY_SECONDS));
+    gint64 age = newest - before;
+
+    return age > 2 * DAY_SECONDS && age <= 6 * DAY_SECONDS ? before : newest;
+}
+
 json_t *
 fl_store_check_configurations(FlStore *store, gint64 project, gint64 newest)
 {
@@ -276,12 +318,12 @@ fl_store_check_configurations(FlStore *store, gint64 project, gint64 newest)
         "  coalesce(?2 - b.start > coalesce(max(345600, c.interval * 3), 604800), 0) AS now_stale "
         "  FROM configuration c LEFT JOIN build b ON b.id = c.last_build WHERE c.project = ?1) "
         "WHERE (missing, stale) != (now_missing, now_stale) ORDER BY site, name",
-        FL_INT(project), FL_INT(newest));
+        FL_INT(project), FL_INT(get_due_time(store, project, newest)));
 
-    fl_exec(
-        store,
-        "UPDATE configuration SET missing = value ->> 'now_missing', stale = value ->> 'now_stale' "
-        "FROM json_each(?1) WHERE configuration.id = value ->> 'id'",
-        FL_JSON(changed));
+    fl_exec(store,
+            "UPDATE configuration SET missing = json_extract(value, '$.now_missing'), stale = "
+            "json_extract(value, '$.now_stale') "
+            "FROM json_each(?1) WHERE configuration.id = json_extract(value, '$.id')",
+            FL_JSON(changed));
     return changed;
 }

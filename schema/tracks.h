@@ -39,9 +39,14 @@ void fl_store_foreach_track(FlStore *store, GArray *signatures, FlTrackFunc func
  * Launcher faults are left out. */
 GHashTable *fl_store_dup_shown_signatures(FlStore *store, gint64 build);
 
-/* Whether the build has a build step, and no error in it. With SUBPROJECT, which may be NULL, it
- * must also have got as far as that one's tests. */
-gboolean fl_store_has_compiled(FlStore *store, gint64 build, const char *subproject);
+/* Whether the build has a build step, and no error in it. */
+gboolean fl_store_has_compiled(FlStore *store, gint64 build);
+/* Of gint64: for each build of the timeline, the FlOutcome of the step and the subproject that
+ * showed SIGNATURE in BUILD. An error there is FL_OUTCOME_OTHER. The newest build passes only once
+ * it has sent as many parts of that step as BUILD did. */
+GArray *fl_store_list_step_outcomes(FlStore *store, gint64 configuration, gint64 build,
+                                    gint64 signature);
+gint64 fl_store_count_test_parts(FlStore *store, gint64 build);
 /* What to make of the build's having no result for TEST. */
 FlOutcome fl_store_judge_absence(FlStore *store, gint64 build, gint64 test);
 

@@ -169,7 +169,7 @@ components:
         failure: {type: integer, description: The newest failure. The evidence is in its log.}
         test: {type: [string, "null"], description: Of that failure. Null for a build error.}
         weak: {type: boolean, description: The evidence does not by itself tell one defect from another.}
-        state: {enum: [active, fixed, disabled, stale, pull-request]}
+        state: {enum: [active, fixed, disabled, stale, pull-request, withdrawn], description: "`withdrawn`: a rerun passed or its builds were voided, so it is in no list."}
         flaky: *bool
         rate: {type: [number, "null"]}
         new: *bool

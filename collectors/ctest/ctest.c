@@ -133,6 +133,7 @@ start_site(FlCtestReader *self, const char **attributes, GError **error)
     set_string(&self->site->name, fl_xml_get(attributes, "BuildName", ""));
     set_string(&self->site->stamp, fl_xml_get(attributes, "BuildStamp", ""));
     set_string(&self->site->change_id, fl_xml_get(attributes, "ChangeId", ""));
+    self->site->appended = strcmp(fl_xml_get(attributes, "Append", ""), "true") == 0;
     set_string(&self->site->host, fl_xml_get(attributes, "Hostname", ""));
     for (gsize i = 0; i < G_N_ELEMENTS(system_names); i++) {
         const char *value = fl_xml_get(attributes, system_names[i], "");
@@ -158,6 +159,7 @@ start_part(FlCtestReader *self, FlPartKind kind, GError **error)
     part->site = g_strdup(site->site);
     part->name = g_strdup(site->name);
     part->stamp = g_strdup(site->stamp);
+    part->appended = site->appended;
     part->change_id = g_strdup(site->change_id);
     part->host = g_strdup(site->host);
     if (self->n_subprojects == 1 && g_hash_table_size(self->subprojects) == 0)

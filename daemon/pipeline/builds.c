@@ -143,6 +143,9 @@ conclude(const Stage *stage, const FlTask *task, const json_t *facts, GError **e
     g_autoptr(FlFinding) outage = fl_outage_finding_new();
     FlDamage damage = fl_roles_assign(occurrences, results->passed + results->failed);
 
+    /* Results from before and after a rerun's update are of no one revision. */
+    if (results->oldest != 0 && results->oldest < fl_json_get_integer(facts, "revised"))
+        json_array_clear(reported);
     fl_store_begin(store);
 
     FlBuildConclusion conclusion = {

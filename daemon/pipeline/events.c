@@ -26,6 +26,16 @@ has_spread(const json_t *before, const json_t *tally, gboolean flaky)
            (!flaky && has_grown(before, tally, "test_count"));
 }
 
+/* A configuration that is behind the others shows the old incident, though they have the fix. */
+static gboolean
+has_reached_a_laggard(const json_t *before, const json_t *tally, const json_t *analysis)
+{
+    const json_t *newest = json_array_get(json_object_get(analysis, "incidents"), 0);
+
+    return !fl_json_get_boolean(newest, "regression") &&
+           has_grown(before, tally, "configuration_count");
+}
+
 static const char *
 name_change(const json_t *before, const json_t *tally, const json_t *analysis)
 {
@@ -33,10 +43,10 @@ name_change(const json_t *before, const json_t *tally, const json_t *analysis)
     const char *state = fl_json_get_string(analysis, "state");
     gboolean was_over = strcmp(was, "fixed") == 0 || strcmp(was, "disabled") == 0;
 
-    if (strcmp(was, "pull-request") == 0)
+    if (strcmp(was, "pull-request") == 0 || strcmp(was, "withdrawn") == 0)
         return strcmp(state, "active") == 0 ? "cause.new" : NULL;
     if (strcmp(state, "active") == 0 && was_over)
-        return "cause.regressed";
+        return has_reached_a_laggard(before, tally, analysis) ? "cause.spread" : "cause.regressed";
     if (strcmp(state, "active") == 0)
         return has_spread(before, tally, fl_json_get_boolean(analysis, "flaky")) ? "cause.spread"
                                                                                  : NULL;
@@ -53,7 +63,8 @@ fl_announce(FlProject *project, const char *cause, const json_t *before, const j
 {
     const char *kind = name_change(before, tally, analysis);
 
-    if (kind == NULL)
+    if (kind == NULL ||
+        (strcmp(kind, "cause.new") == 0 && fl_store_was_announced(project->store, cause)))
         return;
     /* An old cause can get a new id, from new rules or a join that no longer holds. */
     if (strcmp(kind, "cause.new") == 0)

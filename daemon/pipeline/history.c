@@ -51,24 +51,73 @@ judge_other(const Cause *cause, const FlPair *pair, gint64 test, const FlTrackIt
     return status == FL_CASE_OFF ? FL_OUTCOME_OFF : FL_OUTCOME_OTHER;
 }
 
-/* What the passes after the last failure are worth. A test passes too when its failing case is
- * switched off; and a build that is sent package by package has compiled only once it is past the
- * package with the error. */
+/* A test passes too when its failing case is switched off. */
 static FlOutcome
-judge_recovery(const Cause *cause, const FlPair *pair, gint64 test, const FlTrackIter *streak,
-               const char *name)
+judge_recovery(const Cause *cause, const FlPair *pair, gint64 test, const char *name)
+{
+    g_autoptr(GBytes) log =
+        fl_store_dup_passing_log(cause->project->store, pair->configuration->id, test, NULL);
+
+    return log != NULL && fl_log_get_case_status(log, name) == FL_CASE_OFF ? FL_OUTCOME_OFF
+                                                                           : FL_OUTCOME_PASS;
+}
+
+/* Whether STREAK is just the newest build, which has yet to send some of its files of tests. */
+static gboolean
+is_arriving(const Cause *cause, const FlConfiguration *configuration, const FlTrackIter *streak)
 {
     FlStore *store = cause->project->store;
-    const char *subproject = fl_json_get_string(cause->finding, "subproject");
-    g_autoptr(GBytes) log =
-        name != NULL ? fl_store_dup_passing_log(store, pair->configuration->id, test, NULL) : NULL;
 
-    if (log != NULL && fl_log_get_case_status(log, name) == FL_CASE_OFF)
-        return FL_OUTCOME_OFF;
-    if (test == 0 && subproject != NULL && streak->count == 1 &&
-        !fl_store_has_compiled(store, build_at(pair->configuration, streak->first), subproject))
-        return FL_OUTCOME_UNTESTED;
-    return FL_OUTCOME_PASS;
+    return streak->first > 0 && streak->first + 1 == configuration->builds->len &&
+           fl_store_count_test_parts(store, build_at(configuration, streak->first)) <
+               fl_store_count_test_parts(store, build_at(configuration, streak->first - 1));
+}
+
+static void
+add_test_streaks(const Cause *cause, FlPair *pair, const FlTrack *track,
+                 const FlTrackIter *last_failure)
+{
+    g_autofree char *name =
+        fl_json_get(cause->finding, "test_case") == NULL
+            ? NULL
+            : fl_store_dup_case(cause->project->store,
+                                build_at(pair->configuration, last_failure->first), track->test,
+                                find_member(cause, last_failure));
+
+    for (FlTrackIter streak = {0}; fl_track_next(track, &streak);) {
+        FlOutcome outcome = streak.outcome;
+
+        if (outcome == FL_OUTCOME_FAIL && find_member(cause, &streak) == 0)
+            outcome = name != NULL ? judge_other(cause, pair, track->test, &streak, name)
+                                   : FL_OUTCOME_OTHER;
+        else if (outcome == FL_OUTCOME_PASS && name != NULL && streak.first > last_failure->first)
+            outcome = judge_recovery(cause, pair, track->test, name);
+        else if (outcome == FL_OUTCOME_ABSENT && is_arriving(cause, pair->configuration, &streak))
+            outcome = FL_OUTCOME_UNTESTED;
+        fl_pair_append(pair, outcome, streak.count);
+    }
+}
+
+/* An error's history is that of its own step in its own subproject, whatever the others did. */
+static void
+add_step_streaks(const Cause *cause, FlPair *pair, const FlTrack *track,
+                 const FlTrackIter *last_failure)
+{
+    g_autoptr(GArray) outcomes = fl_store_list_step_outcomes(
+        cause->project->store, pair->configuration->id,
+        build_at(pair->configuration, last_failure->first + last_failure->count - 1),
+        find_member(cause, last_failure));
+
+    for (FlTrackIter streak = {0}; fl_track_next(track, &streak);) {
+        gboolean shown = find_member(cause, &streak) != 0;
+
+        for (guint i = streak.first; i < streak.first + streak.count; i++) {
+            FlOutcome outcome = i < outcomes->len ? (FlOutcome)g_array_index(outcomes, gint64, i)
+                                                  : FL_OUTCOME_UNTESTED;
+
+            fl_pair_append(pair, shown ? FL_OUTCOME_FAIL : outcome, 1);
+        }
+    }
 }
 
 static void
@@ -87,22 +136,11 @@ add_pair(gint64 configuration, const char *test, const FlTrack *track, gpointer 
         return;
 
     FlPair *pair = fl_pair_new(builds, test);
-    g_autofree char *name =
-        fl_json_get(cause->finding, "test_case") == NULL
-            ? NULL
-            : fl_store_dup_case(cause->project->store, build_at(builds, last_failure.first),
-                                track->test, find_member(cause, &last_failure));
 
-    for (FlTrackIter streak = {0}; fl_track_next(track, &streak);) {
-        FlOutcome outcome = streak.outcome;
-
-        if (outcome == FL_OUTCOME_FAIL && find_member(cause, &streak) == 0)
-            outcome = name != NULL ? judge_other(cause, pair, track->test, &streak, name)
-                                   : FL_OUTCOME_OTHER;
-        else if (outcome == FL_OUTCOME_PASS && streak.first > last_failure.first)
-            outcome = judge_recovery(cause, pair, track->test, &streak, name);
-        fl_pair_append(pair, outcome, streak.count);
-    }
+    if (test != NULL)
+        add_test_streaks(cause, pair, track, &last_failure);
+    else
+        add_step_streaks(cause, pair, track, &last_failure);
     g_ptr_array_add(cause->pairs, pair);
     g_hash_table_add(cause->configurations, (gpointer)builds);
     g_hash_table_insert(cause->tests, pair->test ?: "", GSIZE_TO_POINTER(track->test));
@@ -148,7 +186,7 @@ static gboolean
 has_passed(FlStore *store, gint64 build, GArray *tests)
 {
     if (g_array_index(tests, gint64, 0) == 0)
-        return fl_store_has_compiled(store, build, NULL);
+        return fl_store_has_compiled(store, build);
 
     g_autoptr(FlResults) results = fl_store_dup_results(store, build, tests);
 

@@ -13,7 +13,7 @@ judge(FlStore *store, gint64 build, gint64 test, const FlResults *results)
     FlStatus status = FL_STATUS_PASSED;
 
     if (test == 0)
-        return fl_store_has_compiled(store, build, NULL) ? FL_OUTCOME_PASS : FL_OUTCOME_UNTESTED;
+        return fl_store_has_compiled(store, build) ? FL_OUTCOME_PASS : FL_OUTCOME_UNTESTED;
     if (!fl_results_get(results, test, &status, NULL))
         return fl_store_judge_absence(store, build, test);
     if (fl_status_is_failure(status))

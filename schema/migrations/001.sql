@@ -108,6 +108,7 @@ CREATE TABLE part (
     hash         TEXT NOT NULL,
     pulled       INTEGER NOT NULL,
     replaced     INTEGER NOT NULL DEFAULT 0, -- a later pull of the build took its place
+    appended     INTEGER NOT NULL,
     received     INTEGER NOT NULL,
     start        INTEGER NOT NULL, -- 0 if not known
     group_name   TEXT,
@@ -125,11 +126,12 @@ CREATE TABLE part (
 CREATE VIEW live_part AS SELECT * FROM part WHERE build IS NOT NULL AND NOT replaced;
 
 -- The configure and build parts that count: a later configure step of the same subproject marks a
--- rerun, which supersedes what came before it, and submitted parts supersede pulled ones.
+-- rerun, which supersedes what came before it, unless it was sent with Append; and submitted parts
+-- supersede pulled ones.
 CREATE VIEW live_step AS SELECT * FROM live_part p WHERE kind IN (1, 2) AND NOT EXISTS (
     SELECT 1 FROM live_part q WHERE q.build = p.build AND q.kind IN (1, 2) AND (
         (q.kind = p.kind AND q.pulled < p.pulled)
-        OR (q.kind = 1 AND q.pulled = p.pulled AND q.subproject IS p.subproject
+        OR (q.kind = 1 AND NOT q.appended AND q.pulled = p.pulled AND q.subproject IS p.subproject
             AND p.start > 0 AND q.start > p.start)));
 
 -- The build step, which build and configure errors belong to, is test 0 and has no row here.
@@ -160,6 +162,13 @@ CREATE TABLE log (
     zstd    BLOB NOT NULL
 ) STRICT;
 
+CREATE TABLE phrase (
+    id   INTEGER PRIMARY KEY,
+    hash INTEGER NOT NULL, -- g_str_hash(): an index on the text would store it twice
+    text TEXT NOT NULL
+) STRICT;
+CREATE INDEX phrase_by_hash ON phrase (hash);
+
 -- The rest of a result that is a failure.
 CREATE TABLE failure (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -170,9 +179,9 @@ CREATE TABLE failure (
     millis     INTEGER NOT NULL,
     target     TEXT, -- of a build error, where a launcher named it
     subproject TEXT,
-    detail     TEXT,
-    command    TEXT,
-    directory  TEXT,
+    detail     INTEGER REFERENCES phrase,
+    command    INTEGER REFERENCES phrase,
+    directory  INTEGER REFERENCES phrase,
     url        TEXT,
     log        INTEGER NOT NULL REFERENCES log,
     UNIQUE (part, ordinal)
@@ -246,8 +255,9 @@ CREATE TABLE redirect (
     fingerprint TEXT NOT NULL,
     anchor      INTEGER NOT NULL, -- a failure that showed the fingerprint
     anchor_line INTEGER NOT NULL, -- and where: it tells apart the findings of one failure
-    cause       TEXT              -- NULL while no failure of it counts
+    cause       TEXT
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX redirect_by_cause ON redirect (cause);
 
 CREATE TABLE verdict (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -354,25 +364,37 @@ CREATE TABLE signature (
 CREATE INDEX signature_by_cause ON signature (cause);
 CREATE INDEX dirty_signature ON signature (project) WHERE dirty;
 
--- What a failure's log says by itself; the columns are FlFinding's.
-CREATE TABLE finding (
+-- What a failure's log says by itself; the columns are FlFinding's. Read it through `finding`.
+CREATE TABLE stored_finding (
     failure   INTEGER NOT NULL,
     ordinal   INTEGER NOT NULL, -- 0 is the main one
     signature INTEGER NOT NULL,
     kind      INTEGER NOT NULL,
-    rule      TEXT,
-    title     TEXT NOT NULL,
-    category  TEXT NOT NULL,
-    advice    TEXT,
     line      INTEGER NOT NULL,
     text      TEXT,
-    reason    TEXT,
-    caveat    TEXT,
-    test_case TEXT,
-    target    TEXT,
-    frames    TEXT NOT NULL, -- JSON: [{function, file, line, log_line, own}, ...]
+    rule      INTEGER,          -- from here on, phrases
+    title     INTEGER NOT NULL,
+    category  INTEGER NOT NULL,
+    advice    INTEGER,
+    reason    INTEGER,
+    caveat    INTEGER,
+    test_case INTEGER,
+    target    INTEGER,
+    frames    INTEGER,          -- JSON: [{function, file, line, log_line, own}, ...]
     PRIMARY KEY (failure, ordinal)
-) STRICT;
+) STRICT, WITHOUT ROWID;
+
+CREATE VIEW finding AS SELECT failure, ordinal, signature, kind, line, text,
+    (SELECT p.text FROM phrase p WHERE p.id = rule) AS rule,
+    (SELECT p.text FROM phrase p WHERE p.id = title) AS title,
+    (SELECT p.text FROM phrase p WHERE p.id = category) AS category,
+    (SELECT p.text FROM phrase p WHERE p.id = advice) AS advice,
+    (SELECT p.text FROM phrase p WHERE p.id = reason) AS reason,
+    (SELECT p.text FROM phrase p WHERE p.id = caveat) AS caveat,
+    (SELECT p.text FROM phrase p WHERE p.id = test_case) AS test_case,
+    (SELECT p.text FROM phrase p WHERE p.id = target) AS target,
+    coalesce((SELECT p.text FROM phrase p WHERE p.id = frames), '[]') AS frames
+FROM stored_finding;
 
 -- A finding that counts: of the winning attempt, in a build that is not voided. `signature` is the
 -- finding's own, unless `role` says that the rest of the build explains it.
@@ -450,7 +472,9 @@ CREATE TABLE cause (
     kind                INTEGER NOT NULL, -- FlFindingKind of its fingerprint
     failure             INTEGER NOT NULL, -- with `ordinal`, its newest finding: title, evidence...
     ordinal             INTEGER NOT NULL,
-    state               TEXT NOT NULL, -- active, fixed, disabled, stale; pull-request if only seen there
+    -- active, fixed, disabled or stale; pull-request if it was only seen there; withdrawn once no
+    -- failure of it counts, when it is kept only so that its id resolves.
+    state               TEXT NOT NULL,
     flaky               INTEGER NOT NULL,
     rate                REAL,          -- of a flaky cause: the share of runs that fail
     origin              TEXT NOT NULL, -- these three are of the newest incident

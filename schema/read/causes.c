@@ -152,7 +152,7 @@ fl_read_cause_row(FlStore *store, const char *cause)
 /* What is on fire comes first: new, then nobody's, then steady, then large. */
 /* clang-format off */
 static const char list_sql[] =
-    "SELECT c.id FROM " CAUSES "WHERE c.project = ?1 AND ?3 IN ('all', c.state) "
+    "SELECT c.id FROM " CAUSES "WHERE c.project = ?1 AND ?3 IN ('all', c.state) AND c.state != 'withdrawn' "
     "AND (?4 IS NULL OR ?4 = (" FOLDED_REASON " IS NOT NULL)) "
     "AND (?5 IS NULL OR ?5 = coalesce(" OWNER ", '-')) "
     "AND (?6 = 0 OR c.onset >= ?6 OR " ENDED " >= ?6) "

@@ -115,7 +115,10 @@ fl_read_failure(const FlCall *call, GError **error)
     json_t *failure = fl_select_object(
         call->store,
         "SELECT " FAILURE_COLUMNS ", (SELECT name FROM project WHERE id = b.project) AS project, "
-        "f.detail, f.command, f.directory, f.url, (SELECT json_object('size', size, 'pruned', "
+        "(SELECT text FROM phrase WHERE id = f.detail) AS detail, "
+        "(SELECT text FROM phrase WHERE id = f.command) AS command, "
+        "(SELECT text FROM phrase WHERE id = f.directory) AS directory, "
+        "f.url, (SELECT json_object('size', size, 'pruned', "
         "json(iif(pruned, 'true', 'false'))) FROM log WHERE id = f.log) AS 'log:json' "
         "FROM failure f " FAILURE_JOINS "WHERE f.id = ?1",
         FL_INT(call->id));

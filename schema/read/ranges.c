@@ -103,7 +103,7 @@ fill_group(FlStore *store, json_t *group)
 static const char groups_sql[] =
     "WITH hit AS ("
     "  SELECT id AS cause, 0 AS ordinal, NULL AS repo, summary AS incident FROM cause "
-    "  WHERE ?2 = 'null' AND project = ?1 AND ?3 IN ('all', state) "
+    "  WHERE ?2 = 'null' AND project = ?1 AND ?3 IN ('all', state) AND state != 'withdrawn' "
     "  UNION ALL SELECT cause, ordinal, repo, i.json FROM ("
     "    SELECT DISTINCT x.cause, x.ordinal, x.repo "
     "    FROM json_each(?2) w CROSS JOIN " PROJECT_RANGE_COMMITS

@@ -38,7 +38,8 @@ typedef struct FlSpool FlSpool;
 /* Owns its strings, which are valid UTF-8. Those after STAMP may be NULL. */
 typedef struct {
     FlPartKind kind;
-    gboolean pulled; /* from CDash, so a submitted part supersedes it */
+    gboolean pulled;   /* from CDash, so a submitted part supersedes it */
+    gboolean appended; /* sent with Append: it adds to the build, and is no rerun */
     char *site;
     char *name;
     char *stamp;        /* YYYYMMDD-HHMM-Group */
