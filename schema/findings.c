@@ -234,3 +234,34 @@ fl_store_find_failure_log(FlStore *store, gint64 build, gint64 test)
                          "WHERE o.build = ?1 AND o.test = ?2",
                          FL_INT(build), FL_INT(test));
 }
+
+json_t *
+fl_store_dup_case_runs(FlStore *store, gint64 configuration, gint64 test, const char *name)
+{
+    return fl_select_array(
+        store,
+        "SELECT * FROM case_run WHERE (configuration, test, name) = (?1, ?2, ?3) "
+        "ORDER BY until",
+        FL_INT(configuration), FL_INT(test), FL_TEXT(name));
+}
+
+void
+fl_store_add_case_runs(FlStore *store, const json_t *runs)
+{
+    for (gsize i = 0; i < json_array_size(runs); i++) {
+        const json_t *run = json_array_get(runs, i);
+        const FlValue *values = FL_VALUES(
+            FL_INT(fl_json_get_integer(run, "configuration")),
+            FL_INT(fl_json_get_integer(run, "test")), FL_TEXT(fl_json_get_string(run, "name")),
+            FL_INT(fl_json_get_integer(run, "until")), FL_INT(fl_json_get_integer(run, "off")));
+
+        if (fl_exec_values(store,
+                           "UPDATE case_run SET until = max(until, ?4) "
+                           "WHERE (configuration, test, name, off) = (?1, ?2, ?3, ?5) "
+                           "AND until = (SELECT max(until) FROM case_run "
+                           "  WHERE (configuration, test, name) = (?1, ?2, ?3))",
+                           values) == 0)
+            fl_exec_values(store, "INSERT OR IGNORE INTO case_run VALUES (?1, ?2, ?3, ?4, ?5)",
+                           values);
+    }
+}

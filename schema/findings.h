@@ -33,3 +33,8 @@ void fl_store_set_occurrences(FlStore *store, gint64 project, gint64 build, GArr
 char *fl_store_dup_case(FlStore *store, gint64 build, gint64 test, gint64 signature);
 /* The log of TEST's failure in BUILD; 0 if it has none. */
 gint64 fl_store_find_failure_log(FlStore *store, gint64 build, gint64 test);
+
+/* [{configuration, test, name, until, off}], oldest first: the rows of case_run for one case. */
+json_t *fl_store_dup_case_runs(FlStore *store, gint64 configuration, gint64 test, const char *name);
+/* Adds such rows, each later than those stored of its case. */
+void fl_store_add_case_runs(FlStore *store, const json_t *runs);

@@ -1,6 +1,7 @@
 /* Writes the causes whose signatures are dirty. */
 #include "schema/causes.h"
 #include "daemon/pipeline/stages.h"
+#include "schema/findings.h"
 #include "schema/signatures.h"
 #include "schema/tasks.h"
 #include "schema/tribits.h"
@@ -163,6 +164,8 @@ write_cause(FlProject *project, const json_t *dirty, GHashTable *analyses, GErro
 
     fl_store_begin(store);
     fl_store_set_cause(store, project->id, id, tally, analysis, digests, summary);
+    fl_store_add_case_runs(store, project->case_runs);
+    json_array_clear(project->case_runs);
     fl_announce(project, id, before, tally, analysis, fl_json_get_boolean(dirty, "news"));
     return fl_project_commit(project, error);
 }

@@ -62,12 +62,16 @@ fl_announce(FlProject *project, const char *cause, const json_t *before, const j
             const json_t *analysis, gboolean news)
 {
     const char *kind = name_change(before, tally, analysis);
+    const json_t *newest = json_array_get(json_object_get(analysis, "incidents"), 0);
 
-    if (kind == NULL ||
-        (strcmp(kind, "cause.new") == 0 && fl_store_was_announced(project->store, cause)))
-        return;
-    /* An old cause can get a new id, from new rules or a join that no longer holds. */
-    if (strcmp(kind, "cause.new") == 0)
-        news = news && fl_json_get_integer(tally, "first_seen") > project->newest - FL_NEWS_SECONDS;
-    fl_store_add_cause_event(project->store, cause, kind, !news);
+    /* An old cause can get a new id, from new rules, a join, or a join that no longer holds. */
+    if (g_strcmp0(kind, "cause.new") == 0) {
+        news = news && fl_json_get_integer(newest, "onset") > project->newest - FL_NEWS_SECONDS;
+        if (fl_json_get_boolean(newest, "regression"))
+            kind = "cause.regressed";
+        else if (fl_store_was_announced(project->store, cause))
+            kind = NULL;
+    }
+    if (kind != NULL)
+        fl_store_add_cause_event(project->store, cause, kind, !news);
 }

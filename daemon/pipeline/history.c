@@ -51,15 +51,55 @@ judge_other(const Cause *cause, const FlPair *pair, gint64 test, const FlTrackIt
     return status == FL_CASE_OFF ? FL_OUTCOME_OFF : FL_OUTCOME_OTHER;
 }
 
-/* A test passes too when its failing case is switched off. */
-static FlOutcome
-judge_recovery(const Cause *cause, const FlPair *pair, gint64 test, const char *name)
+/* What is known of the case from passing logs, the one that is kept now included. */
+static json_t *
+dup_case_runs(const Cause *cause, const FlConfiguration *configuration, gint64 test,
+              const char *name)
 {
-    g_autoptr(GBytes) log =
-        fl_store_dup_passing_log(cause->project->store, pair->configuration->id, test, NULL);
+    FlStore *store = cause->project->store;
+    json_t *runs = fl_store_dup_case_runs(store, configuration->id, test, name);
+    gint64 known = fl_json_get_integer(json_array_get(runs, json_array_size(runs) - 1), "until");
+    gint64 id = 0;
+    g_autoptr(GBytes) log = fl_store_dup_passing_log(store, configuration->id, test, &id);
 
-    return log != NULL && fl_log_get_case_status(log, name) == FL_CASE_OFF ? FL_OUTCOME_OFF
-                                                                           : FL_OUTCOME_PASS;
+    for (guint i = configuration->builds->len; log != NULL && i-- > 0;) {
+        const FlBuild *build = g_ptr_array_index(configuration->builds, i);
+
+        if (build->start <= known)
+            break;
+        if (build->id != id)
+            continue;
+
+        json_t *run =
+            json_pack("{sI sI ss sI si}", "configuration", (json_int_t)configuration->id, "test",
+                      (json_int_t)test, "name", name, "until", (json_int_t)build->start, "off",
+                      fl_log_get_case_status(log, name) == FL_CASE_OFF);
+
+        json_array_append(cause->project->case_runs, run);
+        json_array_append_new(runs, run);
+    }
+    return runs;
+}
+
+/* A test passes too while its failing case is switched off. */
+static void
+add_passes(const Cause *cause, FlPair *pair, gint64 test, const FlTrackIter *streak,
+           const char *name)
+{
+    g_autoptr(json_t) runs = dup_case_runs(cause, pair->configuration, test, name);
+    gsize run = 0;
+
+    for (guint i = streak->first; i < streak->first + streak->count; i++) {
+        const FlBuild *build = g_ptr_array_index(pair->configuration->builds, i);
+
+        while (run + 1 < json_array_size(runs) &&
+               fl_json_get_integer(json_array_get(runs, run), "until") < build->start)
+            run++;
+        fl_pair_append(pair,
+                       fl_json_get_integer(json_array_get(runs, run), "off") ? FL_OUTCOME_OFF
+                                                                             : FL_OUTCOME_PASS,
+                       1);
+    }
 }
 
 /* Whether STREAK is just the newest build, which has yet to send some of its files of tests. */
@@ -90,11 +130,12 @@ add_test_streaks(const Cause *cause, FlPair *pair, const FlTrack *track,
         if (outcome == FL_OUTCOME_FAIL && find_member(cause, &streak) == 0)
             outcome = name != NULL ? judge_other(cause, pair, track->test, &streak, name)
                                    : FL_OUTCOME_OTHER;
-        else if (outcome == FL_OUTCOME_PASS && name != NULL && streak.first > last_failure->first)
-            outcome = judge_recovery(cause, pair, track->test, name);
         else if (outcome == FL_OUTCOME_ABSENT && is_arriving(cause, pair->configuration, &streak))
             outcome = FL_OUTCOME_UNTESTED;
-        fl_pair_append(pair, outcome, streak.count);
+        if (streak.outcome == FL_OUTCOME_PASS && name != NULL && streak.first > last_failure->first)
+            add_passes(cause, pair, track->test, &streak, name);
+        else
+            fl_pair_append(pair, outcome, streak.count);
     }
 }
 

@@ -22,6 +22,7 @@ fl_project_new(FlStore *store, gint64 id, GCancellable *cancellable)
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)fl_configuration_free);
     self->settings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     self->cases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->case_runs = json_array();
     return self;
 }
 
@@ -32,6 +33,7 @@ fl_project_free(FlProject *self)
     g_hash_table_unref(self->configurations);
     g_hash_table_unref(self->settings);
     g_hash_table_unref(self->cases);
+    json_decref(self->case_runs);
     g_free(self);
 }
 

@@ -4,6 +4,7 @@
 
 #include "classifiers/log/explain.h"
 #include "daemon/pipeline/repos.h"
+#include "schema/records/json.h"
 #include "schema/records/timeline.h"
 #include "schema/store.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     GHashTable *configurations;
     GHashTable *settings;
     GHashTable *cases;
+    json_t *case_runs; /* seen while reading, and stored with the next cause */
 } FlProject;
 
 FlProject *fl_project_new(FlStore *store, gint64 id, GCancellable *cancellable);

@@ -209,6 +209,17 @@ CREATE TABLE passing_log (
     UNIQUE (configuration, test)
 ) STRICT;
 
+-- What passing logs said of a case that had failed, before newer ones replaced them. A row covers
+-- the builds after the row before it, up to those that start at `until`.
+CREATE TABLE case_run (
+    configuration INTEGER NOT NULL,
+    test          INTEGER NOT NULL,
+    name          TEXT NOT NULL,
+    until         INTEGER NOT NULL,
+    off           INTEGER NOT NULL, -- skipped, disabled or removed
+    PRIMARY KEY (configuration, test, name, until)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE source (
     project      INTEGER NOT NULL REFERENCES project,
     name         TEXT NOT NULL, -- its address or path, without secrets
