@@ -296,7 +296,8 @@ fl_judgement_add_builds(json_t *self, FlBackend *project, FlBackend *holder, con
     if (json_array_size(builds) == 0)
         fl_judgement_add_doubt(self, NULL, "There are no results.");
     else if (json_array_size(json_object_get(self, "environment")) > 0)
-        fl_judgement_add_doubt(self, NULL, "Some tests never had their chance. Run them again.");
+        fl_judgement_add_doubt(self, NULL,
+                               "Some failures look like the environment's. Run the job again.");
     if (json_array_size(json_object_get(self, "new")) == 0)
         return TRUE;
 

@@ -99,6 +99,12 @@ judge(Subject *subject, const json_t *cause, char **reason)
         return BRANCH;
     }
 
+    if (subject->request != NULL && g_strcmp0(fl_json_get_string(cause, "category"), "code") != 0) {
+        *reason = g_strdup(
+            "This points to the machine or its limits. If it recurs, suspect the request.");
+        return ENVIRONMENT;
+    }
+
     gint64 others = subject->request != NULL && *subject->request != '\0'
                         ? count_other_requests(subject, id)
                         : 0;
@@ -124,7 +130,9 @@ fl_read_standings(const FlCall *call)
         call->store, "SELECT start, pull_request FROM build WHERE id = ?1", FL_INT(call->id));
     g_autoptr(json_t) causes = fl_select_array(
         call->store,
-        "SELECT cause, failure_count, " IS_LAUNCHER " AS 'launcher:bool', c.flaky AS 'flaky:bool' "
+        "SELECT cause, failure_count, " IS_LAUNCHER " AS 'launcher:bool', c.flaky AS 'flaky:bool', "
+        "(SELECT category FROM finding n WHERE (n.failure, n.ordinal) = (c.failure, c.ordinal)) AS "
+        "category "
         "FROM (SELECT s.cause, count(DISTINCT o.failure) AS failure_count FROM occurrence o "
         "CROSS JOIN signature s ON s.id = o.signature WHERE o.build = ?1 GROUP BY s.cause) "
         "JOIN cause c ON c.id = cause ORDER BY failure_count DESC, cause",
@@ -143,6 +151,7 @@ fl_read_standings(const FlCall *call)
 
         json_object_del(cause, "launcher");
         json_object_del(cause, "flaky");
+        json_object_del(cause, "category");
         fl_json_set(cause, "standing", json_string(standing_names[standing]));
         fl_json_set(cause, "reason", json_string(reason));
         json_array_append(by_standing[standing], cause);
@@ -162,7 +171,8 @@ fl_add_standing(const FlCall *call, json_t *finding, gboolean launcher)
     gboolean flaky =
         fl_select_int(call->store, "SELECT flaky FROM cause WHERE id = ?1", FL_TEXT(id)) != 0;
     g_autoptr(json_t) cause =
-        json_pack("{s:s?, s:b, s:b}", "cause", id, "launcher", launcher, "flaky", flaky);
+        json_pack("{s:s?, s:s?, s:b, s:b}", "cause", id, "category",
+                  fl_json_get_string(finding, "category"), "launcher", launcher, "flaky", flaky);
     Subject subject = {call,
                        fl_call_get_integer(call, "start") ?: g_get_real_time() / G_USEC_PER_SEC,
                        fl_call_get_string(call, "pull_request") ?: ""};

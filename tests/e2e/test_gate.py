@@ -123,6 +123,8 @@ def test_it_cannot_tell_without_whole_results(gate, tmp_path):
     silence = {f"Solver_{i}": fail("", "Timeout") for i in range(12)}
     assert gate.judge(gate.write(silence), status=2)["environment"][0]["failure_count"] == 12
     gate.judge(gate.write(GOOD | {"Solver_a": NO_NODE}), status=2)
+    full = gate.write(GOOD | {"Solver_a": "write error: No space left on device\n"})
+    assert sorted_tests(gate.judge(full, status=2)) == {"Solver_a": "environment"}
     gate.judge(gate.write(GOOD), gate.write(None, name="clang", errors=[]), status=2)
 
     cut = gate.write(GOOD) / "Test.xml"
