@@ -112,6 +112,13 @@ is_main_finding_of(const FlOccurrence *o, FlFindingKind kind)
     return o->test != 0 && o->ordinal == 0 && o->kind == kind;
 }
 
+/* Where no launcher complains, a segfault in every test is more likely a bug at start-up. */
+static gboolean
+is_lost_in_silence(const FlOccurrence *o, gint64 fault)
+{
+    return is_main_finding_of(o, FL_FINDING_SILENT) && (fault != 0 || !o->segfault);
+}
+
 FlDamage
 fl_roles_assign(GArray *occurrences, guint tests)
 {
@@ -121,12 +128,11 @@ fl_roles_assign(GArray *occurrences, guint tests)
 
     fold_unbuilt_tests(occurrences);
     for (EACH(o, occurrences))
-        lost +=
-            is_main_finding_of(o, FL_FINDING_LAUNCHER) || is_main_finding_of(o, FL_FINDING_SILENT);
+        lost += is_main_finding_of(o, FL_FINDING_LAUNCHER) || is_lost_in_silence(o, fault);
     damage.outage =
         2 * lost > tests && lost >= (fault != 0 ? OUTAGE_WITH_FAULT : OUTAGE_IN_SILENCE);
     for (EACH(o, occurrences)) {
-        if (damage.outage && is_main_finding_of(o, FL_FINDING_SILENT)) {
+        if (damage.outage && is_lost_in_silence(o, fault)) {
             o->signature = fault;
             o->role = FL_ROLE_OUTAGE;
         }

@@ -46,9 +46,10 @@ fl_store_list_notes(FlStore *store, gint64 build)
         store,
         "SELECT DISTINCT name, log, size FROM ("
         "  SELECT n.name, n.log, rank() OVER (PARTITION BY n.name, p.subproject" WINNERS_FIRST
-        "  ) AS place FROM live_part p JOIN note n ON n.part = p.id WHERE p.build = ?1) "
+        "  ) AS place FROM live_part p JOIN note n ON n.part = p.id WHERE p.build = ?1 "
+        "  AND (n.name != ?2 OR p.subproject IS NULL)) "
         "JOIN log l ON l.id = log WHERE place = 1 ORDER BY size, name, l.hash",
-        FL_INT(build));
+        FL_INT(build), FL_TEXT(FL_NOTE_CONFIGURE_COMMAND));
     GPtrArray *notes = g_ptr_array_new_with_free_func((GDestroyNotify)fl_note_free);
 
     for (gint64 size = 0; fl_query_next(q) && (size += fl_query_int(q, 2)) <= NOTES_LIMIT;) {
@@ -61,18 +62,26 @@ fl_store_list_notes(FlStore *store, gint64 build)
     return notes;
 }
 
-/* A winner is its part and its status in one integer. */
-#define STATUS_BITS 4U
+/* A winner is its part, whether an attempt that it beat failed, and its status, in one integer. */
+#define RETRIED 16U
+#define STATUS_BITS 5U
 
 gboolean
 fl_results_get(const FlResults *self, gint64 test, FlStatus *status, gint64 *part)
 {
     gsize winner = GPOINTER_TO_SIZE(g_hash_table_lookup(self->winners, GSIZE_TO_POINTER(test)));
 
-    *status = (FlStatus)(winner & ((1U << STATUS_BITS) - 1));
+    *status = (FlStatus)(winner & (RETRIED - 1));
     if (part != NULL)
         *part = (gint64)(winner >> STATUS_BITS);
     return winner != 0;
+}
+
+gboolean
+fl_results_was_retried(const FlResults *self, gint64 test)
+{
+    return (GPOINTER_TO_SIZE(g_hash_table_lookup(self->winners, GSIZE_TO_POINTER(test))) &
+            RETRIED) != 0;
 }
 
 static void
@@ -84,8 +93,13 @@ add_rows(FlResults *self, FlQuery *rows, gint64 part, gboolean counted)
         FlStatus worst = FL_STATUS_DISABLED;
         gint64 winner = 0;
 
-        if (fl_results_get(self, test, &worst, &winner) && winner != part)
+        if (fl_results_get(self, test, &worst, &winner) && winner != part) {
+            if (fl_status_is_failure(status))
+                g_hash_table_insert(
+                    self->winners, GSIZE_TO_POINTER(test),
+                    GSIZE_TO_POINTER((gsize)winner << STATUS_BITS | RETRIED | worst));
             continue;
+        }
         g_hash_table_insert(self->winners, GSIZE_TO_POINTER(test),
                             GSIZE_TO_POINTER((gsize)part << STATUS_BITS | MAX(status, worst)));
         self->passed += counted && status == FL_STATUS_PASSED;

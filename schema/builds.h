@@ -8,7 +8,8 @@
  * revision, received, revised: when a rerun moved it to another revision}, which may be null. */
 json_t *fl_store_dup_build_facts(FlStore *store, gint64 build);
 
-/* Of FlNote: the newest of each name. */
+/* Of FlNote: the newest of each name. A subproject's own configure command is left out: the driver
+ * writes it, and switches off whichever packages have failed so far. */
 GPtrArray *fl_store_list_notes(FlStore *store, gint64 build);
 
 /* The results of a build's tests, by the rule that picks among attempts. */
@@ -27,6 +28,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlResults, fl_results_free)
 
 /* FALSE if the build has no result for TEST. PART may be NULL. */
 gboolean fl_results_get(const FlResults *self, gint64 test, FlStatus *status, gint64 *part);
+/* Whether an earlier attempt at TEST failed. */
+gboolean fl_results_was_retried(const FlResults *self, gint64 test);
 
 typedef struct {
     gint64 configuration;

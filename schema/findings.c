@@ -148,7 +148,7 @@ fl_store_list_build_findings(FlStore *store, gint64 build, const FlResults *resu
     g_autoptr(FlQuery) q = fl_query(
         store,
         "SELECT p.id, f.id, g.ordinal, f.test, g.kind, g.signature, s.fingerprint, "
-        "coalesce(f.target, g.target), coalesce(f.subproject, p.subproject) "
+        "coalesce(f.target, g.target), coalesce(f.subproject, p.subproject), f.status "
         "FROM live_part p JOIN failure f ON f.part = p.id JOIN finding g ON g.failure = f.id "
         "JOIN signature s ON s.id = g.signature WHERE p.build = ?1 AND g.ordinal < ?2 "
         "AND (f.test != 0 OR p.id IN (SELECT id FROM live_step WHERE build = ?1)) "
@@ -167,6 +167,7 @@ fl_store_list_build_findings(FlStore *store, gint64 build, const FlResults *resu
             .fingerprint = keep_text(q, 6, strings),
             .target = keep_text(q, 7, strings),
             .subproject = keep_text(q, 8, strings),
+            .segfault = fl_query_int(q, 9) == FL_STATUS_SEGFAULT,
         };
         FlStatus status = FL_STATUS_PASSED;
         gint64 winner = 0;

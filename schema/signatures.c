@@ -103,14 +103,16 @@ fl_store_list_watches(FlStore *store, gint64 configuration)
 {
     g_autoptr(FlQuery) q =
         fl_query(store,
-                 "SELECT p.signature, p.test, c.state IS 'fixed' FROM signature_pair p "
+                 "SELECT p.signature, p.test, c.state IS 'fixed', c.state IS 'disabled' FROM "
+                 "signature_pair p "
                  "JOIN signature s ON s.id = p.signature LEFT JOIN cause c ON c.id = s.cause "
                  "WHERE p.configuration = ?1 AND p.own > 0 AND s.kind != ?2",
                  FL_INT(configuration), FL_INT(FL_FINDING_LAUNCHER));
     GArray *watches = g_array_new(FALSE, FALSE, sizeof(FlWatch));
 
     while (fl_query_next(q)) {
-        FlWatch watch = {fl_query_int(q, 0), fl_query_int(q, 1), (gboolean)fl_query_int(q, 2)};
+        FlWatch watch = {fl_query_int(q, 0), fl_query_int(q, 1), (gboolean)fl_query_int(q, 2),
+                         (gboolean)fl_query_int(q, 3)};
 
         g_array_append_val(watches, watch);
     }

@@ -40,7 +40,8 @@ void fl_store_mark_project(FlStore *store, gint64 project);
 typedef struct {
     gint64 signature;
     gint64 test;
-    gboolean fixed; /* its cause is */
+    gboolean fixed; /* these two are of its cause */
+    gboolean disabled;
 } FlWatch;
 
 /* Of FlWatch: the pairs that have shown a cause in the configuration. */

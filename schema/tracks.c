@@ -265,6 +265,8 @@ fl_store_judge_absence(FlStore *store, gint64 build, gint64 test)
         "SELECT memcheck FROM build b, "
         "(SELECT package, name GLOB '* (memcheck)' AS memcheck FROM test WHERE id = ?2) t "
         "WHERE b.id = ?1 AND b.build_errors = 0 AND NOT b.outage "
+        "AND NOT EXISTS (SELECT 1 FROM part p JOIN failure f ON f.part = p.id "
+        "  WHERE p.build = b.id AND p.kind IN (1, 2) AND NOT p.replaced) "
         "AND (memcheck OR b.passed + b.failed > 0) "
         "AND EXISTS (SELECT 1 FROM live_part WHERE build = b.id AND kind = iif(memcheck, ?3, ?4) "
         "  AND coalesce(subproject, t.package) = t.package)",
@@ -275,11 +277,15 @@ fl_store_judge_absence(FlStore *store, gint64 build, gint64 test)
     return fl_query_int(q, 0) ? FL_OUTCOME_PASS : FL_OUTCOME_ABSENT;
 }
 
-gboolean
-fl_store_is_news(FlStore *store, gint64 build, gint64 after)
+gint64
+fl_store_get_news_start(FlStore *store, gint64 build, gint64 after)
 {
-    return fl_select_int(store, "SELECT news AND start > ?2 FROM build WHERE id = ?1",
-                         FL_INT(build), FL_INT(after)) != 0;
+    return fl_select_int(
+        store,
+        "SELECT start FROM build b WHERE id = ?1 AND news AND (start > ?2 OR (start > ?3 "
+        "AND NOT EXISTS (SELECT 1 FROM build WHERE configuration = b.configuration "
+        "  AND start > b.start)))",
+        FL_INT(build), FL_INT(after), FL_INT(after - 14 * DAY_SECONDS));
 }
 
 void

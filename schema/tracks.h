@@ -50,8 +50,9 @@ gint64 fl_store_count_test_parts(FlStore *store, gint64 build);
 /* What to make of the build's having no result for TEST. */
 FlOutcome fl_store_judge_absence(FlStore *store, gint64 build, gint64 test);
 
-/* Whether the build has a part that is news and started after time AFTER. */
-gboolean fl_store_is_news(FlStore *store, gint64 build, gint64 after);
+/* The build's start if it has a part that is news, else 0. It must have started after time AFTER;
+ * or up to two weeks before, if it is the newest of its configuration, which may be a slow one. */
+gint64 fl_store_get_news_start(FlStore *store, gint64 build, gint64 after);
 /* Unless yet another part of it is waiting. */
 void fl_store_forget_news(FlStore *store, gint64 build);
 

@@ -74,7 +74,8 @@ dup_rangeless_analysis(const FlProject *project, const json_t *tally)
     gboolean over =
         fault && project->newest - fl_json_get_integer(tally, "last_seen") > FAULT_SECONDS;
     const char *state = !on_branch ? "pull-request" : over ? "fixed" : "active";
-    const char *reason = fault ? "The launcher or the scheduler failed, which no commit can cause."
+    const char *reason = fault ? "The tests got no chance to run, which points to the launcher, "
+                                 "the scheduler or the machine."
                                : "It has not been seen on the branch.";
 
     return json_pack("{ss sb sn s[{ss sO sO sn sb ss ss sO sn sn sO sO sO s[] s[] s[] sn}]}",

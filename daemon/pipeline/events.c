@@ -66,7 +66,8 @@ fl_announce(FlProject *project, const char *cause, const json_t *before, const j
 
     /* An old cause can get a new id, from new rules, a join, or a join that no longer holds. */
     if (g_strcmp0(kind, "cause.new") == 0) {
-        news = news && fl_json_get_integer(newest, "onset") > project->newest - FL_NEWS_SECONDS;
+        news =
+            news && fl_json_get_integer(newest, "onset") > project->oldest_news - FL_NEWS_SECONDS;
         if (fl_json_get_boolean(newest, "regression"))
             kind = "cause.regressed";
         else if (fl_store_was_announced(project->store, cause))

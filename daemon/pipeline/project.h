@@ -16,7 +16,8 @@ typedef struct {
     gint64 id;
     GCancellable *cancellable;
     FlRepos *repos;
-    gint64 newest; /* the start of its newest build */
+    gint64 newest;      /* the start of its newest build */
+    gint64 oldest_news; /* the start of the oldest build that is news in this pass */
     GHashTable *configurations;
     GHashTable *settings;
     GHashTable *cases;

@@ -16,7 +16,8 @@ judge(FlStore *store, gint64 build, gint64 test, const FlResults *results)
         return fl_store_has_compiled(store, build) ? FL_OUTCOME_PASS : FL_OUTCOME_UNTESTED;
     if (!fl_results_get(results, test, &status, NULL))
         return fl_store_judge_absence(store, build, test);
-    if (fl_status_is_failure(status))
+    /* A pass on the second try does not show that the revision is good. */
+    if (fl_status_is_failure(status) || fl_results_was_retried(results, test))
         return FL_OUTCOME_UNTESTED;
     return status == FL_STATUS_PASSED ? FL_OUTCOME_PASS : FL_OUTCOME_OFF;
 }
@@ -61,11 +62,28 @@ find_first_change(GArray *before, GArray *after, GHashTable *changed)
     return position;
 }
 
-/* The signatures (a set) whose causes may be changed by what follows TRACKS, which end just before
- * the change. One more build says nothing new of a fixed cause that had recovered here already,
- * unless it shows the cause, and then it has marked the signature itself. */
+static gboolean
+is_off(FlOutcome outcome)
+{
+    return outcome == FL_OUTCOME_OFF || outcome == FL_OUTCOME_ABSENT;
+}
+
+/* Whether the newest build, at position LAST, says nothing new of a cause that is over. If it shows
+ * the cause, it has marked the signature itself. */
+static gboolean
+is_settled(const FlWatch *watch, const FlTrack *track, guint last)
+{
+    if (watch->fixed)
+        return fl_track_has_recovered(track, watch->signature, last);
+    return watch->disabled && last >= 2 && is_off(fl_track_get_outcome(track, last - 2)) &&
+           is_off(fl_track_get_outcome(track, last - 1)) &&
+           fl_track_get_outcome(track, last) != FL_OUTCOME_PASS;
+}
+
+/* The signatures (a set) whose causes may be changed by the builds of TRACKS from position FROM on.
+ * AT_END says that this is just the newest build, new or grown. */
 static GHashTable *
-list_affected(FlStore *store, gint64 configuration, GPtrArray *tracks, gboolean at_end)
+list_affected(FlStore *store, gint64 configuration, GPtrArray *tracks, guint from, gboolean at_end)
 {
     g_autoptr(GArray) watches = fl_store_list_watches(store, configuration);
     g_autoptr(GHashTable) by_test = g_hash_table_new(NULL, NULL);
@@ -80,8 +98,7 @@ list_affected(FlStore *store, gint64 configuration, GPtrArray *tracks, gboolean 
         const FlWatch *watch = &g_array_index(watches, FlWatch, i);
         const FlTrack *track = g_hash_table_lookup(by_test, GSIZE_TO_POINTER(watch->test));
 
-        if (!at_end || !watch->fixed || track == NULL ||
-            !fl_track_has_recovered(track, watch->signature))
+        if (!at_end || track == NULL || !is_settled(watch, track, from))
             g_hash_table_add(affected, GSIZE_TO_POINTER(watch->signature));
     }
     return affected;
@@ -113,12 +130,12 @@ update_configuration(FlProject *project, gint64 configuration, GHashTable *chang
         fl_track_truncate(track, from);
     }
     extend(store, fresh, builds, 0, from);
+    extend(store, tracks, builds, from, builds->len);
 
     g_autoptr(GHashTable) affected = list_affected(
-        store, configuration, tracks, from + 1 >= before->len && builds->len >= before->len);
+        store, configuration, tracks, from, from + 1 == builds->len && builds->len >= before->len);
     g_autoptr(GList) signatures = g_hash_table_get_keys(affected);
 
-    extend(store, tracks, builds, from, builds->len);
     if (!fl_project_commit(project, error))
         return FALSE;
     for (guint i = from; i < builds->len; i++) {
@@ -166,10 +183,14 @@ update_timelines(FlProject *project, GArray *tasks, GError **error)
     for (guint i = 0; i < tasks->len; i++) {
         gint64 build = g_array_index(tasks, FlTask, i).build;
         g_autoptr(GArray) configurations = fl_store_list_build_configurations(store, build);
+        gint64 news_start =
+            backfill ? 0 : fl_store_get_news_start(store, build, project->newest - FL_NEWS_SECONDS);
 
         g_hash_table_add(changed, GSIZE_TO_POINTER(build));
-        if (!backfill && fl_store_is_news(store, build, project->newest - FL_NEWS_SECONDS))
+        if (news_start != 0) {
             g_hash_table_add(news, GSIZE_TO_POINTER(build));
+            project->oldest_news = MIN(project->oldest_news, news_start);
+        }
         for (guint j = 0; j < configurations->len; j++)
             g_hash_table_add(touched, GSIZE_TO_POINTER(g_array_index(configurations, gint64, j)));
     }
@@ -205,6 +226,7 @@ fl_stage_timelines(FlProject *project, GError **error)
     g_autoptr(GArray) tasks = fl_store_list_tasks(project->store, FL_TASK_TIMELINE, project->id);
 
     project->newest = fl_store_get_newest_start(project->store, project->id);
+    project->oldest_news = project->newest;
     return tasks->len == 0 ||
            (fl_revisions_resolve(project, tasks, error) && update_timelines(project, tasks, error));
 }

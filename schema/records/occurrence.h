@@ -10,7 +10,7 @@ typedef enum {
     FL_ROLE_NONE = 3,    /* it does not count */
 } FlRole;
 
-/* Borrows its strings, of which the last two may be NULL. */
+/* Borrows its strings, of which TARGET and SUBPROJECT may be NULL. */
 typedef struct {
     gint64 failure;
     guint ordinal; /* of the finding */
@@ -21,4 +21,5 @@ typedef struct {
     const char *fingerprint;
     const char *target;
     const char *subproject;
+    gboolean segfault; /* its test ended so */
 } FlOccurrence;

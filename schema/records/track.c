@@ -113,12 +113,22 @@ fl_track_iter_find(const FlTrackIter *iter, const gint64 *signatures, guint coun
     return 0;
 }
 
+FlOutcome
+fl_track_get_outcome(const FlTrack *self, guint position)
+{
+    for (FlTrackIter iter = {0}; fl_track_next(self, &iter);) {
+        if (position < iter.first + iter.count)
+            return iter.outcome;
+    }
+    return FL_OUTCOME_UNTESTED;
+}
+
 gboolean
-fl_track_has_recovered(const FlTrack *self, gint64 signature)
+fl_track_has_recovered(const FlTrack *self, gint64 signature, guint end)
 {
     gboolean recovered = FALSE;
 
-    for (FlTrackIter iter = {0}; fl_track_next(self, &iter);) {
+    for (FlTrackIter iter = {0}; fl_track_next(self, &iter) && iter.first < end;) {
         if (iter.outcome == FL_OUTCOME_PASS)
             recovered = TRUE;
         else if (fl_track_iter_find(&iter, &signature, 1) != 0)

@@ -34,5 +34,6 @@ gboolean fl_track_next(const FlTrack *self, FlTrackIter *iter);
 /* The first of SIGNATURES (of gint64) that the streak shows, or 0. */
 gint64 fl_track_iter_find(const FlTrackIter *iter, const gint64 *signatures, guint count);
 
-/* Whether the test has passed since it last showed SIGNATURE. */
-gboolean fl_track_has_recovered(const FlTrack *self, gint64 signature);
+FlOutcome fl_track_get_outcome(const FlTrack *self, guint position);
+/* Whether, before position END, the test passed after it last showed SIGNATURE. */
+gboolean fl_track_has_recovered(const FlTrack *self, gint64 signature, guint end);

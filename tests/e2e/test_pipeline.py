@@ -309,3 +309,37 @@ def test_a_folder_moved_into_a_source_is_read(db, tmp_path, serve):
     faultline("ingest", "--db", db, "--config", config)
 
     assert len(serve().items("/projects/P/builds")) == 2
+
+
+def test_a_failure_that_passes_on_a_second_try_makes_no_good_revision(daemon, line):
+    Run(daemon, 0, line[0]).test(OTHERS | {"Mesh": None})
+    Run(daemon, 1, line[2]).test(OTHERS | {"Mesh": BROKEN}).test({"Mesh": None})
+    Run(daemon, 2, line[4]).test(OTHERS | {"Mesh": BROKEN})
+
+    [cause] = daemon.causes("P")
+    assert line[1] in commits(cause["incidents"][-1]["ranges"])
+
+
+def test_tests_missing_after_a_configure_error_are_not_disabled(daemon, line):
+    Run(daemon, 0, line[0]).configure().test(OTHERS | {"Mesh": BROKEN})
+    Run(daemon, 1, line[1]).configure(CMAKE_ERROR).test(OTHERS)
+
+    assert showing(daemon.causes("P"), "Mesh")["state"] == "active"
+
+
+def test_a_build_that_took_three_days_is_still_news(daemon, line):
+    for night in range(6):
+        Run(daemon, night, line[night]).test(OTHERS)
+    Run(daemon, 2.5, line[2], "valgrind").test(OTHERS | {"Mesh": BROKEN})
+
+    assert told(daemon) == ["cause.new"]
+
+
+def test_a_crash_at_start_up_that_follows_the_revision_has_a_range(daemon, line):
+    for night in range(5):
+        result = fail("", "SEGFAULT") if night in (2, 3) else None
+        daemon.submit("P", *(Build(name, night, {f"T{i}": result for i in range(12)}, line[night],
+                                   site=f"{name}-node") for name in ("gnu", "clang", "intel")))
+
+    [cause] = daemon.causes("P")
+    assert (cause["state"], commits(cause["incidents"][0]["ranges"])) == ("fixed", {line[2]})

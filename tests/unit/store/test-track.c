@@ -65,11 +65,12 @@ test_recovery_needs_a_pass_after_the_last_failure(void)
     append(track, FL_OUTCOME_PASS);
     append(track, 6);
     append(track, FL_OUTCOME_ABSENT);
-    g_assert_false(fl_track_has_recovered(track, 6));
+    g_assert_false(fl_track_has_recovered(track, 6, 5));
     append(track, FL_OUTCOME_PASS);
     append(track, 7);
-    g_assert_true(fl_track_has_recovered(track, 6));
-    g_assert_false(fl_track_has_recovered(track, 7));
+    g_assert_true(fl_track_has_recovered(track, 6, 5));
+    g_assert_false(fl_track_has_recovered(track, 7, 5));
+    g_assert_false(fl_track_has_recovered(track, 6, 3));
 }
 
 int
