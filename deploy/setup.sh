@@ -34,6 +34,7 @@ TEST_PACKAGES=(
     cmake:program:ctest
     curl:program:curl
     gdb:program:gdb
+    jq:program:jq
     libgtest-dev:library:gtest
     npm:program:npm
     openssl:program:openssl
