@@ -1,5 +1,6 @@
 /* From evidence to a finding: its fingerprint and its title. */
 #include "classifiers/log/evidence.h"
+#include "classifiers/log/heading.h"
 #include "classifiers/log/mask.h"
 #include "classifiers/log/stack.h"
 #include "classifiers/log/symbol.h"
@@ -86,6 +87,15 @@ typedef struct {
     gboolean weak;  /* it had to fall back on the name of the test or case */
 } Key;
 
+/* Masking takes the line number out of "error in flux.f90 at line 4", and that is all it says. */
+static gboolean
+is_only_a_place(const FlEvidence *self)
+{
+    const char *message = fl_evidence_get(self, "message");
+
+    return message != NULL && fl_evidence_get(self, "line") != NULL && fl_heading_is(message);
+}
+
 /* PART is a name, or several between bars of which the first that has a value counts. */
 static void
 add_key_part(FlEvidence *self, Key *key, const char *part)
@@ -97,7 +107,7 @@ add_key_part(FlEvidence *self, Key *key, const char *part)
 
         key->weak |= g_str_equal(*name, "test") || (g_str_equal(*name, "case") && value != NULL);
         key->vague |= g_str_equal(*name, "message") && names[1] == NULL &&
-                      (value == NULL || fl_mask_is_vague(value));
+                      (value == NULL || fl_mask_is_vague(value) || is_only_a_place(self));
         if (value == NULL)
             continue;
 

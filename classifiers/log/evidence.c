@@ -1,5 +1,6 @@
 #include "classifiers/log/evidence.h"
 
+#include "classifiers/log/heading.h"
 #include "classifiers/log/stack.h"
 
 /* Other ranks' lines and blank ones do not count towards `within`, up to this many times it. */
@@ -148,6 +149,27 @@ capture_all(FlEvidence *self, FlPattern *pattern)
         capture_before(&window, &line);
 }
 
+static void
+pass_heading(FlEvidence *self)
+{
+    Value *message = g_hash_table_lookup(self->values, "message");
+    FlMatch match;
+
+    if (message == NULL || !fl_heading_is(message->text))
+        return;
+    if (fl_heading_match_place(message->text, &match)) {
+        set_value(self, "file", fl_match_dup(&match, "file"), message->place);
+        set_value(self, "line", fl_match_dup(&match, "line"), message->place);
+    }
+
+    char *text = fl_heading_dup_message(&self->unit->scan->log, &message->place,
+                                        self->unit->section->end.offset);
+    if (text != NULL) {
+        g_free(message->text);
+        message->text = text;
+    }
+}
+
 FlEvidence *
 fl_evidence_new(const FlUnit *unit, const FlRule *rule, FlPattern *pattern, FlCursor place)
 {
@@ -159,6 +181,8 @@ fl_evidence_new(const FlUnit *unit, const FlRule *rule, FlPattern *pattern, FlCu
     if (pattern == NULL)
         return g_steal_pointer(&self);
     capture_all(self, pattern);
+    if (g_strcmp0(rule->evidence, "message") == 0)
+        pass_heading(self);
     for (GStrv name = rule->require; *name != NULL; name++) {
         if (fl_evidence_get(self, *name) == NULL)
             return NULL;

@@ -8,6 +8,7 @@
 #define MAX_FINDINGS 200
 #define MAX_UNITS 5000
 #define MAX_TEST_NAME 400
+#define STALE_LINES 100
 
 typedef struct {
     FlFinding *finding;
@@ -173,12 +174,39 @@ compare_hits(gconstpointer a, gconstpointer b)
     return (left > right) - (left < right);
 }
 
+/* make names a command only at its end, so the command holds all that the job printed before. A
+ * complaint of no known kind, or about the machine, that the job long outlived is not its cause. */
+static void
+drop_stale_hits(GPtrArray *hits)
+{
+    guint last = 0;
+    guint kept = 0;
+
+    for (guint i = 0; i < hits->len; i++) {
+        const FlHit *hit = hits->pdata[i];
+
+        if (hit->trigger->rule->rank <= FL_RANK_CHECK)
+            last = hit->place.number;
+    }
+    for (guint i = 0; i < hits->len; i++) {
+        FlHit *hit = hits->pdata[i];
+        const FlRule *rule = hit->trigger->rule;
+
+        if (hit->place.number + STALE_LINES >= last || rule->rank > FL_RANK_ERROR ||
+            !(rule->generic || g_str_equal(rule->info.category, "environment")))
+            hits->pdata[kept++] = hit;
+    }
+    g_ptr_array_set_size(hits, (gint)kept);
+}
+
 static void
 judge_section(const Judge *judge, FlSection *section)
 {
     FlUnit unit = make_unit(judge, section);
 
     g_ptr_array_sort(unit.hits, compare_hits);
+    if (section->level == FL_LEVEL_COMMAND && section->verdict.offset > section->start.offset)
+        drop_stale_hits(unit.hits);
 
     g_autoptr(FlEvidence) best = fl_choose_hit(&unit);
     if (deserves_finding(judge, &unit, best)) {
@@ -227,7 +255,7 @@ take_findings(GArray *candidates)
 GPtrArray *
 fl_explain(const FlRules *rules, GBytes *log, const char *test, FlStatus status)
 {
-    g_autoptr(FlScan) scan = fl_scan_new(rules, log);
+    g_autoptr(FlScan) scan = fl_scan_new(rules, log, test == NULL || *test == '\0');
     g_autoptr(GHashTable) hits =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) first_child = g_hash_table_new(NULL, NULL);

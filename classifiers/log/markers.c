@@ -37,6 +37,18 @@ static FlMarker markers[] = {
       "|^(?:PASSED|SUCCESS)[.!]?$"},
      FL_LEVEL_CASE,
      FL_MARK_SUCCESS},
+    /* Automake, TAP, QtTest and others that give each test a line */
+    {{"^(?:X?PASS\\b|XFAIL: |\\[ok\\]|\\[OK\\] |ok [0-9])|\\.\\.\\. ok$"},
+     FL_LEVEL_CASE,
+     FL_MARK_ITEM_PASS},
+    {{"^(?!.*# TODO)(?:FAIL[:! ] *\\S|\\[(?:err|XX|FAIL)\\]:? |not ok [0-9])|\\.\\.\\. "
+      "(?:FAILED$|Dubious)"},
+     FL_LEVEL_CASE,
+     FL_MARK_ITEM_FAIL},
+    /* Teuchos and ITK */
+    {{"^Exception message for expected exception|^Caught expected exception"},
+     FL_LEVEL_CASE,
+     FL_MARK_EXPECTED},
     /* TriBITS */
     {{"^TEST_\\d+$"}, FL_LEVEL_BLOCK, FL_MARK_BEGIN},
     {{"^TEST_\\d+: Result = PASSED"}, FL_LEVEL_BLOCK, FL_MARK_PASS},

@@ -23,7 +23,10 @@ typedef enum {
     FL_MARK_SUMMARY,    /* the same, and every case has been listed */
     FL_MARK_SUCCESS,    /* the program says that all is well */
     FL_MARK_CONFIGURED, /* the failures so far were a configure step's probes */
-    FL_MARK_CUT,        /* CTest dropped output here */
+    FL_MARK_ITEM_PASS,  /* a harness's one line for a test, after that test's output */
+    FL_MARK_ITEM_FAIL,
+    FL_MARK_EXPECTED, /* the message of an exception that the test asked for follows */
+    FL_MARK_CUT,      /* CTest dropped output here */
 } FlMark;
 
 /* The pattern may capture `name`, and for a test `number` and `status`. */

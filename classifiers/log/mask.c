@@ -29,10 +29,13 @@ static Mask message_masks[] = {
     {{"\\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? \\w+ +\\w+ [\\d: ]+"}, "<time> "},
     {{"(?i)\\b((?:on|at|from|to) (?:node|host)|(?:node|host|hostname)[:=]) ?[a-z][\\w.-]*"},
      "$1 <host>"},
-    {{"\\b(?=[a-f]*\\d)[0-9a-f]{8,}(?:-[0-9a-f]{4,})*\\b|\\btmp[._]?\\w{6,10}\\b|\\b0x[0-9a-fA-F]"
+    {{"(?<=\\w@)[a-z][\\w.-]*"}, "<host>"},
+    {{"(?<!\\d\\.)\\b(?=[a-f]*\\d)[0-9a-f]{8,}(?:-[0-9a-f]{4,})*\\b|\\btmp[._]?\\w{6,10}\\b|\\b0x["
+      "0-9a-fA-F]"
       "+"},
      "N"},
-    {{"(?<![A-Za-z\\d_])[-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eEdD][-+]?\\d+)?|\\d{3,}|(?<=[-_])\\d+"},
+    {{"(?<![A-Za-z\\d_])[-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eEdD][-+]?\\d+)?|\\d{3,}|(?<=[-_]|\\bP|"
+      "\\bPE)\\d+"},
      "N"},
     {{"(?i)(?<=[=:(,] |[=(])[-+]?(?:nan|inf)\\b"}, "N"},
     {{"\\bN(?:[ ,]+N\\b)+"}, "N"},
@@ -69,7 +72,7 @@ fl_mask_is_vague(const char *message)
         "(?i)<\\w+>|\\b(?:errors?|fail(?:s|ed|ure)?|fatal|tests?|abort(?:ed|ing)?|exception|"
         "occurred"
         "|unknown|internal|exit(?:ed|ing)?|code|status|return(?:ed)?|the|with|was|has|line|rank|std"
-        "|stop(?:ped|ping)?|process|program|check|assertion|false|true|not|\\w{1,2})\\b"};
+        "|stop(?:ped|ping)?|process|program|check|\\w*assert\\w*|false|true|not|\\w{1,2})\\b"};
     static FlPattern telling = {"[A-Za-z]\\w*+\\W+[A-Za-z]|\\w{8}"};
     g_autofree char *rest = fl_pattern_replace(&filler, message, " ");
 

@@ -2,10 +2,11 @@ sources += files(
   '../yaml.c',
   'choose.c',
   'describe.c',
-  'trial.c',
+  'ending.c',
   'evidence.c',
   'examples.c',
   'explain.c',
+  'heading.c',
   'lines.c',
   'literals.c',
   'markers.c',
@@ -18,6 +19,7 @@ sources += files(
   'scan.c',
   'stack.c',
   'symbol.c',
+  'trial.c',
 )
 sources += gnome.compile_resources(
   'rule-files',

@@ -3,6 +3,7 @@
 #include "classifiers/log/mask.h"
 
 #define MAX_NAME 300
+#define EXPECTED_LINES 8 /* as many as Teuchos takes to reach the message */
 #define MAX_RECLAIMED 64 /* hits looked at again for one failed command */
 
 /* Where the lines of one writer stand. `ctest -V -j` interleaves one such lane per test. */
@@ -10,6 +11,10 @@ typedef struct {
     FlSection *current;
     FlSection *last_closed;
     guint settled; /* the hits before this index belong where they are */
+    guint passed;  /* those before this index came before a passed item's line */
+    guint judged;  /* and those before this one are known to be of a failed item, or dropped */
+    gboolean item_failed;
+    guint expected_until; /* the last line of an expected exception's message */
 } Lane;
 
 struct FlOutline {
@@ -300,6 +305,25 @@ drop_probes(const FlOutline *self, Lane *lane)
     }
 }
 
+/* Errors before a passed item's line were expected. Only a failed item shows that the log has
+ * such a harness: in other logs "PASS" may be one rank's word after another's error. */
+static void
+end_item(const FlOutline *self, Lane *lane, gboolean failed)
+{
+    lane->item_failed |= failed;
+    if (!failed)
+        lane->passed = self->scan->hits->len;
+    for (guint i = MAX(lane->settled, lane->judged); lane->item_failed && i < lane->passed; i++) {
+        FlHit *hit = get_hit(self, i);
+        const FlRule *rule = hit->trigger->rule;
+
+        if (hit->section == lane->current && rule->rank != FL_RANK_CHECK && !rule->in_passed_cases)
+            hit->section = NULL;
+    }
+    if (lane->item_failed)
+        lane->judged = self->scan->hits->len;
+}
+
 static Lane *
 get_lane(FlOutline *self)
 {
@@ -357,6 +381,15 @@ fl_outline_apply(FlOutline *self, const FlMarker *marker, const FlMatch *match)
     case FL_MARK_CONFIGURED:
         drop_probes(self, lane);
         break;
+    case FL_MARK_ITEM_PASS:
+    case FL_MARK_ITEM_FAIL:
+        /* A test's own checks print such lines too. */
+        if (lane->current->level < FL_LEVEL_TEST && self->scan->is_job)
+            end_item(self, lane, marker->mark == FL_MARK_ITEM_FAIL);
+        break;
+    case FL_MARK_EXPECTED:
+        lane->expected_until = self->line->place.number + EXPECTED_LINES;
+        break;
     case FL_MARK_CUT:
         close_sections(self, lane, level, self->line->place);
         for (section = lane->current; section != NULL; section = section->parent)
@@ -366,9 +399,14 @@ fl_outline_apply(FlOutline *self, const FlMarker *marker, const FlMatch *match)
 }
 
 FlSection *
-fl_outline_get_current(FlOutline *self)
+fl_outline_get_section(FlOutline *self, FlRank rank)
 {
-    return get_lane(self)->current;
+    const Lane *lane = get_lane(self);
+
+    if (self->line->place.number <= lane->expected_until && rank != FL_RANK_CHECK &&
+        rank != FL_RANK_CRASH)
+        return NULL;
+    return lane->current;
 }
 
 FlOutline *

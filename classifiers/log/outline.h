@@ -12,5 +12,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlOutline, fl_outline_free)
 /* The line is one of MARKER's. This may move earlier hits to another section. */
 void fl_outline_apply(FlOutline *self, const FlMarker *marker, const FlMatch *match);
 
-/* The section that the line is in, as far as is known yet. */
-FlSection *fl_outline_get_current(FlOutline *self);
+/* The section that a hit of RANK on the line is in, as far as is known yet. NULL if it is harmless.
+ */
+FlSection *fl_outline_get_section(FlOutline *self, FlRank rank);

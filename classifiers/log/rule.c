@@ -147,6 +147,7 @@ read_fields(FlRule *self, const FlYamlNode *node)
     self->generic = fl_yaml_as_boolean(fl_yaml_get(node, "generic"), FALSE);
     self->fold_key = fl_yaml_as_boolean(fl_yaml_get(node, "fold_key"), FALSE);
     self->in_passed_cases = fl_yaml_as_boolean(fl_yaml_get(node, "in_passed_cases"), FALSE);
+    self->may_follow = fl_yaml_as_boolean(fl_yaml_get(node, "may_follow"), FALSE);
     self->match = read_patterns(fl_yaml_get(node, "match"), trusted);
     self->unless = read_patterns(fl_yaml_get(node, "unless"), trusted);
     self->before = read_patterns(fl_yaml_get(node, "before"), trusted);
@@ -166,10 +167,10 @@ FlRule *
 fl_rule_new(const FlYamlNode *node, gboolean built_in)
 {
     static const char *const keys[] = {
-        "id",       "title",  "match",  "category", "advice",          "examples", "key",
-        "rank",     "unless", "before", "after",    "within",          "require",  "defaults",
-        "evidence", "weak",   "kind",   "generic",  "in_passed_cases", "enabled",  "fold_key",
-        NULL};
+        "id",         "title",  "match",  "category", "advice",          "examples", "key",
+        "rank",       "unless", "before", "after",    "within",          "require",  "defaults",
+        "evidence",   "weak",   "kind",   "generic",  "in_passed_cases", "enabled",  "fold_key",
+        "may_follow", NULL};
     static FlPattern well_formed = {"\\A[A-Za-z0-9][\\w.-]{0,63}\\z"};
 
     if (!fl_yaml_expect_map(node, keys))

@@ -29,6 +29,7 @@ typedef struct {
     gboolean generic;
     gboolean fold_key;
     gboolean in_passed_cases;
+    gboolean may_follow;
     GPtrArray *match; /* of FlPattern, like the next three */
     GPtrArray *unless;
     GPtrArray *before;

@@ -53,7 +53,8 @@ try_trigger(const Scanner *scanner, guint index)
     FlScan *scan = scanner->scan;
     const FlTrigger *trigger = &g_array_index(scan->rules->triggers, FlTrigger, index);
     Repeats *repeats = &scanner->repeats[index];
-    FlHit hit = {trigger, scanner->line.place, fl_outline_get_current(scanner->outline)};
+    FlHit hit = {trigger, scanner->line.place,
+                 fl_outline_get_section(scanner->outline, trigger->rule->rank)};
 
     if (scan->hits->len >= FL_SCAN_MAX_HITS ||
         !fl_scan_is_hit(scan, trigger->rule, trigger->pattern, scanner->line.text->str))
@@ -114,7 +115,7 @@ scan_line(gsize offset, gpointer data)
 }
 
 FlScan *
-fl_scan_new(const FlRules *rules, GBytes *log)
+fl_scan_new(const FlRules *rules, GBytes *log, gboolean is_job)
 {
     FlScan *self = g_new0(FlScan, 1);
     g_autoptr(GArray) selected = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -123,6 +124,7 @@ fl_scan_new(const FlRules *rules, GBytes *log)
     g_autoptr(FlOutline) outline = fl_outline_new(self, &scanner.line);
 
     self->rules = rules;
+    self->is_job = is_job;
     self->log = fl_log_of_bytes(log);
     self->hits = g_array_new(FALSE, FALSE, sizeof(FlHit));
     self->gave_up = g_ptr_array_new();

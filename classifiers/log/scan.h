@@ -42,12 +42,13 @@ typedef struct {
 typedef struct {
     const FlRules *rules;
     FlLog log;
+    gboolean is_job;     /* the log is not known to be one test's */
     GPtrArray *sections; /* of FlSection, the whole log first */
     GArray *hits;        /* of FlHit, by line and then by rule */
     GPtrArray *gave_up;  /* of FlRule: those with a pattern that hit the match limit */
 } FlScan;
 
-FlScan *fl_scan_new(const FlRules *rules, GBytes *log);
+FlScan *fl_scan_new(const FlRules *rules, GBytes *log, gboolean is_job);
 void fl_scan_free(FlScan *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlScan, fl_scan_free)
 

@@ -20,6 +20,11 @@ static FlPattern formats[] = {
     /* a sanitizer with no source, or no symbol */
     {"^" INDEX HEX " +(?:in (?<function>.+) )?\\((?<file>[^\\s()]+)\\+" HEX
      "\\)(?: \\(BuildId.*)?$"},
+    /* systemd-coredump */
+    {"^" INDEX HEX " (?!in )(?<function>\\S+) \\((?<file>\\S+)(?: \\+ " HEX ")?\\)$"},
+    /* glog, Abseil and folly */
+    {"^@ +(?:" HEX
+     "|[0-9a-f]{16}) +(?:(?:\\d+|\\(unknown\\)) +)?(?:\\(unknown\\)|(?<function>.+))$"},
     /* backward-cpp */
     {"^" INDEX
      "(?:Object|Source) \"(?<file>[^\"]*)\", (?:at \\w+|line (?<line>\\d+)), in ?(?<function>.*)"},
@@ -70,22 +75,24 @@ static FlPattern machinery = {
     "\\w+"
     "|syscall|read|write|wait\\w{0,3}|sem_\\w+|clock_gettime|dl\\w+|call_init|\\w{0,3}alloc|c?free|"
     "malloc_\\w+"
-    "|mem(?:cpy|move|set|cmp)|str(?:n?cpy|n?len|n?cmp|dup|cat)|operator|gomp_\\w+|for_+\\w+"
+    "|pow|exp|log|sqrt|mem(?:cpy|move|set|cmp)|str(?:n?cpy|n?len|n?cmp|dup|cat)|operator|gomp_\\w+|"
+    "for_+\\w+"
     "|(?:__gnu_cxx|__cxxabiv1|__[a-z]*san|__sanitizer|__interception|backward)::.*"
     "|std::(?:terminate|__throw\\w+|rethrow_exception|this_thread.*|condition_variable.*)"
     "|ucs_(?:fatal|handle|debug|error|log)\\w+|opal_(?:progress\\w*|condition_wait|backtrace\\w+)"
     "|Kokkos::(?:abort|Impl::(?:save_stacktrace|host_abort|throw_runtime\\w+))"
-    "|crash_signal|internal_error|fancy_abort|diagnostic_\\w+"
+    "|do_system|handle_signal|crash_signal|internal_error|fancy_abort|diagnostic_\\w+"
     "|.*(?i:print_?(?:stack|trace|backtrace)|stack_?trace|(?:sig|signal|segv|error)_?handler).*)$"};
 static FlPattern library_function = {
     "^(?:(?:std|boost|Kokkos|Teuchos|Eigen|RAJA|thrust|cub|sycl|testing|Catch|doctest|MPI|pybind11)"
     "::"
     "|P?MPI[A-Z]*_|p?mpi_|(?:ompi|opal|orte|prte|pmix|mca|uc[pmst]|ofi|psm[23]|ibv|hsa|GOMP|kmp)_"
-    "|(?:cu|cuda|hip|nccl|ze)[A-Z]|H5[A-Z]*_|Py[A-Z_])"};
+    "|(?:cu|cuda|hip|nccl|ze)[A-Z]|H5(?:[A-Z]*_|::|close)|Py[A-Z_])"};
 static FlPattern library_file = {
     "^/usr/(?:include|lib\\w*)/|^/lib(?:64|32)?/|/include/c\\+\\+/|/(?:site|dist)-packages/|/lib/"
     "python\\d"
-    "|sysdeps/|libsanitizer/|compiler-rt/|vg_replace_|(?:^|/)(?:ld-|libsystem_|lib(?:c|m|dl|pthread"
+    "|sysdeps/|libsanitizer/|compiler-rt/|vg_replace_|Kokkos_\\w+\\.[ch]pp|(?:^|/"
+    ")(?:ld-|libsystem_|lib(?:c|m|dl|pthread"
     "|stdc\\+\\+|c\\+\\+\\w*|gcc_s|gfortran|i?g?omp5?|[a-z]{1,2}san|mpi\\w*|open-\\w+|uc[pmst]\\w*|"
     "fabric|cuda\\w*"
     "|amdhip64|python[\\d.]*)[.-])"};
@@ -147,7 +154,7 @@ frames_new(void)
 static gboolean
 match_frame(const char *text, FlMatch *match)
 {
-    static FlPattern likely = {"#\\d|0x[0-9a-fA-F]|[0-9A-F]{16}"};
+    static FlPattern likely = {"#\\d|0x[0-9a-fA-F]|[0-9A-F]{16}|^@ "};
 
     if (!fl_pattern_match(&likely, text, NULL))
         return FALSE;
@@ -193,6 +200,7 @@ read_torn_traces(const FlLog *log, FlCursor place, guint end)
 static GPtrArray *
 read_trace(const FlLog *log, FlCursor *place, guint end, FlWriter writer, guint patience)
 {
+    static FlPattern delivery = {"<signal handler called>|\\b(?:__restore_rt|_sigtramp)\\b"};
     static FlPattern wrapped = {"(?:^|\\) )(?:at|from) (?<file>[^\\s:]+)(?::(?<line>\\d+))?$"};
     GPtrArray *frames = frames_new();
     g_auto(FlLine) line = {0};
@@ -224,6 +232,8 @@ read_trace(const FlLog *log, FlCursor *place, guint end, FlWriter writer, guint 
             break;
         if (frames->len == 1 && g_str_has_prefix(line.text->str, "#0 "))
             g_ptr_array_set_size(frames, 0); /* gdb names the place, then the trace repeats it */
+        if (fl_pattern_match(&delivery, line.text->str, NULL))
+            g_ptr_array_set_size(frames, 0); /* those so far are the handler's own */
         if (frames->len < FL_STACK_MAX_FRAMES)
             g_ptr_array_add(frames, frame_new(&match, at.number));
         last_index = index;
@@ -300,7 +310,7 @@ is_better_thread(const GPtrArray *frames, const GPtrArray *best, gboolean hung)
 static GPtrArray *
 choose_thread(const FlLog *log, FlCursor place, guint end, GPtrArray *best, gboolean hung)
 {
-    static FlPattern header = {"^Thread \\d+ \\("};
+    static FlPattern header = {"^Thread [\\d.]+ \\("};
     g_auto(FlLine) line = {0};
 
     for (int patience = MAX_LINES_BEFORE;

@@ -5,7 +5,7 @@ rules:
     title: 'Out-of-bounds access to a Kokkos View[: {label}]'
     match:
       - 'View bounds error of view (?!.*View bounds error)(?:labeled )?(?:\*\*UN\w+\*\*|UNMANAGED|UNAVAILABLE|(?<label>.*?))(?:\s*\( *-?\d.*|[`''] failed.*|\s*\($|$)'
-      - 'View ERROR: out of bounds access(?: label=\("?(?:\*\*UN\w+\*\*|UNMANAGED|UNAVAILABLE|(?<label>.*?))"?\)(?: with|$))?'
+      - 'View ERROR: out of bounds access(?: (?:label=\(|\(label=)"?(?:\*\*UN\w+\*\*|UNMANAGED|UNAVAILABLE|(?<label>.*?))"?\)(?: with|$))?'
       - '(?<label>subview) bounds error'
       - 'View(?: array)? bounds error'
     # Views with no label of their own have nothing in common.
@@ -23,6 +23,10 @@ rules:
           fingerprint: 'kokkos-view-bounds: Grid::owner'
         - log: 'Kokkos::View ERROR: out of bounds access label=("Grid::owner") with indices [12] but extents [12]'
           fingerprint: 'kokkos-view-bounds: Grid::owner'
+        - log: 'Kokkos::View ERROR: out of bounds access (label="Grid::owner") with indices [12] but extents [12]'
+          fingerprint: 'kokkos-view-bounds: Grid::owner'
+        - log: 'DynRankView bounds error of view Grid::owner ( 12 < 12 )'
+          fingerprint: 'kokkos-view-bounds: Grid::owner'
         - log: 'OffsetView bounds error of view labeled Grid::owner ( -3 <= -4 <= 3 )'
           fingerprint: 'kokkos-view-bounds: Grid::owner'
         - 'Kokkos::subview bounds error ( 4 < 4 , Kokkos::ALL )'
@@ -38,7 +42,7 @@ rules:
       - '(?:Kokkos::(?:Impl::)?(?<construct>\w+) ?<[^>]*>:? )?[Rr]equested too large team[ _]size'
       - '(?:Kokkos::(?:Impl::)?(?<construct>\w+) ?<[^>]*>:? )?[Tt]he team[ _]size is too large'
       - 'Requested [Tt]eam [Ss]ize (?:\S+ )?(?:is too large|rounded up to multiple of \d+ exceeds)'
-      - 'Kokkos::(?:Impl::)?(?<construct>\w+) ?<[^>]*>:? could not find a valid (?:team size|execution configuration)'
+      - 'Kokkos::(?:Impl::)?(?<construct>\w+) ?<[^>]*>:? could not find a valid team size'
       - 'Kokkos::.*[Tt]eam[ _]size.* exceeds (?:the )?(?:maximum|limit)'
     key: [construct]
     advice: >
@@ -54,6 +58,8 @@ rules:
         - 'Kokkos::abort: Requested Team Size is too large!'
       no_match:
         - 'Kokkos::Impl::ParallelFor< Cuda > insufficient shared memory'
+        # The size is not a power of two.
+        - 'Kokkos::Impl::ParallelReduce< Cuda > bad team size'
 
   - id: cuda-ipc-get-mem-handle
     title: MPI could not share a GPU buffer (cuIpcGetMemHandle)

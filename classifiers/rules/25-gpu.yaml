@@ -12,7 +12,7 @@ rules:
   - id: kokkos-scratch-size
     title: A Kokkos kernel asks for too much scratch memory
     match:
-      - '(?<construct>Parallel\w+) ?<[^>]*>:? (?:insufficient shared memory|[Rr]equested too much (?:L\d )?scratch|insufficient level)'
+      - '(?<construct>Parallel\w+) ?<[^>]*>:? (?:insufficient shared memory|[Rr]equested too much (?:L\d )?scratch|insufficient level|could not find a valid execution configuration)'
       - '(?<construct>get_shmem\w*): Failed to allocate|(?<construct>\w+Launch).* FAILED: shared memory request is too large'
     key: [construct]
     advice: Ask for less with set_scratch_size(), allowing for alignment, or use scratch level 1. The limit is scratch_size_max().
@@ -42,19 +42,41 @@ rules:
       match: ["Error: Kokkos::deep_copy extents of views don't match: depth(10) depth_host(12)"]
       no_match: ['Kokkos::deep_copy took 0.1 s']
 
+  - id: gpu-missing
+    title: No GPU was found
+    category: environment
+    rank: error
+    match: '\b(?:cuda|hip)ErrorNoDevice\b|CUDA_ERROR_NO_DEVICE|no (?:CUDA|ROCm)-capable device is detected'
+    key: []
+    advice: Check that the job was given a GPU, and what CUDA_VISIBLE_DEVICES or ROCR_VISIBLE_DEVICES holds.
+    examples:
+      match: ['cudaGetDeviceCount(&n) error( cudaErrorNoDevice)', 'CUDA error 100: no CUDA-capable device is detected']
+      no_match: ['Found 4 CUDA-capable devices']
+
+  - id: gpu-driver-too-old
+    title: The GPU driver is missing, or older than the toolkit
+    category: environment
+    rank: error
+    match: '\b(?:cuda|hip)ErrorInsufficientDriver\b|driver version is insufficient'
+    key: []
+    advice: Compare nvidia-smi on the node with the toolkit's version. A login node often has no driver at all.
+    examples:
+      match: ['cudaGetDeviceCount(&n) error( cudaErrorInsufficientDriver)', 'CUDA driver version is insufficient for CUDA runtime version']
+      no_match: ['CUDA driver version: 12.4']
+
   - id: gpu-unavailable
     title: 'No usable GPU: {problem}'
     category: environment
     rank: error
     match:
-      - '\b(?:cuda|hip)Error(?<problem>NoDevice|InsufficientDriver|DevicesUnavailable|InvalidDevice|InitializationError|SystemDriverMismatch|SystemNotReady|ECCUncorrectable|StubLibrary)\b'
-      - '(?<problem>no (?:CUDA|ROCm)-capable device is detected|CUDA driver version is insufficient|CUDA-capable device\S* (?:is/are|are) busy|invalid device ordinal|uncorrectable ECC error)'
-      - '(?:CUDA_ERROR|PI_ERROR|UR_RESULT_ERROR|ZE_RESULT_ERROR)_(?<problem>NO_DEVICE|DEVICE_NOT_FOUND|DEVICE_NOT_AVAILABLE|SYSTEM_DRIVER_MISMATCH)'
+      - '\b(?:cuda|hip)Error(?<problem>DevicesUnavailable|InvalidDevice|InitializationError|SystemDriverMismatch|SystemNotReady|ECCUncorrectable|StubLibrary)\b'
+      - '(?<problem>CUDA-capable device\S* (?:is/are|are) busy|invalid device ordinal|uncorrectable ECC error)'
+      - '(?:CUDA_ERROR|PI_ERROR|UR_RESULT_ERROR|ZE_RESULT_ERROR)_(?<problem>DEVICE_NOT_FOUND|DEVICE_NOT_AVAILABLE|SYSTEM_DRIVER_MISMATCH)'
       - '(?<problem>No device of requested type|Failed to initialize NVML|Unable to open /dev/kfd|NVIDIA-SMI has failed)'
     key: [problem]
     advice: Check that the job was given a GPU, that the driver suits the toolkit, and what nvidia-smi or rocm-smi says on the node.
     examples:
-      match: ['cudaGetDeviceCount(&n) error( cudaErrorInsufficientDriver): CUDA driver version is insufficient for CUDA runtime version']
+      match: ['cudaSetDevice(3) error( cudaErrorInvalidDevice): invalid device ordinal']
       no_match: ['Found 4 CUDA-capable devices']
 
   - id: gpu-wrong-architecture
@@ -89,7 +111,7 @@ rules:
     match:
       - '^=+ Invalid __(?:global|shared|local)__ (?:read|write)'
       - 'Error(?:IllegalAddress|MisalignedAddress|LaunchFailure)|CUDA_ERROR_(?:ILLEGAL_ADDRESS|LAUNCH_FAILED)|an illegal memory access was|unspecified launch failure'
-      - 'Memory access fault by GPU|HSA_STATUS_ERROR_MEMORY_(?:APERTURE_VIOLATION|FAULT)|Segmentation fault from GPU|CUDA Exception: '
+      - 'Memory access fault by GPU|HSA_STATUS_ERROR_MEMORY_(?:APERTURE_VIOLATION|FAULT)|Segmentation fault from GPU|CUDA Exception: |Illegal address during kernel execution'
     after: ['^=+ +at (?:0x\w+ in )?(?:\S+:\d+:)?(?:void )?(?<kernel>[\w:]+)']
     within: 2
     # The message is the same for every such defect.
@@ -118,7 +140,7 @@ rules:
       - '\b(?<code>(?:cuda|hip)Error(?!_t|String|Name)[A-Z]\w+|(?:CUDA|CUFFT)_ERROR_\w+|HSA_STATUS_ERROR\w*|rocblas_status_(?!success)\w+)'
       - '\b(?<code>(?:CU|HIP)(?:BLAS|SPARSE|SOLVER|RAND)_STATUS_(?!SUCCESS)\w+)'
       - '\b(?<code>(?:PI_ERROR|UR_RESULT_ERROR|ZE_RESULT_ERROR)_\w+)|Native API returns: -?\d+ \((?<code>\w+)'
-    unless: ['\b(?:warning|note|error): .*[''"]|^\d+ +\||NotReady|NOT_READY|PeerAccessAlreadyEnabled']
+    unless: ['\b(?:warning|note|error): .*[''"]|^\d+ +\||^(?:Which is|Actual|Expected): |NotReady|NOT_READY|PeerAccessAlreadyEnabled']
     after: ['\A.*?\b(?<call>(?:cu|hip|roc)\w++)\((?!\s*(?:cuda|hip)Error)']
     within: 1
     key: [code, call]
@@ -129,6 +151,20 @@ rules:
         - 'cublasCreate(&h) error( CUBLAS_STATUS_NOT_INITIALIZED): library not initialized'
         - 'Native API failed. Native API returns: -5 (PI_ERROR_OUT_OF_RESOURCES)'
       no_match: ['status: CUBLAS_STATUS_SUCCESS']
+
+  # Projects wrap the runtime in macros of their own, which print its text and not its code.
+  - id: gpu-launch-refused
+    title: 'A GPU kernel could not be launched: {problem}'
+    rank: error
+    match: '(?<problem>too many resources requested for launch|invalid configuration argument)'
+    unless: ['^\d+ \(']
+    after: ['\A.*?(?<file>[\w.+-]+\.(?:cuh?|[ch]pp|cc|[hH]))\W+(?:line )?(?<line>\d+)']
+    within: 1
+    key: [problem, location|frame|test]
+    advice: The block is empty or larger than this kernel allows. A debug build needs more registers, which lowers the limit.
+    examples:
+      match: ['CUDA error at sweep.cu:41: too many resources requested for launch']
+      no_match: ['Launch configuration: 256 threads']
 
   - id: cuda-ipc-failed
     title: 'CUDA IPC failed in {call}'

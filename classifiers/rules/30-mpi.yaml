@@ -5,6 +5,7 @@ rules:
     title: 'InfiniBand error: {problem}'
     category: environment
     rank: error
+    may_follow: true
     match:
       - '(?<problem>(?:Transport|RNR) retry count exceeded|Remote (?:access|operation|invalid request) error|Local (?:protection|length|QP operation)(?: error)?) (?:on |\()'
       - '(?<problem>RETRY EXCEEDED ERROR|InfiniBand retry count between two MPI processes)'
@@ -16,6 +17,7 @@ rules:
 
   - id: infiniband-completion
     title: The InfiniBand adapter reported a failed operation
+    may_follow: true
     match: 'mlx\d: \S+ got completion with error'
     key: [test]
     advice: A buffer was freed or unregistered while a transfer used it, or the peer went away.
@@ -50,6 +52,7 @@ rules:
     title: 'libfabric: {operation} failed[: {problem}]'
     category: environment
     rank: error
+    may_follow: true
     match:
       - 'OFI (?<operation>[\w ]+?)(?:\(\))? failed \(\S+:\d+:\w+:(?<problem>[^)]+)\)'
       - 'Libfabric function: +(?<operation>\w+)|\b(?<operation>fi_(?:getinfo|domain|endpoint|enable|av_insert|mr_reg))(?:\(\))?:? (?:failed|returned -\d)'
@@ -62,9 +65,10 @@ rules:
   - id: mpich-error
     title: '{call} failed: {message}'
     rank: error
+    may_follow: true
     match: 'Fatal error in (?:PMPI_|MPI_|internal_)(?<call>\w+): (?<class>.+?)(?:, error stack:.*)?$'
     # The last line of the error stack that says anything is the deepest.
-    after: ['\A.*(?:\n\w+\(\d+\)\.*:.*)*\n\w+\(\d+\)\.*: +(?<message>\S.*)', '\A.*?Fatal error in \w+: (?<message>[^,\n]+)']
+    after: ['\A.*(?:\n\w+\(\d+\)\.*:.*)*\n(?:\w+\(\d+\)\.*|\(unknown\)\(\)): +(?<message>\S.*)', '\A.*?Fatal error in \w+: (?<message>[^,\n]+)']
     within: 24
     evidence: message
     key: [call, message]
@@ -78,9 +82,39 @@ rules:
           fingerprint: 'mpich-error: Recv | Message from rank N and tag N truncated; N bytes received'
       no_match: ['Abort(1) on node 0 (rank 0 in comm 0): application called MPI_Abort(MPI_COMM_WORLD, 1) - process 0']
 
+  - id: open-mpi-start-failed
+    title: 'Open MPI could not start: {step}'
+    category: environment
+    rank: error
+    may_follow: true
+    match: '^It looks like (?<step>MPI_INIT|MPI runtime init|\w+_init) failed for some reason|^(?<step>PSM2?) was unable to open an endpoint'
+    after: ['^(?<reason>.+)\n--> Returned ']
+    key: [reason|step]
+    advice: Check that the program, its libraries and the launcher come from one installation of Open MPI.
+    examples:
+      match:
+        - log: "It looks like orte_init failed for some reason; your parallel process is\n\n  orte_ess_init failed\n  --> Returned value -13"
+          fingerprint: 'open-mpi-start-failed: orte_ess_init failed'
+      no_match: ['Calling MPI_INIT']
+
+  - id: mpi-shared-memory
+    title: MPI's shared memory transport failed
+    category: environment
+    rank: report
+    match:
+      - '^A system call (?<stage>failed during shared memory) initialization'
+      - '^(?<stage>Read) -1, expected \d+, errno = (?!1$)'
+    after: ['^System call: (?<call>\w+)']
+    key: [stage, call]
+    advice: Look at the space in /dev/shm and the temporary folder. Error 14 means a bad buffer, or a GPU's given to an MPI that cannot read it.
+    examples:
+      match: ['[n1:70] Read -1, expected 8000, errno = 14', 'A system call failed during shared memory initialization that should']
+      no_match: ['[n1:70] Read -1, expected 8000, errno = 1']
+
   - id: open-mpi-error
     title: '{call} failed[: {class}]'
     rank: error
+    may_follow: true
     match: '\*\*\* An error occurred in (?<call>MPI_\w+)'
     after: ['\*\*\* (?<class>MPI_ERR_\w+)']
     within: 6

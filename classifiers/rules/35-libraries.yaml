@@ -31,7 +31,7 @@ rules:
     match: 'PETSC ERROR: -+ Error Message -'
     after:
       # The kind of error, and then a sentence about this one unless the boilerplate follows at once.
-      - '\A.*\nPETSC ERROR: .*\nPETSC ERROR: (?!See http|WARNING|#\d|P(?:etsc|ETSc) (?:Release|Development))(?<message>.+)'
+      - '\A.*\nPETSC ERROR: .*\nPETSC ERROR: (?!See http|WARNING|-{5}|#\d|P(?:etsc|ETSc) (?:Release|Development))(?<message>.+)'
       - '\A.*\nPETSC ERROR: (?!Signal received)(?<message>.+)'
       - '^PETSC ERROR: #1 (?<function>\w+)\('
     within: 20
@@ -48,16 +48,30 @@ rules:
       no_match: ['[0]PETSC ERROR: Caught signal number 11 SEGV: Segmentation Violation']
 
   - id: dealii-exception
-    title: 'deal.II check failed in {file}: {condition}'
+    title: 'deal.II check failed in {file}[: {condition}]'
     rank: error
     match: 'An error occurred in line <(?<line>\d+)> of file <(?<file>[^>]+)>'
-    after: ['^The violated condition was:\n(?<condition>.+)']
-    evidence: condition
-    key: [file, condition]
+    after: ['^The violated condition was:\n(?:false$|(?<condition>.+))', '^Additional information:\n(?<message>.+)']
+    key: [file, condition|message]
     advice: The lines after "Additional information" say what the condition means.
     examples:
       match: ["An error occurred in line <41> of file </src/grid.cc> in function\nvoid f()\nThe violated condition was:\n  n > 0"]
       no_match: ['Exception on processing step 4 was handled']
+
+  - id: sundials-error
+    title: 'SUNDIALS: {message}'
+    rank: report
+    match:
+      - '^\[(?:CV|IDA|KIN|ARK)\w* ERROR\] +\w+$'
+      - '^\[ERROR\]\[rank \d+\]\[[^\]]*\]\[\w+\] (?<message>.+)'
+    after: ['\A.*\n(?<message>.+)']
+    within: 1
+    evidence: message
+    key: [message]
+    advice: Look for NaN or a jump in the right-hand side near that time, and at the tolerances.
+    examples:
+      match: ["[IDA ERROR]  IDASolve\n  At t = 2.5, mxstep steps taken before reaching tout."]
+      no_match: ["[IDA WARNING]  IDASolve\n  Internal t = 2.5 and h = 1e-17 are such that t + h = t"]
 
   - id: lapack-argument
     title: 'Argument {position} of {routine} is illegal'
@@ -116,6 +130,7 @@ rules:
     match:
       - 'Fortran runtime error: Index .* of array ''(?:[^'']*%)?(?<array>[^'']+)'''
       - 'Subscript #\d+ of the array (?<array>\w+) has value'
+      - 'Subscript \d+ of (?:\S*%)?(?<array>\w+) \(value \S+\) is out of range'
       - 'Subscript out of range for array (?:\S*%)?(?<array>\w+)'
     key: [array]
     fold_key: true
@@ -135,6 +150,7 @@ rules:
       - 'Fortran runtime error: (?<message>.+)'
       - 'forrtl: severe \(\d+\): (?!SIGSEGV|SIGBUS|.*illegal instruction)(?<message>.+)'
       - '\b(?:FIO|PGFIO)-F-\d+/(?<message>.+)'
+      - '^Runtime Error: (?<file>\S+), line (?<line>\d+): (?<message>.+)'
       - 'lib-\d+ : UNRECOVERABLE library error'
     before: ['^At line (?<line>\d+) of file (?<file>\S+)']
     after: ['\A.*UNRECOVERABLE.*\n(?<message>.+)']

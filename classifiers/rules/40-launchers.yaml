@@ -50,6 +50,7 @@ rules:
     title: The batch job reached its time limit
     category: resource
     rank: error
+    may_follow: true
     kind: launcher
     match: 'DUE TO (?<limit>TIME LIMIT)|(?<limit>TERM_RUNLIMIT)|job killed: (?<limit>walltime|cput)|resource (?<limit>allocation) expired'
     key: [limit]
@@ -63,7 +64,6 @@ rules:
   - id: ci-time-limit
     title: The CI server stopped the job for taking too long
     category: resource
-    rank: error
     match:
       - 'No output has been received in the last|Too long with no output|The job exceeded the maximum (?:time limit|log length)'
       - 'has exceeded the maximum execution time|Job failed: execution took longer than|Build timed out \(after'
@@ -77,6 +77,7 @@ rules:
     title: '[{test} ]was killed from outside'
     category: resource
     rank: warning
+    may_follow: true
     match: 'exited on signal 9 |KILLED BY SIGNAL: 9|EXIT STRING: Killed|tasks? [\d,-]*\d: Killed$|\d Killed  '
     key: [test]
     advice: SIGKILL usually comes from the kernel's out-of-memory killer. Look at dmesg on the node, or at the job's accounting record.
@@ -102,7 +103,9 @@ rules:
     category: environment
     kind: launcher
     match:
-      - '(?:srun|salloc|sbatch): (?:error|fatal): (?<message>(?:Unable to|Batch job submission failed|Job submit/allocate failed|Slurm job \d+ has expired|Application launch failed|Task launch for|Timed out waiting|Invalid|Could not establish|slurm_\w+|[Mm]emory specification|io_init_msg).*)'
+      # One fault is reported by several steps in turn, each ending in the same reason.
+      - '(?:srun|salloc|sbatch): error: (?:Task launch for|Application launch failed|slurm_\w+).*: (?<message>[A-Z][^:]+)$'
+      - '(?:srun|salloc|sbatch): (?:error|fatal): (?<message>(?:timeout waiting for task launch|Unable to|Batch job submission failed|Job submit/allocate failed|Slurm job \d+ has expired|Application launch failed|Task launch for|Timed out waiting|Invalid|Could not establish|slurm_\w+|[Mm]emory specification|io_init_msg).*)'
       - '^(?:qsub|bsub): (?!waiting|job \S+ (?:ready|completed))(?<message>.+)'
       - '(?<message>.+)\. Job not submitted\.'
       - '(?<message>Could not read jskill result|Remote JSM server is not responding|Error initializing RM connection|Not enough \w+ to (?:fulfill|satisfy) (?:the )?(?:allocation|request)|Locate pipe file .* timed out)'
@@ -113,6 +116,20 @@ rules:
         - 'srun: error: Unable to create step for job 4411: Requested node configuration is not available'
         - 'Bad resource requirement syntax. Job not submitted.'
       no_match: ['srun: error: n01: task 0: Exited with exit code 1']
+
+  - id: scheduler-busy
+    title: The test waited for the scheduler to start it
+    category: environment
+    kind: launcher
+    rank: warning
+    match: 'step creation (?:temporarily|still) disabled, retrying'
+    after: ['\A(?<waiting>.+)(?:\n.*(?:disabled, retrying|Job step aborted|[Cc]ancelled|CANCELLED).*)*\z']
+    require: [waiting]
+    key: []
+    advice: Other steps hold the allocation's cores or memory. Run fewer tests at once, or give srun --exact or --overlap.
+    examples:
+      match: [{log: 'srun: Job 88 step creation temporarily disabled, retrying', status: timeout}]
+      no_match: [{log: "srun: Job 88 step creation temporarily disabled, retrying\nsrun: Step created for job 88", status: timeout}]
 
   - id: mpi-not-enough-slots
     title: The MPI launcher has too few slots for the test
@@ -132,11 +149,14 @@ rules:
     category: environment
     kind: launcher
     rank: error
+    may_follow: true
     match:
       - '(?<message>(?:ORTE|PRTE) was unable to reliably start one or more daemons|has detected an attempt to run as root|unable to create the desired directory|A call to mkdir was unable)'
-      - '(?:PMIX|PRTE) ERROR: (?<message>[A-Z_-]+) in file'
+      - '(?:PMIX|PRTE) ERROR: (?!NO-PERMISSIONS)(?<message>[A-Z_-]+) in file'
       - 'ORTE_ERROR_LOG: (?<message>.+?) in file'
       - '(?<message>unable to run \S*(?:bstrap|hydra_pmi)_proxy|error setting up the bootstrap proxies|Host key verification failed|ssh: connect to host|PMI2?_Init (?:failed|returned -?[1-9]))'
+      - '^\[mpiexec@\S+\] HYDT_bscd_\w+ \(\S+\): (?<message>.* failed.*)'
+      - 'slurmstepd: error: +mpi/pmix\w*: .*\.[ch]:\d+: (?<message>.+)'
       - '(?<message>application appears to have been direct launched using)'
     key: [message]
     advice: The ranks could not be started or connected. Check the node, its temporary folder, and that launcher and MPI library belong together.

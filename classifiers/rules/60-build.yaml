@@ -51,6 +51,7 @@ rules:
       - 'fatal error: ''(?<header>[^'']+)'' file not found'
       - '[Cc]annot open (?:source|include|module) file:? ["''](?<header>[^"'']+)'
       - '[Cc]an''t open module file ''(?<header>[^'']+)'
+    unless: [&probe '^conftest\.\w+:']
     key: [header]
     advice: Check that the file was committed or generated, and that the target has the include folder or dependency.
     examples:
@@ -65,14 +66,15 @@ rules:
     rank: error
     match:
       # gcc
-      - '(?<file>[^\s:]+):\d+(?::\d+)?: error: (?:.* has no member named ''|implicit declaration of function ''|unknown type name '')(?<name>\w+)'''
-      - '(?<file>[^\s:]+):\d+(?::\d+)?: error: ''(?:\w+::)*(?<name>\w+)'' (?:was not declared|undeclared|has not been declared|is not a member of|(?:in namespace \S+ )?does not name a)'
+      - '(?<file>[^\s:\]]+):\d+(?::\d+)?: error: (?:.* has no member named ''|implicit declaration of function ''|unknown type name '')(?<name>\w+)'''
+      - '(?<file>[^\s:\]]+):\d+(?::\d+)?: error: ''(?:\w+::)*(?<name>\w+)'' (?:was not declared|undeclared|has not been declared|is not a member of|(?:in namespace \S+ )?does not name a)'
       # clang
-      - '(?<file>[^\s:]+):\d+(?::\d+)?: error: (?:use of undeclared identifier|call to undeclared (?:library )?function|no (?:member|type|template) named) ''(?<name>\w+)'''
+      - '(?<file>[^\s:\]]+):\d+(?::\d+)?: error: (?:use of undeclared identifier|call to undeclared (?:library )?function|no (?:member|type|template) named) ''(?<name>\w+)'''
       # nvcc, Intel and NVHPC
       - '(?<file>[^\s:("]+)(?:\(\d+\)|", line \d+): error(?: #\d+)?: (?:identifier "(?<name>\w+)" is undefined|.* has no (?:member|field) "(?<name>\w+)")'
       # MSVC
       - '(?<file>[^\s:(]+)\([\d,]+\) ?: error C(?:2065|2039|3861): ''(?<name>\w+)'''
+    unless: [*probe]
     key: [file, name]
     advice: An include is missing, or the name was changed or removed. Some standard libraries include more than others.
     examples:
@@ -86,13 +88,15 @@ rules:
     title: 'Compile error at {location}: {message}'
     rank: error
     match:
-      - '(?<file>[^\s:]+):(?<line>\d+)(?::\d+)?: (?:fatal )?error: (?<message>.+)'
+      - '(?<file>[^\s:\]]+):(?<line>\d+)(?::\d+)?: (?:fatal )?error: (?<message>.+)'
       - '(?<file>[^\s:(]+)\((?<line>\d+)(?:,\d+)?\) ?: (?:fatal |catastrophic )?error(?: #?C?\d+(?:-D)?)?: (?<message>.+)'
       - '"(?<file>[^"]+)", line (?<line>\d+): (?:catastrophic )?error(?: #\d+)?: (?<message>.+)'
       - '(?:NVFORTRAN|PGF90|PGC|NVC\+\+)-[SF]-\d+-(?<message>.+) \((?<file>[^\s:]+): (?<line>\d+)\)'
+      - '^ftn-\d+ \w+: ERROR (?<message>.*), File = (?<file>[^\s,]+), Line = (?<line>\d+)'
+      - '^"(?<file>[^"]+)", line (?<line>\d+)\.\d+: \d+-\d+ \([SU]\) (?<message>.+)'
       - '(?<file>[^\s:]+\.[sS]):(?<line>\d+): Error: (?<message>.+)'
-    # Boost.Test, and GoogleTest on Windows, print failed checks in the same form.
-    unless: ['error: (?:in "|Value of: |Expected)']
+    # Boost.Test, cmocka, and GoogleTest on Windows print failed checks in the same form.
+    unless: ['error: (?:in "|Value of: |Expected|Failure!)', *probe]
     key: [location]
     advice: Later errors in the same file often follow from this first one.
     examples:
@@ -219,7 +223,12 @@ rules:
     match: '^CMake Error(?: \(dev\))?(?:: (?<message>.+)| (?:at|in) (?<file>[^\s:]+)(?::(?<line>\d+))?|:$)'
     # TriBITS ends every failed advanced test with this.
     unless: ['^CMake Error at \S*DriveAdvancedTest\.cmake']
-    after: ['\A.*\n(?<message>.+)']
+    after:
+      - '\A.*\n(?<message>.+)'
+      # A script that runs a test under cmake -P only passes on that the test failed.
+      - '\A(?<configuring>CMake Error(?! at \S+\.cmake:\d+ \(message\)))|^(?<configuring>Call Stack|-- Configuring incomplete)'
+    within: 40
+    require: [configuring]
     evidence: message
     key: [message]
     advice: Run CMake again in an empty build folder to see whether a stale cache is to blame.
@@ -228,7 +237,18 @@ rules:
         - |
           CMake Error at src/CMakeLists.txt:4 (add_library):
             Cannot find source file:
-      no_match: ['CMake Warning at CMakeLists.txt:4 (message):']
+      no_match: ['CMake Warning at CMakeLists.txt:4 (message):', "CMake Error at run.cmake:4 (message):\n  The test failed"]
+
+  - id: patch-failed
+    title: 'A patch does not apply[ to {file}]'
+    rank: error
+    match: '^Hunk #\d+ FAILED at|^error: patch failed: (?<file>[^:]+)|^can''t find file to patch'
+    before: ['^patching file (?<file>.+)']
+    key: [file]
+    advice: The source has moved on. Refresh the patch, or drop it if the change is already there.
+    examples:
+      match: ["patching file grid.c\nHunk #2 FAILED at 41."]
+      no_match: ['Hunk #2 succeeded at 41 (offset 2 lines).']
 
   - id: build-tool-error
     title: 'Build error: {message}'

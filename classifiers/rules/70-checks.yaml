@@ -67,6 +67,34 @@ rules:
       match: ['AssertionError: 3 != 4', 'E       assert 3 == 4']
       no_match: ['except AssertionError:']
 
+  # With no message, whatever the script printed before says more.
+  - id: python-assert
+    title: 'Python assertion failed at {location}'
+    rank: warning
+    match: '^AssertionError:?$'
+    before: ['^File "(?!.*(?:-packages|/unittest)/)(?<file>[^"]+)", line (?<line>\d+)']
+    key: [location|test]
+    weak: comparison
+    advice: The traceback shows which comparison failed.
+    examples:
+      match: ["  File \"check.py\", line 4, in <module>\n    assert drift < 1e-9\nAssertionError"]
+      no_match: ['raise AssertionError']
+
+  - id: file-comparison
+    title: 'The output differs from its baseline[ in {field}]'
+    rank: check
+    match:
+      - '^(?<field>\S+) +(?:rel|abs|com) diff: +\S+ ~ +\S+ ?='
+      - '^@ Absolute error = \S+ Relative error'
+      - '^DIFFER : (?:VARIABLE : )?(?<field>\w+)'
+      - '\bFailed Image Test'
+    key: [test]
+    weak: comparison
+    advice: Look at the size of the difference. If the change was meant, make a new baseline.
+    examples:
+      match: ['depth  rel diff:  1.00e+00 ~  1.10e+00 = 9.09e-02 (node 4)', '@ Absolute error = 1.0e-3, Relative error = 2.0e-2']
+      no_match: ['--------- Time step 2, 1.0e+00 ~ 1.0e+00, rel diff:  0.0e+00 ---------']
+
   - id: failed-check
     title: 'Check failed[ at {location}]: {message}'
     generic: true
@@ -76,11 +104,15 @@ rules:
       - '(?<message>Unexpected result), (?<file>[^\s,]+), line: (?<line>\d+)'
       - '^(?<message>[^.]++(?:\.[^.]++)*+)\.{3,}+ ?\W{0,3}FAIL(?:ED)?\W{0,3}$'
       - '^(?:FAIL: |not ok \d+ |\[FAIL\] |\[ FAIL \] |--- FAIL: |\[err\]: |TESTFAIL: )(?!\s*\d+$)(?<message>.+)'
+      - '^(?:FAIL!  : |\[XX\] |\[  ERROR   \] --- |#\s+Failed test |\d+\) test: )(?<message>.+)'
+      - '^FAIL (?<message>.+ \[\S+\.phpt\])|^(?<message>\S+) \.+ (?:Dubious, test returned|Failed \d+/\d+ subtests)'
+      - '^(?<message>//\S+) +(?:FAILED|TIMEOUT) in |^(?<message>\S.*?) +\[ fail \]|^(?<message>\d+: \w+) FAILED:?$'
+      - '^(?=(?<file>[^\s:]+):(?<line>\d+))\S+[0-9]:[FE]:[^:]+:\w+:\d+: (?<message>.+)'
       - '^\d+/\d+ (?<message>\S.*?) +(?:FAIL|TIMEOUT) +[\d.]+ ?s\b'
       - '^(?<message>(?:Binary f|F)iles \S+ and \S+ differ|exodiff: Files are different)'
     unless: ['# TODO']
-    key: [location|test]
+    key: [location|test|message]
     weak: comparison
     examples:
-      match: ['grid.cpp(41): error: in "refine": check cells == 4 has failed [3 != 4]', 'not ok 3 - refines twice']
+      match: ['t/grid.t ... Dubious, test returned 1', 'FAIL!  : Grid::refine() Compared values are not the same', 'grid.cpp(41): error: in "refine": check cells == 4 has failed [3 != 4]', 'not ok 3 - refines twice']
       no_match: ['# FAIL:  0', 'not ok 3 - refines twice # TODO']

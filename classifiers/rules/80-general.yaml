@@ -1,5 +1,31 @@
 # What any program may print: exceptions, assertions and error lines.
 rules:
+  # The standard library's conditions are the same for every caller.
+  - id: library-assertion
+    title: 'A check in the C++ library failed: {assertion}'
+    rank: error
+    match: '/include/c\+\+/\S*?(?<file>[\w.]+):\d+:.*[Aa]ssertion ''?(?<assertion>.+?)''? failed'
+    key: [assertion, frame|case|test]
+    advice: A container was indexed past its end, or used while empty. Run the test in gdb to see the caller.
+    examples:
+      match:
+        - log: "/usr/include/c++/12/array:208: T& std::array<T, N>::operator[](size_type): Assertion '__n < this->size()' failed."
+          fingerprint: 'library-assertion: __n < this->size() | example'
+      no_match: ["/src/grid.c:41: refine: Assertion `cells > 0' failed."]
+
+  - id: unreachable-code
+    title: 'Code that should be unreachable was reached[ at {location}]'
+    rank: error
+    match:
+      - '(?<file>[^\s:]+):(?<line>\d+):? .*Assertion [`''](?:0|false|FALSE)[`''] failed'
+      - 'Assertion failed in file (?<file>\S+) at line (?<line>\d+): (?:0|false|FALSE)$'
+      - 'UNREACHABLE executed at (?<file>[^\s:]+):(?<line>\d+)'
+    key: [location]
+    advice: A switch or a chain of conditions met a case that it does not handle.
+    examples:
+      match: [{log: "mesh: /src/grid.c:41: refine: Assertion `0' failed.", fingerprint: 'unreachable-code: grid.c:41'}]
+      no_match: ["mesh: /src/grid.c:41: refine: Assertion `0 < cells' failed."]
+
   - id: assertion
     title: 'Assertion failed[ in {file}]: {assertion}'
     rank: error
@@ -10,8 +36,12 @@ rules:
       - '(?:Asserted condition|Assertion|Expected precondition|Ensured postcondition) [`''](?<assertion>.+?)[`''] evaluated (?:to )?false'
       - '(?<file>[^\s:]+):(?<line>\d+)\] Check failed: (?<assertion>.+?)(?: \(\S+ vs\. .*)?$'
       - 'ERROR:(?<file>[^\s:]+):(?<line>\d+):\w+: assertion failed:? \((?<assertion>.+?)\)(?::|$)'
-    after: ['^Error at "(?<file>[^"]+)":(?<line>\d+)']
-    within: 2
+      - '^Verification failed: \((?<assertion>.+)\) is false'
+      - '^(?:Exception: )?Assertion failed: (?<assertion>.+?) in \w+, line +\d+ of (?<file>\S+)'
+      - '^assertion (?<assertion>.+) failed at (?<file>\S+) \+?(?<line>\d+)'
+      - 'Assertion failed in (?<file>\S+) on line (?<line>\d+): (?<assertion>.+)'
+    after: ['^(?:Error at "|\.\.\. in file: )(?<file>[^":]+)"?:(?<line>\d+)|'' failed, file "(?<file>[^"]+)']
+    within: 4
     key: [file, assertion]
     advice: The code's own condition does not hold. Builds with NDEBUG skip the check and go on with the same bad state.
     examples:
@@ -97,12 +127,17 @@ rules:
     generic: true
     rank: error
     match:
-      - '(?:FATAL(?: (?:IO )?ERROR)?|Fatal [Ee]rror|UNRECOVERABLE library error|KERNEL CHECK FAILED|PANIC)(?: from PE +\d+| in \S+)?(?: ?[:!\]]+|$) *(?:Aborting\.+ FATAL ERROR: )?(?<message>.*)'
-      - '(?:Abort::\d+::|Kokkos::abort: |^ERROR on proc \d+: |^ERROR STOP |^ENDRUN: ?|ABORT: |^Fatal: | Fatal: )(?<message>.*[A-Za-z].*)'
+      - '(?:FATAL(?: (?:IO )?ERROR)?|Fatal [Ee]rror|UNRECOVERABLE library error|KERNEL CHECK FAILED|PANIC)(?: from PE +\d+| in \S+(?: constructor| \S+\])?| \(proc \d+\))?(?: ?[:!\]]+|$) *(?:Aborting\.+ FATAL ERROR: )?(?<message>.*)'
+      - '(?:Abort::\d+::|Kokkos::abort: |^ERROR on proc \d+: |^ERROR STOP |^ENDRUN: ?|ABORT: |^Fatal: | Fatal: )(?<message>.*[A-Za-z].*)|Abort::\d+::$'
       - '\[ABORT\]'
+      - '(?:::Error::\d+::|Fatal Error\. Aborting at |^MFEM abort: |^Exception: (?!.*terminating\.\.\.$)|\bABORT(?:ING)? +(?:with|from) )(?<message>.*[A-Za-z].*)'
+      - '^(?<message>Abort was called at \d+ line in file|(?:ASSERT(?:ION)? FAILED|Assertion [Ff]ailed[:!] |ASSERT: ).+)'
+      - '^#+ \w+ (?:FATAL )?ERROR$|Exiting: Called CmiAbort'
     unless: ['^\[?(?:FATAL|Fatal)\S* +0$|-D\w*FATAL|ARE_FATAL|message ?\(|MPI error, error stack']
-    after: ['\A.*(?:\n[^A-Za-z\n]*)*\n[^A-Za-z\n!]*(?<message>.*[^\s*])']
-    within: 4
+    after:
+      - '\A.*(?:\n[^A-Za-z\n]*){0,3}\n[^A-Za-z\n!]*(?:(?:Message|Reason): *)?(?<message>.*[^\s*])'
+      - '(?<file>[\w.+-]+\.(?:[Ff](?:90)?|[ch]pp|cc?)):(?<line>\d+)'
+    within: 6
     evidence: message
     key: [message]
     examples:
@@ -133,14 +168,21 @@ rules:
       - '(?:^|[\]:*|>.] ?)[Ee]rror #?[1-9]\d*:\W*(?<message>.*[A-Za-z].*)'
       - '(?:^|[\]:*|>.] ?)(?<message>[Ee]rror (?:in|at|on|from|while|when|during|(?:open|read|writ|load|creat|pars)ing) .*[A-Za-z].*)'
       - '^(?<message>(?:Error|Failed to|Unable to|Could not|Cannot|Can ?not|Couldn''t) .+)'
+      - '\b[A-Za-z]\w+(?: Error:| error:| failure:| Error!| [Ee]rror \([^)]*\):) +(?<message>[A-Za-z]\S*(?: \S+)*? [A-Za-z].*)'
+      - '^(?<message>.*\w\)? failed: ?[A-Z][a-z]+ [a-z].*)'
+      - '^STOP (?!.*(?i:normal|success|done|complete|finish|\bend|\bok))(?<message>.*[A-Za-z]{3}.*)'
+      - '(?<message>\bFAIL at line\W*\d+.*|\baborting with status\b.*)'
       - '^(?<message>E: (?:Unable to|Package|Sub-process|There (?:are|were)).+)'
       - '(?<message>\S+: (?:command not found|Permission denied|No such file or directory))'
       - '(?<message>(?:[Ff]ailed to|did not|not) converge.*|is stopping.*)'
     unless:
       - '(?i)\b(?:0|no|zero|without) errors?\b|error(?: \w+)? *[=:] *[-+]?[\d.]+(?:e[-+]?\d+)?\W*$|\berror (?:summary|norm|estimate|tolerance)|\bwarn(?:ing)?\b|\(ignored\)|: passed$'
-      - '^(?:srun|slurmstepd|collect2|\S*make(?:\[\d+\])?): |^[-+]+ |^#|^\d+ +\||ERROR SUMMARY|MPI_ERRORS_ARE|MPI_Abort|-W(?:no-)?error|-D\w|^PETSC ERROR|^ERROR: (?:Job failed|script returned exit)|^Error (?:termination|copying)|^Errors while running|^checking '
+      - '^(?:srun|slurmstepd|collect2|\S*make(?:\[\d+\])?): |^[-+]+\s|^#|^\d+ +\||ERROR SUMMARY|MPI_ERRORS_ARE|MPI_Abort|-W(?:no-)?error|-D\w|^PETSC ERROR|^ERROR: (?:Job failed|script returned exit)|^Error (?:termination|copying)|^Errors while running|^checking '
       - 'process killed \(SIG|Sanitizer|DriveAdvancedTest|linker command failed|\.(?:o|a)''?: No such file|addr2line|^Cannot access memory|\.[cS]: No such file|Exit code|exit code \d'
+      # Source code, in a diff or a traceback.
+      - '^(?:raise|assert|throw|return|if) |["\w]\);$|^PMIX ERROR|^ERROR: Uploading artifacts|^error: Bad exit status|^Error: Process completed|^QWARN|shell_session_update'
+    evidence: message
     key: [message]
     examples:
-      match: ['ERROR: the restart file has 3 fields, not 4', 'run.sh: line 9: ncdump: command not found']
+      match: ['ERROR: the restart file has 3 fields, not 4', 'Solver error: the matrix is singular', 'STOP negative depth', 'run.sh: line 9: ncdump: command not found']
       no_match: ['L2 error: 1.5e-07', 'Completed with 0 errors', 'WARNING: Error in the optional table, ignored']

@@ -12,8 +12,10 @@ rules:
       - 'forrtl: (?:severe|error) \(\d+\): (?:Program Exception - )?(?<signal>SIGSEGV|SIGBUS|Abort|floating|illegal)'
       - '(?<signal>Segmentation fault|Bus error|Floating point exception|Illegal instruction)(?:: \d+| +\(core dumped\)|$|  )'
       - '(?:^|\d |: |[!.])(?<signal>Aborted)(?: +\(core dumped\)|$)|^(?<signal>Abort trap|Segfault$|SIG(?:SEGV|ABRT)\b|Erroneous arithmetic)'
+      - '^\*\*\* (?:Signal \d+ \()?(?<signal>SIG(?:SEGV|ABRT|FPE|BUS|ILL))\b.* received |\*\*\* Break \*\*\* (?<signal>segm|abort|floating|bus|illegal)'
+      - 'Foam::(?<signal>sigFpe|sigSegv)::sigHandler|(?:Caught a fatal signal[^:]*:|Fatal Python error:|exit signal|received signal SIG\w+\() ?(?<signal>SIGSEGV|SIGABRT|SIGFPE|SIGBUS|Segmentation|Abort|Floating|Bus|\d+)'
       - '(?<hung>faultline: stacks after )'
-      - '^#\d?[0-9]  ?0x[0-9a-f]+ +in |^#0  [A-Za-z_]|frame #0: 0x'
+      - '^#\d?[0-9]  ?0x[0-9a-f]+ +in |^#0  (?!Foam::error)[A-Za-z_]|frame #0: 0x'
     key: [signal, frame|test]
     advice: >
       Run the test under "faultline run" or a debugger to get a stack, or build it with
@@ -93,6 +95,20 @@ rules:
         - {log: 'a negative depth is illegal', status: aborted}
       no_match: [{log: 'step 4', status: aborted}]
 
+  - id: failed-script
+    title: '{message}'
+    generic: true
+    rank: symptom
+    kind: silent
+    match: '^CMake Error at (?!\S*DriveAdvancedTest)\S+\.cmake:\d+ \(message\)'
+    after: ['\A.*\n(?<message>.+)']
+    evidence: message
+    key: [test|message]
+    weak: silent
+    examples:
+      match: ["CMake Error at /src/run.cmake:4 (message):\n  The solver returned 1"]
+      no_match: ["ERROR: the mesh has no cells\nCMake Error at /src/run.cmake:4 (message):\n  The solver returned 1"]
+
   - id: failed-step
     title: A CI step failed with no error in its log
     generic: true
@@ -115,7 +131,7 @@ rules:
     match:
       - '(?<abort>MPI_ABORT was invoked|application called MPI_Abort)'
       - 'End Result: TEST FAILED|^(?:Test|TEST) (?:FAILED|[Ff]ailed)|Required regular expression not found|Pass criteria = .*\[FAILED\]'
-      - 'Primary job +terminated normally|exited with non-zero status|BAD TERMINATION OF|exited on signal|^srun: error: |^slurmstepd: error: '
+      - 'Primary job +terminated normally|exited with non-zero status|BAD TERMINATION OF|exited on signal|^Exited with signal termination|^srun: error: |^slurmstepd: error: '
       - '^##\[error\]|Errors while running CTest|Configuring incomplete'
     key: [test]
     weak: silent
@@ -130,15 +146,17 @@ rules:
     generic: true
     rank: hint
     match:
-      - '(?i)^(?=.*(?:\bfail(?:ed|s|ure|ing)?\b|mismatch|\bdiffer(?:s|ent)?\b|\bnot (?:equal|found|match|support|converge|allowed|implemented)|\bnan\b|!=|> ?tol|\bexceed|\billegal\b|\binvalid\b|\bincorrect|\bwrong\b|\bunexpected|\bcannot\b|\bunable\b|\bcould not\b|\bmust\b|\bmissing\b|\bout of\b|\bdiverge|\btoo (?:large|small|many|few|big)|\bexception\b|\babort|\bassert|\bviolat|\bcorrupt|\boverflow|\bdenied\b|\btimed out\b|\bno such\b|\bunknown\b|\bunsupported\b|\bkilled\b))(?<message>.+)'
+      - '(?i)^(?=.*(?:\bfail(?:ed|s|ure|ing)?\b|mismatch|\bdiffer(?:s|ent|ences)?\b|\bnot (?:equal|found|match|support|converge|allowed|implemented)|\bnan\b|!=|> *(?:\w+ )?tol|\bbut (?:got|expected|was|found)\b|\bdeadlock|^diff --git |\bexceed|\billegal\b|\binvalid\b|\bincorrect|\bwrong\b|\bunexpected|\bcannot\b|\bunable\b|\bcould not\b|\bmust\b|\bmissing\b|\bout of\b|\bdiverge|\btoo (?:large|small|many|few|big)|\bexception\b|\babort|\bassert|\bviolat|\bcorrupt|\boverflow|\bdenied\b|\btimed out\b|\bno such\b|\bunknown\b|\bunsupported\b|\bkilled\b))(?<message>.+)'
     unless: &harmless
-      - '(?i)\b(?:0|no) (?:tests? )?(?:fail|error|mismatch)|(?:fail\w*|errors?) *[=:] *0\b(?!\.)|\bpassed\b|\bok\W*$|\bwarn(?:ing)?\b|^(?:--|\+|checking) '
+      - '(?i)\b(?:0|no) (?:tests? )?(?:fail|error|mismatch)|(?:fail\w*|errors?) *[=:] *0\b(?!\.)|\bpassed\b|\bok\W*$|\b(?:q?warn(?:ing)?|note|info)\b|\(ignored\)|^(?:travis_|--|\+|checking) '
+      # Launchers and build tools, on their way out.
+      - '^(?:srun|slurmstepd|\S*make(?:\[\d+\])?): |sent help message|to see all help|aborting job|recipe for target|^Makefile:|^(?:stopping|Aborting|Exiting)\W*$'
       - 'MPI_ABORT|non-zero exit|has been aborted|^The following tests|^\[ +(?:FAILED|RUN)|FAILED TEST|Process received|^Signal|^\d+ - |_UnitTest \.\.\.|^TEST_\d|OVERALL FINAL| -[DIW]\w|Test +#\d+: |test output was removed|End Result: |^Running: |\(core dumped\)'
     key: [message, test]
     weak: comparison
     examples:
       match: ['depth 3.2 != 3.1 in cell 4']
-      no_match: ['12 checks, 0 failed']
+      no_match: ['12 checks, 0 failed', "Makefile:41: recipe for target 'check' failed"]
 
   - id: last-error-word
     title: '{message}'
@@ -151,3 +169,15 @@ rules:
     examples:
       match: ['the solver gave an error']
       no_match: ['L2 error = 1.2e-9']
+
+  - id: complaint
+    title: '{message}'
+    generic: true
+    rank: hint
+    match: '(?i)^(?=.*(?:\b(?:greater|larger) than\b|\bis not\b|\brequires\b|\bonly (?:works|support)|\bnot (?:an? )?(?:valid|positive|defined|initiali)|\bnegative\b|\bsingular\b|\bbad\b)|\S+:\d+: +\S)(?<message>.+)'
+    unless: *harmless
+    key: [message, test]
+    weak: comparison
+    examples:
+      match: ['the matrix is not symmetric', 'grid.cpp:41: line ends in a blank']
+      no_match: ['Note: the matrix is not symmetric']

@@ -72,6 +72,45 @@ static const Case cases[] = {
      "Thread 1 (LWP 7):\n#0  0x7f13 in PMPI_Recv () from /lib/libmpi.so.40\n#1  0x4011 in pull "
      "(n=1) at halo.c:4\n",
      "hang: pull @8"},
+    {"heading-gives-way-to-its-message", FL_STATUS_FAILED,
+     "*** ERROR ***\nFile: /s/grid.cpp\nLine: 41\nMessage: the mesh is torn\n",
+     "error-banner: the mesh is torn @4"},
+    {"heading-of-one-rank-takes-its-own-message", FL_STATUS_FAILED,
+     "1: ERROR: In grid.cxx, line 41\n0: solving for p\n1: the mesh is torn\n",
+     "error-line: the mesh is torn @3"},
+    {"heading-with-no-message-keeps-its-line-number", FL_STATUS_FAILED,
+     "ERROR in soil.F90 at line 41\nImage   PC   Routine\n",
+     "error-line: in soil.F90 at line N | soil.F90:41 @1"},
+    {"same-failed-macro-in-two-places", FL_STATUS_FAILED,
+     "* [ABORT] *\n* MYASSERT failed *\n* | *\n* soil.F:41 *\n",
+     "fatal-error: MYASSERT failed | soil.F:41 @2"},
+    {"lost-peer-follows-from-its-crash", FL_STATUS_FAILED,
+     "[n1:7] Signal: Segmentation fault (11)\n[n1:7] [ 0] a(pack+0x1)[0x4012]\n"
+     "[n2:8] Transport retry count exceeded on mlx5_0\n",
+     "crash: SIGSEGV | pack @1"},
+    {"lost-peer-beats-the-abort-that-follows", FL_STATUS_FAILED,
+     "[n2:8] Transport retry count exceeded on mlx5_0\n[n2:8] Signal: Aborted (6)\n",
+     "infiniband-error: Transport retry count exceeded @1"},
+    {"glog-stack-at-exit", FL_STATUS_SEGFAULT,
+     "*** SIGSEGV (@0x0) received by PID 7 (TID 0x7f01) from PID 0; stack trace: ***\n"
+     "    @  0x7f3a40 (unknown)\n    @  0x401a2b Pool::~Pool()\n    @  0x7f3a41 "
+     "__run_exit_handlers\n",
+     "exit-handler-segfault: Pool::~Pool @3"},
+    {"one-ranks-pass-does-not-excuse-anothers-error", FL_STATUS_FAILED,
+     "FATAL: the deck is empty\nPASS: rank 1\nFAIL: rank 0\n", "fatal-error: the deck is empty @1"},
+    {"expected-exception-in-a-failed-case-is-not-its-cause", FL_STATUS_FAILED,
+     "Exception message for expected exception:\n\n a.cpp:3:\n\n Throw number = 1\n\n"
+     " Throw test that evaluated to true: rows < 0\n\n Error! No rows.\n"
+     "n = 1 == 2 : FAILED ==> b.cpp:9\n",
+     "teuchos-check: b.cpp:9 @10 weak"},
+    {"signal-handler-is-not-the-culprit", FL_STATUS_ABORTED,
+     "#0  0x4011 in freeze (n=6) at debug.c:4\n#1  <signal handler called>\n#2  0x4012 in pull "
+     "(n=1) at halo.c:4\n",
+     "crash: SIGABRT | pull @3"},
+    {"ranks-are-killed-because-one-aborted", FL_STATUS_FAILED,
+     "the deck is missing\napplication called MPI_Abort(MPI_COMM_WORLD, 1)\nsrun: error: n1: tasks "
+     "1-3: Killed\n",
+     "abort-message: the deck is missing @1"},
     {"launcher-fault", FL_STATUS_FAILED, "srun: error: Node failure on n1\n",
      "node-failure @1 launcher"},
     {"unbuilt-test", FL_STATUS_NOT_RUN, "Unable to find executable: /b/io_tests",
@@ -114,6 +153,13 @@ static const Case jobs[] = {
      "passed, 2 tests failed out of 2\n"
      "Errors while running CTest\nmake: *** [Makefile:7: test] Error 8\n",
      "fatal-error: the deck is empty @3; crash: SIGSEGV | two @5 weak silent"},
+    {"errors-of-passed-items-were-expected", FL_STATUS_FAILED,
+     "FATAL: no such deck\nok 1 - refuses\nnot ok 2 - refines twice\nFATAL: no such unit\nok 3 - "
+     "refuses\n",
+     "failed-check: refines twice @3 weak"},
+    {"error-of-a-failed-item-is-its-cause", FL_STATUS_FAILED,
+     "PASS: one\nFATAL: the deck is empty\nFAIL: two\nPASS: three\n",
+     "fatal-error: the deck is empty @2"},
     {"probes-and-passed-steps-are-not-causes", FL_STATUS_FAILED,
      "##[group]Run ./cache.sh\ntar: No space left on device\n##[group]Run ./build.sh\n"
      "probe.c:1:2: error: no such feature\n-- Build files have been written to: /b\n"
@@ -174,6 +220,31 @@ test_flood_of_errors_does_not_hide_the_last(void)
     check(&(Case){NULL, FL_STATUS_FAILED, log->str, "error-line: the mesh is torn @5001"}, "T");
 }
 
+static void
+check_long_job(const char *start, const char *end, const char *wanted)
+{
+    g_autoptr(GString) log = g_string_new(start);
+
+    for (int i = 0; i < 200; i++)
+        g_string_append(log, "cc -c b.c\n");
+    g_string_append(log, end);
+    check(&(Case){NULL, FL_STATUS_FAILED, log->str, wanted}, NULL);
+}
+
+static void
+test_complaint_that_the_build_outlived_is_not_its_cause(void)
+{
+    check_long_job("touch: /cache: Read-only file system\n",
+                   "a.c:1:2: error: expected ';'\nmake: *** [a.o] Error 1\n",
+                   "compile-error: a.c:1 @202 ->a.o");
+    check_long_job("fatal: not a git repository\n",
+                   "tide table: mismatch\nMakefile:4: recipe for target 'check' failed\nmake: *** "
+                   "[check] Error 1\n",
+                   "suspicious-line: tide table: mismatch @202 ->check weak");
+    check_long_job("ERROR: the mesh is torn\n", "make: *** [check] Error 1\n",
+                   "error-line: the mesh is torn @1 ->check");
+}
+
 static FlCaseStatus
 get_status(const char *text, const char *name)
 {
@@ -222,5 +293,7 @@ main(int argc, char **argv)
     g_test_add_func("/explain/case-status-in-another-run", test_case_status_in_another_run);
     g_test_add_func("/explain/flood-of-errors-does-not-hide-the-last",
                     test_flood_of_errors_does_not_hide_the_last);
+    g_test_add_func("/explain/complaint-that-the-build-outlived-is-not-its-cause",
+                    test_complaint_that_the_build_outlived_is_not_its_cause);
     return g_test_run();
 }
