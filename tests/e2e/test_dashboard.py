@@ -159,7 +159,19 @@ def test_culprits_merges_and_void_builds(project, page):
     page.press("The disk was full", Keys.ENTER)
     page.find(".verdict", "The disk was full")
     page.find(".empty", "No failure counts")
-    assert project.cause("halo")["configuration_count"] == 1
+    cause = project.cause("halo")
+    assert cause["configuration_count"] == 1
+
+    page.visit(f"/causes/{cause['id']}")
+    page.find(".summary", "2 in all")
+    page.click("tbody a", "on cluster")
+    page.click("button", "Void this build")
+    page.press(Keys.ENTER)
+    page.find(".notice", "This build is void")
+    page.driver.back()
+    page.find("header .badge", "Withdrawn")
+    page.settle()
+    assert page.texts("[role=alert]") == []
 
 
 def test_a_pattern_is_tried_then_kept(project, page):

@@ -13,6 +13,7 @@ const STATES = {
   fixed: ['good', 'passed', 'Fixed', 'It passes again wherever it failed and still runs.'],
   disabled: ['warn', 'ban', 'Disabled', 'Its tests were turned off or removed, which is no fix.'],
   stale: ['muted', 'clock', 'Stale', 'The configurations that showed it stopped reporting.'],
+  withdrawn: ['muted', 'dash', 'Withdrawn'],
   'pull-request': ['muted', 'merge', 'Pull requests only', 'The branch has never shown it.'],
 };
 

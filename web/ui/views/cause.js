@@ -31,6 +31,7 @@ const SHOWN_TESTS = 6;
 /** @type {Partial<Record<Cause['state'], string>>} */
 const NO_FIX = {
   disabled: 'Its tests or cases were turned off or removed. That is no fix: the defect may remain.',
+  withdrawn: 'None of its failures counts any more: a rerun passed, or their builds were voided.',
   stale: 'The configurations that showed it stopped reporting, so nobody knows if it is fixed.',
 };
 
@@ -38,7 +39,7 @@ const NO_FIX = {
 function header(cause) {
   const reach = [
     cause.test_count > 0 && count(cause.test_count, 'test'),
-    count(cause.configuration_count, 'configuration'),
+    cause.configuration_count > 0 && count(cause.configuration_count, 'configuration'),
   ];
   const warning = NO_FIX[cause.state];
   return h(
@@ -52,7 +53,10 @@ function header(cause) {
         newsBadges(cause),
         triageBadges(cause),
         cause.flaky && badge('warn', 'flaky', flakiness(cause)),
-        h('span.muted', joined([joined(reach, ' in '), ['began ', when(cause.onset)]])),
+        h(
+          'span.muted',
+          joined([reach.filter(Boolean).join(' in '), ['began ', when(cause.onset)]]),
+        ),
       ),
     ),
     warning && notice('warn', 'warning', warning),
@@ -171,8 +175,7 @@ export function causeView(id) {
       h(
         'div.stack.loose',
         evidenceSection(cause),
-        newestIncident(cause),
-        gridSection(cause),
+        cause.state !== 'withdrawn' && [newestIncident(cause), gridSection(cause)],
         commands(cause),
         section(
           'Failures',

@@ -61,11 +61,7 @@ function stack({ frames, failure, context }) {
     );
   const summary = [
     'Stack',
-    h(
-      'span.muted',
-      ` · ${count(frames.length, 'frame')}`,
-      own > 0 && `, ${own} in the project (in bold)`,
-    ),
+    h('span.muted', ` · ${count(frames.length, 'frame')}`, own > 0 && `, ${own} in the project`),
   ];
   const content = () => h('ol', frames.map(row));
   const addsToExcerpt = frames.some(
