@@ -109,6 +109,8 @@ class Browser:
         self._wait(selector, text, False)
 
     def click(self, selector, text=""):
+        self.find(selector, text)
+        self.settle()
         element = self.find(selector, text)
         self.run("arguments[0].scrollIntoView({block: 'center'})", element)
         element.click()

@@ -63,4 +63,6 @@ export const stateFilter = () =>
 
 /** The server refuses a value that is none of these, and says so. */
 export const chosenState = () =>
-  /** @type {import('../lib/types.js').CauseRow['state'] | 'all'} */ (parameter('state'));
+  /** @type {import('../lib/types.js').Params<'/projects/{project}/causes'>['state']} */ (
+    parameter('state')
+  );

@@ -15,7 +15,7 @@ import { currentDrawing, pageState, redraw } from './screen.js';
  * @template T
  * @typedef {Loaded<T[]> & {total?: number, more?: () => void, growing?: boolean}} List
  */
-/** @typedef {Loaded<any> & {drawing: number, lasting: boolean, request?: object}} Entry */
+/** @typedef {Loaded<any> & {drawing: number, lasting: boolean, request?: object, due?: boolean}} Entry */
 
 const REFRESH_MS = 10_000;
 const KEPT_REPLIES = 300;
@@ -40,7 +40,7 @@ async function update(url, entry) {
     }),
   );
   if (entry.request !== mine) return;
-  Object.assign(entry, outcome, { request: undefined });
+  Object.assign(entry, outcome, { request: undefined, due: false });
   redraw();
 }
 
@@ -54,7 +54,8 @@ export function load(route, params, { lasting = false } = {}) {
   const url = address(route, params);
   const entry = entries.get(url) ?? { drawing: -Infinity, lasting };
   const wasShown = entry.drawing >= currentDrawing() - 1;
-  if (!wasShown) update(url, entry);
+  // A reply from an earlier visit stands in meanwhile, so that going back keeps the reader's place.
+  if (!wasShown) update(url, Object.assign(entry, { due: true }));
   Object.assign(entry, { drawing: currentDrawing(), lasting });
 
   entries.delete(url);
@@ -103,8 +104,8 @@ export function steady(list) {
   return last.list;
 }
 
-/** Whether the screen still waits for something that it has never had. */
-export const isLoading = () => onScreen().some(([, entry]) => entry.request && !entry.data);
+/** Whether the screen still waits for the first reply to something that it began to show. */
+export const isLoading = () => onScreen().some(([, entry]) => entry.due);
 
 /** Why the screen shows older data than it should, if it does. */
 export const refreshError = () => onScreen().find(([, e]) => e.data && e.error)?.[1].error;

@@ -3,7 +3,7 @@ import { heading, table, when } from '../components/basics.js';
 import { firstBuild } from '../components/first-build.js';
 import { session } from '../components/session.js';
 import { placeholderPage, signInPage } from '../components/states.js';
-import { load } from '../lib/data.js';
+import { isLoading, load } from '../lib/data.js';
 import { h } from '../lib/dom.js';
 import { number } from '../lib/format.js';
 import { navigate, to } from '../lib/router.js';
@@ -20,7 +20,7 @@ export function homeView() {
     return caller.via === 'anonymous' ? signInPage() : { title: 'Welcome', content: firstBuild() };
   }
   if (projects.length === 1) {
-    afterDraw(() => navigate(to.project(projects[0].name), { replace: true }));
+    afterDraw(() => isLoading() || navigate(to.project(projects[0].name), { replace: true }));
     return { ...placeholderPage(), project: projects[0].name };
   }
   const list = table('Projects', projects, (project) => project.name, [
