@@ -935,6 +935,8 @@ paths:
         - {name: test, in: query, schema: *text}
         - {name: status, in: query, schema: *status}
         - {name: pull_request, in: query, schema: *text, description: "The request that the log is of, for `standing`."}
+        - {name: build, in: query, schema: *text, description: "Its build's name, likewise."}
+        - {name: revision, in: query, schema: *text, description: "The commit that was built, likewise."}
         - {name: start, in: query, schema: *int, description: "When its build started, likewise. By default now."}
       requestBody: {content: {text/plain: {schema: *text}}}
       responses:

@@ -1,6 +1,8 @@
 /* "Have we seen this before?": by words, by a pattern, or by a whole log. */
+#include "classifiers/builds/names.h"
 #include "classifiers/log/explain.h"
 #include "classifiers/log/trial.h"
+#include "schema/projects.h"
 #include "schema/read/builds.h"
 #include "schema/read/causes.h"
 #include "schema/read/failures.h"
@@ -188,6 +190,23 @@ describe_finding(const FlFinding *finding, const char *cause)
         "frames", frames);
 }
 
+/* The name of the configuration of the request's build that the call names, or NULL. */
+static char *
+dup_configuration(const FlCall *call)
+{
+    const char *build = fl_call_get_string(call, "build");
+
+    if (build == NULL)
+        return NULL;
+
+    g_autoptr(json_t) settings = fl_store_dup_project(call->store, call->project);
+    g_autoptr(FlNames) names = fl_names_new(fl_json_get(settings, "name_rules"), NULL);
+    g_autoptr(FlIdentity) identity =
+        names != NULL ? fl_names_identify(names, "", build, "Pull Request", NULL) : NULL;
+
+    return identity != NULL ? g_strdup(identity->name) : NULL;
+}
+
 json_t *
 fl_answer_explain(const FlCall *call, GError **error)
 {
@@ -202,6 +221,7 @@ fl_answer_explain(const FlCall *call, GError **error)
 
     g_autoptr(GPtrArray) found =
         fl_explain(call->rules, call->text, fl_call_get_string(call, "test"), status);
+    g_autofree char *configuration = dup_configuration(call);
     g_autoptr(json_t) listed = json_array();
     json_t *findings = json_array();
     json_t *causes = json_array();
@@ -212,7 +232,8 @@ fl_answer_explain(const FlCall *call, GError **error)
             fl_read_cause_of_fingerprint(call->store, call->project, finding->fingerprint);
 
         json_array_append_new(findings, describe_finding(finding, cause));
-        fl_add_standing(call, json_array_get(findings, i), finding->kind == FL_FINDING_LAUNCHER);
+        fl_add_standing(call, json_array_get(findings, i), finding->kind == FL_FINDING_LAUNCHER,
+                        configuration);
         if (cause == NULL || fl_json_holds(listed, cause))
             continue;
         json_array_append_new(listed, json_string(cause));

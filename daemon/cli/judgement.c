@@ -1,5 +1,6 @@
 #include "daemon/cli/judgement.h"
 
+#include "daemon/cli/gated.h"
 #include "daemon/intake.h"
 #include "schema/read/failures.h"
 #include "schema/records/error.h"
@@ -116,9 +117,10 @@ explain(Judge *judge, const json_t *cause, const json_t *failure, GError **error
         return json_object_get(judge->explanations, key);
 
     g_autoptr(json_t) params =
-        json_pack("{s:s*, s:O, s:O, s:O}", "test", test, "status", fl_json_get(failure, "status"),
-                  "pull_request", fl_json_get(failure, "pull_request"), "start",
-                  fl_json_get(failure, "start"));
+        json_pack("{s:s*, s:s*, s:O, s:O, s:O, s:O}", "test", test, "revision",
+                  fl_gated_get_revision(judge->build), "build", fl_json_get(failure, "build"),
+                  "status", fl_json_get(failure, "status"), "pull_request",
+                  fl_json_get(failure, "pull_request"), "start", fl_json_get(failure, "start"));
     g_autoptr(GBytes) log =
         fl_read_log(judge->holder->store, fl_json_get_integer(failure, "id"), FALSE);
 

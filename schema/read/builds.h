@@ -14,8 +14,10 @@ json_t *fl_read_gaps(FlStore *store, gint64 project);
 /* For each cause in the call's build {cause: its id, standing, reason, failure_count}, new ones
  * first. */
 json_t *fl_read_standings(const FlCall *call);
-/* Gives standing and standing_reason to a Finding from a pull request's log that is not stored. */
-void fl_add_standing(const FlCall *call, json_t *finding, gboolean launcher);
+/* Gives standing and standing_reason to a Finding from a pull request's log that is not stored.
+ * CONFIGURATION, a name, may be NULL. */
+void fl_add_standing(const FlCall *call, json_t *finding, gboolean launcher,
+                     const char *configuration);
 
 FlAnswerFunc fl_read_builds;
 FlAnswerFunc fl_read_build;

@@ -1,4 +1,5 @@
 sources += files(
+  'branch.c',
   'builds.c',
   'call.c',
   'causes.c',

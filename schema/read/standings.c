@@ -1,4 +1,5 @@
 /* How each cause in a build stands against the branch and against other pull requests. */
+#include "schema/read/branch.h"
 #include "schema/read/builds.h"
 #include "schema/read/causes.h"
 #include "schema/read/failures.h"
@@ -21,23 +22,25 @@ static const char *const standing_names[] = {"new", "other-requests", "branch", 
 typedef struct {
     const FlCall *call;
     gint64 start;
-    const char *request; /* NULL on the branch */
-    json_t *merges;      /* the commits that merged the request, once needed */
+    const char *request;       /* NULL on the branch */
+    const char *configuration; /* these two as in FlRequestBuild */
+    const json_t *revisions;
+    json_t *merges; /* the commits that merged the request, once needed */
 } Subject;
 
 /* Of the incidents that began by UNTIL, one that was still open at START, else the last:
- * {onset, open}. One that was not fixed is over once it falls silent. */
+ * {ordinal, onset, open}. One that was not fixed is over once it falls silent. */
 static json_t *
 find_incident(FlStore *store, const char *cause, gint64 start, gint64 until)
 {
     return fl_select_object(
         store,
-        "SELECT json_extract(text, '$.onset') AS onset, "
+        "SELECT ordinal, json_extract(text, '$.onset') AS onset, "
         "json_extract(text, '$.state') = 'active' OR coalesce(json_extract(text, '$.ended'), "
         "json_extract(text, '$.last_seen')) >= ?2 AS 'open:bool' FROM "
         "(SELECT i.ordinal, iif(i.ordinal = 0, c.summary, i.json) AS text FROM cause c "
         "JOIN incident i ON i.cause = c.id WHERE c.id = ?1 AND c.state != 'pull-request') "
-        "WHERE onset <= ?3 ORDER BY 2 DESC, onset > ?2, ordinal LIMIT 1",
+        "WHERE onset <= ?3 ORDER BY 3 DESC, onset > ?2, ordinal LIMIT 1",
         FL_TEXT(cause), FL_INT(start), FL_INT(until));
 }
 
@@ -69,6 +72,28 @@ count_other_requests(const Subject *subject, const char *cause)
         FL_TEXT(subject->request), FL_INT(subject->start));
 }
 
+/* Why the fault of an INCIDENT that is not flaky is the branch's; NULL if it is not. An incident
+ * stays open while any configuration has yet to pass, though the request's own may have. */
+static const char *
+blame_branch(const Subject *subject, const char *cause, const json_t *incident)
+{
+    FlRequestBuild request = {subject->call->store, subject->call->project, subject->start,
+                              subject->configuration, subject->revisions};
+    gboolean open = fl_json_get_boolean(incident, "open");
+
+    if (incident == NULL || subject->request == NULL)
+        return open ? "An earlier build showed it." : NULL;
+
+    gint64 clearing =
+        open ? fl_read_clearing_build(&request, cause, fl_json_get_integer(incident, "onset")) : 0;
+
+    if (open && clearing == 0)
+        return "The branch fails in the same way.";
+    return fl_read_predates_fix(&request, cause, fl_json_get_integer(incident, "ordinal"), clearing)
+               ? "The request is based on code from before the branch's fix: rebase it."
+               : NULL;
+}
+
 /* The branch is tested about once a day, so it may show its own fault only after a request has. */
 static Standing
 judge(Subject *subject, const json_t *cause, char **reason)
@@ -93,11 +118,10 @@ judge(Subject *subject, const json_t *cause, char **reason)
         *reason = g_strdup("It comes and goes on the branch.");
         return FLAKY;
     }
-    if (open) {
-        *reason = g_strdup(subject->request != NULL ? "The branch fails in the same way."
-                                                    : "An earlier build showed it.");
+
+    *reason = g_strdup(blame_branch(subject, id, incident));
+    if (*reason != NULL)
         return BRANCH;
-    }
 
     if (subject->request != NULL && g_strcmp0(fl_json_get_string(cause, "category"), "code") != 0) {
         *reason = g_strdup(
@@ -114,7 +138,9 @@ judge(Subject *subject, const json_t *cause, char **reason)
                                   others == 1 ? " fails" : "s fail");
         return OTHER_REQUESTS;
     }
-    if (incident != NULL)
+    if (open)
+        *reason = g_strdup("The branch shows it only elsewhere, and passes in this configuration.");
+    else if (incident != NULL)
         *reason = g_strdup("The branch once showed it, but no longer did when this build ran.");
     else
         *reason = g_strdup(subject->request != NULL
@@ -127,7 +153,12 @@ json_t *
 fl_read_standings(const FlCall *call)
 {
     g_autoptr(json_t) build = fl_select_object(
-        call->store, "SELECT start, pull_request FROM build WHERE id = ?1", FL_INT(call->id));
+        call->store,
+        "SELECT b.start, b.pull_request, c.name, (SELECT json_group_array(json_object('repo', "
+        "repo, "
+        "'hash', hash)) FROM build_revision WHERE build = b.id) AS 'revisions:json' "
+        "FROM build b JOIN configuration c ON c.id = b.configuration WHERE b.id = ?1",
+        FL_INT(call->id));
     g_autoptr(json_t) causes = fl_select_array(
         call->store,
         "SELECT cause, failure_count, " IS_LAUNCHER " AS 'launcher:bool', c.flaky AS 'flaky:bool', "
@@ -138,7 +169,8 @@ fl_read_standings(const FlCall *call)
         "JOIN cause c ON c.id = cause ORDER BY failure_count DESC, cause",
         FL_INT(call->id));
     Subject subject = {call, fl_json_get_integer(build, "start"),
-                       fl_json_get_string(build, "pull_request")};
+                       fl_json_get_string(build, "pull_request"), fl_json_get_string(build, "name"),
+                       fl_json_get(build, "revisions")};
     json_t *by_standing[STANDING_COUNT];
     json_t *cause = NULL;
     gsize i = 0;
@@ -165,8 +197,10 @@ fl_read_standings(const FlCall *call)
 }
 
 void
-fl_add_standing(const FlCall *call, json_t *finding, gboolean launcher)
+fl_add_standing(const FlCall *call, json_t *finding, gboolean launcher, const char *configuration)
 {
+    g_autoptr(json_t) revisions =
+        json_pack("[{s:s?}]", "hash", fl_call_get_string(call, "revision"));
     const char *id = fl_json_get_string(finding, "cause");
     gboolean flaky =
         fl_select_int(call->store, "SELECT flaky FROM cause WHERE id = ?1", FL_TEXT(id)) != 0;
@@ -175,7 +209,7 @@ fl_add_standing(const FlCall *call, json_t *finding, gboolean launcher)
                   fl_json_get_string(finding, "category"), "launcher", launcher, "flaky", flaky);
     Subject subject = {call,
                        fl_call_get_integer(call, "start") ?: g_get_real_time() / G_USEC_PER_SEC,
-                       fl_call_get_string(call, "pull_request") ?: ""};
+                       fl_call_get_string(call, "pull_request") ?: "", configuration, revisions};
     g_autofree char *reason = NULL;
     Standing standing = judge(&subject, cause, &reason);
 

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from support import BINARY, Build, fail, faultline, not_run
-from support.history import thrown
+from support.history import line_of, thrown
 from support.program import environment
 
 OLD, MENDED, FLAKY, FRESH = (thrown(f"the {part} is singular")
@@ -249,3 +249,29 @@ def test_a_comment_on_2000_hostile_failures_is_short_and_inert(local):
     assert "@everyone" in comment and not re.search("[\x1b\x9b\u202e]", comment)
     prose = re.sub(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)", "", comment)
     assert not re.search(r"[@<`\[]|#1", prose)
+
+
+@pytest.mark.parametrize("options", [[], ["--no-store"]])
+@pytest.mark.parametrize("weekly", [False, True])
+def test_only_a_request_that_has_the_fix_is_blamed(ingest, repo, db, tmp_path, weekly, options):
+    """Also while a configuration that has not run since the fix keeps the cause active."""
+    line = line_of(repo, 4)
+    stale = repo.git("commit-tree", f"{line[1]}^{{tree}}", "-p", line[1], "-m", "Reword the manual")
+    broken = GOOD | {"Solver_a": OLD}
+    nights = [GOOD, broken, GOOD]
+    ingest([Build(name, number, tests, line[number])
+            for name, count in (("gcc", 3), ("weekly", 2 * weekly))
+            for number, tests in enumerate(nights[:count])]
+           + [Build("PR-5-lint", 2, GOOD, stale)] * bool(options), "--repo", repo.path)
+    gate = Gate(tmp_path, ["--db", db], options)
+    assert [cause["state"] for cause in gate.causes()] == ["active" if weekly else "fixed"]
+
+    def judge(name, revision, status):
+        return gate.judge(gate.write(broken, name=name, night=2.5, revision=revision),
+                          status=status)
+
+    assert "rebase" in judge("PR-7-gcc", stale, 0)["branch"][0]["reason"]
+    for revision in (line[3], line[0], "f" * 40):
+        assert judge("PR-7-gcc", revision, 1)["new"]
+    for name in ("weekly", "unknown"):
+        judge(f"PR-7-{name}", line[3], 0 if weekly else 1)
