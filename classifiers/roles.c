@@ -7,10 +7,17 @@
 #define OUTAGE_WITH_FAULT 4
 #define OUTAGE_IN_SILENCE 10
 
-#define EACH(o, array)                                                                             \
-    FlOccurrence *o = (FlOccurrence *)(array)->data;                                               \
-    o != NULL &&o < (FlOccurrence *)(array)->data + (array)->len;                                  \
-    o++
+static FlOccurrence *
+first(GArray *occurrences)
+{
+    return occurrences->len > 0 ? &g_array_index(occurrences, FlOccurrence, 0) : NULL;
+}
+
+static FlOccurrence *
+next(GArray *occurrences, FlOccurrence *o)
+{
+    return o + 1 < first(occurrences) + occurrences->len ? o + 1 : NULL;
+}
 
 /* The errors of the build step. A build tool's complaint counts only when there is no other. */
 static GPtrArray *
@@ -19,9 +26,9 @@ list_errors(GArray *occurrences)
     GPtrArray *errors = g_ptr_array_new();
     gboolean explained = FALSE;
 
-    for (EACH(o, occurrences))
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o))
         explained = explained || (o->test == 0 && o->kind != FL_FINDING_FOLLOW_ON);
-    for (EACH(o, occurrences)) {
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o)) {
         if (o->test == 0 && explained && o->kind == FL_FINDING_FOLLOW_ON)
             o->role = FL_ROLE_NONE;
         else if (o->test == 0)
@@ -60,11 +67,11 @@ fold_unbuilt_tests(GArray *occurrences)
     g_autoptr(GPtrArray) errors = list_errors(occurrences);
     g_autoptr(GHashTable) missing = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    for (EACH(o, occurrences)) {
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o)) {
         if (o->kind == FL_FINDING_UNBUILT && o->target != NULL)
             g_hash_table_add(missing, dup_stem(o->target));
     }
-    for (EACH(o, occurrences)) {
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o)) {
         int best = -1;
 
         if (o->test == 0 || o->kind != FL_FINDING_UNBUILT)
@@ -90,7 +97,7 @@ find_main_fault(GArray *occurrences)
     const FlOccurrence *leader = NULL;
     guint most = 0;
 
-    for (EACH(o, occurrences)) {
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o)) {
         if (o->test == 0 || o->kind != FL_FINDING_LAUNCHER)
             continue;
 
@@ -127,11 +134,11 @@ fl_roles_assign(GArray *occurrences, guint tests)
     guint lost = 0;
 
     fold_unbuilt_tests(occurrences);
-    for (EACH(o, occurrences))
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o))
         lost += is_main_finding_of(o, FL_FINDING_LAUNCHER) || is_lost_in_silence(o, fault);
     damage.outage =
         2 * lost > tests && lost >= (fault != 0 ? OUTAGE_WITH_FAULT : OUTAGE_IN_SILENCE);
-    for (EACH(o, occurrences)) {
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o)) {
         if (damage.outage && is_lost_in_silence(o, fault)) {
             o->signature = fault;
             o->role = FL_ROLE_OUTAGE;

@@ -20,10 +20,8 @@ print_usage(FILE *out)
                 "Groups CTest failures by root cause, and by the commits that brought them in.\n\n"
                 "Commands:\n",
                 out);
-    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (commands[i] != NULL)
-            (void)fprintf(out, "  %-11s %s\n", commands[i]->name, commands[i]->summary);
-    }
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+        (void)fprintf(out, "  %-11s %s\n", commands[i]->name, commands[i]->summary);
     (void)fputs("\n`faultline COMMAND --help` gives a command's options, with examples.\n", out);
 }
 
@@ -56,8 +54,6 @@ find_nearest(const char *typed)
     gsize least = 3;
 
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (commands[i] == NULL)
-            continue;
         gsize distance = edit_distance(typed, commands[i]->name);
 
         if (distance < least) {

@@ -8,24 +8,18 @@ sources += files(
   'lock.c',
   'mirrors.c',
   'prune.c',
+  'rule-files.c',
   'scheduler.c',
   'secret.c',
   'service.c',
   'source.c',
+  'suspects.c',
   'upload.c',
 )
-foreach name : [
-  'backup', 'bisect', 'causes', 'demo', 'explain', 'gate', 'import', 'ingest', 'prune', 'reclassify',
-  'report', 'rules', 'run', 'serve', 'show', 'token',
-]
-  if import('fs').exists('commands' / name + '.c')
-    sources += files('commands' / name + '.c')
-  endif
-endforeach
-subdir('pipeline')
+subdir('bisect')
+subdir('cli')
+subdir('commands')
 subdir('demo')
 subdir('notify')
-subdir('bisect')
-if import('fs').exists('cli/meson.build')
-  subdir('cli')
-endif
+subdir('pipeline')
+subdir('stacks')

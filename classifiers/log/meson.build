@@ -1,5 +1,4 @@
 sources += files(
-  '../yaml.c',
   'choose.c',
   'describe.c',
   'ending.c',
@@ -27,4 +26,3 @@ sources += gnome.compile_resources(
   source_dir: '../rules',
   c_name: 'fl_rule_files',
 )
-sources += files('../../daemon/rule-files.c')

@@ -1,7 +1,4 @@
 sources += files(
-  '../http.c',
-  '../transfer.c',
-  '../url.c',
   'address.c',
   'build.c',
   'cdash.c',

@@ -1,5 +1,4 @@
 sources += files(
-  '../redact.c',
   'archive.c',
   'buildlog.c',
   'cilog.c',

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define MAX_PIPED                                                                                  \
     ((gsize)2 << 30) /* a file is mapped and may be any size; a pipe is held in memory */

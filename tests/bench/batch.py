@@ -94,5 +94,6 @@ def huge():
     with tempfile.TemporaryDirectory() as scratch:
         submit_alone(scratch, "large", (Result(output=noise(100)) for _ in range(275_000)))
         submit_alone(scratch, "broken", (
-            noise(300) + f"View bounds error of view v{i % 500} ( 7 < 6 )\n" for i in range(20_000)))
+            noise(300) + f"View bounds error of view v{i % 500} ( 7 < 6 )\n"
+            for i in range(20_000)))
         submit_alone(scratch, "unrelated", (noise(30) + "FAILED\n" for _ in range(20_000)))

@@ -1,5 +1,6 @@
 """The configuration file, its sources, and reloading it."""
 import fcntl
+import re
 import signal
 import socket
 
@@ -24,8 +25,9 @@ def test_every_mistake_gets_its_line(config, db):
     file = config("listn: 127.0.0.1:0\nretention: soon\nprojects:\n  P:\n    redact: ['(']\n"
                   "    sources:\n      - interval: 5m\nrules: gone.yaml\n")
     said = faultline("serve", "--db", db, "--config", file, status=1).stderr
-    for line, reason in {1: "listn", 2: "not a duration", 5: "", 7: "url or a path", 8: "gone"}.items():
-        assert any(f"faultline.yaml:{line}: " in text and reason in text for text in said.splitlines())
+    reasons = {1: "listn", 2: "not a duration", 5: "parenthesis", 7: "url or a path", 8: "gone"}
+    for line, reason in reasons.items():
+        assert re.search(f"faultline.yaml:{line}: .*{reason}", said)
     assert not db.exists()
 
 
@@ -33,7 +35,7 @@ def test_a_file_as_windows_saves_it(config, db, serve, tmp_path):
     Build("gnu", 0, {"T": "tide is out\n"}).write(tmp_path / "résultats")
     (tmp_path / "rules.yaml").write_bytes(("\ufeff" + RULE % "tide").replace("\n", "\r\n").encode())
     text = ("\ufeff# Marée\ndatabase: faultline.db\n\nrules: '*s.yaml'\nprojects:\n  Marée:\n"
-            "    public: Yes\n    sources:\n      - path: résultats\n        interval: 10 Minutes\n")
+            "    public: Yes\n    sources:\n      - path: résultats\n        interval: 2 Hours\n")
     done = faultline("ingest", "--config", config(text.replace("\n", "\r\n")), cwd="/")
     assert done.stdout == done.stderr == ""
     assert [cause["rule"] for cause in serve().causes("Mar%C3%A9e")] == ["tide"]

@@ -48,7 +48,7 @@ def test_prune_keeps_evidence_verdicts_and_conclusions(db, repo, ingest, serve):
 
     said = faultline("prune", "--db", db, "--before", f"@{EPOCH + 5 * DAY}").stdout
     assert "Builds pruned: 5. Logs cut down to their evidence: 4." in said
-    assert "Builds pruned: 0." in faultline("prune", "--db", db, "--before", f"@{EPOCH + DAY}").stdout
+    assert "Builds pruned: 0." in faultline("prune", "--db", db, "--before", EPOCH + DAY).stdout
     faultline("reclassify", "--db", db)
     assert conclusions(daemon) == before
     assert daemon.get(f"/causes/{cause['id']}")["triage"]["owner"] == "mesh team"
@@ -75,7 +75,7 @@ def test_the_daemon_prunes_by_its_retention(repo, ingest, serve, tmp_path):
 def test_a_split_keeps_links_and_a_verdict_follows_its_anchor(db, ingest, serve, tmp_path):
     config, rules = tmp_path / "faultline.yaml", tmp_path / "rules.yaml"
     config.write_text("rules: rules.yaml\n")
-    rule = "rules:\n  - {id: solver, title: Solver gave up, match: 'solver (?<name>\\w+) gave up'%s}\n"
+    rule = "rules:\n  - {id: solver, title: Gave up, match: 'solver (?<name>\\w+) gave up'%s}\n"
     rules.write_text(rule % ", key: []")
     ingest([Build("gnu", 0, {"A": "solver cg gave up\n", "B": None}),
             Build("gnu", 1, {"A": "solver cg gave up\n", "B": None}),

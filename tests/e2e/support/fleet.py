@@ -5,7 +5,7 @@ BOUNDS = "View bounds error of view {} ( {} < 6 )\n"
 
 
 def small_fleet(repo, nights=8):
-    """Three configurations. A cause that stays, one that is fixed, a flaky one, a silent timeout."""
+    """Three configurations, with a steady cause, a fixed one, a flaky one and a timeout."""
     builds = []
     for night in range(nights):
         revision = repo.commit(f"Rework part {night}", {f"src/part{night}.cpp": str(night)})
@@ -35,4 +35,5 @@ def conclusions(daemon, project="P"):
 
 
 def counts(daemon, project="P"):
-    return {(b["name"], b["stamp"]): b["tests"] for b in daemon.items(f"/projects/{project}/builds")}
+    builds = daemon.items(f"/projects/{project}/builds")
+    return {(build["name"], build["stamp"]): build["tests"] for build in builds}

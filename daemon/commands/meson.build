@@ -1,0 +1,18 @@
+sources += files(
+  'backup.c',
+  'bisect.c',
+  'causes.c',
+  'demo.c',
+  'explain.c',
+  'gate.c',
+  'import.c',
+  'ingest.c',
+  'prune.c',
+  'reclassify.c',
+  'report.c',
+  'rules.c',
+  'run.c',
+  'serve.c',
+  'show.c',
+  'token.c',
+)

@@ -1,0 +1,1 @@
+sources += files('gdb.c', 'watch.c')
