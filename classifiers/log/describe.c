@@ -52,9 +52,11 @@ get_case(const FlEvidence *self)
     return section != NULL ? section->name : fl_evidence_get(self, "case");
 }
 
-/* The value NAME as a title shows it or, if MASKED, as a fingerprint holds it. NULL if empty. */
+typedef char *(*MaskFunc)(const char *text);
+
+/* The value NAME, or NULL if it is empty. A message goes through MASK. */
 static char *
-dup_value(FlEvidence *self, const char *name, gboolean masked)
+dup_value(FlEvidence *self, const char *name, MaskFunc mask)
 {
     const char *text = fl_evidence_get(self, name);
     g_autofree char *value = NULL;
@@ -76,7 +78,7 @@ dup_value(FlEvidence *self, const char *name, gboolean masked)
     else if (g_str_equal(name, "function"))
         value = fl_symbol_dup_name(text);
     else
-        value = masked && g_str_equal(name, "message") ? fl_mask_message(text) : fl_mask_text(text);
+        value = g_str_equal(name, "message") ? mask(text) : fl_mask_text(text);
     return value != NULL && *value != '\0' ? g_steal_pointer(&value) : NULL;
 }
 
@@ -103,7 +105,7 @@ add_key_part(FlEvidence *self, Key *key, const char *part)
     g_auto(GStrv) names = g_strsplit(part, "|", -1);
 
     for (GStrv name = names; *name != NULL; name++) {
-        g_autofree char *value = dup_value(self, *name, TRUE);
+        g_autofree char *value = dup_value(self, *name, fl_mask_message);
 
         key->weak |= g_str_equal(*name, "test") || (g_str_equal(*name, "case") && value != NULL);
         key->vague |= g_str_equal(*name, "message") && names[1] == NULL &&
@@ -152,8 +154,8 @@ fill_in(FlEvidence *self, GString *out, const char *template)
 
     for (; fl_pattern_match(&slot, template, &match); template += match.offsets[1]) {
         g_autofree char *name = fl_match_dup(&match, "name");
-        /* A launcher's numbers are those of one job among many. */
-        g_autofree char *value = dup_value(self, name, self->rule->kind == FL_FINDING_LAUNCHER);
+        /* A title stands for every failure of its cause, whose numbers differ. */
+        g_autofree char *value = dup_value(self, name, fl_mask_numbers);
         g_autofree char *shown = fl_text_dup_short(value != NULL ? value : "", MAX_TITLE_VALUE);
 
         g_string_append_len(out, template, (gssize)match.offsets[0]);

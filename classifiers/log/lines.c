@@ -15,8 +15,8 @@ static FlPattern prefix = {
     "\\A(?:\\[" DATE_TIME "\\]|" DATE_TIME "(?: \\d\\d[OE][ +]|:?(?= |$))" /* CI servers */
     "|[^\\t]+\\t[^\\t]+\\t(?=\\d{4}-\\d\\d-\\d\\dT)"                       /* gh run view */
     "|\\[ *\\d+\\.\\d+s?\\]|\\d+\\.\\d+s:|#\\d+ \\d+\\.\\d+(?= )"          /* UCX, Flux, Docker */
-    "|\\w{3} \\w{3} [ \\d]\\d " CLOCK " \\d{4}(?=\\[\\d)" /* Open MPI's timestamps */
-    "|\\[[A-Za-z][\\w+.-]*\\](?= \\d+: )|MPT:(?= |$)"     /* Jenkins's branches, HPE MPI */
+    "|\\w{3} \\w{3} [ \\d]\\d " CLOCK " \\d{4}(?=\\[\\d)"    /* Open MPI's timestamps */
+    "|\\[[A-Za-z][\\w+.-]*\\](?= \\d+: )|(?:MPT:|##)(?= |$)" /* Jenkins, HPE MPI, TAP */
     "|\\[[\\w.@-]+,(\\d+)\\](?:\\[[\\w.-]+:\\d+\\])? ?<std(?:out|err|diag)>:"     /* Open MPI */
     "|\\[(?:[Rr]ank ?)?(\\d+)\\]:?"                                               /* MPICH, PETSc */
     "|(?:p=|[a-z][\\w.-]*\\d{3}[\\w.-]* (?=\\d+: ))?(\\d+)(?::(?=[ A-Za-z]|$)|>)" /* Slurm, jsrun,

@@ -23,9 +23,7 @@ static Mask text_masks[] = {
     {{"\\s+"}, " "},
 };
 
-static Mask message_masks[] = {
-    {{"(?<=\\w)(<(?!addr>)(?:[^<>]++|(?1))*+>)"}, ""},
-    {{"(?<!\\w)(?:\"[^\"]*\"|['`][^']*')(?!\\w)"}, "'*'"},
+static Mask number_masks[] = {
     {{"\\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? \\w+ +\\w+ [\\d: ]+"}, "<time> "},
     {{"(?i)\\b((?:on|at|from|to) (?:node|host)|(?:node|host|hostname)[:=]) ?[a-z][\\w.-]*"},
      "$1 <host>"},
@@ -34,11 +32,18 @@ static Mask message_masks[] = {
       "0-9a-fA-F]"
       "+"},
      "N"},
-    {{"(?<![A-Za-z\\d_])[-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eEdD][-+]?\\d+)?|\\d{3,}|(?<=[-_]|\\bP|"
+    {{"(?<![A-Za-z\\d_])[-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eEdD][-+]?\\d+)?|\\d{4,}|(?<=[-_]|\\bP|"
       "\\bPE)\\d+"},
      "N"},
     {{"(?i)(?<=[=:(,] |[=(])[-+]?(?:nan|inf)\\b"}, "N"},
     {{"\\bN(?:[ ,]+N\\b)+"}, "N"},
+};
+
+static Mask message_masks[] = {
+    {{"(?<=\\w)(<(?!(?:addr|host|time)>)(?:[^<>]++|(?1))*+>)"}, ""},
+    {{"\\d{3}"}, "N"}, /* as in node012; a title needs those of uint128_t */
+    /* One word in quotes is a value. Several are a message, or code. */
+    {{"(?<!\\w)(?:\"[^\" ]*\"|['`][^' ]*')(?!\\w)"}, "'*'"},
     {{"^[\\s*!:=>#-]+|[\\s*!.:=#-]+$"}, ""},
 };
 
@@ -60,16 +65,23 @@ fl_mask_text(const char *text)
 }
 
 char *
+fl_mask_numbers(const char *text)
+{
+    return apply(number_masks, G_N_ELEMENTS(number_masks), fl_mask_text(text));
+}
+
+char *
 fl_mask_message(const char *text)
 {
-    return apply(message_masks, G_N_ELEMENTS(message_masks), fl_mask_text(text));
+    return apply(message_masks, G_N_ELEMENTS(message_masks), fl_mask_numbers(text));
 }
 
 gboolean
 fl_mask_is_vague(const char *message)
 {
     static FlPattern filler = {
-        "(?i)<\\w+>|\\b(?:errors?|fail(?:s|ed|ure)?|fatal|tests?|abort(?:ed|ing)?|exception|"
+        "(?i)<\\w+>|^(?:abort|exit|stopp)ing "
+        "\\w+$|\\b(?:errors?|fail(?:s|ed|ure)?|fatal|tests?|abort(?:ed|ing)?|exception|"
         "occurred"
         "|unknown|internal|exit(?:ed|ing)?|code|status|return(?:ed)?|the|with|was|has|line|rank|std"
         "|stop(?:ped|ping)?|process|program|check|\\w*assert\\w*|false|true|not|\\w{1,2})\\b"};

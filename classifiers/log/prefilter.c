@@ -53,6 +53,19 @@ hash_gram(guint32 gram)
     return (gram * 0x9E3779B1U) >> (32 - FILTER_BITS);
 }
 
+/* TRUE if the gram at TEXT is in a word that a healthy test prints on line after line. */
+static gboolean
+is_common(const char *text)
+{
+    static const char words[] = " error = passed iteration step time value test ";
+
+    for (const char *word = words; word[FL_LITERAL_MIN - 1] != '\0'; word++) {
+        if (read_gram(word) == read_gram(text))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* The gram least like English and like numbers, since logs are made of those. */
 static guint
 choose_gram(const char *text, guint length)
@@ -71,7 +84,7 @@ choose_gram(const char *text, guint length)
             else if (c == ' ' && i > at && i < at + FL_LITERAL_MIN - 1)
                 rarity += 2; /* two words are rarer than one */
         }
-        if (rarity > best_rarity) {
+        if (rarity > best_rarity && !is_common(text + at)) {
             best = at;
             best_rarity = rarity;
         }

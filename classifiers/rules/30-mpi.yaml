@@ -66,9 +66,9 @@ rules:
     title: '{call} failed: {message}'
     rank: error
     may_follow: true
-    match: 'Fatal error in (?:PMPI_|MPI_|internal_)(?<call>\w+): (?<class>.+?)(?:, error stack:.*)?$'
+    match: 'Fatal error in (?:PMPI_|MPI_|internal_)(?<call>\w+):(?: (?<class>.+?)(?:, error stack:.*)?)?$'
     # The last line of the error stack that says anything is the deepest.
-    after: ['\A.*(?:\n\w+\(\d+\)\.*:.*)*\n(?:\w+\(\d+\)\.*|\(unknown\)\(\)): +(?<message>\S.*)', '\A.*?Fatal error in \w+: (?<message>[^,\n]+)']
+    after: ['\A.*(?:\n.*, error stack:)?(?:\n\w+\(\d+\)\.*:.*)*\n(?:\w+\(\d+\)\.*|\(unknown\)\(\)): +(?<message>\S.*)', '\A.*?Fatal error in \w+:\s(?<message>[^,\n]+)']
     within: 24
     evidence: message
     key: [call, message]
@@ -80,6 +80,8 @@ rules:
             PMPI_Recv(177).........: MPI_Recv(buf=0x7ffe10, count=1, MPI_INT, src=0, tag=0) failed
             MPIDIG_recv_finish(120): Message from rank 0 and tag 0 truncated; 8 bytes received
           fingerprint: 'mpich-error: Recv | Message from rank N and tag N truncated; N bytes received'
+        - log: "Fatal error in PMPI_Send:\nInvalid rank, error stack:\nPMPI_Send(90): Invalid rank has value 4"
+          fingerprint: 'mpich-error: Send | Invalid rank has value N'
       no_match: ['Abort(1) on node 0 (rank 0 in comm 0): application called MPI_Abort(MPI_COMM_WORLD, 1) - process 0']
 
   - id: open-mpi-start-failed
@@ -104,6 +106,7 @@ rules:
     match:
       - '^A system call (?<stage>failed during shared memory) initialization'
       - '^(?<stage>Read) -1, expected \d+, errno = (?!1$)'
+      - '\bPSM\d? could not (?<stage>set up shared memory)'
     after: ['^System call: (?<call>\w+)']
     key: [stage, call]
     advice: Look at the space in /dev/shm and the temporary folder. Error 14 means a bad buffer, or a GPU's given to an MPI that cannot read it.

@@ -88,6 +88,7 @@ rules:
       - '^@ Absolute error = \S+ Relative error'
       - '^DIFFER : (?:VARIABLE : )?(?<field>\w+)'
       - '\bFailed Image Test'
+      - '^\*\*\* +File "[^"]+" has more lines than file'
     key: [test]
     weak: comparison
     advice: Look at the size of the difference. If the change was meant, make a new baseline.

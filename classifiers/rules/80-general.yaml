@@ -70,6 +70,7 @@ rules:
       - 'C\+\+ exception with description "(?<message>.*)'
       - 'Caught (?:standard|an?) std::exception of type ''(?<type>[^'']+)'' ?:(?<message>.*)'
       - 'terminating (?:with|due to) uncaught exception of type (?<type>\S+?)(?:: (?<message>.+))?$'
+      - 'Un(?:handled|caught) exception of type ''(?<type>[^'']+)'' with message ''(?<message>.+)'''
       - 'due to unexpected exception with messages?:|THREW exception: (?<message>.+)'
       - 'fatal error: in "[^"]*": (?<type>[\w:]+(?:error|exception|argument|range)): (?<message>.+)'
     before: ['throwing an instance of ''(?<type>[^'']+)''']
@@ -133,7 +134,7 @@ rules:
       - '(?:::Error::\d+::|Fatal Error\. Aborting at |^MFEM abort: |^Exception: (?!.*terminating\.\.\.$)|\bABORT(?:ING)? +(?:with|from) )(?<message>.*[A-Za-z].*)'
       - '^(?<message>Abort was called at \d+ line in file|(?:ASSERT(?:ION)? FAILED|Assertion [Ff]ailed[:!] |ASSERT: ).+)'
       - '^#+ \w+ (?:FATAL )?ERROR$|Exiting: Called CmiAbort'
-    unless: ['^\[?(?:FATAL|Fatal)\S* +0$|-D\w*FATAL|ARE_FATAL|message ?\(|MPI error, error stack']
+    unless: ['^\[?(?:FATAL|Fatal)\S* +0$|-D\w*FATAL|ARE_FATAL|message ?\(|MPI error, error stack|(?:level|severity): FATAL( ERROR)?$']
     after:
       - '\A.*(?:\n[^A-Za-z\n]*){0,3}\n[^A-Za-z\n!]*(?:(?:Message|Reason): *)?(?<message>.*[^\s*])'
       - '(?<file>[\w.+-]+\.(?:[Ff](?:90)?|[ch]pp|cc?)):(?<line>\d+)'

@@ -150,7 +150,7 @@ rules:
     unless: &harmless
       - '(?i)\b(?:0|no) (?:tests? )?(?:fail|error|mismatch)|(?:fail\w*|errors?) *[=:] *0\b(?!\.)|\bpassed\b|\bok\W*$|\b(?:q?warn(?:ing)?|note|info)\b|\(ignored\)|^(?:travis_|--|\+|checking) '
       # Launchers and build tools, on their way out.
-      - '^(?:srun|slurmstepd|\S*make(?:\[\d+\])?): |sent help message|to see all help|aborting job|recipe for target|^Makefile:|^(?:stopping|Aborting|Exiting)\W*$'
+      - '^(?:srun|slurmstepd|\S*make(?:\[\d+\])?): |sent help message|to see all help|aborting job|recipe for target|^Makefile:|^(?:stopping|Aborting|Exiting)(?: \w+)?\W*$'
       - 'MPI_ABORT|non-zero exit|has been aborted|^The following tests|^\[ +(?:FAILED|RUN)|FAILED TEST|Process received|^Signal|^\d+ - |_UnitTest \.\.\.|^TEST_\d|OVERALL FINAL| -[DIW]\w|Test +#\d+: |test output was removed|End Result: |^Running: |\(core dumped\)'
     key: [message, test]
     weak: comparison

@@ -72,13 +72,26 @@ test_message_loses_what_varies(void)
          "drift N seen by launcher@<host>"},
         {"cannot open C:\\ci\\run\\mesh.exo", "cannot open mesh.exo"},
         {"Map<int, std::pair<long, long> >::get: no key 'depth'", "Map::get: no key '*'"},
+        {"stage 'halo exchange' lost 'u'", "stage 'halo exchange' lost '*'"},
         {"H5Fopen can't do Input/output", "H5Fopen can't do Input/output"},
         {"no cells![node7:412] *** Process received signal ***", "no cells"},
     };
 
     check_pairs(fl_mask_message, pairs, G_N_ELEMENTS(pairs));
     g_assert_true(fl_mask_is_vague("Test failed with code N"));
+    g_assert_true(fl_mask_is_vague("Aborting Harbourmaster"));
     g_assert_false(fl_mask_is_vague("bad size N"));
+}
+
+static void
+test_title_keeps_names(void)
+{
+    static const char *const pairs[][2] = {
+        {"Field<int> 'depth' is -1.5 at step 12", "Field<int> 'depth' is N at step N"},
+        {"unknown type name 'uint128_t'", "unknown type name 'uint128_t'"},
+    };
+
+    check_pairs(fl_mask_numbers, pairs, G_N_ELEMENTS(pairs));
 }
 
 static void
@@ -145,6 +158,7 @@ main(int argc, char **argv)
     g_test_add_func("/text/readable-text-keeps-line-numbers",
                     test_readable_text_keeps_line_numbers);
     g_test_add_func("/text/message-loses-what-varies", test_message_loses_what_varies);
+    g_test_add_func("/text/title-keeps-names", test_title_keeps_names);
     g_test_add_func("/text/symbol-has-one-name", test_symbol_has_one_name);
     g_test_add_func("/text/literals-are-required", test_literals_are_required);
     return g_test_run();
