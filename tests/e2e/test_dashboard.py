@@ -163,7 +163,7 @@ def test_culprits_merges_and_void_builds(project, page):
     assert cause["configuration_count"] == 1
 
     page.visit(f"/causes/{cause['id']}")
-    page.find(".summary", "2 in all")
+    page.find(".summary", "2 on the branch")
     page.click("tbody a", "on cluster")
     page.click("button", "Void this build")
     page.press(Keys.ENTER)
@@ -225,6 +225,9 @@ def test_a_pull_request_tells_new_from_known(project, page):
     page.find(".notice", "This request brings 1 new cause")
     assert "New in this request" in page.find("[data-row]", "rho > 0").text
     assert "Already on the branch" in page.find("[data-row]", "pivot").text
+    page.click("[data-row] a", "rho > 0")
+    page.find(".notice", "Only pull requests have shown it")
+    assert "How it ended" not in page.texts("h2")
 
 
 def test_refreshing_and_failing_keep_what_was_typed(project, page):
@@ -232,7 +235,7 @@ def test_refreshing_and_failing_keep_what_was_typed(project, page):
     page.press("c", "half a thou")
     page.run("scrollTo(0, 120)")
     project.night(5, project.bad, fail(BOUNDS_LOG))
-    page.find(".summary", "8 in all")
+    page.find(".summary", "8 on the branch")
     assert page.run("return scrollY") == 120
     page.press("ght")
     assert page.value("textarea") == "half a thought"

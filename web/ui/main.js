@@ -62,7 +62,8 @@ let project;
 function describe() {
   const segments = pathSegments() ?? ['malformed'];
   const pattern = segments.map((segment, i) => (i === 1 ? '*' : segment)).join('/');
-  const [view, tab] = Object.hasOwn(ROUTES, pattern) ? ROUTES[pattern] : UNKNOWN;
+  const isBadId = ['builds', 'failures'].includes(segments[0]) && !/^\d+$/.test(segments[1]);
+  const [view, tab] = Object.hasOwn(ROUTES, pattern) && !isBadId ? ROUTES[pattern] : UNKNOWN;
   const page = drawSafely(view, segments[1]);
   // The tabs stay while the next page loads.
   project = page.project ?? (isLoading() ? project : undefined);

@@ -79,7 +79,7 @@ function summary(cause) {
       ['Issue', issue ? issueLink(issue) : none('None')],
       ['Muted', muted && capital(muteTerms(mute ?? {}).trim() || 'yes')],
       ['Failing now', number(cause.failing)],
-      ['Failures', `${number(cause.failures)} in all`],
+      ['Failures', `${number(cause.failures)} on the branch`],
       ['Blocks', cause.blocked_requests > 0 && count(cause.blocked_requests, 'pull request')],
       ['First seen', when(cause.first_seen)],
       ['Last seen', when(cause.last_seen)],

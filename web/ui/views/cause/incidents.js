@@ -44,6 +44,7 @@ function changesPart(name, changes) {
 /** @param {Cause} cause @param {Incident} incident @param {number} ordinal */
 function beginning(cause, incident, ordinal) {
   const { last_good: good, first_bad: bad, compared_with: compared } = incident;
+  const hasPassed = cause.flaky && incident.origin === 'commit';
   return h(
     'div.card',
     h(
@@ -54,7 +55,7 @@ function beginning(cause, incident, ordinal) {
       facts([
         [
           'Last good',
-          good ? buildLink(good) : h('span.muted', cause.flaky ? FLAKY_PASSES : 'None is known'),
+          good ? buildLink(good) : h('span.muted', hasPassed ? FLAKY_PASSES : 'None is known'),
         ],
         ['First bad', bad && buildLink(bad)],
         ['Compared with', compared && buildLink(compared)],
@@ -88,7 +89,7 @@ function ending(cause, incident, ordinal) {
 /** @param {Cause} cause */
 export function newestIncident(cause) {
   const [incident] = cause.incidents;
-  if (!incident) {
+  if (!incident || cause.state === 'pull-request') {
     return notice(
       '',
       'merge',
