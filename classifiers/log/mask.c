@@ -42,8 +42,10 @@ static Mask number_masks[] = {
 static Mask message_masks[] = {
     {{"(?<=\\w)(<(?!(?:addr|host|time)>)(?:[^<>]++|(?1))*+>)"}, ""},
     {{"\\d{3}"}, "N"}, /* as in node012; a title needs those of uint128_t */
-    /* One word in quotes is a value. Several are a message, or code. */
-    {{"(?<!\\w)(?:\"[^\" ]*\"|['`][^' ]*')(?!\\w)"}, "'*'"},
+    /* One word in quotes is a value, unless it names a file. Several are a message, or code. */
+    {{"(?<!\\w)(?![\"'`][\\w+-]+\\.[a-z]\\w{0,3}[\"']|\\S+: No such file)(?:\"[^\" ]*\"|['`][^' "
+      "]*')(?!\\w)"},
+     "'*'"},
     {{"^[\\s*!:=>#-]+|[\\s*!.:=#-]+$"}, ""},
 };
 

@@ -109,11 +109,12 @@ rules:
       - '^FAIL (?<message>.+ \[\S+\.phpt\])|^(?<message>\S+) \.+ (?:Dubious, test returned|Failed \d+/\d+ subtests)'
       - '^(?<message>//\S+) +(?:FAILED|TIMEOUT) in |^(?<message>\S.*?) +\[ fail \]|^(?<message>\d+: \w+) FAILED:?$'
       - '^(?=(?<file>[^\s:]+):(?<line>\d+))\S+[0-9]:[FE]:[^:]+:\w+:\d+: (?<message>.+)'
+      - '^(?<message>\S.*?) +FAILED \((?<file>[\w.-]+\.at):(?<line>\d+)\)$'
       - '^\d+/\d+ (?<message>\S.*?) +(?:FAIL|TIMEOUT) +[\d.]+ ?s\b'
       - '^(?<message>(?:Binary f|F)iles \S+ and \S+ differ|exodiff: Files are different)'
     unless: ['# TODO']
     key: [location|test|message]
     weak: comparison
     examples:
-      match: ['t/grid.t ... Dubious, test returned 1', 'FAIL!  : Grid::refine() Compared values are not the same', 'grid.cpp(41): error: in "refine": check cells == 4 has failed [3 != 4]', 'not ok 3 - refines twice']
+      match: ['t/grid.t ... Dubious, test returned 1', 'FAIL!  : Grid::refine() Compared values are not the same', 'grid.cpp(41): error: in "refine": check cells == 4 has failed [3 != 4]', 'not ok 3 - refines twice', ' 12: refines twice     FAILED (grid.at:41)']
       no_match: ['# FAIL:  0', 'not ok 3 - refines twice # TODO']

@@ -178,7 +178,7 @@ rules:
       - '(?<message>(?:[Ff]ailed to|did not|not) converge.*|is stopping.*)'
     unless:
       - '(?i)\b(?:0|no|zero|without) errors?\b|error(?: \w+)? *[=:] *[-+]?[\d.]+(?:e[-+]?\d+)?\W*$|\berror (?:summary|norm|estimate|tolerance)|\bwarn(?:ing)?\b|\(ignored\)|: passed$'
-      - '^(?:srun|slurmstepd|collect2|\S*make(?:\[\d+\])?): |^[-+]+\s|^#|^\d+ +\||ERROR SUMMARY|MPI_ERRORS_ARE|MPI_Abort|-W(?:no-)?error|-D\w|^PETSC ERROR|^ERROR: (?:Job failed|script returned exit)|^Error (?:termination|copying)|^Errors while running|^checking '
+      - '^(?:srun|slurmstepd|collect2|\S*make(?:\[\d+\])?): |^[-+]+\s|^#|^\d+ +\||ERROR SUMMARY|MPI_ERRORS_ARE|MPI_Abort|-W(?:no-)?error|-D\w|^PETSC ERROR|^ERROR: (?:Job failed|(?:All )?\d+ tests? (?:was|were) run|script returned exit)|^Error (?:termination|copying)|^Errors while running|^checking '
       - 'process killed \(SIG|Sanitizer|DriveAdvancedTest|linker command failed|\.(?:o|a)''?: No such file|addr2line|^Cannot access memory|\.[cS]: No such file|Exit code|exit code \d'
       # Source code, in a diff or a traceback.
       - '^(?:raise|assert|throw|return|if) |["\w]\);$|^PMIX ERROR|^ERROR: Uploading artifacts|^error: Bad exit status|^Error: Process completed|^QWARN|shell_session_update'

@@ -73,6 +73,7 @@ test_message_loses_what_varies(void)
         {"cannot open C:\\ci\\run\\mesh.exo", "cannot open mesh.exo"},
         {"Map<int, std::pair<long, long> >::get: no key 'depth'", "Map::get: no key '*'"},
         {"stage 'halo exchange' lost 'u'", "stage 'halo exchange' lost '*'"},
+        {"cannot open '/data/tide_12.nc'", "cannot open 'tide_N.nc'"},
         {"H5Fopen can't do Input/output", "H5Fopen can't do Input/output"},
         {"no cells![node7:412] *** Process received signal ***", "no cells"},
     };
