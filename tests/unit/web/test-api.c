@@ -5,11 +5,7 @@
 static FlStore *
 open_store(void)
 {
-    g_autofree char *path = g_build_filename(g_get_user_data_dir(), "faultline.db", NULL);
-
-    g_mkdir_with_parents(g_get_user_data_dir(), 0700);
-
-    FlStore *store = fl_store_new(path, TRUE, NULL);
+    FlStore *store = fl_store_new(FL_IN_MEMORY, FALSE, NULL);
 
     fl_exec(store, "INSERT INTO project (id, name) VALUES (1, 'P')");
     fl_exec(store, "INSERT INTO test (project, name, package) "
@@ -60,7 +56,7 @@ test_a_broken_database_is_not_an_empty_answer(void)
 int
 main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/api/pages", test_items_come_from_every_page);
     g_test_add_func("/api/refusal", test_a_refusal_leaves_the_store_usable);
     g_test_add_func("/api/broken-database", test_a_broken_database_is_not_an_empty_answer);
