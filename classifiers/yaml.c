@@ -5,6 +5,7 @@
 #include <yaml.h>
 
 #define MAX_MISTAKES 100
+#define NO_BREAK_SPACE "\u00A0"
 
 struct FlYaml {
     char *file;
@@ -28,6 +29,7 @@ typedef struct {
     yaml_parser_t parser;
     yaml_event_t event;
     const char *text;
+    gsize length;
     GHashTable *anchors;
     guint size;
 } Reader;
@@ -56,6 +58,32 @@ refuse(const Reader *reader, FlError code, const char *reason, GError **error)
                    reader->event.start_mark.line + 1, reason);
 }
 
+/* libyaml names none of these slips, which are hard to see. It stops at a tab or a fence, but may
+ * read on for some lines past a no-break space. Gives "" if there is none. */
+static char *
+dup_slip(const Reader *reader, gsize line)
+{
+    const char *end = reader->text + reader->length;
+    const char *start = reader->text;
+
+    for (gsize number = 1; number <= line && start < end; number++) {
+        const char *stop = memchr(start, '\n', end - start) ?: end;
+        g_autofree char *text = g_strndup(start, stop - start);
+        const char *first = text + strspn(text, " ");
+
+        if (number == line && *first == '\t')
+            return g_strdup("; indent with spaces, not tabs");
+        if (number == line && g_str_has_prefix(first, "```"))
+            return g_strdup("; remove the lines of ```, which are Markdown");
+        if (*first != '#' &&
+            (g_str_has_prefix(first, NO_BREAK_SPACE) || strstr(first, ":" NO_BREAK_SPACE) != NULL))
+            return g_strdup_printf("; line %zu has a no-break space where YAML needs a plain one",
+                                   number);
+        start = stop + 1;
+    }
+    return g_strdup("");
+}
+
 static gboolean
 advance(Reader *reader, GError **error)
 {
@@ -70,12 +98,13 @@ advance(Reader *reader, GError **error)
     for (gsize i = 0; parser->error == YAML_READER_ERROR && i < parser->problem_offset; i++)
         line += reader->text[i] == '\n';
     const char *problem = parser->problem != NULL ? parser->problem : "not valid YAML";
-    if (parser->context == NULL)
-        return fl_fail(error, FL_ERROR_INVALID, "%s:%zu: %s", reader->document->file, line,
-                       problem);
-    return fl_fail(error, FL_ERROR_INVALID, "%s:%zu: %s (%s, from line %zu)",
+    g_autofree char *slip = dup_slip(reader, line);
+    if (parser->context == NULL || (*slip != '\0' && parser->context_mark.line + 1 == line))
+        return fl_fail(error, FL_ERROR_INVALID, "%s:%zu: %s%s", reader->document->file, line,
+                       problem, slip);
+    return fl_fail(error, FL_ERROR_INVALID, "%s:%zu: %s (%s, from line %zu)%s",
                    reader->document->file, line, problem, parser->context,
-                   parser->context_mark.line + 1);
+                   parser->context_mark.line + 1, slip);
 }
 
 static FlYamlNode *
@@ -105,6 +134,9 @@ read_scalar(Reader *reader)
     node->text = g_strdup(text);
     if (strlen(text) != reader->event.data.scalar.length)
         fl_yaml_mistake(node, "the text holds a zero byte");
+    if (reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+        (g_str_has_prefix(text, NO_BREAK_SPACE) || strstr(text, ":" NO_BREAK_SPACE) != NULL))
+        fl_yaml_mistake(node, "there is a no-break space where YAML needs a plain one");
     return node;
 }
 
@@ -245,7 +277,8 @@ fl_yaml_new(const char *file, const char *text, gssize length, GError **error)
 
     g_autoptr(FlYaml) self = g_new0(FlYaml, 1);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Reader reader = {.document = self, .text = size > 0 ? text : "", .anchors = anchors};
+    Reader reader = {
+        .document = self, .text = size > 0 ? text : "", .length = size, .anchors = anchors};
 
     self->file = g_strdup(file);
     self->nodes = g_ptr_array_new_with_free_func(node_free);

@@ -219,6 +219,20 @@ open_stores(FlServer *self, const char *database, GError **error)
 }
 
 static gboolean
+bind_socket(FlServer *self, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+
+    if (g_socket_bind(self->socket, self->site->listener, TRUE, &problem))
+        return TRUE;
+    if (g_error_matches(problem, G_IO_ERROR, G_IO_ERROR_ADDRESS_IN_USE))
+        return fl_fail(error, FL_ERROR_UNAVAILABLE,
+                       "the port is in use; stop what has it, or choose another with --listen");
+    g_propagate_error(error, g_steal_pointer(&problem));
+    return FALSE;
+}
+
+static gboolean
 open_socket(FlServer *self, GError **error)
 {
     FlSite *site = self->site;
@@ -228,8 +242,7 @@ open_socket(FlServer *self, GError **error)
     if (self->socket == NULL)
         return FALSE;
     g_socket_set_listen_backlog(self->socket, SOMAXCONN);
-    if (!g_socket_bind(self->socket, site->listener, TRUE, error) ||
-        !g_socket_listen(self->socket, error))
+    if (!bind_socket(self, error) || !g_socket_listen(self->socket, error))
         return FALSE;
 
     g_autoptr(GSocketAddress) bound = g_socket_get_local_address(self->socket, error);

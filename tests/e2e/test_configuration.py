@@ -31,6 +31,26 @@ def test_every_mistake_gets_its_line(config, db):
     assert not db.exists()
 
 
+@pytest.mark.parametrize("text, reason", [
+    ("projects:\n\tP:\n", ":2: .*not tabs"),
+    ("```yaml\nretention: 9d\n```\n", ":1: .*Markdown"),
+    ("# Ours\nretention:\u00a09d\nauth: required\n", "line 2 has a no-break space"),
+    ("retention: \u00a09d\n", ":1: there is a no-break space"),
+    ("projects:\n\u00a0\u00a0P:\n", ":2: there is a no-break space"),
+    ("# Note\u00a0:\u00a0ours\nauth: a: b\n", ":2: mapping values [a-z ]*$"),
+])
+def test_a_slip_that_is_hard_to_see_is_named(config, db, text, reason):
+    said = faultline("ingest", "--db", db, "--config", config(text), status=1).stderr
+    assert re.search(reason, said)
+
+
+def test_a_port_that_is_taken_names_the_way_out(db):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        address = f"127.0.0.1:{taken.getsockname()[1]}"
+        said = faultline("serve", "--db", db, "--listen", address, status=1).stderr
+    assert said.count(address) == 1 and "--listen" in said
+
+
 def test_a_file_as_windows_saves_it(config, db, serve, tmp_path):
     Build("gnu", 0, {"T": "tide is out\n"}).write(tmp_path / "résultats")
     (tmp_path / "rules.yaml").write_bytes(("\ufeff" + RULE % "tide").replace("\n", "\r\n").encode())
