@@ -60,6 +60,11 @@ open_database(FlBackend *self, const FlBackendOptions *options, GError **error)
         return FALSE;
     fl_config_choose_database(config, options->database);
     self->dashboard = config->public_url != NULL ? dup_root(config->public_url) : NULL;
+    if (options->database == NULL && options->config_file == NULL &&
+        !g_file_test(config->database, G_FILE_TEST_EXISTS))
+        return fl_fail(error, FL_ERROR_NOT_FOUND,
+                       "there is no %s in this folder; name a database with --db or --config",
+                       config->database);
     self->store = fl_store_new(config->database, FALSE, error);
     return self->store != NULL;
 }

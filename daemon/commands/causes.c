@@ -93,7 +93,9 @@ run(int argc, char **argv, GError **error)
     g_autofree char *text = argc > 1 ? g_utf8_make_valid(argv[1], -1) : NULL;
 
     if (!g_strv_contains(states, folded)) {
-        fl_fail(error, FL_ERROR_USAGE, "there is no state \"%s\"", state);
+        g_autofree char *known = g_strjoinv(", ", (GStrv)states);
+
+        fl_fail(error, FL_ERROR_USAGE, "there is no state \"%s\", only %s", state, known);
         return FL_EXIT_USAGE;
     }
 

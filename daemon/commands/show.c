@@ -243,7 +243,8 @@ print_cause(const FlBackend *backend, const json_t *cause, GError **error)
 {
     g_autoptr(FlPage) page = fl_page_new(FL_PAGE_TERMINAL);
     g_autofree char *link = fl_backend_dup_link(backend, fl_json_get_string(cause, "id"));
-    const json_t *commands = fl_json_get(cause, "commands");
+    const char *reproduce = fl_json_get_string(fl_json_get(cause, "commands"), "reproduce");
+    const char *bisect = fl_json_get_string(fl_json_get(cause, "commands"), "bisect");
     json_t *phrase = NULL;
     gsize i = 0;
 
@@ -260,10 +261,10 @@ print_cause(const FlBackend *backend, const json_t *cause, GError **error)
     write_incidents(page, cause);
     write_tests(page, cause);
     fl_page_write(page, FL_BLOCK_HEADING, "Next");
-    for (const char *const *key = (const char *[]){"reproduce", "bisect", NULL}; *key; key++) {
-        if (fl_json_get_string(commands, *key) != NULL)
-            fl_page_write(page, FL_BLOCK_COMMAND, "~", fl_json_get_string(commands, *key));
-    }
+    if (reproduce != NULL)
+        fl_page_write(page, FL_BLOCK_COMMAND, "~", reproduce);
+    if (bisect != NULL && fl_json_get(fl_json_get(cause, "triage"), "culprit") == NULL)
+        fl_page_write(page, FL_BLOCK_COMMAND, "~", bisect);
     if (link != NULL)
         fl_page_write(page, FL_BLOCK_COMMAND, "~", link);
     return fl_page_print(page, NULL, error);

@@ -79,6 +79,14 @@ def test_a_right_suspect_takes_two_runs(history):
         {"commit": project.commits[5], "bad": 1}, {"commit": project.commits[4], "good": 1}]
 
 
+def test_show_offers_a_bisection_only_until_the_culprit_is_known(history):
+    project = history([PASSES, FAILS], suspect=1)
+    show = ["show", "--db", project.db, project.cause]
+    assert "faultline bisect" in faultline(*show).stdout
+    project.bisect(script=BUILD + "./test")
+    assert "faultline bisect" not in faultline(*show).stdout
+
+
 def test_build_error(history):
     error = "main.c:2:25: error: 'undeclared' undeclared (first use in this function)"
     project = history([PASSES, PASSES, BROKEN, BROKEN], failure={"errors": [error]})

@@ -70,7 +70,12 @@ def test_causes_lists_and_filters(where, ids):
     assert listed("--state", "Fixed") == {"mended", "forgotten"}
     assert listed("--state", "all", "MENDED") == {"mended"}
     assert "And 3 more" in faultline("causes", *where, "--limit", 1).stdout
-    faultline("causes", *where, "--state", "broken", status=2)
+    assert "active, fixed" in faultline("causes", *where, "--state", "broken", status=2).stderr
+
+
+def test_a_folder_with_no_database_names_the_way_out(tmp_path):
+    assert "--db" in faultline("causes", cwd=tmp_path, status=1).stderr
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_colour_and_width_follow_the_terminal(where, ids):
