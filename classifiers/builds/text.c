@@ -7,7 +7,7 @@ fl_regex_get_once(GRegex **slot, const char *pattern)
 {
     if (g_once_init_enter(slot)) {
         g_autoptr(GError) error = NULL;
-        GRegex *regex = g_regex_new(pattern, G_REGEX_RAW, 0, &error);
+        GRegex *regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, &error);
 
         g_assert_no_error(error);
         g_once_init_leave(slot, regex);

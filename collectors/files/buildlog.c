@@ -55,7 +55,8 @@ fl_build_log_new(void)
 {
     FlBuildLog *self = g_new0(FlBuildLog, 1);
 
-    self->regex = g_regex_new(line_pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    self->regex =
+        g_regex_new(line_pattern, G_REGEX_RAW | G_REGEX_NEWLINE_LF | G_REGEX_OPTIMIZE, 0, NULL);
     self->note = g_string_new(NULL);
     self->errors = g_string_new(NULL);
     self->configure_errors = g_string_new(NULL);

@@ -26,8 +26,8 @@ fl_revision_new(const char *repo, const char *hash, const char *parent)
 {
     FlRevision *self = g_new0(FlRevision, 1);
 
-    self->repo = g_strdup(repo);
-    self->hash = g_strdup(hash);
+    self->repo = g_utf8_make_valid(repo, -1);
+    self->hash = g_utf8_make_valid(hash, -1);
     self->parent = g_strdup(parent);
     return self;
 }
@@ -47,8 +47,8 @@ fl_setting_new(const char *kind, const char *name, const char *value)
     FlSetting *self = g_new0(FlSetting, 1);
 
     self->kind = g_strdup(kind);
-    self->name = g_strdup(name);
-    self->value = g_strdup(value);
+    self->name = g_utf8_make_valid(name, -1);
+    self->value = g_utf8_make_valid(value, -1);
     return self;
 }
 

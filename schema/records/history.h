@@ -43,5 +43,6 @@ typedef struct {
     char *value;
 } FlSetting;
 
+/* Here and in fl_revision_new(), a character that a pattern cut in two is replaced. */
 FlSetting *fl_setting_new(const char *kind, const char *name, const char *value);
 void fl_setting_free(FlSetting *self);
