@@ -10,7 +10,7 @@
 typedef struct {
     char *database;
     char *config;
-    char *cause;
+    const char *cause;
     char *repo;
     char *range;
     int runs; /* 0: as many as the cause's rate of failure calls for */

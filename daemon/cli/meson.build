@@ -1,1 +1,1 @@
-sources += files('backend.c', 'brief.c', 'comment.c', 'gated.c', 'judgement.c', 'page.c')
+sources += files('backend.c', 'brief.c', 'comment.c', 'gated.c', 'judgement.c', 'lookup.c', 'page.c')

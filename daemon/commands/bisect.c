@@ -1,6 +1,7 @@
 #include <glib-unix.h>
 
 #include "daemon/bisect/session.h"
+#include "daemon/cli/lookup.h"
 #include "daemon/command.h"
 #include "daemon/config.h"
 #include "schema/records/error.h"
@@ -82,6 +83,15 @@ check_options(FlBisectOptions *options, const gboolean *said, GError **error)
     return fl_command_require(options->cause, "a cause's id", error);
 }
 
+static json_t *
+look_up_cause(const FlBisectOptions *options, GError **error)
+{
+    FlBackendOptions where = {.database = options->database, .config_file = options->config};
+    g_autoptr(FlBackend) backend = fl_backend_new(&where, error);
+
+    return backend != NULL ? fl_lookup_cause(backend, options->cause, error) : NULL;
+}
+
 static int
 run(int argc, char **argv, GError **error)
 {
@@ -123,6 +133,12 @@ run(int argc, char **argv, GError **error)
     }
     if (!check_options(&options, said, error))
         return FL_EXIT_USAGE;
+
+    g_autoptr(json_t) cause = look_up_cause(&options, error);
+
+    if (cause == NULL)
+        return FL_EXIT_FAILURE;
+    options.cause = fl_json_get_string(cause, "id");
     return bisect_until_interrupted(&options, error);
 }
 

@@ -87,6 +87,12 @@ def test_show_offers_a_bisection_only_until_the_culprit_is_known(history):
     assert "faultline bisect" not in faultline(*show).stdout
 
 
+def test_the_start_of_an_id_is_enough(history):
+    project = history([PASSES, FAILS], suspect=1)
+    faultline("bisect", "--db", project.db, project.cause[:4], "--", "sh", "-c", BUILD + "./test")
+    assert project.culprit == project.commits[1]
+
+
 def test_build_error(history):
     error = "main.c:2:25: error: 'undeclared' undeclared (first use in this function)"
     project = history([PASSES, PASSES, BROKEN, BROKEN], failure={"errors": [error]})
