@@ -3,6 +3,7 @@
 #include <glib-unix.h>
 #include <stdio.h>
 
+#include "collectors/git/repo.h"
 #include "daemon/dates.h"
 #include "daemon/intake.h"
 #include "daemon/journal.h"
@@ -161,6 +162,21 @@ print_welcome(const Service *service, const FlConfig *config, const char *token)
     (void)fflush(stdout);
 }
 
+/* git is first asked when a build names a revision, which may be a night after the typing error. */
+static void
+warn_of_absent_repos(FlStore *store)
+{
+    g_autoptr(json_t) repos = fl_store_dup_all_repos(store);
+
+    for (gsize i = 0; i < json_array_size(repos); i++) {
+        const char *location = fl_json_get_string(json_array_get(repos, i), "location");
+
+        if (!fl_repo_is_url(location) && !g_file_test(location, G_FILE_TEST_IS_DIR))
+            g_warning("the repository %s is not a folder, so its commits cannot be listed",
+                      location);
+    }
+}
+
 static gboolean
 start(Service *service, const FlConfig *config, GError **error)
 {
@@ -181,6 +197,7 @@ start(Service *service, const FlConfig *config, GError **error)
         !fl_scheduler_start(service->scheduler, config, fl_server_get_url(service->server), error))
         return FALSE;
     print_welcome(service, config, token);
+    warn_of_absent_repos(store);
     return TRUE;
 }
 

@@ -1,4 +1,5 @@
 #include "daemon/command.h"
+#include "daemon/config.h"
 #include "schema/read/call.h"
 #include "schema/read/tokens.h"
 #include "schema/records/error.h"
@@ -101,10 +102,11 @@ static int
 run(int argc, char **argv, GError **error)
 {
     g_autofree char *database = NULL;
+    g_autofree char *config_file = NULL;
     g_auto(GStrv) scopes = NULL;
     g_auto(GStrv) projects = NULL;
     const GOptionEntry options[] = {
-        {"db", 0, 0, G_OPTION_ARG_FILENAME, &database, "The database", "FILE"},
+        FL_DATABASE_OPTIONS(&database, &config_file),
         {"scope", 0, 0, G_OPTION_ARG_STRING_ARRAY, &scopes,
          "What the token may do: read, submit, triage or admin; may be repeated", "SCOPE"},
         {"project", 0, 0, G_OPTION_ARG_STRING_ARRAY, &projects,
@@ -112,8 +114,7 @@ run(int argc, char **argv, GError **error)
         {NULL},
     };
 
-    if (!fl_command_parse(&fl_command_token, options, &argc, &argv, error) ||
-        !fl_command_require(database, "--db", error))
+    if (!fl_command_parse(&fl_command_token, options, &argc, &argv, error))
         return FL_EXIT_USAGE;
 
     gboolean adding = argc == 3 && g_str_equal(argv[1], "add");
@@ -125,7 +126,10 @@ run(int argc, char **argv, GError **error)
     }
 
     g_autofree char *name = g_utf8_make_valid(argv[argc - 1], -1);
-    g_autoptr(FlStore) store = fl_store_new(database, adding, error);
+    g_autofree char *path = fl_dup_database_path(database, config_file, error);
+    /* A token in a database made by accident, in the wrong folder, would open nothing. */
+    gboolean create = adding && (database != NULL || config_file != NULL);
+    g_autoptr(FlStore) store = path != NULL ? fl_store_new(path, create, error) : NULL;
 
     if (store == NULL)
         return FL_EXIT_FAILURE;

@@ -51,6 +51,19 @@ def test_a_port_that_is_taken_names_the_way_out(db):
     assert said.count(address) == 1 and "--listen" in said
 
 
+def test_token_finds_its_database_as_other_commands_do(config, tmp_path):
+    add = ["token", "add", "duty", "--scope", "read"]
+    faultline(*add, cwd=tmp_path, status=1)
+    faultline(*add, "--config", config("database: faultline.db\n"), cwd="/")
+    assert "duty" in faultline("token", "list", cwd=tmp_path).stdout
+
+
+def test_a_mistyped_repository_is_named_at_the_start(repo, serve, tmp_path):
+    daemon = serve("--project", "P", "--repo", repo.path, "--repo", tmp_path / "slover")
+    wait_until(lambda: "slover is not a folder" in daemon.output)
+    assert daemon.output.count("not a folder") == 1
+
+
 def test_a_file_as_windows_saves_it(config, db, serve, tmp_path):
     Build("gnu", 0, {"T": "tide is out\n"}).write(tmp_path / "résultats")
     (tmp_path / "rules.yaml").write_bytes(("\ufeff" + RULE % "tide").replace("\n", "\r\n").encode())
