@@ -1,11 +1,11 @@
 /* How a program ended, for a log in which no line names an error. */
 #include "classifiers/log/choose.h"
+#include "classifiers/log/job.h"
 #include "classifiers/log/stack.h"
 
 /* All in lines. */
 #define HINT_REACH 40      /* back from the end */
 #define LAST_WORDS_REACH 3 /* back from an abort */
-#define STALE_REACH 100    /* from an error line to the failure of a job that outlived it */
 #define SUCCESS_REACH 25   /* from a success line to a crash at exit */
 
 static gboolean
@@ -238,7 +238,10 @@ explain_silence(const FlUnit *unit, const FlEvidence *symptom)
         found = find_last_words(unit, symptom->match);
     if (found == NULL && symptom != NULL)
         found = find_hint(unit, symptom->match, HINT_REACH);
-    if (found == NULL)
+    /* In a job, only tidying up follows the word of a build tool or a CI server. */
+    if (found == NULL && !(unit->scan->is_job && symptom != NULL &&
+                           (symptom->rule->kind == FL_FINDING_FOLLOW_ON ||
+                            g_str_equal(symptom->rule->info.id, "failed-step"))))
         found = find_hint(unit,
                           section->level == FL_LEVEL_CASE &&
                                   section->verdict.offset > section->start.offset
@@ -269,8 +272,9 @@ find_fresher_hint(const FlUnit *unit, const FlEvidence *report)
         if (hit->place.number < last)
             continue;
         if (rank == FL_RANK_SYMPTOM)
-            return hit->place.number - last > STALE_REACH ? find_hint(unit, hit->place, HINT_REACH)
-                                                          : NULL;
+            return hit->place.number - last > FL_JOB_STALE_LINES
+                       ? find_hint(unit, hit->place, HINT_REACH)
+                       : NULL;
         last = hit->place.number;
     }
     return NULL;

@@ -1,6 +1,7 @@
 #include "classifiers/log/explain.h"
 
 #include "classifiers/log/choose.h"
+#include "classifiers/log/job.h"
 #include "classifiers/log/mask.h"
 #include "classifiers/log/stack.h"
 
@@ -8,7 +9,6 @@
 #define MAX_FINDINGS 200
 #define MAX_UNITS 5000
 #define MAX_TEST_NAME 400
-#define STALE_LINES 100
 
 typedef struct {
     FlFinding *finding;
@@ -27,18 +27,10 @@ typedef struct {
 } Judge;
 
 static gboolean
-has_passed(const FlSection *section)
-{
-    while (section != NULL && section->state != FL_SECTION_PASSED)
-        section = section->parent;
-    return section != NULL;
-}
-
-static gboolean
 is_unit(const FlSection *section)
 {
     return section->level != FL_LEVEL_STEP && section->level != FL_LEVEL_BLOCK &&
-           !has_passed(section);
+           !fl_section_has_passed(section);
 }
 
 static FlSection *
@@ -71,7 +63,7 @@ distribute_hits(const Judge *judge)
         if (section != NULL && section->level == FL_LEVEL_CASE &&
             section->state == FL_SECTION_PASSED && hit->trigger->rule->in_passed_cases)
             section = section->parent;
-        if (section != NULL && !has_passed(section))
+        if (section != NULL && !fl_section_has_passed(section))
             g_ptr_array_add(get_hits(judge, get_unit_section(section)), hit);
     }
 }
@@ -174,39 +166,12 @@ compare_hits(gconstpointer a, gconstpointer b)
     return (left > right) - (left < right);
 }
 
-/* make names a command only at its end, so the command holds all that the job printed before. A
- * complaint of no known kind, or about the machine, that the job long outlived is not its cause. */
-static void
-drop_stale_hits(GPtrArray *hits)
-{
-    guint last = 0;
-    guint kept = 0;
-
-    for (guint i = 0; i < hits->len; i++) {
-        const FlHit *hit = hits->pdata[i];
-
-        if (hit->trigger->rule->rank <= FL_RANK_CHECK)
-            last = hit->place.number;
-    }
-    for (guint i = 0; i < hits->len; i++) {
-        FlHit *hit = hits->pdata[i];
-        const FlRule *rule = hit->trigger->rule;
-
-        if (hit->place.number + STALE_LINES >= last || rule->rank > FL_RANK_ERROR ||
-            !(rule->generic || g_str_equal(rule->info.category, "environment")))
-            hits->pdata[kept++] = hit;
-    }
-    g_ptr_array_set_size(hits, (gint)kept);
-}
-
 static void
 judge_section(const Judge *judge, FlSection *section)
 {
     FlUnit unit = make_unit(judge, section);
 
     g_ptr_array_sort(unit.hits, compare_hits);
-    if (section->level == FL_LEVEL_COMMAND && section->verdict.offset > section->start.offset)
-        drop_stale_hits(unit.hits);
 
     g_autoptr(FlEvidence) best = fl_choose_hit(&unit);
     if (deserves_finding(judge, &unit, best)) {
@@ -265,6 +230,7 @@ fl_explain(const FlRules *rules, GBytes *log, const char *test, FlStatus status)
     Judge judge = {scan, name, status, hits, first_child, candidates};
     guint count = 0;
 
+    fl_job_drop_noise(scan);
     distribute_hits(&judge);
     for (guint units = 0; count < scan->sections->len && units < MAX_UNITS; count++)
         units += is_unit(scan->sections->pdata[count]);

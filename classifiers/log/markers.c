@@ -81,6 +81,21 @@ static FlMarker markers[] = {
       "project: "},
      FL_LEVEL_STEP,
      FL_MARK_CONFIGURED},
+    /* make, pip, apt, CppUnit and CTest */
+    {{"\\] Error \\d+ \\(ignored\\)$|^Successfully installed |^Processing triggers for "
+      "|^OK \\(\\d+ tests?\\b|^100% tests passed"},
+     FL_LEVEL_STEP,
+     FL_MARK_WENT_ON},
+    /* GitLab and Jenkins. Their last lines are no clean-up: they may say that time ran out. */
+    {{"section_start:\\d+:(?:step|build)_script"}, FL_LEVEL_STEP, FL_MARK_BEGIN},
+    {{"section_start:\\d+:(?:after_script|upload_artifacts_on_failure|cleanup_file_variables)"
+      "|^Build step '.*' marked build as failure|^\\[Pipeline\\] \\{ \\(Declarative: Post Actions"},
+     FL_LEVEL_STEP,
+     FL_MARK_CLEAN_UP},
+    {{"section_start:\\d+:cleanup_file_variables|^\\[Pipeline\\] End of Pipeline"
+      "|section_end:\\d+:(?:after_script|upload_artifacts_on_failure)(?!.*section_start)"},
+     FL_LEVEL_STEP,
+     FL_MARK_END},
     /* GitHub Actions, Azure Pipelines and Travis */
     {{"^##\\[group\\]Run |^##\\[section\\]Starting: |travis_time:start:"},
      FL_LEVEL_STEP,

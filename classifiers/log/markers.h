@@ -22,6 +22,8 @@ typedef enum {
     FL_MARK_END,        /* whatever was open at this level is over */
     FL_MARK_SUMMARY,    /* the same, and every case has been listed */
     FL_MARK_SUCCESS,    /* the program says that all is well */
+    FL_MARK_WENT_ON,    /* a tool got to its end in spite of any errors */
+    FL_MARK_CLEAN_UP,   /* the job's work is over, and what follows only tidies up */
     FL_MARK_CONFIGURED, /* the failures so far were a configure step's probes */
     FL_MARK_ITEM_PASS,  /* a harness's one line for a test, after that test's output */
     FL_MARK_ITEM_FAIL,

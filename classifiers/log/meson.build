@@ -6,6 +6,7 @@ sources += files(
   'examples.c',
   'explain.c',
   'heading.c',
+  'job.c',
   'lines.c',
   'literals.c',
   'markers.c',

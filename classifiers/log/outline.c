@@ -33,14 +33,6 @@ section_free(gpointer data)
     g_free(data);
 }
 
-FlSection *
-fl_section_find(FlSection *self, FlLevel level)
-{
-    while (self != NULL && self->level != level)
-        self = self->parent;
-    return self;
-}
-
 static FlHit *
 get_hit(const FlOutline *self, guint index)
 {
@@ -229,8 +221,32 @@ fail_command(const FlOutline *self, Lane *lane, const char *name)
 static void
 fail_step(FlOutline *self, FlSection *step)
 {
+    if (step->state == FL_SECTION_PASSED)
+        return;
     step->state = FL_SECTION_CLOSED;
+    step->verdict = self->line->place;
     self->step_failed = TRUE;
+}
+
+/* Some servers mark no steps, or not which one failed. All that is known is that it is over. */
+static void
+begin_clean_up(FlOutline *self, Lane *lane)
+{
+    FlSection *step = fl_section_find(lane->current, FL_LEVEL_STEP);
+
+    close_sections(self, lane, FL_LEVEL_COMMAND, self->line->place);
+    if (!self->step_failed)
+        fail_step(self, step != NULL ? step : enclose(self, lane, FL_LEVEL_STEP, NULL));
+    begin(self, lane, FL_LEVEL_STEP, FL_SECTION_PASSED, NULL);
+}
+
+static void
+note_pass(const FlOutline *self)
+{
+    guint count = self->scan->hits->len;
+
+    if (count > 0 && get_hit(self, count - 1)->next_pass == 0)
+        get_hit(self, count - 1)->next_pass = self->line->place.number;
 }
 
 static void
@@ -311,8 +327,10 @@ static void
 end_item(const FlOutline *self, Lane *lane, gboolean failed)
 {
     lane->item_failed |= failed;
-    if (!failed)
+    if (!failed) {
         lane->passed = self->scan->hits->len;
+        note_pass(self);
+    }
     for (guint i = MAX(lane->settled, lane->judged); lane->item_failed && i < lane->passed; i++) {
         FlHit *hit = get_hit(self, i);
         const FlRule *rule = hit->trigger->rule;
@@ -377,6 +395,14 @@ fl_outline_apply(FlOutline *self, const FlMarker *marker, const FlMatch *match)
         break;
     case FL_MARK_SUCCESS:
         lane->current->success = self->line->place.number;
+        note_pass(self);
+        break;
+    case FL_MARK_WENT_ON:
+        note_pass(self);
+        break;
+    case FL_MARK_CLEAN_UP:
+        if (lane == &self->main_lane && self->scan->is_job)
+            begin_clean_up(self, lane);
         break;
     case FL_MARK_CONFIGURED:
         drop_probes(self, lane);

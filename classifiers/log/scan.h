@@ -37,6 +37,7 @@ typedef struct {
     const FlTrigger *trigger;
     FlCursor place;
     FlSection *section; /* NULL if it turned out to be harmless */
+    guint next_pass;    /* the first line before the next hit that says something went well, or 0 */
 } FlHit;
 
 typedef struct {
@@ -62,3 +63,6 @@ gboolean fl_scan_is_hit(FlScan *self, const FlRule *rule, FlPattern *pattern, co
 
 /* SELF or the nearest section around it that has LEVEL; NULL if there is none. */
 FlSection *fl_section_find(FlSection *self, FlLevel level);
+
+/* TRUE if SELF or a section around it passed. */
+gboolean fl_section_has_passed(const FlSection *self);

@@ -66,7 +66,7 @@ rules:
     category: resource
     match:
       - 'No output has been received in the last|Too long with no output|The job exceeded the maximum (?:time limit|log length)'
-      - 'has exceeded the maximum execution time|Job failed: execution took longer than|Build timed out \(after'
+      - 'has exceeded the maximum execution time|Job failed: execution took longer than|Build timed out \(after|^Cancelling nested steps due to timeout'
     key: [test]
     advice: The lines above show what was running. Give the tests a TIMEOUT, so that CTest names the one that hangs.
     examples:

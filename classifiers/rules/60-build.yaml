@@ -84,6 +84,16 @@ rules:
         - {log: '/.../io.cpp(8): error: namespace "std" has no member "setw"', fingerprint: 'unknown-name: io.cpp | setw'}
       no_match: ["io.cpp:8:15: warning: implicit declaration of function 'setw'"]
 
+  - id: unformatted-code
+    title: '{file} is not formatted'
+    rank: error
+    match: '(?<file>[^\s:\]]+):\d+:\d+: error: code should be clang-formatted'
+    key: [file]
+    advice: Run clang-format -i on the file, with the version that the job uses.
+    examples:
+      match: [{log: 'io.c:2:4: error: code should be clang-formatted [-Wclang-format-violations]', fingerprint: 'unformatted-code: io.c'}]
+      no_match: ['io.c:2:4: warning: code should be clang-formatted [-Wclang-format-violations]']
+
   - id: compile-error
     title: 'Compile error at {location}: {message}'
     rank: error
@@ -95,8 +105,8 @@ rules:
       - '^ftn-\d+ \w+: ERROR (?<message>.*), File = (?<file>[^\s,]+), Line = (?<line>\d+)'
       - '^"(?<file>[^"]+)", line (?<line>\d+)\.\d+: \d+-\d+ \([SU]\) (?<message>.+)'
       - '(?<file>[^\s:]+\.[sS]):(?<line>\d+): Error: (?<message>.+)'
-    # Boost.Test, cmocka, and GoogleTest on Windows print failed checks in the same form.
-    unless: ['error: (?:in "|Value of: |Expected|Failure!)', *probe]
+    # Boost.Test, cmocka, CppUTest, and GoogleTest on Windows print failed checks in the same form.
+    unless: ['error: (?:in "|Value of: |Expected|Failure!|Failure in )', *probe]
     key: [location]
     advice: Later errors in the same file often follow from this first one.
     examples:
@@ -191,7 +201,7 @@ rules:
     title: 'The build needs {file}, which is not there'
     rank: error
     match:
-      - 'No rule to make target [`''](?!\S+\.(?:a|so[.\d]*|o|dylib)''|\S+/build'')(?<file>[^'']+)'''
+      - 'No rule to make target [`''](?!\S+\.(?:a|so[.\d]*|o|dylib)''|\S+/build''|\w*clean'')(?<file>[^'']+)'''
       - 'ninja: error: ''(?<file>[^'']+)'', needed by'
     key: [file]
     advice: The file was moved or never committed, or the build folder is stale.
@@ -258,9 +268,49 @@ rules:
       - '^(?:\S*[/-])?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+|gfortran|cc1\w*|f951|ic[px]+c?|ifx|ifort|hipcc)(?:-[\d.]+)?: (?:fatal |Fatal )?[Ee]rror(?: #\d+)?: (?<message>.+)'
       - '^(?:nvcc|ptxas) (?:fatal|error) +: (?<message>.+)'
       - '^\S*[Mm]akefile\S*:\d+: \*\*\* (?<message>.+)'
+      - 'make(?:\[\d+\])?: \*\*\* (?<message>No targets specified and no makefile found)'
     unless: ['linker command failed|\.(?:o|a)''?: No such file|no such file or directory: ''\S+\.(?:o|a)''']
     key: [message]
     advice: Check the tool's version and the flags it was given.
     examples:
       match: ['configure: error: C compiler cannot create executables', 'nvcc fatal   : Unsupported gpu architecture ''compute_35''']
       no_match: ['clang: error: linker command failed with exit code 1 (use -v to see invocation)']
+
+  - id: package-not-installable
+    title: 'The package {package} could not be installed'
+    category: environment
+    rank: error
+    match:
+      - '^E: (?:Unable to locate package (?<package>\S+)|Package ''(?<package>[^'']+)'' has no installation candidate)'
+      - '^(?<package>[a-z][\w.+:-]+) : (?:Pre)?Depends: .*(?: but |not installable)'
+      - 'Could not find a version that satisfies the requirement (?<package>[\w.-]+)'
+    key: [package]
+    advice: Refresh the package lists, and check that this release of the system or of Python has the package.
+    examples:
+      match:
+        - {log: 'E: Unable to locate package clang-9', fingerprint: 'package-not-installable: clang-9'}
+        - ' clang-9 : Depends: libllvm9 but it is not going to be installed'
+        - 'ERROR: Could not find a version that satisfies the requirement gcovr==99 (from versions: 1.0)'
+      no_match: ['Depends: libllvm9']
+
+  # Whether these fail a job depends on the tool's flags, which the log may not show.
+  - id: lint-finding
+    title: 'Lint finding at {location}: {message}'
+    rank: warning
+    match:
+      # cppcheck, old and new
+      - '^\[(?<file>[^\s:]+):(?<line>\d+)\](?: -> \S+)*: \((?:error|warning|style|performance|portability)\) (?<message>.+)'
+      - '^(?<file>[^\s:]+):(?<line>\d+):\d+: (?:style|performance|portability): (?<message>.+) \[\w+\]$'
+      # cpplint
+      - '^(?<file>[^\s:]+):(?<line>\d+): +(?<message>.+?) +\[(?:build|legal|readability|runtime|whitespace)/\w+\] \[\d\]$'
+      # Doxygen
+      - '^(?<file>[^\s:]+):(?<line>\d+): warning: (?<message>.*(?: (?:is|are) not (?:\(all\) )?documented|of command @param|unable to resolve (?:reference|link)|[Ff]ound unknown command).*)'
+    key: [location]
+    advice: Run the same checker on the file. If the job tolerates such findings, its log does not show why it failed.
+    examples:
+      match:
+        - '[src/io.c:41]: (error) Memory leak: row'
+        - 'io.c:2:20: style: Unused variable: row [unusedVariable]'
+        - 'io.cc:44:  Line ends in whitespace.  [whitespace/end_of_line] [4]'
+        - 'io.h:41: warning: Member put(int n) (function) of class File is not documented.'
+      no_match: ["io.c:2:20: warning: unused variable 'row' [-Wunused-variable]"]

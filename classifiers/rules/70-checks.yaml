@@ -96,12 +96,23 @@ rules:
       match: ['depth  rel diff:  1.00e+00 ~  1.10e+00 = 9.09e-02 (node 4)', '@ Absolute error = 1.0e-3, Relative error = 2.0e-2']
       no_match: ['--------- Time step 2, 1.0e+00 ~ 1.0e+00, rel diff:  0.0e+00 ---------']
 
+  - id: unexpected-diff
+    title: '{file} is not as expected'
+    rank: report
+    match: '^diff --git a/(?<file>\S+) b/|^--- (?<file>\S+)\t(?:\d{4}-|\(original|\(before)'
+    key: [file, test]
+    weak: comparison
+    advice: A formatter or a generator would change the file, or an output differs from its baseline. The lines below show how.
+    examples:
+      match: ["diff --git a/src/io.c b/src/io.c\n-int  rows;\n+int rows;", "--- io.c\t(original)\n+++ io.c\t(reformatted)"]
+      no_match: ['--- step 4 ---']
+
   - id: failed-check
     title: 'Check failed[ at {location}]: {message}'
     generic: true
     rank: check
     match:
-      - '(?<file>[^\s:(]+)[:(](?<line>\d+)\)?:(?:\w+:)? ?(?:(?:fatal )?error: in "[^"]*": |FAIL(?:ED)?\b:? ?|[Cc]heck failed:? ?)(?<message>.*)'
+      - '(?<file>[^\s:(]+)[:(](?<line>\d+)\)?:(?:\w+:)? ?(?:(?:fatal )?error:? in "[^"]*": |error: (?=Failure in )|FAIL(?:ED)?\b:? ?|[Cc]heck failed:? ?)(?<message>.*)'
       - '(?<message>Unexpected result), (?<file>[^\s,]+), line: (?<line>\d+)'
       - '^(?<message>[^.]++(?:\.[^.]++)*+)\.{3,}+ ?\W{0,3}FAIL(?:ED)?\W{0,3}$'
       - '^(?:FAIL: |not ok \d+ |\[FAIL\] |\[ FAIL \] |--- FAIL: |\[err\]: |TESTFAIL: )(?!\s*\d+$)(?<message>.+)'
@@ -111,6 +122,7 @@ rules:
       - '^(?=(?<file>[^\s:]+):(?<line>\d+))\S+[0-9]:[FE]:[^:]+:\w+:\d+: (?<message>.+)'
       - '^(?<message>\S.*?) +FAILED \((?<file>[\w.-]+\.at):(?<line>\d+)\)$'
       - '^\d+/\d+ (?<message>\S.*?) +(?:FAIL|TIMEOUT) +[\d.]+ ?s\b'
+      - '^(?<message>\S.*?) +\.\.\. FAILED +\d+ ms$|^(?<message>\w+::\w+) : assertion$'
       - '^(?<message>(?:Binary f|F)iles \S+ and \S+ differ|exodiff: Files are different)'
     unless: ['# TODO']
     key: [location|test|message]

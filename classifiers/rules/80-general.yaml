@@ -134,7 +134,10 @@ rules:
       - '(?:::Error::\d+::|Fatal Error\. Aborting at |^MFEM abort: |^Exception: (?!.*terminating\.\.\.$)|\bABORT(?:ING)? +(?:with|from) )(?<message>.*[A-Za-z].*)'
       - '^(?<message>Abort was called at \d+ line in file|(?:ASSERT(?:ION)? FAILED|Assertion [Ff]ailed[:!] |ASSERT: ).+)'
       - '^#+ \w+ (?:FATAL )?ERROR$|Exiting: Called CmiAbort'
-    unless: ['^\[?(?:FATAL|Fatal)\S* +0$|-D\w*FATAL|ARE_FATAL|message ?\(|MPI error, error stack|(?:level|severity): FATAL( ERROR)?$']
+    unless:
+      - '^\[?(?:FATAL|Fatal)\S* +0$|-D\w*FATAL|ARE_FATAL|message ?\(|MPI error, error stack|(?:level|severity): FATAL( ERROR)?$'
+      # Source code, under a compiler's warning.
+      - '^\d+ +\| |^[^":]*\("[^"]*(?:FATAL|Fatal|PANIC|ABORT)[^"]*".*[;,]$'
     after:
       - '\A.*(?:\n[^A-Za-z\n]*){0,3}\n[^A-Za-z\n!]*(?:(?:Message|Reason): *)?(?<message>.*[^\s*])'
       - '(?<file>[\w.+-]+\.(?:[Ff](?:90)?|[ch]pp|cc?)):(?<line>\d+)'
@@ -173,7 +176,8 @@ rules:
       - '^(?<message>.*\w\)? failed: ?[A-Z][a-z]+ [a-z].*)'
       - '^STOP (?!.*(?i:normal|success|done|complete|finish|\bend|\bok))(?<message>.*[A-Za-z]{3}.*)'
       - '(?<message>\bFAIL at line\W*\d+.*|\baborting with status\b.*)'
-      - '^(?<message>E: (?:Unable to|Package|Sub-process|There (?:are|were)).+)'
+      - '^(?<message>E: (?:Unable to|Package|Sub-process|There (?:are|were)|The repository|Could not|Version|Couldn''t).+)'
+      - '^(?<message>\S+: (?:-c: )?(?:line )?\d+: (?:[Ss]yntax error|\S+: (?:unbound variable|not found$)).*)'
       - '(?<message>\S+: (?:command not found|Permission denied|No such file or directory))'
       - '(?<message>(?:[Ff]ailed to|did not|not) converge.*|is stopping.*)'
     unless:

@@ -114,8 +114,11 @@ rules:
     generic: true
     rank: symptom
     kind: silent
-    match: '^##\[error\](?:Process completed|Bash exited)|" (?:failed and )?exited with [1-9]|^ERROR: Job failed|^ERROR: script returned exit'
-    before: ['^(?!travis_|section_|##\[|Cleaning up |Uploading artifacts)(?<message>.*[A-Za-z].*)']
+    match:
+      - '^##\[error\](?:Process completed|Bash exited)|" (?:failed and )?exited with [1-9]|^ERROR: Job failed|^ERROR: script returned exit'
+      - '^Build step ''.*'' marked build as failure|^\[Pipeline\] \{ \(Declarative: Post Actions'
+      - 'section_start:\d+:(?:after_script|upload_artifacts_on_failure|cleanup_file_variables)'
+    before: ['^(?!travis_|\[Pipeline\]|section_|##\[|Cleaning up |Uploading artifacts)(?<message>.*[A-Za-z].*)']
     within: 4
     evidence: message
     key: [test]

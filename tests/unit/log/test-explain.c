@@ -167,6 +167,29 @@ static const Case jobs[] = {
      "code 2.\n"
      "##[group]Run ./upload.sh\nFATAL: nothing to upload\n",
      "compile-error: a.c:1 @6 ->a.o"},
+    {"tidying-up-after-make-is-not-the-cause", FL_STATUS_FAILED,
+     "tide: 3 != 4\nmake: *** [check] Error 1\ncp: core: No such file or directory\nFATAL: nothing "
+     "to upload\n",
+     "suspicious-line: tide: N != N @1 weak"},
+    {"log-shown-after-make-may-hold-the-cause", FL_STATUS_FAILED,
+     "make: *** [check] Error 1\nt: a.c:4: f: Assertion `n > 0' failed.\n",
+     "assertion: a.c | n > 0 @2"},
+    {"jenkins-publishers-are-not-the-cause", FL_STATUS_FAILED,
+     "ERROR: the mesh is torn\nBuild step 'Execute shell' marked build as failure\ntar: No space "
+     "left on device\n",
+     "error-line: the mesh is torn @1"},
+    {"gitlab-after-script-is-not-the-cause", FL_STATUS_FAILED,
+     "section_start:1:step_script\nERROR: the mesh is "
+     "torn\nsection_end:2:step_script\rsection_start:2:after_script\n"
+     "tar: No space left on device\nsection_end:3:after_script\nERROR: Job failed: exit code 1\n",
+     "error-line: the mesh is torn @2"},
+    {"gitlab-names-its-time-limit-after-cleaning-up", FL_STATUS_FAILED,
+     "section_start:1:step_script\nstep 4\nsection_start:2:cleanup_file_variables\n"
+     "section_end:3:cleanup_file_variables\rERROR: Job failed: execution took longer than 1h\n",
+     "ci-time-limit @4 weak"},
+    {"one-ranks-success-does-not-excuse-an-error-near-the-end", FL_STATUS_FAILED,
+     "FATAL: the deck is empty\nTest passed\nmake: *** [check] Error 1\n",
+     "fatal-error: the deck is empty @1 ->check"},
 };
 
 static FlRules *rules;
@@ -243,6 +266,18 @@ test_complaint_that_the_build_outlived_is_not_its_cause(void)
                    "suspicious-line: tide table: mismatch @202 ->check weak");
     check_long_job("ERROR: the mesh is torn\n", "make: *** [check] Error 1\n",
                    "error-line: the mesh is torn @1 ->check");
+    check_long_job("x.c:1:2: error: no such feature\nmake: [probe] Error 1 (ignored)\n",
+                   "a.c:1:2: error: expected ';'\nmake: *** [a.o] Error 1\n",
+                   "compile-error: a.c:1 @203 ->a.o");
+    check_long_job("  what():  the deck is empty\nAll tests passed\n",
+                   "FAIL: tide\nmake: *** [check] Error 1\n",
+                   "failed-check: tide @203 ->check weak");
+    check_long_job("  what():  the deck is empty\nAborted\nAll tests passed\n",
+                   "make: *** [check] Error 1\n",
+                   "uncaught-exception: the deck is empty @1 ->check");
+    check_long_job("a.c:1:2: error: expected ';'\n",
+                   "a.c:9:2: error: expected '}'\nmake: *** [a.o] Error 1\n",
+                   "compile-error: a.c:1 @1 ->a.o");
 }
 
 static FlCaseStatus

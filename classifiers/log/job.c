@@ -1,0 +1,126 @@
+#include "classifiers/log/job.h"
+
+static FlHit *
+get_hit(const FlScan *scan, guint index)
+{
+    return &g_array_index(scan->hits, FlHit, index);
+}
+
+static gboolean
+counts(const FlHit *hit)
+{
+    return hit->section != NULL && !fl_section_has_passed(hit->section);
+}
+
+/* make names a command only at its end, so the command holds all that the job printed before. */
+static gboolean
+is_loose(const FlHit *hit)
+{
+    const FlSection *section = hit->section;
+
+    return section->level < FL_LEVEL_COMMAND ||
+           (section->level == FL_LEVEL_COMMAND && section->verdict.offset > section->start.offset);
+}
+
+/* TRUE for what any helper script may print, as opposed to news of the project's code. */
+static gboolean
+is_commonplace(const FlRule *rule)
+{
+    return rule->rank != FL_RANK_CHECK && rule->rank != FL_RANK_SYMPTOM &&
+           (rule->generic || g_str_equal(rule->info.category, "environment") ||
+            g_str_equal(rule->info.id, "python-exception"));
+}
+
+/* The last line that says a section of LEVEL failed, or 0. */
+static guint
+find_last_verdict(const FlScan *scan, FlLevel level)
+{
+    guint last = 0;
+
+    for (guint i = 0; i < scan->sections->len; i++) {
+        const FlSection *section = scan->sections->pdata[i];
+
+        if (section->level == level && !fl_section_has_passed(section))
+            last = MAX(last, section->verdict.number);
+    }
+    return last;
+}
+
+/* Drops what is commonplace just after line FAILED, and all of it after line ENDED. */
+static void
+drop_aftermath(const FlScan *scan, guint failed, guint ended)
+{
+    for (guint i = 0; i < scan->hits->len; i++) {
+        FlHit *hit = get_hit(scan, i);
+        guint line = hit->place.number;
+
+        if (!counts(hit) || !is_loose(hit) || !is_commonplace(hit->trigger->rule))
+            continue;
+        if ((failed > 0 && line > failed && line - failed <= FL_JOB_STALE_LINES) ||
+            (ended > 0 && line > ended))
+            hit->section = NULL;
+    }
+}
+
+/* Drops the errors that a word of success follows, if the job has other trouble well after them.
+ * A failed check or a crash is not excused, nor is what led up to it. */
+static void
+drop_excused(const FlScan *scan, guint trouble)
+{
+    guint passed = 0;
+
+    for (guint i = scan->hits->len; i-- > 0;) {
+        FlHit *hit = get_hit(scan, i);
+        const FlRule *rule = hit->trigger->rule;
+        guint line = hit->place.number;
+
+        passed = hit->next_pass > 0 ? hit->next_pass : passed;
+        if (!counts(hit))
+            continue;
+        if (rule->rank == FL_RANK_CHECK || rule->rank == FL_RANK_CRASH ||
+            rule->rank == FL_RANK_SYMPTOM || rule->in_passed_cases || !is_loose(hit))
+            passed = 0;
+        if (passed == 0 || passed - line > FL_JOB_STALE_LINES)
+            trouble = MAX(trouble, line);
+        else if (trouble > passed + FL_SCAN_RUN_GAP)
+            hit->section = NULL;
+    }
+}
+
+/* Drops what is commonplace long before the last trouble. Slight trouble counts only if it leads
+ * up to line END. */
+static void
+drop_stale(const FlScan *scan, guint trouble, guint end)
+{
+    for (guint i = scan->hits->len; i-- > 0;) {
+        FlHit *hit = get_hit(scan, i);
+        const FlRule *rule = hit->trigger->rule;
+        guint line = hit->place.number;
+
+        if (!counts(hit))
+            continue;
+        if (line + FL_JOB_STALE_LINES < trouble && is_loose(hit) && is_commonplace(rule))
+            hit->section = NULL;
+        else if (rule->rank <= FL_RANK_CHECK ||
+                 (rule->rank <= FL_RANK_WARNING && line <= end && line + FL_JOB_STALE_LINES >= end))
+            trouble = MAX(trouble, line);
+    }
+}
+
+void
+fl_job_drop_noise(FlScan *scan)
+{
+    guint test = find_last_verdict(scan, FL_LEVEL_TEST);
+    guint command = find_last_verdict(scan, FL_LEVEL_COMMAND);
+    guint step = find_last_verdict(scan, FL_LEVEL_STEP);
+    guint failed = MAX(test, command);
+    guint end = MAX(failed, step);
+
+    if (scan->is_job) {
+        drop_aftermath(scan, failed, step);
+        drop_excused(scan, end);
+    }
+    /* With no word from a build tool or a CI server, this may be the log of one program. */
+    if (scan->is_job ? end > 0 : command > 0)
+        drop_stale(scan, test, scan->is_job ? end : 0);
+}
