@@ -65,3 +65,19 @@ fl_heading_dup_message(const FlLog *log, FlCursor *place, gsize end)
     }
     return NULL;
 }
+
+char *
+fl_heading_dup_case(const FlLog *log, FlCursor at)
+{
+    g_auto(FlLine) line = {0};
+    g_autofree char *name = NULL;
+
+    for (int i = 0, rules = 0; i < 16 && fl_log_read_before(log, at, &line); i++) {
+        at = line.place;
+        if (g_str_has_prefix(line.text->str, "--------") && ++rules == 2)
+            return g_steal_pointer(&name);
+        g_free(name);
+        name = g_strdup(line.text->str);
+    }
+    return NULL;
+}

@@ -12,3 +12,7 @@ gboolean fl_heading_match_place(const char *message, FlMatch *match);
 /* What the heading at PLACE announces, before the offset END; PLACE moves to its line. NULL if a
  * stack or the program's end follows with no message. */
 char *fl_heading_dup_message(const FlLog *log, FlCursor *place, gsize end);
+
+/* The name of the Catch2 case whose heading ends at AT, or NULL. It stands first between two rules
+ * of dashes. */
+char *fl_heading_dup_case(const FlLog *log, FlCursor at);

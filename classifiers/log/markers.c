@@ -102,6 +102,12 @@ static FlMarker markers[] = {
      FL_MARK_BEGIN},
     {{"\" exited with 0\\.$"}, FL_LEVEL_STEP, FL_MARK_PASS},
     {{"^##\\[error\\]|\" (?:failed and )?exited with [1-9]"}, FL_LEVEL_STEP, FL_MARK_FAIL},
+    /* GitHub's and GitLab's pages, Jenkins, CircleCI, AppVeyor and Buildkite */
+    {{"^Error: Process completed with exit code|^ERROR: (?:Job failed|script returned exit)"
+      "|^Exited with code (?:exit status )?[1-9]|^Command exited with code [1-9]"
+      "|Error: The command exited with status"},
+     FL_LEVEL_STEP,
+     FL_MARK_FAIL},
 };
 
 guint

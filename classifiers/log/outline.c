@@ -1,5 +1,6 @@
 #include "classifiers/log/outline.h"
 
+#include "classifiers/log/heading.h"
 #include "classifiers/log/mask.h"
 
 #define MAX_NAME 300
@@ -228,6 +229,15 @@ fail_step(FlOutline *self, FlSection *step)
     self->step_failed = TRUE;
 }
 
+static void
+fail_unmarked_step(const FlOutline *self, Lane *lane)
+{
+    if (lane->current->level != FL_LEVEL_LOG || !self->scan->is_job)
+        return;
+    enclose(self, lane, FL_LEVEL_STEP, NULL)->verdict = self->line->place;
+    close_sections(self, lane, FL_LEVEL_STEP, self->line->next);
+}
+
 /* Some servers mark no steps, or not which one failed. All that is known is that it is over. */
 static void
 begin_clean_up(FlOutline *self, Lane *lane)
@@ -292,24 +302,6 @@ end_test(FlOutline *self, FlMark mark, const FlMatch *match)
             strstr(status, "Not Run") != NULL ? FL_STATUS_NOT_RUN : fl_status_of_failed(status);
 }
 
-/* Catch2 prints a case's name, and those of its sections, between two rules of dashes. */
-static char *
-dup_name_above(const FlOutline *self)
-{
-    g_auto(FlLine) line = {0};
-    g_autofree char *name = NULL;
-    FlCursor at = self->line->place;
-
-    for (int i = 0, rules = 0; i < 16 && fl_log_read_before(&self->scan->log, at, &line); i++) {
-        at = line.place;
-        if (g_str_has_prefix(line.text->str, "--------") && ++rules == 2)
-            return g_steal_pointer(&name);
-        g_free(name);
-        name = g_strdup(line.text->str);
-    }
-    return NULL;
-}
-
 static void
 drop_probes(const FlOutline *self, Lane *lane)
 {
@@ -370,7 +362,8 @@ fl_outline_apply(FlOutline *self, const FlMarker *marker, const FlMatch *match)
             begin(self, lane, level, FL_SECTION_FAILED, name);
         break;
     case FL_MARK_BEGIN_LISTED:
-        if (name != NULL || (name = dup_name_above(self)) != NULL)
+        if (name != NULL ||
+            (name = fl_heading_dup_case(&self->scan->log, self->line->place)) != NULL)
             begin(self, lane, level, FL_SECTION_CLOSED, name);
         break;
     case FL_MARK_PASS:
@@ -386,6 +379,8 @@ fl_outline_apply(FlOutline *self, const FlMarker *marker, const FlMatch *match)
             fail_command(self, lane, name);
         else if (section != NULL)
             fail_step(self, section);
+        else
+            fail_unmarked_step(self, lane);
         break;
     case FL_MARK_END:
     case FL_MARK_SUMMARY:

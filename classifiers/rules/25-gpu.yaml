@@ -110,7 +110,7 @@ rules:
     rank: error
     match:
       - '^=+ Invalid __(?:global|shared|local)__ (?:read|write)'
-      - 'Error(?:IllegalAddress|MisalignedAddress|LaunchFailure)|CUDA_ERROR_(?:ILLEGAL_ADDRESS|LAUNCH_FAILED)|an illegal memory access was|unspecified launch failure'
+      - 'Error(?:IllegalAddress|MisalignedAddress|LaunchFailure)|CUDA_ERROR_(?:ILLEGAL_ADDRESS|LAUNCH_FAILED)|an illegal memory access was|(?:Synchronize|CUDA error|Memcpy\w*): misaligned address|unspecified launch failure'
       - 'Memory access fault by GPU|HSA_STATUS_ERROR_MEMORY_(?:APERTURE_VIOLATION|FAULT)|Segmentation fault from GPU|CUDA Exception: |Illegal address during kernel execution'
     after: ['^=+ +at (?:0x\w+ in )?(?:\S+:\d+:)?(?:void )?(?<kernel>[\w:]+)']
     within: 2
@@ -140,6 +140,7 @@ rules:
       - '\b(?<code>(?:cuda|hip)Error(?!_t|String|Name)[A-Z]\w+|(?:CUDA|CUFFT)_ERROR_\w+|HSA_STATUS_ERROR\w*|rocblas_status_(?!success)\w+)'
       - '\b(?<code>(?:CU|HIP)(?:BLAS|SPARSE|SOLVER|RAND)_STATUS_(?!SUCCESS)\w+)'
       - '\b(?<code>(?:PI_ERROR|UR_RESULT_ERROR|ZE_RESULT_ERROR)_\w+)|Native API returns: -?\d+ \((?<code>\w+)'
+      - 'call to (?<call>(?:cu|hip)[A-Z]\w+) returned error \d+(?: \(\w+\))?: (?<code>[A-Z][a-z ]+[a-z])'
     unless: ['\b(?:warning|note|error): .*[''"]|^\d+ +\||^(?:Which is|Actual|Expected): |NotReady|NOT_READY|PeerAccessAlreadyEnabled']
     after: ['\A.*?\b(?<call>(?:cu|hip|roc)\w++)\((?!\s*(?:cuda|hip)Error)']
     within: 1

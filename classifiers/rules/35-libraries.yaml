@@ -167,7 +167,8 @@ rules:
     title: 'OpenMP runtime: {message}'
     category: environment
     rank: error
-    match: '^OMP: Error #\d+: (?<message>.+)|^libgomp: (?!Invalid value|Warning)(?<message>.+)|^(?:Libomptarget|omptarget) (?:fatal )?error[^:]*: (?<message>.+)'
+    match: '^OMP: Error #\d+: (?<message>.+)|^libgomp: (?!Invalid value|Warning)(?<message>.+)|(?:^|\d: )(?:Libomptarget|omptarget|"?PluginInterface"?) (?:fatal )?error[^:]*: (?<message>.+)'
+    unless: ['error: (?:Consult http|Run with |Source location information not)']
     key: [message]
     advice: Check the limits on threads and stack size, and that only one OpenMP runtime is linked.
     examples:

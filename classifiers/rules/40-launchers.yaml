@@ -154,8 +154,8 @@ rules:
       - '(?<message>(?:ORTE|PRTE) was unable to reliably start one or more daemons|has detected an attempt to run as root|unable to create the desired directory|A call to mkdir was unable)'
       - '(?:PMIX|PRTE) ERROR: (?!NO-PERMISSIONS)(?<message>[A-Z_-]+) in file'
       - 'ORTE_ERROR_LOG: (?<message>.+?) in file'
-      - '(?<message>unable to run \S*(?:bstrap|hydra_pmi)_proxy|error setting up the bootstrap proxies|Host key verification failed|ssh: connect to host|PMI2?_Init (?:failed|returned -?[1-9]))'
-      - '^\[mpiexec@\S+\] HYDT_bscd_\w+ \(\S+\): (?<message>.* failed.*)'
+      - '(?<message>unable to run \S*proxy|error setting up the boot?strap proxies|Host key verification failed|ssh: connect to host|PMI2?_Init (?:failed|returned -?[1-9]))'
+      - '^\[mpiexec@\S+\] HYDT_bsc[di]_\w+ \(\S+\): (?<message>.* failed.*)'
       - 'slurmstepd: error: +mpi/pmix\w*: .*\.[ch]:\d+: (?<message>.+)'
       - '(?<message>application appears to have been direct launched using)'
     key: [message]

@@ -227,6 +227,21 @@ rules:
             Could NOT find HDF5 (missing: HDF5_LIBRARIES)
       no_match: ['-- Could NOT find Doxygen (missing: DOXYGEN_EXECUTABLE)']
 
+  - id: test-discovery-failed
+    title: 'The test program[ {target}] failed when asked to list its cases'
+    rank: error
+    may_follow: true
+    match: '^CMake Error at \S*(?:GoogleTest|Catch|doctest)AddTests\.cmake'
+    after: ['^(?:Path: )?''(?<target>/[^'']+)']
+    within: 4
+    key: [target|test]
+    advice: CMake runs the program to find its cases, perhaps on a node with no GPU or MPI. Run it there by hand, or use DISCOVERY_MODE PRE_TEST.
+    examples:
+      match:
+        - log: "CMake Error at /m/GoogleTestAddTests.cmake:112 (message):\n  Error running test executable.\n\n    Path: '/b/io_tests'\nCall Stack"
+          fingerprint: 'test-discovery-failed: io_tests'
+      no_match: ["ERROR: no device\nCMake Error at /m/GoogleTestAddTests.cmake:112 (message):\n  Error running test executable."]
+
   - id: cmake-error
     title: 'CMake error: {message}'
     rank: error

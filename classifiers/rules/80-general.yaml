@@ -123,6 +123,19 @@ rules:
           ModuleNotFoundError: No module named 'h5py'
       no_match: ['RelativeError: 0.001']
 
+  # The caller only passes on that its callee failed, and the callee may have said why.
+  - id: failed-call
+    title: '{message}'
+    generic: true
+    rank: error
+    may_follow: true
+    match:
+      - '(?:FATAL(?: ERROR)?|Fatal [Ee]rror)(?: from PE +\d+)?: *(?<message>[Cc]all to [\w ]+ failed)\W*$'
+    key: [message]
+    examples:
+      match: ['FATAL from PE 7: Call to the physics step failed']
+      no_match: ["An error occurred in soil_run: the column is dry\nFATAL from PE 7: Call to the physics step failed"]
+
   - id: fatal-error
     title: '{message}'
     generic: true
@@ -174,6 +187,10 @@ rules:
       - '^(?<message>(?:Error|Failed to|Unable to|Could not|Cannot|Can ?not|Couldn''t) .+)'
       - '\b[A-Za-z]\w+(?: Error:| error:| failure:| Error!| [Ee]rror \([^)]*\):) +(?<message>[A-Za-z]\S*(?: \S+)*? [A-Za-z].*)'
       - '^(?<message>.*\w\)? failed: ?[A-Z][a-z]+ [a-z].*)'
+      - '^(?<message>An error (?:has )?occurr?ed (?:in|while|when|during) .+)'
+      - '(?<message>\S+ returned (?:with |an )?error(?: code)?:? -?[1-9].*)'
+      # ROCm's runtime logs its errors at level 0.
+      - '^:0:\S+ *: *\d+ *: \d+ us: (?:\d+ *: )?(?:\[[^\]]*\] )?(?<message>.+)'
       - '^STOP (?!.*(?i:normal|success|done|complete|finish|\bend|\bok))(?<message>.*[A-Za-z]{3}.*)'
       - '(?<message>\bFAIL at line\W*\d+.*|\baborting with status\b.*)'
       - '^(?<message>E: (?:Unable to|Package|Sub-process|There (?:are|were)|The repository|Could not|Version|Couldn''t).+)'
@@ -186,6 +203,8 @@ rules:
       - 'process killed \(SIG|Sanitizer|DriveAdvancedTest|linker command failed|\.(?:o|a)''?: No such file|addr2line|^Cannot access memory|\.[cS]: No such file|Exit code|exit code \d'
       # Source code, in a diff or a traceback.
       - '^(?:raise|assert|throw|return|if) |["\w]\);$|^PMIX ERROR|^ERROR: Uploading artifacts|^error: Bad exit status|^Error: Process completed|^QWARN|shell_session_update'
+      # A build that asks git for its version goes on without one.
+      - '^fatal: (?:No names found|No (?:annotated )?tags can describe|no tag exactly)|Error: The command exited with status'
     evidence: message
     key: [message]
     examples:

@@ -116,6 +116,7 @@ rules:
     kind: silent
     match:
       - '^##\[error\](?:Process completed|Bash exited)|" (?:failed and )?exited with [1-9]|^ERROR: Job failed|^ERROR: script returned exit'
+      - '^Error: Process completed with exit code|^Exited with code (?:exit status )?[1-9]|^Command exited with code [1-9]|Error: The command exited with status'
       - '^Build step ''.*'' marked build as failure|^\[Pipeline\] \{ \(Declarative: Post Actions'
       - 'section_start:\d+:(?:after_script|upload_artifacts_on_failure|cleanup_file_variables)'
     before: ['^(?!travis_|\[Pipeline\]|section_|##\[|Cleaning up |Uploading artifacts)(?<message>.*[A-Za-z].*)']

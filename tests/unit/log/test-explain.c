@@ -174,6 +174,9 @@ static const Case jobs[] = {
     {"log-shown-after-make-may-hold-the-cause", FL_STATUS_FAILED,
      "make: *** [check] Error 1\nt: a.c:4: f: Assertion `n > 0' failed.\n",
      "assertion: a.c | n > 0 @2"},
+    {"step-that-was-never-marked-ends-at-its-failure", FL_STATUS_FAILED,
+     "ERROR: the mesh is torn\nExited with code exit status 1\nFATAL: nothing to upload\n",
+     "error-line: the mesh is torn @1"},
     {"jenkins-publishers-are-not-the-cause", FL_STATUS_FAILED,
      "ERROR: the mesh is torn\nBuild step 'Execute shell' marked build as failure\ntar: No space "
      "left on device\n",
