@@ -16,6 +16,9 @@ parse_url(const char *url)
 
     if (uri == NULL || g_uri_get_host(uri) == NULL || *g_uri_get_host(uri) == '\0')
         return NULL;
+    /* Dot segments can leave a path with no slash before it, which no address can be made of. */
+    if (strchr("/", *g_uri_get_path(uri)) == NULL)
+        return NULL;
     return g_steal_pointer(&uri);
 }
 

@@ -13,6 +13,8 @@
 #define POLL_SECONDS 1
 /* After a failed pass, such as on a full disk. */
 #define RETRY_SECONDS 2
+#define LULL (25 * G_TIME_SPAN_MILLISECOND)
+#define LULL_LIMIT (500 * G_TIME_SPAN_MILLISECOND)
 #define DEFAULT_FETCH_SECONDS 300
 /* A build that waits for a revision brings the next fetch forward, to no sooner than this. */
 #define EAGER_FETCH_SECONDS 10
@@ -24,6 +26,8 @@ struct FlScheduler {
     GMutex mutex;
     GCond changed;
     gboolean woken;
+    int receiving; /* submissions that are being stored */
+    gint64 last_received;
     /* The rest are set while it runs. */
     const FlConfig *config;
     GCancellable *stopping;
@@ -74,6 +78,31 @@ fl_scheduler_wake(FlScheduler *self)
     g_cond_broadcast(&self->changed);
 }
 
+void
+fl_scheduler_set_receiving(FlScheduler *self, gboolean receiving)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+
+    self->receiving += receiving ? 1 : -1;
+    self->last_received = g_get_monotonic_time();
+}
+
+/* ctest sends a build's files back to back, and one pass for them all costs the same as for one. */
+static void
+await_lull(FlScheduler *self)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+    gint64 latest = g_get_monotonic_time() + LULL_LIMIT;
+
+    while (!g_cancellable_is_cancelled(self->stopping)) {
+        gint64 lull = self->receiving > 0 ? latest : MIN(latest, self->last_received + LULL);
+
+        if (g_get_monotonic_time() >= lull)
+            break;
+        g_cond_wait_until(&self->changed, &self->mutex, lull);
+    }
+}
+
 static gboolean
 classify(Job *job, gint64 *pause, GError **error)
 {
@@ -83,6 +112,7 @@ classify(Job *job, gint64 *pause, GError **error)
         *pause = POLL_SECONDS;
         return fl_store_check(job->store, error);
     }
+    await_lull(self);
     if (!fl_pipeline_run(self->pipeline, error)) {
         *pause = RETRY_SECONDS;
         return FALSE;

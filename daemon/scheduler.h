@@ -19,3 +19,5 @@ void fl_scheduler_stop(FlScheduler *self);
 
 /* Says that a task was queued. Any thread may call it, at any time. */
 void fl_scheduler_wake(FlScheduler *self);
+/* Says that a submission has begun to be stored, or has ended; wake it after the end. */
+void fl_scheduler_set_receiving(FlScheduler *self, gboolean receiving);

@@ -52,10 +52,13 @@ submit(FlStore *store, const FlSubmission *submission, GArray *builds, gpointer 
 
     fl_intake_set_gate_run(intake, submission->gate_run);
 
+    fl_scheduler_set_receiving(service->scheduler, TRUE);
+
     gboolean stored = fl_collect_fd(&collect, submission->fd, submission->name, error);
 
     g_array_append_vals(builds, fl_intake_get_builds(intake)->data,
                         fl_intake_get_builds(intake)->len);
+    fl_scheduler_set_receiving(service->scheduler, FALSE);
     fl_scheduler_wake(service->scheduler);
     return stored;
 }

@@ -241,3 +241,9 @@ fl_store_set_durable(FlStore *self, gboolean durable)
 {
     run_script(self, durable ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
 }
+
+void
+fl_store_enlarge_cache(FlStore *self)
+{
+    run_script(self, "PRAGMA cache_size = -49152");
+}

@@ -168,23 +168,26 @@ fl_store_set_tracks(FlStore *store, gint64 configuration, GPtrArray *tracks)
 void
 fl_store_foreach_track(FlStore *store, GArray *signatures, FlTrackFunc func, gpointer data)
 {
-    g_autoptr(json_t) ids = json_array();
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    for (guint i = 0; i < signatures->len; i++)
-        json_array_append_new(ids, json_integer(g_array_index(signatures, gint64, i)));
+    for (guint i = 0; i < signatures->len; i++) {
+        g_autoptr(FlQuery) q = fl_query(
+            store,
+            "SELECT test, streaks, configuration, (SELECT name FROM test WHERE id = p.test) "
+            "FROM signature_pair p CROSS JOIN track USING (configuration, test) "
+            "WHERE signature = ?1 AND own > 0",
+            FL_INT(g_array_index(signatures, gint64, i)));
 
-    g_autoptr(FlQuery) q = fl_query(
-        store,
-        "SELECT test, streaks, configuration, (SELECT name FROM test WHERE id = p.test) FROM ("
-        "  SELECT DISTINCT configuration, test FROM signature_pair "
-        "  WHERE signature IN (SELECT value FROM json_each(?1)) AND own > 0) p "
-        "CROSS JOIN track USING (configuration, test)",
-        FL_JSON(ids));
+        while (fl_query_next(q)) {
+            if (signatures->len > 1 &&
+                !g_hash_table_add(seen,
+                                  g_strjoin(" ", fl_query_text(q, 0), fl_query_text(q, 2), NULL)))
+                continue;
 
-    while (fl_query_next(q)) {
-        g_autoptr(FlTrack) track = read_track(q);
+            g_autoptr(FlTrack) track = read_track(q);
 
-        func(fl_query_int(q, 2), fl_query_text(q, 3), track, data);
+            func(fl_query_int(q, 2), fl_query_text(q, 3), track, data);
+        }
     }
 }
 

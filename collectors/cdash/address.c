@@ -109,7 +109,7 @@ fl_cdash_address_new(const char *url, GError **error)
         folder = dup_folder(g_uri_get_path(uri));
         read_query(self, g_strchomp(parameters));
     }
-    if (folder == NULL || self->project == NULL) {
+    if (folder == NULL || *folder != '/' || self->project == NULL) {
         fl_fail(error, FL_ERROR_INVALID,
                 "a CDash address has the form https://HOST/index.php?project=NAME");
         return NULL;

@@ -153,7 +153,7 @@ unknown_revision_new(FlProject *project, const FlRevision *reported, const Answe
     if (repo == NULL)
         problem = g_strdup_printf("no repository is configured for %s", name);
     else if (repo->problem != NULL)
-        problem = g_strdup_printf("the repository cannot be read: %s", repo->problem);
+        problem = g_strdup(repo->problem);
     else
         problem = g_strdup_printf("revision %s %s", reported->hash,
                                   fl_resolve_status_to_reason(answer->status));
