@@ -30,6 +30,9 @@ rules:
     rank: error
     match: 'PETSC ERROR: -+ Error Message -'
     after:
+      # After an unhandled error, a fixed paragraph stands before the message.
+      - '^PETSC ERROR: +ALL ERRORS in the PETSc .*\nPETSC ERROR: .*\nPETSC ERROR: (?!See http|WARNING|-{5}|#\d|P(?:etsc|ETSc) (?:Release|Development))(?<message>.+)'
+      - '^PETSC ERROR: +ALL ERRORS in the PETSc .*\nPETSC ERROR: (?<message>.+)'
       # The kind of error, and then a sentence about this one unless the boilerplate follows at once.
       - '\A.*\nPETSC ERROR: .*\nPETSC ERROR: (?!See http|WARNING|-{5}|#\d|P(?:etsc|ETSc) (?:Release|Development))(?<message>.+)'
       - '\A.*\nPETSC ERROR: (?!Signal received)(?<message>.+)'
@@ -45,6 +48,13 @@ rules:
           [0]PETSC ERROR: --------------------- Error Message ---------------------
           [0]PETSC ERROR: Zero pivot in LU factorization
           [0]PETSC ERROR: Zero pivot row 4 value 0. tolerance 2.22045e-14
+        - fingerprint: 'petsc-error: Matrix is missing diagonal entry N'
+          log: |
+            [0]PETSC ERROR: --------------------- Error Message ---------------------
+            [0]PETSC ERROR:   It appears a new error in the code was triggered after a previous error
+            [0]PETSC ERROR:   ALL ERRORS in the PETSc libraries are fatal
+            [0]PETSC ERROR: Object is in wrong state
+            [0]PETSC ERROR: Matrix is missing diagonal entry 12
       no_match: ['[0]PETSC ERROR: Caught signal number 11 SEGV: Segmentation Violation']
 
   - id: dealii-exception

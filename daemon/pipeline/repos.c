@@ -182,6 +182,7 @@ fl_repos_import(FlRepos *self, FlProjectRepo *repo, const char *const *tips, gbo
 
     if (git == NULL)
         return -1;
+    repo->graph_current = FALSE;
     fl_repo_foreach_commit(git, tips, (const char *const *)known, keep_commit, commits, &error);
     for (guint left = commits->len; error == NULL && left > 0;) {
         fl_store_begin(self->store);
@@ -206,6 +207,8 @@ fl_repos_get_graph(FlRepos *self, FlProjectRepo *repo)
 {
     if (repo->graph == NULL)
         repo->graph = fl_graph_new();
-    fl_store_foreach_commit(self->store, repo->id, &repo->graph_row, add_to_graph, repo->graph);
+    if (!repo->graph_current)
+        fl_store_foreach_commit(self->store, repo->id, &repo->graph_row, add_to_graph, repo->graph);
+    repo->graph_current = TRUE;
     return repo->graph;
 }

@@ -14,6 +14,7 @@ typedef struct {
     FlRepo *git;
     FlGraph *graph;
     gint64 graph_row; /* of the last commit in the graph */
+    gboolean graph_current;
 } FlProjectRepo;
 
 typedef struct {

@@ -60,14 +60,17 @@ def list_routes(daemon):
     deep = max((c for c in causes if c["id"] != wide), key=lambda cause: cause["failures"])["id"]
     failure = daemon.get(f"/causes/{deep}/failures")["items"][0]
     build = daemon.get("/projects/P/builds")["items"][0]["id"]
-    project = ["overview", "causes", "causes?state=all", "causes?package=Mesh", "causes?q=bounds",
-               "causes?group=Nightly", "configurations", "ranges", "builds", "tests?q=halo",
-               f"results?test={quote(failure['test'])}", "sources", "search?q=mismatch",
-               "search?q=residual%20error", "verdicts", "events"]
-    cause = ["", "/fingerprints", "/failures", "/grid", "/report"]
+    project = ["overview", "configurations?limit=1000", "ranges?limit=10", "builds?limit=50",
+               "tests?q=halo&limit=50", f"results?test={quote(failure['test'])}&limit=50",
+               "sources", "search?q=mismatch&limit=25", "search?q=residual%20error&limit=25",
+               "verdicts?limit=25"]
+    project += [f"causes?limit=25&{filter}" for filter in (
+        "folded=false", "state=all", "package=Mesh", "q=bounds", "group=Nightly")]
+    cause = ["", "/fingerprints", "/failures?limit=10", "/grid?days=21&limit=12", "/report"]
     return (["/status", "/session", "/projects"] + [f"/projects/P/{route}" for route in project]
             + [f"/causes/{which}{route}" for which in (wide, deep) for route in cause]
-            + [f"/builds/{build}{route}" for route in ("", "/causes", "/failures")]
+            + [f"/builds/{build}{route}"
+               for route in ("", "/causes?limit=20", "/failures?limit=25")]
             + [f"/failures/{failure['id']}{route}" for route in ("", "/log", "/log/comparison")])
 
 
@@ -80,7 +83,6 @@ def percentile(url):
 
 
 def serve(db, fleet):
-    report_size(db)
     daemon = Daemon(db).settle()
     waiting = last_night(fleet)
     first, *times = [send(daemon, waiting.pop()) for _ in range(ARRIVALS + 1)]
@@ -109,3 +111,4 @@ def serve(db, fleet):
         print("the builds ran out before the routes did")
     print(f"peak {peak_megabytes(daemon.process)} MB")
     daemon.stop()
+    report_size(db)
