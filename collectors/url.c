@@ -16,7 +16,7 @@ parse_url(const char *url)
 
     if (uri == NULL || g_uri_get_host(uri) == NULL || *g_uri_get_host(uri) == '\0')
         return NULL;
-    /* Dot segments can leave a path with no slash before it, which no address can be made of. */
+    /* Relaxed parsing ends a host at a semicolon, which leaves a path with no slash before it. */
     if (strchr("/", *g_uri_get_path(uri)) == NULL)
         return NULL;
     return g_steal_pointer(&uri);
