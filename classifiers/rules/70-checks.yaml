@@ -85,7 +85,7 @@ rules:
     rank: check
     match:
       - '^(?<field>\S+) +(?:rel|abs|com) diff: +\S+ ~ +\S+ ?='
-      - '^@ Absolute error = \S+ Relative error'
+      - '^@ Absolute error = \S'
       - '^DIFFER : (?:VARIABLE : )?(?<field>\w+)'
       - '\bFailed Image Test'
       - '^\*\*\* +File "[^"]+" has more lines than file'

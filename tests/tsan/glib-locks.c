@@ -92,6 +92,15 @@ g_async_queue_push(GAsyncQueue *queue, gpointer data)
     REAL(g_async_queue_push)(queue, data);
 }
 
+void
+g_async_queue_push_front(GAsyncQueue *queue, gpointer data)
+{
+    static void *real;
+
+    __tsan_release(data);
+    REAL(g_async_queue_push_front)(queue, data);
+}
+
 gpointer
 g_async_queue_pop(GAsyncQueue *queue)
 {
