@@ -244,9 +244,3 @@ fl_store_get_new_id(FlStore *store)
 {
     return sqlite3_last_insert_rowid(store->db);
 }
-
-sqlite3 *
-fl_store_get_connection(FlStore *store)
-{
-    return store->db;
-}

@@ -82,6 +82,3 @@ json_t *fl_select_array_values(FlStore *store, const char *sql, const FlValue *v
 
 /* The id of the row that the last INSERT made. */
 gint64 fl_store_get_new_id(FlStore *store);
-
-/* For what takes more than a statement, such as a backup. */
-sqlite3 *fl_store_get_connection(FlStore *store);
