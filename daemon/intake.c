@@ -7,6 +7,7 @@
 #include "schema/parts.h"
 #include "schema/projects.h"
 #include "schema/records/error.h"
+#include "schema/results.h"
 #include "schema/sources.h"
 
 #define PROJECT_NAME_LIMIT 200
@@ -140,17 +141,27 @@ flush(Staging *staging, GError **error)
 
     if (staging->batch->len == 0)
         return TRUE;
+
+    g_autoptr(GArray) attempts = g_array_new(FALSE, FALSE, sizeof(FlAttempt));
+
     fl_store_begin(store);
     for (guint i = 0; i < staging->batch->len; i++) {
         const Entry *entry = &g_array_index(staging->batch, Entry, i);
         gint64 test = add_test(staging->intake, &entry->result);
+        FlAttempt attempt = {test, entry->result.status,
+                             fl_millis_from_seconds(entry->result.seconds)};
 
-        fl_store_add_result(store, staging->part, staging->ordinal++, test, &entry->result,
-                            entry->log);
+        if (test != 0)
+            g_array_append_val(attempts, attempt);
+        if (entry->log != NULL)
+            fl_store_add_failure(store, staging->part, staging->ordinal + i, test, &entry->result,
+                                 entry->log);
         if (entry->result.output != NULL)
             fl_store_add_passing_log(store, staging->configuration, test, staging->build,
                                      staging->time, &entry->result);
     }
+    fl_store_add_attempts(store, staging->part, staging->ordinal, attempts);
+    staging->ordinal += staging->batch->len;
     g_array_set_size(staging->batch, 0);
     g_string_chunk_clear(staging->strings);
     staging->batch_bytes = 0;

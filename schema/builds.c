@@ -7,9 +7,6 @@
 #include "schema/records/history.h"
 #include "schema/tasks.h"
 
-/* Up to this many tests are looked up one by one; for more, reading the whole part is quicker. */
-#define LOOKUP_LIMIT 100
-
 /* Notes past this size in all are not read. */
 #define NOTES_LIMIT ((gint64)48 << 20)
 
@@ -60,94 +57,6 @@ fl_store_list_notes(FlStore *store, gint64 build)
                             fl_note_new(fl_query_text(q, 0), g_bytes_get_data(text, NULL) ?: ""));
     }
     return notes;
-}
-
-/* A winner is its part, whether an attempt that it beat failed, and its status, in one integer. */
-#define RETRIED 16U
-#define STATUS_BITS 5U
-
-gboolean
-fl_results_get(const FlResults *self, gint64 test, FlStatus *status, gint64 *part)
-{
-    gsize winner = GPOINTER_TO_SIZE(g_hash_table_lookup(self->winners, GSIZE_TO_POINTER(test)));
-
-    *status = (FlStatus)(winner & (RETRIED - 1));
-    if (part != NULL)
-        *part = (gint64)(winner >> STATUS_BITS);
-    return winner != 0;
-}
-
-gboolean
-fl_results_was_retried(const FlResults *self, gint64 test)
-{
-    return (GPOINTER_TO_SIZE(g_hash_table_lookup(self->winners, GSIZE_TO_POINTER(test))) &
-            RETRIED) != 0;
-}
-
-static void
-add_rows(FlResults *self, FlQuery *rows, gint64 part, gboolean counted)
-{
-    while (fl_query_next(rows)) {
-        gint64 test = fl_query_int(rows, 0);
-        FlStatus status = (FlStatus)fl_query_int(rows, 1);
-        FlStatus worst = FL_STATUS_DISABLED;
-        gint64 winner = 0;
-
-        if (fl_results_get(self, test, &worst, &winner) && winner != part) {
-            if (fl_status_is_failure(status))
-                g_hash_table_insert(
-                    self->winners, GSIZE_TO_POINTER(test),
-                    GSIZE_TO_POINTER((gsize)winner << STATUS_BITS | RETRIED | worst));
-            continue;
-        }
-        g_hash_table_insert(self->winners, GSIZE_TO_POINTER(test),
-                            GSIZE_TO_POINTER((gsize)part << STATUS_BITS | MAX(status, worst)));
-        self->passed += counted && status == FL_STATUS_PASSED;
-        self->failed += counted && status >= FL_STATUS_FAILED;
-        self->not_run += counted && status != FL_STATUS_PASSED && status < FL_STATUS_FAILED;
-    }
-}
-
-FlResults *
-fl_store_dup_results(FlStore *store, gint64 build, GArray *tests)
-{
-    g_autoptr(FlQuery) parts = fl_query(
-        store,
-        "SELECT id, kind, start FROM live_part WHERE build = ?1 AND kind IN (?2, ?3)" WINNERS_FIRST,
-        FL_INT(build), FL_INT(FL_PART_TEST), FL_INT(FL_PART_MEMCHECK));
-    FlResults *self = g_new0(FlResults, 1);
-
-    self->winners = g_hash_table_new(NULL, NULL);
-    while (fl_query_next(parts)) {
-        guint winners = g_hash_table_size(self->winners);
-        gint64 part = fl_query_int(parts, 0);
-        gboolean counted = fl_query_int(parts, 1) == FL_PART_TEST;
-
-        if (tests == NULL || tests->len > LOOKUP_LIMIT) {
-            g_autoptr(FlQuery) rows =
-                fl_query(store, "SELECT test, status FROM result WHERE part = ?1", FL_INT(part));
-
-            add_rows(self, rows, part, counted);
-            if (g_hash_table_size(self->winners) > winners)
-                self->oldest = fl_query_int(parts, 2);
-            continue;
-        }
-        for (guint i = 0; i < tests->len; i++) {
-            g_autoptr(FlQuery) rows =
-                fl_query(store, "SELECT test, status FROM result WHERE part = ?1 AND test = ?2",
-                         FL_INT(part), FL_INT(g_array_index(tests, gint64, i)));
-
-            add_rows(self, rows, part, counted);
-        }
-    }
-    return self;
-}
-
-void
-fl_results_free(FlResults *self)
-{
-    g_hash_table_unref(self->winners);
-    g_free(self);
 }
 
 static gint64

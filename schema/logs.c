@@ -22,20 +22,21 @@ fl_packed_log_new(GBytes *text)
     const void *data = g_bytes_get_data(text, &self->size);
     gsize size = ZSTD_compressBound(self->size);
     void *zstd = g_malloc(size);
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
 
     if (g_private_get(&compressor) == NULL)
         g_private_set(&compressor, ZSTD_createCCtx());
     size = ZSTD_compressCCtx(g_private_get(&compressor), zstd, size, data, self->size, ZSTD_LEVEL);
     g_assert(!ZSTD_isError(size));
     self->zstd = g_bytes_new_take(g_realloc(zstd, size), size);
-    self->hash = g_compute_checksum_for_bytes(G_CHECKSUM_MD5, text);
+    g_checksum_update(checksum, data, (gssize)self->size);
+    g_checksum_get_digest(checksum, self->hash, &(gsize){sizeof self->hash});
     return self;
 }
 
 void
 fl_packed_log_free(FlPackedLog *self)
 {
-    g_free(self->hash);
     g_bytes_unref(self->zstd);
     g_free(self);
 }
@@ -44,10 +45,11 @@ gint64
 fl_store_add_log(FlStore *store, const FlPackedLog *log)
 {
     FlValue zstd = FL_BLOB(g_bytes_get_data(log->zstd, NULL), g_bytes_get_size(log->zstd));
-    gint64 id = fl_select_int(store, "SELECT id FROM log WHERE hash = ?1", FL_TEXT(log->hash));
+    FlValue hash = FL_BLOB(log->hash, sizeof log->hash);
+    gint64 id = fl_select_int(store, "SELECT id FROM log WHERE hash = ?1", hash);
 
     if (id == 0) {
-        fl_exec(store, "INSERT INTO log (hash, size, zstd) VALUES (?1, ?2, ?3)", FL_TEXT(log->hash),
+        fl_exec(store, "INSERT INTO log (hash, size, zstd) VALUES (?1, ?2, ?3)", hash,
                 FL_INT(log->size), zstd);
         return fl_store_get_new_id(store);
     }

@@ -4,7 +4,7 @@
 
 /* A log made ready for storing, which needs no lock. */
 typedef struct {
-    char *hash;
+    guint8 hash[16];
     gsize size;
     GBytes *zstd;
 } FlPackedLog;

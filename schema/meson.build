@@ -16,6 +16,7 @@ sources += files(
   'phrases.c',
   'projects.c',
   'query.c',
+  'results.c',
   'retention.c',
   'signatures.c',
   'sources.c',

@@ -2,6 +2,5 @@
 <gresources>
   <gresource prefix="/faultline">
     <file>migrations/001.sql</file>
-    <file>migrations/002.sql</file>
   </gresource>
 </gresources>

@@ -3,9 +3,8 @@
 #include <string.h>
 
 #include "schema/phrases.h"
+#include "schema/results.h"
 #include "schema/tasks.h"
-
-#define YEAR_SECONDS 31536000.0
 
 gint64
 fl_store_add_configuration(FlStore *store, gint64 project, const char *site, const char *name)
@@ -94,21 +93,15 @@ fl_store_add_test(FlStore *store, gint64 project, const FlResult *result)
 }
 
 void
-fl_store_add_result(FlStore *store, gint64 part, guint ordinal, gint64 test, const FlResult *result,
-                    const FlPackedLog *log)
+fl_store_add_failure(FlStore *store, gint64 part, guint ordinal, gint64 test,
+                     const FlResult *result, const FlPackedLog *log)
 {
-    gint64 millis = result->seconds > 0 ? (gint64)(MIN(result->seconds, YEAR_SECONDS) * 1000) : 0;
-
-    if (test != 0)
-        fl_exec(store, "INSERT INTO result VALUES (?1, ?2, ?3, ?4, ?5)", FL_INT(part), FL_INT(test),
-                FL_INT(ordinal), FL_INT(result->status), FL_INT(millis));
-    if (log == NULL)
-        return;
     fl_exec(store,
             "INSERT INTO failure (part, ordinal, test, status, millis, target, subproject, detail, "
             "command, directory, url, log) "
             "VALUES (?1, ?2, ?3, ?4, ?5, nullif(?6, ''), ?7, ?8, ?9, ?10, ?11, ?12)",
-            FL_INT(part), FL_INT(ordinal), FL_INT(test), FL_INT(result->status), FL_INT(millis),
+            FL_INT(part), FL_INT(ordinal), FL_INT(test), FL_INT(result->status),
+            FL_INT(fl_millis_from_seconds(result->seconds)),
             FL_TEXT(test == 0 ? result->name : NULL), FL_TEXT(result->subproject),
             fl_phrase(store, result->detail), fl_phrase(store, result->command),
             fl_phrase(store, result->directory), FL_TEXT(result->url),
@@ -164,7 +157,7 @@ fl_store_has_passing_log(FlStore *store, gint64 project, const char *site,
 static void
 drop_part(FlStore *store, gint64 part)
 {
-    fl_exec(store, "DELETE FROM result WHERE part = ?1", FL_INT(part));
+    fl_exec(store, "DELETE FROM result_block WHERE part = ?1", FL_INT(part));
     fl_exec(store, "DELETE FROM failure WHERE part = ?1", FL_INT(part));
     fl_exec(store, "DELETE FROM note WHERE part = ?1", FL_INT(part));
     fl_exec(store, "DELETE FROM part WHERE id = ?1", FL_INT(part));
@@ -213,7 +206,7 @@ fl_store_replace_pulled_parts(FlStore *store, gint64 build, GArray *kept)
         /* The hash is freed for a later pull that brings the same content back. */
         fl_exec(store, "UPDATE part SET replaced = 1, hash = hash || id WHERE id = ?1",
                 FL_INT(part));
-        fl_exec(store, "DELETE FROM result WHERE part = ?1", FL_INT(part));
+        fl_exec(store, "DELETE FROM result_block WHERE part = ?1", FL_INT(part));
         fl_exec(store, "DELETE FROM note WHERE part = ?1", FL_INT(part));
         queue_build(store, build);
     }

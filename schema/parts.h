@@ -22,9 +22,9 @@ void fl_store_add_note(FlStore *store, gint64 part, guint ordinal, const char *n
 /* The test that RESULT is a run of, new or old; 0 for the build step. */
 gint64 fl_store_add_test(FlStore *store, gint64 project, const FlResult *result);
 
-/* LOG is the output of a failure, and NULL for any other result. */
-void fl_store_add_result(FlStore *store, gint64 part, guint ordinal, gint64 test,
-                         const FlResult *result, const FlPackedLog *log);
+/* What a failure has beside its attempt, which schema/results.h stores. LOG is its output. */
+void fl_store_add_failure(FlStore *store, gint64 part, guint ordinal, gint64 test,
+                          const FlResult *result, const FlPackedLog *log);
 
 /* The set of the names of the tests whose passing log is from TIME or later. */
 GHashTable *fl_store_list_newer_passes(FlStore *store, gint64 configuration, gint64 time);

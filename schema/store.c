@@ -11,7 +11,7 @@
 #include "schema/store-private.h"
 
 #define APPLICATION_ID 0x466c744c /* "FltL" */
-#define FORMAT 2                  /* the number of the last migration */
+#define FORMAT 1                  /* the number of the last migration */
 
 /* ctest gives up on a reply after 120 s. */
 #define BUSY_LIMIT_MS 100000

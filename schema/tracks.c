@@ -141,7 +141,7 @@ fl_store_list_tracks(FlStore *store, gint64 configuration)
     g_autoptr(FlQuery) q = fl_query(
         store,
         "SELECT p.test, t.streaks FROM signature_pair p JOIN signature s ON s.id = p.signature "
-        "LEFT JOIN track t USING (configuration, test) "
+        "LEFT JOIN track t ON t.id = ?1 << 32 | p.test "
         "WHERE p.configuration = ?1 AND p.own > 0 AND s.kind != ?2 GROUP BY p.test",
         FL_INT(configuration), FL_INT(FL_FINDING_LAUNCHER));
     GPtrArray *tracks = g_ptr_array_new_with_free_func((GDestroyNotify)fl_track_free);
@@ -154,12 +154,13 @@ fl_store_list_tracks(FlStore *store, gint64 configuration)
 void
 fl_store_set_tracks(FlStore *store, gint64 configuration, GPtrArray *tracks)
 {
-    fl_exec(store, "DELETE FROM track WHERE configuration = ?1", FL_INT(configuration));
+    fl_exec(store, "DELETE FROM track WHERE id BETWEEN ?1 << 32 AND ((?1 + 1) << 32) - 1",
+            FL_INT(configuration));
     for (guint i = 0; i < tracks->len; i++) {
         const FlTrack *track = g_ptr_array_index(tracks, i);
         g_autoptr(GBytes) bytes = fl_track_dup_bytes(track);
 
-        fl_exec(store, "INSERT INTO track VALUES (?1, ?2, ?3)", FL_INT(configuration),
+        fl_exec(store, "INSERT INTO track VALUES (?1 << 32 | ?2, ?3)", FL_INT(configuration),
                 FL_INT(track->test),
                 FL_BLOB(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
     }
@@ -174,7 +175,7 @@ fl_store_foreach_track(FlStore *store, GArray *signatures, FlTrackFunc func, gpo
         g_autoptr(FlQuery) q = fl_query(
             store,
             "SELECT test, streaks, configuration, (SELECT name FROM test WHERE id = p.test) "
-            "FROM signature_pair p CROSS JOIN track USING (configuration, test) "
+            "FROM signature_pair p CROSS JOIN track t ON t.id = configuration << 32 | test "
             "WHERE signature = ?1 AND own > 0",
             FL_INT(g_array_index(signatures, gint64, i)));
 

@@ -1,6 +1,7 @@
 #include "schema/tribits.h"
 
 #include "schema/query.h"
+#include "schema/results.h"
 
 /* Those of project ?1 that site ?2 and build name ?3 stand for, before or after the name rules. */
 #define CONFIGURATIONS                                                                             \
@@ -26,12 +27,18 @@ fl_store_track_test(FlStore *store, gint64 project, const char *site, const char
             "SET applied = applied AND (url, label) = (?5, ?6), url = ?5, label = ?6",
             FL_INT(project), FL_TEXT(site), FL_TEXT(build), FL_TEXT(test), FL_TEXT(url),
             FL_TEXT(label));
-    return fl_select_int(store,
-                         "SELECT 1 FROM build b JOIN part p ON p.build = b.id "
-                         "JOIN result r ON r.part = p.id "
-                         "WHERE r.test = (SELECT id FROM test WHERE (project, name) = (?1, ?4)) "
-                         "AND b.configuration IN " CONFIGURATIONS " LIMIT 1",
-                         FL_INT(project), FL_TEXT(site), FL_TEXT(build), FL_TEXT(test)) != 0;
+
+    gint64 id = fl_select_int(store, "SELECT id FROM test WHERE (project, name) = (?1, ?2)",
+                              FL_INT(project), FL_TEXT(test));
+    g_autoptr(FlQuery) builds =
+        fl_query(store, "SELECT id FROM build WHERE configuration IN " CONFIGURATIONS,
+                 FL_INT(project), FL_TEXT(site), FL_TEXT(build));
+
+    while (id != 0 && fl_query_next(builds)) {
+        if (fl_store_find_winner(store, fl_query_int(builds, 0), id).attempts > 0)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* Only failures with evidence of their own count: a test's issue is not about the build error or

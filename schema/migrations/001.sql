@@ -100,6 +100,8 @@ CREATE INDEX build_by_time ON build (project, start);
 CREATE INDEX build_by_configuration ON build (configuration, start, stamp);
 CREATE INDEX unpruned_build ON build (start) WHERE NOT pruned;
 CREATE INDEX build_by_pull_request ON build (project, pull_request) WHERE pull_request IS NOT NULL;
+CREATE INDEX build_of_request ON build (configuration, pull_request, start)
+    WHERE pull_request IS NOT NULL;
 
 CREATE TABLE part (
     id           INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -143,19 +145,20 @@ CREATE TABLE test (
     UNIQUE (project, name)
 ) STRICT;
 
-CREATE TABLE result (
-    part    INTEGER NOT NULL,
-    test    INTEGER NOT NULL,
-    ordinal INTEGER NOT NULL,
-    status  INTEGER NOT NULL,
-    millis  INTEGER NOT NULL,
-    PRIMARY KEY (part, test, ordinal)
+-- A part's results, by blocks of 64 tests: as rows of their own they take four times the space.
+-- Each is five bytes, a little-endian integer of millis << 10 | status << 6 | test % 64.
+CREATE TABLE result_block (
+    part     INTEGER NOT NULL,
+    block    INTEGER NOT NULL, -- test / 64
+    ordinal  INTEGER NOT NULL, -- a large part comes in batches: that of this batch's first result
+    attempts BLOB NOT NULL,
+    PRIMARY KEY (part, block, ordinal)
 ) STRICT, WITHOUT ROWID;
 
 -- Logs of failures, and notes.
 CREATE TABLE log (
     id      INTEGER PRIMARY KEY AUTOINCREMENT,
-    hash    TEXT NOT NULL UNIQUE, -- of the text as first stored
+    hash    BLOB NOT NULL UNIQUE, -- of the text as first stored
     size    INTEGER NOT NULL,
     indexed INTEGER NOT NULL DEFAULT 0, -- it is in log_search
     pruned  INTEGER NOT NULL DEFAULT 0, -- only its evidence and frames are left
@@ -183,9 +186,9 @@ CREATE TABLE failure (
     command    INTEGER REFERENCES phrase,
     directory  INTEGER REFERENCES phrase,
     url        TEXT,
-    log        INTEGER NOT NULL REFERENCES log,
-    UNIQUE (part, ordinal)
+    log        INTEGER NOT NULL REFERENCES log
 ) STRICT;
+CREATE INDEX failure_by_part ON failure (part, test);
 CREATE INDEX failure_by_log ON failure (log);
 CREATE INDEX failure_by_test ON failure (test);
 
@@ -286,6 +289,7 @@ CREATE TABLE verdict (
     undone_by   TEXT,
     undone_time INTEGER
 ) STRICT;
+CREATE INDEX verdict_by_project ON verdict (project);
 CREATE INDEX verdict_by_cause ON verdict (cause);
 CREATE INDEX verdict_by_build ON verdict (build) WHERE build IS NOT NULL;
 
@@ -302,6 +306,7 @@ CREATE TABLE event (
     -- Of a build: {configurations: [{site, name}], last_start}.
     data    TEXT NOT NULL
 ) STRICT;
+CREATE INDEX event_by_project ON event (project);
 CREATE INDEX event_by_cause ON event (cause);
 
 CREATE TABLE notifier_cursor (
@@ -318,6 +323,24 @@ CREATE TABLE outbox (
     last_error TEXT,
     UNIQUE (notifier, event)
 ) STRICT;
+
+CREATE TABLE token (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    name     TEXT NOT NULL,        -- the author of its verdicts
+    hash     TEXT NOT NULL UNIQUE, -- SHA-256: the secret is random, so it needs no salt
+    scopes   INTEGER NOT NULL,     -- FlScope
+    projects TEXT,                 -- JSON: their names; NULL for all
+    created  INTEGER NOT NULL,
+    revoked  INTEGER
+) STRICT;
+CREATE UNIQUE INDEX token_by_name ON token (name) WHERE revoked IS NULL;
+
+-- A browser that signed in.
+CREATE TABLE session (
+    hash    TEXT PRIMARY KEY, -- of its cookie
+    token   INTEGER NOT NULL REFERENCES token,
+    expires INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
 
 -- What the pipeline has yet to do: see schema/tasks.h.
 CREATE TABLE task (
@@ -459,6 +482,30 @@ CREATE TRIGGER untally AFTER DELETE ON occurrence WHEN NOT old.pull_request BEGI
         AND (signature, day) = (old.signature, old.start / 86400);
 END;
 
+-- A third: the occurrences of a signature in each build, those of pull requests too.
+CREATE TABLE signature_build (
+    signature    INTEGER NOT NULL,
+    pull_request INTEGER NOT NULL,
+    start        INTEGER NOT NULL,
+    build        INTEGER NOT NULL,
+    failures     INTEGER NOT NULL,
+    PRIMARY KEY (signature, pull_request, start, build)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER tally_build AFTER INSERT ON occurrence BEGIN
+    INSERT INTO signature_build VALUES (new.signature, new.pull_request, new.start, new.build, 1)
+        ON CONFLICT DO UPDATE SET failures = failures + 1;
+END;
+
+CREATE TRIGGER untally_build AFTER DELETE ON occurrence BEGIN
+    UPDATE signature_build SET failures = failures - 1
+        WHERE (signature, pull_request, start, build)
+            = (old.signature, old.pull_request, old.start, old.build);
+    DELETE FROM signature_build WHERE failures = 0
+        AND (signature, pull_request, start, build)
+            = (old.signature, old.pull_request, old.start, old.build);
+END;
+
 -- The branch's builds of a configuration, in order, as its tracks know them.
 CREATE TABLE timeline (
     configuration INTEGER NOT NULL,
@@ -470,11 +517,9 @@ CREATE INDEX timeline_by_build ON timeline (build);
 
 -- The streaks of a (configuration, test) that has shown a cause: see schema/tracks.h.
 CREATE TABLE track (
-    configuration INTEGER NOT NULL,
-    test          INTEGER NOT NULL,
-    streaks       BLOB NOT NULL,
-    PRIMARY KEY (configuration, test)
-) STRICT, WITHOUT ROWID;
+    id      INTEGER PRIMARY KEY, -- configuration << 32 | test: a pass looks up many thousands
+    streaks BLOB NOT NULL
+) STRICT;
 
 CREATE TABLE cause (
     id                  TEXT PRIMARY KEY,

@@ -4,19 +4,31 @@
 
 #define WALK_LIMIT 20000 /* commits */
 
-G_STATIC_ASSERT(FL_STATUS_PASSED == 2);
-
 /* The build step is test 0, which has no results. A test that BUILD lacks says nothing. */
 static gboolean
 has_passed(FlStore *store, const char *cause, gint64 build)
 {
-    // clang-format off
-    return fl_select_int(store,
-        "SELECT min(iif(t.test = 0, b.build_errors = 0 AND b.passed > 0, "
-        "               (SELECT r.status = 2 " ATTEMPTS("t.test") WINNER "))) "
-        "FROM build b, (SELECT DISTINCT test FROM signature_pair WHERE signature IN " SIGNATURES ") t "
-        "WHERE b.id = ?2", FL_TEXT(cause), FL_INT(build)) != 0;
-    // clang-format on
+    g_autoptr(GArray) tests = fl_select_ints(
+        store, "SELECT DISTINCT test FROM signature_pair WHERE signature IN " SIGNATURES,
+        FL_TEXT(cause));
+    g_autoptr(FlResults) results = fl_store_dup_results(store, build, tests);
+    gboolean any = FALSE;
+
+    for (guint i = 0; i < tests->len; i++) {
+        gint64 test = g_array_index(tests, gint64, i);
+        FlStatus status = FL_STATUS_PASSED;
+
+        if (test != 0 && !fl_results_get(results, test, &status, NULL))
+            continue;
+        if (status != FL_STATUS_PASSED ||
+            (test == 0 &&
+             !fl_select_int(store,
+                            "SELECT build_errors = 0 AND passed > 0 FROM build WHERE id = ?1",
+                            FL_INT(build))))
+            return FALSE;
+        any = TRUE;
+    }
+    return any;
 }
 
 gint64

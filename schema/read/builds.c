@@ -20,16 +20,13 @@
 /* ?1 is the project or the configuration, whose index then gives the order. */
 #define BUILDS_BY(column)                                                                          \
     "FROM build b WHERE b." column " = ?1 AND b.start <= ?2 AND (b.start, b.id) < (?2, ?3) "
-#define NEWEST_FIRST "ORDER BY b.start DESC, b.id DESC LIMIT ?4 + 1"
+#define NEWEST_FIRST "ORDER BY b.start DESC, b.id DESC"
 
 /* The branch's last build with results before build `this`. */
 #define PREVIOUS                                                                                   \
     "(SELECT b.id FROM build b WHERE b.configuration = this.configuration "                        \
     "AND b.start < this.start AND " ON_BRANCH " AND " TEST_COUNT " > 0 "                           \
     "ORDER BY b.start DESC LIMIT 1)"
-#define TESTS_OF_BUILD                                                                             \
-    "SELECT r.test FROM live_part p CROSS JOIN result r ON r.part = p.id "                         \
-    "WHERE " IS_TEST_PART " AND p.build = "
 
 gint64
 fl_read_build_id(FlStore *store, const char *project, const char *site, const char *name,
@@ -69,7 +66,8 @@ add_revisions(const FlCall *call, json_t *build)
     "AND (?9 IS NULL OR b.name = ?9) "                                                             \
     "AND (?10 IS NULL OR instr(lower(b.site || ' ' || b.name), lower(?10))) "
 #define LIST_BUILDS(column)                                                                        \
-    "SELECT " BUILD_COLUMNS ", " BUILD_CURSOR " " BUILDS_BY(column) BUILD_FILTERS NEWEST_FIRST
+    "SELECT " BUILD_COLUMNS ", " BUILD_CURSOR " " BUILDS_BY(column) BUILD_FILTERS NEWEST_FIRST     \
+        " LIMIT ?4 + 1"
 
 json_t *
 fl_read_builds(const FlCall *call, GError **error)
@@ -97,14 +95,24 @@ fl_read_builds(const FlCall *call, GError **error)
 static json_t *
 dup_vanished(FlStore *store, gint64 build, gint64 previous)
 {
+    g_autoptr(FlResults) now = fl_store_dup_results(store, build, NULL);
+    g_autoptr(FlResults) before = fl_store_dup_results(store, previous, NULL);
+    g_autoptr(GList) tests = g_hash_table_get_keys(before->winners);
+    g_autoptr(json_t) gone = json_array();
+
+    for (GList *test = tests; test != NULL && now->passed + now->failed + now->not_run > 0;
+         test = test->next) {
+        if (!g_hash_table_contains(now->winners, test->data))
+            json_array_append_new(gone, json_integer((json_int_t)GPOINTER_TO_SIZE(test->data)));
+    }
+    /* A memory check lists only the tests with defects. */
     return fl_select_object(
         store,
-
-        "WITH gone AS MATERIALIZED (" TESTS_OF_BUILD "?2 "
-        "AND (SELECT " TEST_COUNT " FROM build b WHERE id = ?1) > 0 EXCEPT " TESTS_OF_BUILD "?1) "
+        "WITH gone AS MATERIALIZED (SELECT name FROM json_each(?1) j CROSS JOIN test t "
+        "  ON t.id = j.value WHERE name NOT GLOB '* (memcheck)') "
         "SELECT (SELECT count(*) FROM gone) AS count, json_group_array(name) AS 'tests:json' "
-        "FROM (SELECT name FROM test WHERE id IN gone ORDER BY name LIMIT ?3)",
-        FL_INT(build), FL_INT(previous), FL_INT(VANISHED_NAMES));
+        "FROM (SELECT name FROM gone ORDER BY name LIMIT ?2)",
+        FL_JSON(gone), FL_INT(VANISHED_NAMES));
 }
 
 /* Comparing every configuration's tests would read them all, so the totals pick the builds. */
@@ -171,8 +179,27 @@ fl_read_tests(const FlCall *call, GError **error)
 }
 
 #define LIST_RUNS(column)                                                                          \
-    "SELECT " RUN_COLUMNS ", b.voided AS 'voided:bool', " BUILD_CURSOR                             \
-    " " BUILDS_BY(column) "AND EXISTS (SELECT 1 " ATTEMPTS("?5") ") " NEWEST_FIRST
+    "SELECT " RUN_COLUMNS ", b.voided AS 'voided:bool', " BUILD_CURSOR " " BUILDS_BY(column)       \
+        NEWEST_FIRST
+
+/* The current row of BUILDS, and what the test did there. */
+static json_t *
+dup_run(FlStore *store, FlQuery *builds, FlWinner winner)
+{
+    json_t *run = fl_query_dup_object(builds);
+    gint64 failure = fl_select_int(store,
+                                   "SELECT id FROM failure INDEXED BY failure_by_part WHERE (part, "
+                                   "test, status) = (?1, ?2, ?3) ORDER BY ordinal",
+                                   FL_INT(winner.part), FL_INT(winner.attempt.test),
+                                   FL_INT(winner.attempt.status));
+
+    json_object_update_new(
+        run, json_pack("{ss sf si so?}", "status", fl_status_to_string(winner.attempt.status),
+                       "seconds", winner.attempt.millis / 1000.0, "attempts", (int)winner.attempts,
+                       "failure", failure != 0 ? json_integer(failure) : NULL));
+    fl_add_cause_of_failure(store, run, failure);
+    return run;
+}
 
 json_t *
 fl_read_results(const FlCall *call, GError **error)
@@ -187,27 +214,17 @@ fl_read_results(const FlCall *call, GError **error)
         return NULL;
     }
 
-    json_t *page = fl_call_make_page(
-        call,
-        fl_select_array(call->store,
-                        configuration != 0 ? LIST_RUNS("configuration") : LIST_RUNS("project"),
-                        FL_INT(configuration != 0 ? configuration : call->project),
-                        FL_INT(fl_call_get_ceiling(call, 0)), FL_INT(fl_call_get_ceiling(call, 1)),
-                        FL_INT(call->limit), FL_INT(test)));
-    json_t *run = NULL;
-    gsize i = 0;
+    g_autoptr(FlQuery) builds = fl_query(
+        call->store, configuration != 0 ? LIST_RUNS("configuration") : LIST_RUNS("project"),
+        FL_INT(configuration != 0 ? configuration : call->project),
+        FL_INT(fl_call_get_ceiling(call, 0)), FL_INT(fl_call_get_ceiling(call, 1)));
+    json_t *runs = json_array();
 
-    json_array_foreach (json_object_get(page, "items"), i, run) {
-        json_object_update_new(
-            run, fl_select_object(call->store,
-                                  "SELECT r.status, r.millis / 1000.0 AS seconds, "
-                                  "count(*) OVER () AS attempts, (SELECT id FROM failure f "
-                                  "WHERE (f.part, f.ordinal) = (r.part, r.ordinal)) AS failure "
-                                  "FROM live_part p CROSS JOIN result r ON r.part = p.id "
-                                  "AND r.test = ?2 WHERE p.build = ?1 " WINNER,
-                                  FL_INT(fl_json_get_integer(run, "build_id")), FL_INT(test)));
-        fl_name_status(run);
-        fl_add_cause_of_failure(call->store, run, fl_json_get_integer(run, "failure"));
+    while ((gint64)json_array_size(runs) <= call->limit && fl_query_next(builds)) {
+        FlWinner winner = fl_store_find_winner(call->store, fl_query_int(builds, 0), test);
+
+        if (winner.attempts > 0)
+            json_array_append_new(runs, dup_run(call->store, builds, winner));
     }
-    return page;
+    return fl_call_make_page(call, runs);
 }

@@ -171,17 +171,18 @@ fl_read_passing_seconds(FlStore *store, gint64 failure)
     g_autoptr(json_t) at = locate(store, failure);
     g_autoptr(FlQuery) q = fl_query(
         store,
-        "SELECT (SELECT iif(r.status = ?4, r.millis / 1000.0, NULL) " ATTEMPTS("?2") WINNER
-        ") AS seconds FROM build b WHERE configuration = ?1 AND start < ?3 AND " ON_BRANCH
-        " AND seconds IS NOT NULL ORDER BY start DESC LIMIT ?5",
-        FL_INT(fl_json_get_integer(at, "configuration")), FL_INT(fl_json_get_integer(at, "test")),
-        FL_INT(fl_json_get_integer(at, "start")), FL_INT(FL_STATUS_PASSED), FL_INT(TIMED_PASSES));
+        "SELECT id FROM build b WHERE configuration = ?1 AND start < ?2 AND " ON_BRANCH
+        " ORDER BY start DESC",
+        FL_INT(fl_json_get_integer(at, "configuration")), FL_INT(fl_json_get_integer(at, "start")));
     GArray *times = g_array_new(FALSE, FALSE, sizeof(double));
 
-    while (fl_query_next(q)) {
-        double seconds = fl_query_real(q, 0);
+    while (times->len < TIMED_PASSES && fl_query_next(q)) {
+        FlWinner winner =
+            fl_store_find_winner(store, fl_query_int(q, 0), fl_json_get_integer(at, "test"));
+        double seconds = winner.attempt.millis / 1000.0;
 
-        g_array_prepend_val(times, seconds);
+        if (fl_winner_has_passed(winner))
+            g_array_prepend_val(times, seconds);
     }
     return times;
 }

@@ -48,9 +48,7 @@ judge(FlStore *store, gint64 build, const GArray *witnesses)
         if (test == 0)
             return judge_build_step(store, build);
 
-        gint64 status = fl_select_int(
-            store, "SELECT (SELECT r.status " ATTEMPTS("?2") WINNER ") FROM (SELECT ?1 AS id) b",
-            FL_INT(build), FL_INT(test));
+        FlStatus status = fl_store_find_winner(store, build, test).attempt.status;
 
         if (status > FL_STATUS_NOT_RUN)
             return "other";

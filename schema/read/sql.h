@@ -3,10 +3,10 @@
 #include "schema/query.h"
 #include "schema/records/finding.h"
 #include "schema/records/part.h"
+#include "schema/results.h"
 
-G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_TEST == 3 && FL_PART_NOTES == 4);
+G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_NOTES == 4);
 #define IS_LAUNCHER "c.kind = 1"
-#define IS_TEST_PART "p.kind = 3"
 #define IS_NOTES_PART "p.kind = 4"
 
 /* Of the cause bound to ?1. */
@@ -23,12 +23,6 @@ G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_TEST == 3 && FL_PART_NOTES =
 #define FAILURE_JOINS "CROSS JOIN part p ON p.id = f.part CROSS JOIN build b ON b.id = p.build "
 #define EVIDENCE                                                                                   \
     "iif(n.text IS NULL, NULL, json_object('line', n.line, 'text', n.text)) AS 'evidence:json'"
-
-/* The results r of a test in build b, and the order that puts the one that counts first. */
-#define ATTEMPTS(test)                                                                             \
-    "FROM live_part p CROSS JOIN result r ON r.part = p.id AND r.test = " test                     \
-    " WHERE p.build = b.id AND p.kind IN (3, 5) "
-#define WINNER "ORDER BY p.pulled, p.start DESC, p.hash DESC, r.status DESC LIMIT 1"
 
 /* The first column of every row, as an array of strings. */
 #define fl_select_texts(store, sql, ...) fl_select_texts_values(store, sql, FL_VALUES(__VA_ARGS__))

@@ -32,7 +32,7 @@ def load(db, fleet, nights=None):
 
 def report_size(db):
     with closing(sqlite3.connect(db)) as connection:
-        results = connection.execute("SELECT count(*) FROM result").fetchone()[0]
+        results = connection.execute("SELECT sum(passed + failed + not_run) FROM build").fetchone()[0]
         tables = connection.execute(
             "SELECT tbl_name, sum(pgsize) FROM dbstat('main', 1) JOIN sqlite_schema USING (name) "
             "GROUP BY 1 ORDER BY 2 DESC").fetchall()

@@ -112,7 +112,7 @@ def test_a_part_too_large_for_one_transaction_appears_whole(serve):
             assert {tests["passed"] for tests in counts(daemon).values()} <= {0, 12000}
     assert [reply.result().status for reply in replies] == [200, 200]
     assert [tests["passed"] for tests in counts(daemon.settle()).values()] == [12000]
-    assert query(daemon.db, "SELECT count(*) FROM result") == 12000
+    assert query(daemon.db, "SELECT count(DISTINCT part) FROM result_block") == 1
 
 
 @pytest.mark.parametrize("sql, complaint", [("PRAGMA user_version = 999", "a newer faultline"),
