@@ -1,6 +1,7 @@
 #include "daemon/service.h"
 
 #include <glib-unix.h>
+#include <malloc.h>
 #include <stdio.h>
 
 #include "collectors/git/repo.h"
@@ -204,6 +205,17 @@ start(Service *service, const FlConfig *config, GError **error)
     return TRUE;
 }
 
+/* Left to itself, glibc raises these to the largest block ever freed, and then each thread's arena
+ * keeps that much for good: a few 16 MB logs would leave hundreds of megabytes resident. */
+static void
+return_large_blocks(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+#endif
+}
+
 gboolean
 fl_service_run(const FlServiceOptions *options, GError **error)
 {
@@ -225,6 +237,7 @@ fl_service_run(const FlServiceOptions *options, GError **error)
     /* A closed socket and a quota are errors to report, not reasons to die. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+    return_large_blocks();
     if (start(&service, config, &service.error)) {
         fl_tell_systemd("READY=1");
         g_main_loop_run(loop);

@@ -6,6 +6,8 @@
 
 /* What a client is credited with for having just come, in bytes. */
 #define HEAD_START 1024
+/* How long a newcomer is held up for each dropped client that has yet to go. */
+#define PAUSE_MICROSECONDS 500
 
 struct FlClient {
     int socket;
@@ -18,6 +20,7 @@ struct FlClients {
     GMutex mutex;
     GCond changed;
     GPtrArray *open; /* of FlClient, without those dropped */
+    guint dropped;   /* and not yet removed */
     guint limit;
 };
 
@@ -61,6 +64,7 @@ drop_slowest(FlClients *self, gint64 now)
         return;
     shutdown(slowest->socket, SHUT_RDWR);
     g_ptr_array_remove_fast(self->open, slowest);
+    self->dropped++;
     fl_metrics_count_eviction();
 }
 
@@ -75,6 +79,14 @@ fl_clients_add(FlClients *self, int socket)
     if (self->open->len >= self->limit)
         drop_slowest(self, client->since);
     g_ptr_array_add(self->open, client);
+
+    gulong pause = (gulong)self->dropped * PAUSE_MICROSECONDS;
+
+    /* Otherwise a burst comes faster than the dropped ones end, and the server has no room left
+     * for anybody. Meanwhile the rest wait in the kernel's queue. */
+    g_clear_pointer(&locker, g_mutex_locker_free);
+    if (pause > 0)
+        g_usleep(pause);
     return client;
 }
 
@@ -83,7 +95,8 @@ fl_clients_remove(FlClients *self, FlClient *client)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
 
-    g_ptr_array_remove_fast(self->open, client);
+    if (!g_ptr_array_remove_fast(self->open, client))
+        self->dropped--;
     g_cond_broadcast(&self->changed);
     g_free(client);
 }

@@ -9,7 +9,7 @@ typedef struct FlClient FlClient;
 FlClients *fl_clients_new(guint limit);
 void fl_clients_free(FlClients *self);
 
-/* SOCKET must stay open until the client is removed. */
+/* SOCKET must stay open until the client is removed. In a burst this pauses its caller. */
 FlClient *fl_clients_add(FlClients *self, int socket);
 void fl_clients_remove(FlClients *self, FlClient *client);
 

@@ -1,5 +1,7 @@
 #include "web/server.h"
 
+#include <fcntl.h>
+#include <gio/gunixoutputstream.h>
 #include <microhttpd.h>
 #include <netinet/in.h>
 
@@ -19,6 +21,8 @@
 /* A client that is cut off while it sends sees a reset, not the reason. So this much of a body
  * that is refused is still read. */
 #define DISCARD_LIMIT ((guint64)16 << 20)
+/* The largest reply that stays in memory while its client reads it. */
+#define HELD_REPLY_LIMIT ((gsize)256 << 10)
 #define POLICY                                                                                     \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "              \
     "connect-src 'self'; base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
@@ -119,6 +123,29 @@ read_request(FlServer *self, struct MHD_Connection *connection, const char *meth
     return request;
 }
 
+/* Moves the reply to a file, so that slow readers hold no memory. On a full disk it stays put. */
+static void
+spool_reply(FlRequest *request, const char *folder)
+{
+    int fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+
+    if (fd < 0)
+        return;
+
+    g_autoptr(GOutputStream) output = g_unix_output_stream_new(fd, TRUE);
+
+    if (!g_output_stream_write_all(output, g_bytes_get_data(request->reply, NULL),
+                                   g_bytes_get_size(request->reply), NULL, NULL, NULL))
+        return;
+
+    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, NULL);
+
+    if (file == NULL)
+        return;
+    g_bytes_unref(request->reply);
+    request->reply = g_mapped_file_get_bytes(file);
+}
+
 static void
 run_step(FlServer *self, FlLane lane, FlRequest *request,
          void (*step)(const FlSite *, FlStore *, FlRequest *))
@@ -130,6 +157,8 @@ run_step(FlServer *self, FlLane lane, FlRequest *request,
     else
         step(self->site, store, request);
     fl_store_rollback(store);
+    if (request->reply != NULL && g_bytes_get_size(request->reply) > HELD_REPLY_LIMIT)
+        spool_reply(request, self->site->spool);
     /* At the front, so that the one with the warmest cache is used next. */
     g_async_queue_push_front(self->stores[lane], store);
 }

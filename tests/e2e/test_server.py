@@ -1,8 +1,5 @@
-"""What ctest sends, who counts as local, signing in, and the server's limits."""
-import contextlib
+"""What ctest sends, who counts as local, and signing in."""
 import re
-import socket
-import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -22,17 +19,6 @@ def configured(serve, tmp_path):
         return serve("--config", tmp_path / "faultline.yaml")
 
     return start
-
-
-def connect(daemon, data=b""):
-    client = socket.create_connection(("127.0.0.1", daemon.port), timeout=60)
-    client.sendall(data)
-    return client
-
-
-def head(length, more=""):
-    return (f"PUT /submit.php?project=P HTTP/1.1\r\nHost: localhost\r\n"
-            f"Content-Length: {length}\r\n{more}\r\n").encode()
 
 
 def test_the_real_ctest_submits_parts_files_and_uploads(serve, tmp_path):
@@ -166,27 +152,6 @@ def test_the_dashboard_works_behind_a_path_prefix(configured):
     assert daemon.request("DELETE", CAUSES).headers["Allow"] == "GET"
 
 
-def test_a_body_past_its_limit_is_refused_before_it_is_sent(serve):
-    daemon = serve()
-    with connect(daemon, head(5 << 30)) as client:
-        assert client.recv(4096).startswith(b"HTTP/1.1 413")
-    with connect(daemon, head(len(XML), "Expect: 100-continue\r\n")) as client:
-        assert client.recv(4096).startswith(b"HTTP/1.1 100")
-    chunks = iter([b" " * 4096] * 20)
-    assert "64" in daemon.request("POST", "/api/v1/session", chunks).json()["detail"]
-
-
-def test_slow_clients_do_not_keep_others_out(serve):
-    daemon = serve()
-    with contextlib.ExitStack() as stack:
-        for number in range(600):
-            stack.enter_context(connect(daemon, head(100) if number % 2 else b"GET / HT"))
-        assert daemon.put("P", XML).status == 200
-        metrics = daemon.request("GET", "/metrics").body.decode()
-    assert int(re.search(r"^faultline_http_evictions_total (\d+)", metrics, re.M)[1]) > 200
-    assert 'faultline_builds{project="P"} 1\n' in metrics
-
-
 def test_a_hundred_clients_at_once_all_succeed(serve):
     daemon = serve()
     files = [Build(f"b{n}", 0, {"t": None}).parts()["Test.xml"].encode() for n in range(100)]
@@ -194,15 +159,3 @@ def test_a_hundred_clients_at_once_all_succeed(serve):
         assert {reply.status for reply in pool.map(lambda xml: daemon.put("P", xml), files)} == {
             200}
     assert len(daemon.settle().items("/projects/P/builds")) == 100
-
-
-def test_a_silent_client_is_dropped_but_not_one_that_waits_for_the_database(configured, db):
-    daemon = configured("limits: {idle: 1s}\n")
-    with contextlib.closing(sqlite3.connect(db, timeout=60)) as other:
-        other.execute("BEGIN IMMEDIATE")
-        with connect(daemon, head(len(XML)) + XML) as waiting:
-            for _ in range(2):
-                with connect(daemon, head(100)) as silent:
-                    assert silent.recv(1) == b""
-            other.rollback()
-            assert waiting.recv(4096).startswith(b"HTTP/1.1 200")

@@ -3,6 +3,7 @@ import hashlib
 import http.client
 import json
 import re
+import socket
 import subprocess
 import tempfile
 import time
@@ -33,12 +34,13 @@ class Reply:
 
 
 class Daemon:
-    def __init__(self, db, *options, command="serve", env=None, **popen):
-        """Listens on a free loopback port, unless the options hold another --listen."""
+    def __init__(self, db, *options, command="serve", env=None, under=(), **popen):
+        """Listens on a free loopback port, unless the options hold another --listen. `under` is a
+        command that executes the daemon, such as prlimit."""
         self.db = Path(db) if db else None
         self._output = tempfile.TemporaryFile("a+")
         database = ["--db", db] if db else []
-        words = [BINARY, command, *database, "--listen", "127.0.0.1:0", *options]
+        words = [*under, BINARY, command, *database, "--listen", "127.0.0.1:0", *options]
         self.process = subprocess.Popen([str(word) for word in words], env=environment(env),
                                         stdout=self._output, stderr=subprocess.STDOUT, **popen)
         self.port = int(wait_until(self._find_address, "the daemon's address")[1])
@@ -73,6 +75,16 @@ class Daemon:
             return Reply(reply.status, reply.headers, reply.read())
         finally:
             connection.close()
+
+    def connect(self, data=b""):
+        client = socket.create_connection(("127.0.0.1", self.port), timeout=60)
+        client.sendall(data)
+        return client
+
+    def begin_put(self, length, headers=""):
+        """A connection on which the head of a submission to P has been sent."""
+        return self.connect(f"PUT /submit.php?project=P HTTP/1.1\r\nHost: localhost\r\n"
+                            f"Content-Length: {length}\r\n{headers}\r\n".encode())
 
     def get(self, route, token=None, **query):
         """The JSON of a route under /api/v1, which must answer 200."""
