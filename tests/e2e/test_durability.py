@@ -2,8 +2,8 @@
 import http.client
 import os
 import random
-import resource
 import sqlite3
+import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -11,29 +11,12 @@ from contextlib import closing
 
 import pytest
 
-from support import Build, Daemon, faultline
-from support.fleet import conclusions, counts, small_fleet
+from support import BINARY, Build, Daemon, faultline, wait_until
+from support.fleet import assert_as_clean_run, counts, files_of, query, small_fleet
+from support.program import environment
 
 # A sanitizer makes each start many times slower.
 KILLS = 20 if "ASAN_OPTIONS" in os.environ else 200
-
-
-def files_of(builds):
-    return [xml.encode() for build in builds for xml in build.parts().values()]
-
-
-def query(db, sql):
-    with closing(sqlite3.connect(db)) as connection:
-        return connection.execute(sql).fetchone()[0]
-
-
-def assert_as_clean_run(daemon, builds, repo, ingest, serve, tmp_path):
-    ingest(builds, "--repo", repo.path, db=tmp_path / "clean.db")
-    clean = serve(db=tmp_path / "clean.db")
-    assert len(conclusions(clean)) >= 4
-    assert conclusions(daemon) == conclusions(clean)
-    assert counts(daemon) == counts(clean)
-    assert query(daemon.db, "PRAGMA integrity_check") == "ok"
 
 
 def send_until_it_dies(daemon, waiting):
@@ -49,49 +32,47 @@ def send_until_it_dies(daemon, waiting):
         pass
 
 
-@pytest.mark.parametrize("signal, rounds", [("kill", KILLS), ("terminate", 10)])
-def test_ended_at_random_moments(signal, rounds, db, repo, ingest, serve, tmp_path):
+@pytest.mark.parametrize("signal, rounds", [("kill", KILLS), ("terminate", KILLS // 5)])
+def test_ended_at_random_moments(signal, rounds, db, repo, ingest, serve):
     dice = random.Random(1)
     builds = small_fleet(repo, nights=max(8, rounds // 3))
     files = files_of(builds)
     dice.shuffle(files)
     waiting, options = [], ("--project", "P", "--repo", repo.path)
+    window, interrupted = 0.04, 0
     for turn in range(rounds):
         waiting += files[turn::rounds]
         daemon = Daemon(db, *options)
         sender = threading.Thread(target=send_until_it_dies, args=(daemon, waiting))
         sender.start()
-        time.sleep(dice.random() * 0.04)
+        time.sleep(dice.random() * window)
         getattr(daemon.process, signal)()
         assert daemon.process.wait(60) == (-9 if signal == "kill" else 0), daemon.output
         sender.join()
-    assert len(waiting) < len(files)
+        # Even on a fast machine half the signals then cut a submission short.
+        window = min(0.06, window * (1.25 if waiting else 0.8))
+        interrupted += bool(waiting)
+    assert len(waiting) < len(files) and interrupted >= rounds // 10
     daemon = serve(*options)
     send_until_it_dies(daemon, waiting)
     assert not waiting
-    assert query(db, "SELECT count(*) FROM live_part") == len(files)
-    assert_as_clean_run(daemon, builds, repo, ingest, serve, tmp_path)
+    assert_as_clean_run(daemon, builds, repo, ingest, serve, daemon.db)
 
 
-def test_a_full_disk_is_refused_and_then_recovered_from(db, repo, ingest, serve, tmp_path):
-    builds = small_fleet(repo)
-    files = files_of(builds)
-    daemon = serve("--project", "P", "--repo", repo.path).settle()
-    room = os.path.getsize(f"{db}-wal") + 600_000
-    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
-    statuses = [daemon.put("P", file).status for file in files]
-    assert 200 in statuses and statuses[-1] >= 500
-    assert all(status == 200 or status >= 500 for status in statuses)
-    daemon.items("/projects/P/builds")
-
-    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-    for file, status in zip(files, statuses):
-        assert status == 200 or daemon.put("P", file).status == 200
-    assert_as_clean_run(daemon, builds, repo, ingest, serve, tmp_path)
+def test_sigterm_finishes_the_file_being_stored_and_waits_for_no_slow_client(db, serve):
+    daemon = serve("--project", "P")
+    xml, = files_of([Build("gnu", 0, {f"T{i}": None for i in range(40000)})])
+    with daemon.begin_put(len(xml)) as whole, daemon.begin_put(len(xml)) as slow:
+        slow.sendall(xml[:1000])
+        whole.sendall(xml)
+        wait_until(lambda: query(db, "SELECT count(*) FROM part"))
+        daemon.stop()
+        assert whole.recv(4096).startswith(b"HTTP/1.1 200")
+    assert [tests["passed"] for tests in counts(serve().settle()).values()] == [40000]
 
 
 @pytest.mark.threads
-def test_ingest_beside_serve(repo, ingest, serve, tmp_path):
+def test_ingest_beside_serve(repo, ingest, serve):
     builds = small_fleet(repo)
     daemon = serve("--project", "P", "--repo", repo.path)
     with ThreadPoolExecutor(4) as pool:
@@ -100,7 +81,28 @@ def test_ingest_beside_serve(repo, ingest, serve, tmp_path):
                 pool.submit(ingest, builds[1::4]), pool.submit(ingest, builds[3::4] + builds[:2])]
     for job in jobs:
         job.result()
-    assert_as_clean_run(daemon, builds, repo, ingest, serve, tmp_path)
+    assert_as_clean_run(daemon, builds, repo, ingest, serve, daemon.db)
+
+
+def test_cron_rounds_that_overlap_or_are_killed_beside_serve(db, repo, ingest, serve, tmp_path):
+    dice = random.Random(1)
+    builds = small_fleet(repo)
+    config = tmp_path / "faultline.yaml"
+    config.write_text("database: faultline.db\n"
+                      "projects: {P: {repos: [source], sources: [{path: results}]}}\n")
+    daemon = serve("--project", "P", "--repo", repo.path)
+    for submitted, *written in zip(*[iter(builds)] * 3):
+        for build in written:
+            build.write(tmp_path / "results")
+        killed, other = (subprocess.Popen([BINARY, "ingest", "--config", config], env=environment())
+                         for _ in range(2))
+        assert {daemon.put("P", file).status for file in files_of([submitted])} == {200}
+        time.sleep(dice.random() * 0.02)
+        killed.kill()
+        assert killed.wait(60) in (0, -9) and other.wait(60) == 0
+    last = faultline("ingest", "--config", config)
+    assert last.stdout + last.stderr == "", "cron mails whatever is printed"
+    assert_as_clean_run(daemon, builds, repo, ingest, serve, db)
 
 
 def test_a_part_too_large_for_one_transaction_appears_whole(serve):

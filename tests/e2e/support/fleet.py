@@ -1,4 +1,7 @@
 """A small project with several kinds of cause, and its conclusions in a form that compares."""
+import sqlite3
+from contextlib import closing
+
 from .xml import Build, fail
 
 BOUNDS = "View bounds error of view {} ( {} < 6 )\n"
@@ -37,3 +40,24 @@ def conclusions(daemon, project="P"):
 def counts(daemon, project="P"):
     builds = daemon.items(f"/projects/{project}/builds")
     return {(build["name"], build["stamp"]): build["tests"] for build in builds}
+
+
+def files_of(builds):
+    return [xml.encode() for build in builds for xml in build.parts().values()]
+
+
+def query(db, sql):
+    with closing(sqlite3.connect(db)) as connection:
+        return connection.execute(sql).fetchone()[0]
+
+
+def assert_as_clean_run(daemon, builds, repo, ingest, serve, db):
+    """`db` is the daemon's database, or a copy of it."""
+    clean_db = db.with_name("clean.db")
+    ingest(builds, "--repo", repo.path, db=clean_db)
+    clean = serve(db=clean_db)
+    assert len(conclusions(clean)) >= 4
+    assert conclusions(daemon) == conclusions(clean)
+    assert counts(daemon) == counts(clean)
+    assert query(db, "SELECT count(*) FROM live_part") == len(files_of(builds))
+    assert query(db, "PRAGMA integrity_check") == "ok"
