@@ -5,8 +5,6 @@
 
 #include "schema/records/error.h"
 
-#define DAY_SECONDS 86400
-
 gint64
 fl_now(void)
 {
@@ -16,12 +14,21 @@ fl_now(void)
 gboolean
 fl_parse_duration(const char *text, gint64 *seconds, GError **error)
 {
+    /* The first that begins with the word counts, so "m" is a minute. */
     static const struct {
         const char *name;
         gint64 seconds;
     } units[] = {
-        {"seconds", 1},  {"secs", 1},   {"minutes", 60},       {"mins", 60},
-        {"hours", 3600}, {"hrs", 3600}, {"days", DAY_SECONDS}, {"weeks", (gint64)7 * DAY_SECONDS},
+        {"seconds", 1},
+        {"secs", 1},
+        {"minutes", 60},
+        {"mins", 60},
+        {"hours", 3600},
+        {"hrs", 3600},
+        {"days", FL_DAY_SECONDS},
+        {"weeks", 7 * FL_DAY_SECONDS},
+        {"months", 30 * FL_DAY_SECONDS},
+        {"years", 365 * FL_DAY_SECONDS},
     };
     g_auto(GStrv) words = g_regex_split_simple("^\\s*(\\d{1,7})\\s*([a-z]+)(?: ago)?\\s*$", text,
                                                G_REGEX_CASELESS, 0);
@@ -76,7 +83,7 @@ fl_parse_time(const char *text, gint64 *time, GError **error)
     gint64 ago = 0;
 
     if (yesterday || g_ascii_strcasecmp(typed, "today") == 0) {
-        *time = (fl_now() / DAY_SECONDS - yesterday) * DAY_SECONDS;
+        *time = (fl_now() / FL_DAY_SECONDS - yesterday) * FL_DAY_SECONDS;
         return TRUE;
     }
     if (fl_parse_duration(typed, &ago, NULL)) {

@@ -2,6 +2,8 @@
 #pragma once
 #include <glib.h>
 
+#define FL_DAY_SECONDS ((gint64)86400)
+
 /* "90s", "10m", "2 hours", "7d", "1 week". */
 gboolean fl_parse_duration(const char *text, gint64 *seconds, GError **error);
 

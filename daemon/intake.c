@@ -3,18 +3,12 @@
 #include <string.h>
 
 #include "classifiers/builds/names.h"
-#include "collectors/redact.h"
-#include "schema/parts.h"
+#include "daemon/staging.h"
 #include "schema/projects.h"
 #include "schema/records/error.h"
-#include "schema/results.h"
 #include "schema/sources.h"
 
 #define PROJECT_NAME_LIMIT 200
-
-/* One transaction's worth. */
-#define BATCH_RESULTS 5000
-#define BATCH_BYTES ((gsize)4 << 20)
 
 struct FlIntake {
     FlStore *store;
@@ -29,26 +23,6 @@ struct FlIntake {
     guint parts_read;
     guint parts_stored;
 };
-
-/* A result, ready to be written. */
-typedef struct {
-    FlResult result;  /* its output is a passing log to keep, or NULL */
-    FlPackedLog *log; /* of a failure */
-} Entry;
-
-/* A part on its way in. */
-typedef struct {
-    FlIntake *intake;
-    gint64 build;
-    gint64 configuration;
-    gint64 part;
-    gint64 time;
-    GHashTable *newer_passes; /* NULL if no passing log is to be kept */
-    guint ordinal;
-    GArray *batch;
-    GStringChunk *strings;
-    gsize batch_bytes;
-} Staging;
 
 gboolean
 fl_check_project_name(const char *name, GError **error)
@@ -106,164 +80,41 @@ fl_intake_free(FlIntake *self)
     g_free(self);
 }
 
+/* After a transaction that failed, the ids that it handed out are void. */
+static void
+forget_ids(FlIntake *self)
+{
+    g_hash_table_remove_all(self->tests);
+    self->project = fl_store_find_project(self->store, self->project_name);
+    fl_store_check(self->store, NULL);
+}
+
 static gboolean
 commit(FlIntake *self, GError **error)
 {
     if (fl_store_commit(self->store, error))
         return TRUE;
-    /* The ids that it handed out are void. */
-    g_hash_table_remove_all(self->tests);
-    self->project = fl_store_find_project(self->store, self->project_name);
-    fl_store_check(self->store, NULL);
+    forget_ids(self);
     g_prefix_error(error, "cannot write to the database: ");
     return FALSE;
 }
 
-static gint64
-add_test(FlIntake *self, const FlResult *result)
-{
-    gboolean plain = fl_status_is_test(result->status) && result->subproject == NULL;
-    gint64 test =
-        plain ? (gint64)GPOINTER_TO_SIZE(g_hash_table_lookup(self->tests, result->name)) : 0;
-
-    if (test != 0)
-        return test;
-    test = fl_store_add_test(self->store, self->project, result);
-    if (plain)
-        g_hash_table_insert(self->tests, g_strdup(result->name), GSIZE_TO_POINTER(test));
-    return test;
-}
-
 static gboolean
-flush(Staging *staging, GError **error)
+open_part(FlIntake *self, FlStaging *staging, FlPart *part, const FlIdentity *identity,
+          const char *hash, GError **error)
 {
-    FlStore *store = staging->intake->store;
-
-    if (staging->batch->len == 0)
-        return TRUE;
-
-    g_autoptr(GArray) attempts = g_array_new(FALSE, FALSE, sizeof(FlAttempt));
-
-    fl_store_begin(store);
-    for (guint i = 0; i < staging->batch->len; i++) {
-        const Entry *entry = &g_array_index(staging->batch, Entry, i);
-        gint64 test = add_test(staging->intake, &entry->result);
-        FlAttempt attempt = {test, entry->result.status,
-                             fl_millis_from_seconds(entry->result.seconds)};
-
-        if (test != 0)
-            g_array_append_val(attempts, attempt);
-        if (entry->log != NULL)
-            fl_store_add_failure(store, staging->part, staging->ordinal + i, test, &entry->result,
-                                 entry->log);
-        if (entry->result.output != NULL)
-            fl_store_add_passing_log(store, staging->configuration, test, staging->build,
-                                     staging->time, &entry->result);
-    }
-    fl_store_add_attempts(store, staging->part, staging->ordinal, attempts);
-    staging->ordinal += staging->batch->len;
-    g_array_set_size(staging->batch, 0);
-    g_string_chunk_clear(staging->strings);
-    staging->batch_bytes = 0;
-    return commit(staging->intake, error);
-}
-
-static const char *
-keep(Staging *staging, const char *text)
-{
-    return text != NULL ? g_string_chunk_insert(staging->strings, text) : NULL;
-}
-
-static const char *
-keep_redacted(Staging *staging, const char *text)
-{
-    g_autofree char *redacted = fl_redactor_dup_string(staging->intake->redactor, text);
-
-    return keep(staging, redacted);
-}
-
-static FlPackedLog *
-pack(const FlIntake *self, GBytes *text)
-{
-    g_autoptr(GBytes) redacted = fl_redactor_apply_bytes(self->redactor, text);
-
-    return fl_packed_log_new(redacted);
-}
-
-static void
-prepare_failure(Staging *staging, const FlResult *result, Entry *entry)
-{
-    g_autoptr(GBytes) output = fl_result_dup_output(result);
-
-    entry->log = pack(staging->intake, output);
-    entry->result.detail = keep_redacted(staging, result->detail);
-    entry->result.command = keep_redacted(staging, result->command);
-    entry->result.directory = keep(staging, result->directory);
-    entry->result.url = keep(staging, result->url);
-    staging->batch_bytes += g_bytes_get_size(entry->log->zstd) + strlen(result->command ?: "");
-}
-
-/* A passing log stays packed as it came, unless it has a secret to hide. */
-static void
-prepare_pass(Staging *staging, const FlResult *result, Entry *entry)
-{
-    g_autoptr(GBytes) output = fl_result_dup_output(result);
-    gsize size = 0;
-    const char *text = g_bytes_get_data(output, &size);
-    g_autoptr(GString) redacted = fl_redactor_apply(staging->intake->redactor, text ?: "", size);
-
-    entry->result.packed = result->packed && redacted == NULL;
-    entry->result.output_size = redacted != NULL ? redacted->len : result->output_size;
-    entry->result.output = g_string_chunk_insert_len(
-        staging->strings, redacted != NULL ? redacted->str : result->output,
-        (gssize)entry->result.output_size);
-    staging->batch_bytes += entry->result.output_size;
-}
-
-static gboolean
-add_result(const FlResult *result, gpointer data, GError **error)
-{
-    Staging *staging = data;
-    Entry entry = {{
-        .name = keep(staging, result->name),
-        .status = result->status,
-        .seconds = result->seconds,
-        .subproject = keep(staging, result->subproject),
-    }};
-
-    if (fl_status_is_failure(result->status))
-        prepare_failure(staging, result, &entry);
-    else if (result->status == FL_STATUS_PASSED && result->output_size > 0 &&
-             staging->newer_passes != NULL &&
-             !g_hash_table_contains(staging->newer_passes, result->name))
-        prepare_pass(staging, result, &entry);
-    g_array_append_val(staging->batch, entry);
-    return (staging->batch->len < BATCH_RESULTS && staging->batch_bytes < BATCH_BYTES) ||
-           flush(staging, error);
-}
-
-static void
-clear_entry(gpointer data)
-{
-    g_clear_pointer(&((Entry *)data)->log, fl_packed_log_free);
-}
-
-static gboolean
-open_part(Staging *staging, FlPart *part, const FlIdentity *identity, const char *hash,
-          GError **error)
-{
-    FlIntake *self = staging->intake;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func((GDestroyNotify)fl_packed_log_free);
 
     for (guint i = 0; i < part->notes->len; i++) {
         const FlNote *note = g_ptr_array_index(part->notes, i);
         g_autoptr(GBytes) text = g_bytes_new_static(note->text, strlen(note->text));
 
-        g_ptr_array_add(notes, pack(self, text));
+        g_ptr_array_add(notes, fl_staging_pack(self->redactor, text));
     }
     fl_store_begin(self->store);
     if (self->project == 0)
         self->project = fl_store_add_project(self->store, self->project_name);
+    staging->project = self->project;
     staging->configuration =
         fl_store_add_configuration(self->store, self->project, identity->site, identity->name);
     staging->build = fl_store_add_build(self->store, self->project, part, staging->configuration);
@@ -297,22 +148,20 @@ stage(FlIntake *self, FlPart *part, Staged *staged, GError **error)
     g_autoptr(FlIdentity) identity =
         fl_names_identify(self->names, part->site, part->name,
                           part->group ?: fl_stamp_get_group(part->stamp), part->change_id);
-    g_autoptr(GArray) batch = g_array_new(FALSE, FALSE, sizeof(Entry));
-    g_autoptr(GStringChunk) strings = g_string_chunk_new(1U << 16);
     g_autoptr(GHashTable) newer_passes = NULL;
-    Staging staging = {self, .time = part->start ?: fl_stamp_get_time(part->stamp), .batch = batch,
-                       .strings = strings};
+    FlStaging staging = {self->store, self->redactor, self->tests,
+                         .time = part->start ?: fl_stamp_get_time(part->stamp)};
 
-    g_array_set_clear_func(batch, clear_entry);
     fl_store_set_durable(self->store, FALSE);
 
-    gboolean written = open_part(&staging, part, identity, hash, error);
+    gboolean written = open_part(self, &staging, part, identity, hash, error);
 
     if (written && part->kind == FL_PART_TEST && !identity->is_request)
         staging.newer_passes = newer_passes =
             fl_store_list_newer_passes(self->store, staging.configuration, staging.time);
-    written = written && fl_part_foreach_result(part, add_result, &staging, error) &&
-              flush(&staging, error);
+    written = written && fl_staging_write(&staging, part, error);
+    if (!written)
+        forget_ids(self);
     fl_store_set_durable(self->store, TRUE);
     staged->build = staging.build;
     staged->part = staging.part;

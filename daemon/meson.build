@@ -3,6 +3,7 @@ sources += files(
   'config-file.c',
   'config.c',
   'dates.c',
+  'folder.c',
   'intake.c',
   'journal.c',
   'lock.c',
@@ -13,6 +14,7 @@ sources += files(
   'secret.c',
   'service.c',
   'source.c',
+  'staging.c',
   'suspects.c',
   'upload.c',
 )

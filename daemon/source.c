@@ -8,9 +8,9 @@
 #include "daemon/intake.h"
 #include "schema/projects.h"
 #include "schema/records/error.h"
+#include "schema/records/scratch.h"
 #include "schema/sources.h"
 
-#define DAY_SECONDS ((gint64)86400)
 #define DOWNLOAD_LIMIT ((guint64)4 << 30)
 #define THREADS_LIMIT 4
 #define PROBLEMS_SHOWN 100
@@ -218,13 +218,11 @@ static gboolean
 read_url(Reading *reading, const char *name, GError **error)
 {
     g_autoptr(FlIntake) intake = intake_new(reading, reading->round->store, error);
-    g_autofree char *path = NULL;
-    int fd = intake != NULL ? g_file_open_tmp("faultline-XXXXXX", &path, error) : -1;
+    int fd = intake != NULL ? fl_open_scratch_file(NULL, error) : -1;
     FlCollect collect = fl_source_get_collect(reading->source, NULL);
 
     if (fd < 0)
         return FALSE;
-    g_unlink(path);
     collect.on_part = fl_intake_take_part;
     collect.data = intake;
 
@@ -275,10 +273,10 @@ get_since(const Reading *reading)
 
     /* A `date` in the address of a source that is polled would pin it to that day. */
     if (last == 0 && reading->source->interval != 0)
-        return reading->source->since ?: fl_now() - 7 * DAY_SECONDS;
+        return reading->source->since ?: fl_now() - 7 * FL_DAY_SECONDS;
     if (last == 0)
         return reading->source->since;
-    return last - (last / DAY_SECONDS == fl_now() / DAY_SECONDS ? 2 : 7) * DAY_SECONDS;
+    return last - (last / FL_DAY_SECONDS == fl_now() / FL_DAY_SECONDS ? 2 : 7) * FL_DAY_SECONDS;
 }
 
 static gboolean

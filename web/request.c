@@ -1,11 +1,11 @@
 #include "web/request.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <microhttpd.h>
 #include <unistd.h>
 
 #include "schema/records/error.h"
+#include "schema/records/scratch.h"
 
 FlRequest *
 fl_request_new(void)
@@ -57,13 +57,9 @@ refuse_for_disk(FlRequest *self)
 void
 fl_request_open_body(FlRequest *self, const char *folder)
 {
-    g_autofree char *path = g_build_filename(folder, ".faultline-body-XXXXXX", NULL);
-
-    self->body = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    self->body = fl_open_scratch_file(folder, NULL);
     if (self->body < 0)
         refuse_for_disk(self);
-    else
-        unlink(path);
     if (fl_json_get_string(self->query, "MD5") != NULL)
         self->md5 = g_checksum_new(G_CHECKSUM_MD5);
 }

@@ -9,6 +9,7 @@
 #include "daemon/bisect/trial.h"
 #include "daemon/command.h"
 #include "daemon/config.h"
+#include "daemon/folder.h"
 #include "daemon/lock.h"
 #include "daemon/pipeline/rulebook.h"
 #include "schema/records/error.h"
@@ -47,20 +48,6 @@ session_clear(Session *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
 
-static void
-remove_folder(const Session *self)
-{
-    g_autoptr(GDir) folder = g_dir_open(self->folder, 0, NULL);
-    const char *name = NULL;
-
-    while (folder != NULL && (name = g_dir_read_name(folder)) != NULL) {
-        g_autofree char *path = g_build_filename(self->folder, name, NULL);
-
-        g_unlink(path);
-    }
-    g_rmdir(self->folder);
-}
-
 /* Answers hold only for the repository, the range and the command that they were given for. */
 static gboolean
 load_state(Session *self, GError **error)
@@ -75,7 +62,7 @@ load_state(Session *self, GError **error)
 
     begun_with = json_string(valid);
     if (options->reset)
-        remove_folder(self);
+        fl_remove_folder(self->folder);
     if (g_mkdir_with_parents(self->folder, 0700) != 0)
         return fl_fail(error, FL_ERROR_STORAGE, "cannot create %s: %s", self->folder,
                        g_strerror(errno));
@@ -290,7 +277,7 @@ conclude(const Session *self, const FlStep *step, GError **error)
     if (step->kind == FL_STEP_TRY)
         return FL_EXIT_AWAITS_ANSWER;
     if (step->kind == FL_STEP_CULPRIT) {
-        remove_folder(self);
+        fl_remove_folder(self->folder);
         return 0;
     }
     /* The next run will have a mended script, and should not go by these answers. */

@@ -1,10 +1,9 @@
-#include <glib/gstdio.h>
-
 #include "daemon/cli/comment.h"
 #include "daemon/cli/gated.h"
 #include "daemon/cli/page.h"
 #include "daemon/command.h"
 #include "daemon/dates.h"
+#include "daemon/folder.h"
 #include "schema/records/error.h"
 
 #define DEFAULT_WAIT 600
@@ -117,14 +116,8 @@ judge_unstored_files(Gate *self, GError **error)
         return FALSE;
 
     gboolean judged = judge_in_folder(self, folder, error);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
 
-    for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-
-        (void)g_remove(path);
-    }
-    g_rmdir(folder);
+    fl_remove_folder(folder);
     return judged;
 }
 

@@ -1,16 +1,15 @@
 #include "daemon/demo/sample.h"
 
-#include <ftw.h>
-#include <stdio.h>
-
+#include "daemon/dates.h"
 #include "daemon/demo/builds.h"
 #include "daemon/demo/history.h"
+#include "daemon/folder.h"
 
 FlSample *
 fl_sample_new(GError **error)
 {
     g_autoptr(FlSample) self = g_new0(FlSample, 1);
-    g_autoptr(FlStory) story = fl_story_new(g_get_real_time() / G_USEC_PER_SEC, error);
+    g_autoptr(FlStory) story = fl_story_new(fl_now(), error);
 
     if (story == NULL)
         return NULL;
@@ -28,17 +27,11 @@ fl_sample_new(GError **error)
     return g_steal_pointer(&self);
 }
 
-static int
-remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    return remove(path);
-}
-
 void
 fl_sample_free(FlSample *self)
 {
-    if (self->folder != NULL && nftw(self->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) != 0)
-        g_message("cannot remove %s", self->folder);
+    if (self->folder != NULL)
+        fl_remove_folder(self->folder);
     g_free(self->folder);
     g_free(self->repository);
     g_free(self->builds);

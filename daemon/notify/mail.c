@@ -39,18 +39,6 @@ append_subject(GString *mail, const char *subject)
 }
 
 static void
-append_date(GString *mail)
-{
-    static const char months[] = "JanFebMarAprMayJunJulAugSepOctNovDec";
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *rest = g_date_time_format(now, "%Y %T +0000");
-
-    /* %b would follow the locale. */
-    g_string_append_printf(mail, "Date: %d %.3s %s\r\n", g_date_time_get_day_of_month(now),
-                           months + (gsize)3 * (g_date_time_get_month(now) - 1), rest);
-}
-
-static void
 append_body(GString *mail, const char *text)
 {
     g_autoptr(GString) body = g_string_new(text);
@@ -73,12 +61,13 @@ compose(const FlNotifier *self, const FlDelivery *delivery)
     g_autofree char *to = g_strjoinv(",\r\n ", self->to);
     g_autofree char *subject = fl_message_dup_subject(delivery->event);
     g_autofree char *body = fl_message_dup_body(delivery->event, delivery->link, FL_MARKUP_NONE);
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *date = g_date_time_format(now, "%a, %d %b %Y %T %z");
 
-    append_date(mail);
     g_string_append_printf(mail,
-                           "From: faultline <%s>\r\nTo: %s\r\nMessage-ID: <%s%s>\r\n"
+                           "Date: %s\r\nFrom: faultline <%s>\r\nTo: %s\r\nMessage-ID: <%s%s>\r\n"
                            "Auto-Submitted: auto-generated\r\n",
-                           self->from, to, delivery->id, domain);
+                           date, self->from, to, delivery->id, domain);
     /* Mail programs then show a cause's messages as one thread. */
     if (cause != NULL)
         g_string_append_printf(mail, "References: <cause-%s%s>\r\n", cause, domain);

@@ -9,7 +9,7 @@
 /* All in seconds. */
 #define POLL_INTERVAL 2
 #define LONGEST_PAUSE 900
-#define LIFETIME ((gint64)7 * 24 * 60 * 60)
+#define LIFETIME (7 * FL_DAY_SECONDS)
 
 #define MOST_REFUSALS 3
 

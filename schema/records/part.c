@@ -1,12 +1,11 @@
 #include "schema/records/part.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "schema/records/error.h"
+#include "schema/records/scratch.h"
 
 #define SPILL_SIZE (4U << 20)
 #define N_STRINGS 6
@@ -98,12 +97,10 @@ spill(FlSpool *spool, GError **error)
     guint size = spool->tail->len;
 
     if (spool->file == NULL) {
-        g_autofree char *path = NULL;
-        int fd = g_file_open_tmp("faultline-XXXXXX", &path, NULL);
+        int fd = fl_open_scratch_file(NULL, error);
 
         if (fd < 0)
-            return spool_failed(error);
-        g_unlink(path);
+            return FALSE;
         spool->file = fdopen(fd, "a+");
     }
     if (fwrite(&size, sizeof size, 1, spool->file) != 1 ||
