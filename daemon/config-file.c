@@ -11,6 +11,7 @@
 #include "daemon/dates.h"
 #include "daemon/intake.h"
 #include "daemon/notify/notify.h"
+#include "daemon/rule-files.h"
 #include "daemon/secret.h"
 #include "schema/records/error.h"
 
@@ -35,7 +36,7 @@ read_count(const FlYamlNode *map, const char *key, int most)
     return (int)fl_yaml_as_integer(fl_yaml_get(map, key), 1, most, 0);
 }
 
-/* With fl_parse_duration or fl_parse_time. 0 if it is absent. */
+/* With a parser of daemon/dates.h. 0 if it is absent. */
 static gint64
 read_seconds(const FlYamlNode *map, const char *key,
              gboolean (*parse)(const char *text, gint64 *seconds, GError **error))
@@ -54,10 +55,10 @@ read_seconds(const FlYamlNode *map, const char *key,
 
 gboolean
 fl_repo_list_add(json_t *list, const char *name, const char *location, const char *web_url,
-                 const char *base, GError **error)
+                 GError **error)
 {
     g_autofree char *whole =
-        fl_repo_is_url(location) ? g_strdup(location) : g_canonicalize_filename(location, base);
+        fl_repo_is_url(location) ? g_strdup(location) : g_canonicalize_filename(location, NULL);
     g_auto(GStrv) pieces = g_regex_split_simple("([^/:]+?)(?:/?\\.git)?/*$", whole, 0, 0);
     json_t *repo = NULL;
 
@@ -74,17 +75,15 @@ fl_repo_list_add(json_t *list, const char *name, const char *location, const cha
 }
 
 static json_t *
-read_repos(const FlConfig *self, const FlYamlNode *list)
+read_repos(const FlYamlNode *list)
 {
-    g_autofree char *file = g_canonicalize_filename(self->file, NULL);
-    g_autofree char *base = g_path_get_dirname(file);
     json_t *repos = json_array();
 
     for (guint i = 0; i < fl_yaml_count(list); i++) {
         const FlYamlNode *item = fl_yaml_get_item(list, i);
         const FlYamlNode *map = item != NULL && item->kind == FL_YAML_MAP ? item : NULL;
-        const char *location =
-            fl_yaml_as_string(map != NULL ? fl_yaml_require(map, "location") : item, NULL);
+        const FlYamlNode *place = map != NULL ? fl_yaml_require(map, "location") : item;
+        const char *typed = fl_yaml_as_string(place, NULL);
         const char *web_url = fl_yaml_as_string(fl_yaml_get(map, "web_url"), NULL);
         g_autoptr(GError) error = NULL;
 
@@ -92,9 +91,14 @@ read_repos(const FlConfig *self, const FlYamlNode *list)
         if (web_url != NULL && !fl_is_url(web_url))
             fl_yaml_mistake(fl_yaml_get(map, "web_url"),
                             "web_url must start with https:// or http://");
-        if (location != NULL &&
-            !fl_repo_list_add(repos, fl_yaml_as_string(fl_yaml_get(map, "name"), NULL), location,
-                              web_url, base, &error))
+        if (typed == NULL)
+            continue;
+
+        g_autofree char *location =
+            *typed == '\0' || fl_repo_is_url(typed) ? g_strdup(typed) : fl_config_dup_path(place);
+
+        if (!fl_repo_list_add(repos, fl_yaml_as_string(fl_yaml_get(map, "name"), NULL), location,
+                              web_url, &error))
             fl_yaml_mistake(item, "%s", error->message);
     }
     return repos;
@@ -152,7 +156,7 @@ read_source(FlConfig *self, const char *project, const FlYamlNode *map)
         .groups = dup_strings(map, "groups"),
         .builds = dup_strings(map, "builds"),
         .parallel = read_count(map, "parallel", 32),
-        .timeout = (int)MIN(read_seconds(map, "timeout", fl_parse_duration), 86400),
+        .timeout = (int)MIN(read_seconds(map, "timeout", fl_parse_duration), FL_DAY_SECONDS),
         .attempts = read_count(map, "attempts", 20),
         .site = dup_string(map, "site"),
         .build = dup_string(map, "build"),
@@ -162,7 +166,7 @@ read_source(FlConfig *self, const char *project, const FlYamlNode *map)
 }
 
 static void
-read_project(FlConfig *self, const FlYamlNode *key, const FlYamlNode *map)
+read_project(FlConfig *self, const FlYamlNode *key, const FlYamlNode *map, gboolean whole)
 {
     const FlYamlNode *sources = fl_yaml_get(map, "sources");
     const FlYamlNode *names = fl_yaml_get(map, "names");
@@ -179,9 +183,9 @@ read_project(FlConfig *self, const FlYamlNode *key, const FlYamlNode *map)
                   names != NULL ? fl_names_read(names) : NULL, "revision_patterns",
                   revisions != NULL ? fl_revision_rules_read(revisions) : NULL, "redact_patterns",
                   read_redactions(fl_yaml_get(map, "redact")), "repos",
-                  fl_yaml_get(map, "repos") != NULL ? read_repos(self, fl_yaml_get(map, "repos"))
+                  fl_yaml_get(map, "repos") != NULL ? read_repos(fl_yaml_get(map, "repos"))
                                                     : NULL));
-    for (guint i = 0; i < fl_yaml_count(sources); i++)
+    for (guint i = 0; whole && i < fl_yaml_count(sources); i++)
         read_source(self, key->text, fl_yaml_get_item(sources, i));
 }
 
@@ -195,12 +199,9 @@ read_rule_files(FlConfig *self, const FlYamlNode *node)
     if (pattern != NULL)
         glob(pattern, GLOB_NOMAGIC, NULL, &found);
     for (gsize i = 0; i < found.gl_pathc; i++) {
-        g_autofree char *text = NULL;
         g_autoptr(GError) error = NULL;
 
-        if (g_file_get_contents(found.gl_pathv[i], &text, NULL, &error))
-            g_ptr_array_add(self->rule_files, fl_note_new(found.gl_pathv[i], text));
-        else
+        if (!fl_rule_files_add(self->rule_files, found.gl_pathv[i], &error))
             fl_yaml_mistake(node, "%s", error->message);
     }
     globfree(&found);
@@ -227,11 +228,11 @@ read_server(FlConfig *self, const FlYamlNode *root)
     self->proxy_scopes = dup_strings(proxy, "scopes");
     fl_yaml_expect_map(limits, KEYS("body_megabytes", "idle"));
     self->body_limit = (guint64)read_count(limits, "body_megabytes", 1 << 20) << 20;
-    self->idle_seconds = MIN(read_seconds(limits, "idle", fl_parse_duration), 86400);
+    self->idle_seconds = MIN(read_seconds(limits, "idle", fl_parse_duration), FL_DAY_SECONDS);
 }
 
 gboolean
-fl_config_read_file(FlConfig *self, GError **error)
+fl_config_read_file(FlConfig *self, gboolean whole, GError **error)
 {
     g_autofree char *text = NULL;
     gsize size = 0;
@@ -253,15 +254,15 @@ fl_config_read_file(FlConfig *self, GError **error)
                             "fetch_interval", "retention", "rules", "projects", "notify"));
     self->database = fl_config_dup_path(fl_yaml_get(root, "database"));
     self->fetch_seconds = read_seconds(root, "fetch_interval", fl_parse_duration);
-    self->retention_seconds = read_seconds(root, "retention", fl_parse_duration);
-    self->notifiers = fl_notifiers_read(fl_yaml_get(root, "notify"));
+    self->retention_seconds = read_seconds(root, "retention", fl_parse_retention);
+    self->notifiers = fl_notifiers_read(whole ? fl_yaml_get(root, "notify") : NULL);
     read_server(self, root);
     for (guint i = 0; i < fl_yaml_count(rules); i++)
         read_rule_files(self, fl_yaml_get_item(rules, i));
     if (fl_yaml_expect_map(projects, NULL)) {
         for (guint i = 0; i < projects->keys->len; i++)
             read_project(self, g_ptr_array_index(projects->keys, i),
-                         g_ptr_array_index(projects->items, i));
+                         g_ptr_array_index(projects->items, i), whole);
     }
     return fl_yaml_check(yaml, error);
 }

@@ -1,5 +1,7 @@
 #include "daemon/config.h"
 
+#include <errno.h>
+#include <glib/gstdio.h>
 #include <linux/magic.h>
 #include <string.h>
 #include <sys/vfs.h>
@@ -12,8 +14,8 @@
 #include "schema/records/error.h"
 #include "schema/tasks.h"
 
-FlConfig *
-fl_config_new(const char *file, GError **error)
+static FlConfig *
+config_new(const char *file, gboolean whole, GError **error)
 {
     g_autoptr(FlConfig) self = g_new0(FlConfig, 1);
 
@@ -24,9 +26,21 @@ fl_config_new(const char *file, GError **error)
     g_array_set_clear_func(self->sources, (GDestroyNotify)fl_source_clear);
     if (file == NULL)
         self->notifiers = fl_notifiers_read(NULL);
-    else if (!fl_config_read_file(self, error))
+    else if (!fl_config_read_file(self, whole, error))
         return NULL;
     return g_steal_pointer(&self);
+}
+
+FlConfig *
+fl_config_new(const char *file, GError **error)
+{
+    return config_new(file, TRUE, error);
+}
+
+FlConfig *
+fl_config_new_offline(const char *file, GError **error)
+{
+    return config_new(file, FALSE, error);
 }
 
 void
@@ -56,6 +70,19 @@ fl_config_choose_database(FlConfig *self, const char *path)
     self->database = chosen;
 }
 
+const char *
+fl_split_repo_option(const char *typed, char **name)
+{
+    /* An equals sign after a colon, or in what starts as a path, belongs to the location. */
+    gsize length = strcspn(typed, "=:");
+
+    if (typed[length] != '=' || length == 0 || strchr("/.~", *typed) != NULL)
+        return typed;
+    if (name != NULL)
+        *name = g_strndup(typed, length);
+    return typed + length + 1;
+}
+
 gboolean
 fl_config_add_project(FlConfig *self, const char *name, const char *const *repos, GError **error)
 {
@@ -64,12 +91,10 @@ fl_config_add_project(FlConfig *self, const char *name, const char *const *repos
     if (!fl_check_project_name(name, error))
         return FALSE;
     for (; repos != NULL && *repos != NULL; repos++) {
-        /* An equals sign after a slash or a colon belongs to the location. */
-        gsize length = strcspn(*repos, "=:");
-        gboolean named = (*repos)[length] == '=' && length > 0 && strchr("/.~", **repos) == NULL;
-        g_autofree char *repo = named ? g_strndup(*repos, length) : NULL;
+        g_autofree char *repo = NULL;
+        const char *location = fl_split_repo_option(*repos, &repo);
 
-        if (!fl_repo_list_add(list, repo, *repos + (named ? length + 1 : 0), NULL, NULL, error))
+        if (!fl_repo_list_add(list, repo, location, NULL, error))
             return FALSE;
     }
     if (json_object_get(self->projects, name) == NULL)
@@ -160,18 +185,24 @@ fl_config_open_store(const FlConfig *self, GError **error)
     return g_steal_pointer(&store);
 }
 
-char *
-fl_dup_database_path(const char *database, const char *config_file, GError **error)
+FlStore *
+fl_config_open_existing(const FlConfig *self, GError **error)
 {
-    g_autoptr(FlConfig) config = fl_config_new(database == NULL ? config_file : NULL, error);
-
-    return config != NULL ? g_strdup(database ?: config->database ?: FL_DEFAULT_DATABASE) : NULL;
+    if (g_access(self->database, F_OK) == 0 || errno != ENOENT)
+        return fl_store_new(self->database, FALSE, error);
+    fl_fail(error, FL_ERROR_NOT_FOUND, "there is no database %s; name one with --db or --config",
+            self->database);
+    return NULL;
 }
 
 FlStore *
 fl_open_database(const char *database, const char *config_file, GError **error)
 {
-    g_autofree char *path = fl_dup_database_path(database, config_file, error);
+    g_autoptr(FlConfig) config =
+        fl_config_new_offline(database == NULL ? config_file : NULL, error);
 
-    return path != NULL ? fl_store_new(path, FALSE, error) : NULL;
+    if (config == NULL)
+        return NULL;
+    fl_config_choose_database(config, database);
+    return fl_config_open_existing(config, error);
 }

@@ -43,6 +43,16 @@ fl_parse_duration(const char *text, gint64 *seconds, GError **error)
                    text);
 }
 
+gboolean
+fl_parse_retention(const char *text, gint64 *seconds, GError **error)
+{
+    return fl_parse_duration(text, seconds, error) &&
+           (*seconds >= FL_DAY_SECONDS ||
+            fl_fail(error, FL_ERROR_USAGE,
+                    "\"%s\" is less than a day; m means minutes, so write months out: 6 months",
+                    text));
+}
+
 /* The text after a date that FORMAT matches, which goes to DATE as YYYY-MM-DD. */
 static const char *
 read_date(const char *text, const char *format, char date[16])

@@ -92,6 +92,10 @@ main(int argc, char **argv)
         print_usage(stderr);
         return FL_EXIT_USAGE;
     }
+    if (argc == 3 && strcmp(argv[1], "help") == 0) {
+        argv[1] = argv[2];
+        argv[2] = "--help";
+    }
     if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1])) {
         print_usage(stdout);
         return 0;

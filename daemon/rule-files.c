@@ -6,8 +6,8 @@
 
 #include <glib/gstdio.h>
 
-static gboolean
-add_file(GPtrArray *files, const char *path, GError **error)
+gboolean
+fl_rule_files_add(GPtrArray *files, const char *path, GError **error)
 {
     g_autofree char *text = NULL;
     gsize size = 0;
@@ -28,21 +28,15 @@ add_file(GPtrArray *files, const char *path, GError **error)
 }
 
 FlRules *
-fl_rule_files_load(const char *config, char *const *paths, GError **error)
+fl_rule_files_load(const char *config_file, char *const *paths, GError **error)
 {
-    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)fl_note_free);
-    g_autoptr(FlConfig) settings = config != NULL ? fl_config_new(config, error) : NULL;
+    g_autoptr(FlConfig) config = fl_config_new_offline(config_file, error);
 
-    if (config != NULL && settings == NULL)
+    if (config == NULL)
         return NULL;
-    for (guint i = 0; settings != NULL && i < settings->rule_files->len; i++) {
-        const FlNote *file = settings->rule_files->pdata[i];
-
-        g_ptr_array_add(files, fl_note_new(file->name, file->text));
-    }
     for (; paths != NULL && *paths != NULL; paths++) {
-        if (!add_file(files, *paths, error))
+        if (!fl_rule_files_add(config->rule_files, *paths, error))
             return NULL;
     }
-    return fl_rules_new(files, error);
+    return fl_rules_new(config->rule_files, error);
 }

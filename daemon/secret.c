@@ -10,6 +10,8 @@ fl_config_dup_path(const FlYamlNode *node)
 
     if (path == NULL || g_path_is_absolute(path))
         return g_strdup(path);
+    if (g_str_has_prefix(path, "~/"))
+        return g_build_filename(g_get_home_dir(), path + 2, NULL);
     folder = g_path_get_dirname(fl_yaml_get_file(node->document));
     return g_build_filename(folder, path, NULL);
 }

@@ -2,7 +2,8 @@
 #pragma once
 #include "classifiers/yaml.h"
 
-/* The path in NODE, taken from the configuration file's folder if it is relative; or NULL. */
+/* The path in NODE, taken from the configuration file's folder if it is relative and from the
+ * home folder if it starts with "~/"; or NULL. */
 char *fl_config_dup_path(const FlYamlNode *node);
 
 /* The text of the file at PATH, without a byte-order mark or the blanks around it. */

@@ -13,6 +13,8 @@ call_route(const char *method, const char *path, FlCall call, GError **error)
         fl_fail(error, FL_ERROR_NOT_FOUND, "there is no route %s %s", method, full);
         return NULL;
     }
+    /* Whoever can open the database may see all of it. */
+    call.admin = TRUE;
     return fl_route_answer(&route, call, error);
 }
 
@@ -20,23 +22,6 @@ json_t *
 fl_api_get(FlStore *store, const char *path, json_t *params, GError **error)
 {
     return call_route("GET", path, (FlCall){.store = store, .params = params}, error);
-}
-
-json_t *
-fl_api_get_items(FlStore *store, const char *path, json_t *params, GError **error)
-{
-    g_autoptr(json_t) query = params != NULL ? json_copy(params) : json_object();
-    g_autoptr(json_t) items = json_array();
-
-    do {
-        g_autoptr(json_t) page = fl_api_get(store, path, query, error);
-
-        if (page == NULL)
-            return NULL;
-        json_array_extend(items, json_object_get(page, "items"));
-        json_object_set(query, "cursor", json_object_get(page, "next"));
-    } while (fl_json_get_string(query, "cursor") != NULL);
-    return g_steal_pointer(&items);
 }
 
 json_t *

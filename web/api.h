@@ -6,8 +6,6 @@
 
 /* PARAMS, which may be NULL, is an object of the query's parameters, as text or typed. */
 json_t *fl_api_get(FlStore *store, const char *path, json_t *params, GError **error);
-/* The items of every page of a list. */
-json_t *fl_api_get_items(FlStore *store, const char *path, json_t *params, GError **error);
 
 /* For the route that explains a log. */
 struct FlRules;

@@ -8,7 +8,6 @@
 #include "daemon/bisect/subject.h"
 #include "daemon/bisect/trial.h"
 #include "daemon/command.h"
-#include "daemon/config.h"
 #include "daemon/folder.h"
 #include "daemon/lock.h"
 #include "daemon/pipeline/rulebook.h"
@@ -17,7 +16,7 @@
 typedef struct {
     const FlBisectOptions *options;
     GCancellable *cancellable;
-    FlStore *store;
+    FlStore *store; /* lent */
     FlSubject *subject;
     FlRules *rules;
     FlLock *lock;
@@ -43,7 +42,6 @@ session_clear(Session *self)
     g_clear_pointer(&self->lock, fl_lock_free);
     g_clear_pointer(&self->rules, fl_rules_free);
     g_clear_pointer(&self->subject, fl_subject_free);
-    g_clear_pointer(&self->store, fl_store_free);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
@@ -101,17 +99,16 @@ take_lock(Session *self, const char *name, GError **error)
 }
 
 static gboolean
-open_session(Session *self, GError **error)
+open_session(Session *self, FlBackend *backend, const json_t *cause, GError **error)
 {
     const FlBisectOptions *options = self->options;
     const FlSubject *subject = NULL;
     g_autofree char *name = NULL;
     guint runs = (guint)options->runs;
 
-    self->store = fl_open_database(options->database, options->config, error);
-    self->rules = self->store != NULL ? fl_rules_load(self->store, error) : NULL;
+    self->rules = fl_rules_load(self->store, error);
     if (self->rules != NULL)
-        self->subject = fl_subject_load(self->store, options->cause, options->repo, options->range,
+        self->subject = fl_subject_load(backend, cause, options->repo, options->range,
                                         self->cancellable, error);
     subject = self->subject;
     if (subject == NULL)
@@ -289,12 +286,13 @@ conclude(const Session *self, const FlStep *step, GError **error)
 }
 
 int
-fl_bisect(const FlBisectOptions *options, GCancellable *cancellable, GError **error)
+fl_bisect(FlBackend *backend, const json_t *cause, const FlBisectOptions *options,
+          GCancellable *cancellable, GError **error)
 {
-    g_auto(Session) session = {options, cancellable};
+    g_auto(Session) session = {options, cancellable, backend->store};
     guint left = 0;
 
-    if (!open_session(&session, error) || !take_given_answer(&session, error))
+    if (!open_session(&session, backend, cause, error) || !take_given_answer(&session, error))
         return FL_EXIT_FAILURE;
     for (;;) {
         g_autoptr(FlStep) step = fl_search_step(&session.search, error);

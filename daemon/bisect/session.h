@@ -2,15 +2,13 @@
  * it can be interrupted, or wait days for a batch queue. */
 #pragma once
 #include "daemon/bisect/search.h"
+#include "daemon/cli/backend.h"
 
 #define FL_EXIT_NO_CULPRIT 3
 #define FL_EXIT_AWAITS_ANSWER 4
 
 /* The command line. Strings may be NULL. */
 typedef struct {
-    char *database;
-    char *config;
-    const char *cause;
     char *repo;
     char *range;
     int runs; /* 0: as many as the cause's rate of failure calls for */
@@ -27,5 +25,7 @@ typedef struct {
     int answer;      /* an FlAnswer, or -1 */
 } FlBisectOptions;
 
-/* Prints progress to standard error and the outcome to standard output; gives the exit status. */
-int fl_bisect(const FlBisectOptions *options, GCancellable *cancellable, GError **error);
+/* CAUSE is as the API gives it, from BACKEND, which is a database. Prints progress to standard
+ * error and the outcome to standard output; gives the exit status. */
+int fl_bisect(FlBackend *backend, const json_t *cause, const FlBisectOptions *options,
+              GCancellable *cancellable, GError **error);

@@ -48,14 +48,15 @@ find_item(const json_t *list, const char *key, const char *text)
 }
 
 static gboolean
-read_cause(FlSubject *self, FlStore *store, const json_t *cause, GError **error)
+read_cause(FlSubject *self, FlBackend *backend, const json_t *cause, GError **error)
 {
     g_autofree char *list_path =
         g_strdup_printf("/causes/%s/fingerprints", fl_json_get_string(cause, "id"));
     g_autofree char *failure_path =
         g_strdup_printf("/failures/%" G_GINT64_FORMAT, fl_json_get_integer(cause, "failure"));
-    g_autoptr(json_t) fingerprints = fl_api_get_items(store, list_path, NULL, error);
-    g_autoptr(json_t) failure = fingerprints ? fl_api_get(store, failure_path, NULL, error) : NULL;
+    g_autoptr(json_t) fingerprints = fl_backend_get_items(backend, list_path, NULL, error);
+    g_autoptr(json_t) failure =
+        fingerprints ? fl_backend_get(backend, failure_path, NULL, error) : NULL;
 
     if (failure == NULL)
         return FALSE;
@@ -90,18 +91,12 @@ open_repo(FlSubject *self, FlStore *store, const json_t *repos, const json_t *in
           const char *wanted, GCancellable *cancellable, GError **error)
 {
     g_autofree char *mirrors = fl_dup_mirrors_folder(store);
-    const char *equals = wanted != NULL ? strchr(wanted, '=') : NULL;
-    const char *location = NULL;
+    gboolean is_name = wanted != NULL && find_item(repos, "name", wanted) != NULL;
+    const char *location =
+        wanted != NULL && !is_name ? fl_split_repo_option(wanted, &self->repo_name) : NULL;
 
-    if (wanted != NULL && find_item(repos, "name", wanted) != NULL) {
-        self->repo_name = g_strdup(wanted);
-    } else if (equals != NULL && !g_file_test(wanted, G_FILE_TEST_IS_DIR)) {
-        self->repo_name = g_strndup(wanted, (gsize)(equals - wanted));
-        location = equals + 1;
-    } else {
-        self->repo_name = g_strdup(choose_repo(incident, repos) ?: "");
-        location = wanted;
-    }
+    if (self->repo_name == NULL)
+        self->repo_name = g_strdup(is_name ? wanted : choose_repo(incident, repos) ?: "");
     if (location != NULL) {
         self->repo = fl_repo_open(location, NULL, cancellable, error);
         return self->repo != NULL;
@@ -203,20 +198,19 @@ bound_as_typed(FlSubject *self, const char *range, GError **error)
 }
 
 FlSubject *
-fl_subject_load(FlStore *store, const char *cause, const char *repo, const char *range,
+fl_subject_load(FlBackend *backend, const json_t *cause, const char *repo, const char *range,
                 GCancellable *cancellable, GError **error)
 {
     g_autoptr(FlSubject) self = g_new0(FlSubject, 1);
-    g_autofree char *path = g_strconcat("/causes/", cause, NULL);
-    g_autoptr(json_t) found = fl_api_get(store, path, NULL, error);
-    const json_t *incident = json_array_get(json_object_get(found, "incidents"), 0);
+    FlStore *store = backend->store;
+    const json_t *incident = json_array_get(json_object_get(cause, "incidents"), 0);
     g_autoptr(json_t) repos = NULL;
     gboolean bounded = FALSE;
 
-    if (found == NULL || !read_cause(self, store, found, error))
+    if (!read_cause(self, backend, cause, error))
         return NULL;
     repos = fl_store_dup_repos(store,
-                               fl_store_find_project(store, fl_json_get_string(found, "project")));
+                               fl_store_find_project(store, fl_json_get_string(cause, "project")));
     if (!fl_store_check(store, error) ||
         !open_repo(self, store, repos, incident, repo, cancellable, error))
         return NULL;

@@ -1,8 +1,7 @@
 /* The cause that is being bisected: what the database knows of it, and where to look. */
 #pragma once
 #include "collectors/git/repo.h"
-#include "schema/records/json.h"
-#include "schema/store.h"
+#include "daemon/cli/backend.h"
 
 typedef struct {
     char *id;
@@ -21,8 +20,8 @@ typedef struct {
 /* REPO is "NAME", "PATH" or "NAME=PATH"; without a name it is the repository of the top suspect,
  * and without a path it is where the database says. RANGE is "GOOD..BAD", in place of that of the
  * newest incident. Both may be NULL. */
-FlSubject *fl_subject_load(FlStore *store, const char *cause, const char *repo, const char *range,
-                           GCancellable *cancellable, GError **error);
+FlSubject *fl_subject_load(FlBackend *backend, const json_t *cause, const char *repo,
+                           const char *range, GCancellable *cancellable, GError **error);
 void fl_subject_free(FlSubject *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlSubject, fl_subject_free)
 

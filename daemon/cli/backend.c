@@ -54,18 +54,13 @@ open_daemon(FlBackend *self, const FlBackendOptions *options, GError **error)
 static gboolean
 open_database(FlBackend *self, const FlBackendOptions *options, GError **error)
 {
-    g_autoptr(FlConfig) config = fl_config_new(options->config_file, error);
+    g_autoptr(FlConfig) config = fl_config_new_offline(options->config_file, error);
 
     if (config == NULL)
         return FALSE;
     fl_config_choose_database(config, options->database);
     self->dashboard = config->public_url != NULL ? dup_root(config->public_url) : NULL;
-    if (options->database == NULL && options->config_file == NULL &&
-        !g_file_test(config->database, G_FILE_TEST_EXISTS))
-        return fl_fail(error, FL_ERROR_NOT_FOUND,
-                       "there is no %s in this folder; name a database with --db or --config",
-                       config->database);
-    self->store = fl_store_new(config->database, FALSE, error);
+    self->store = fl_config_open_existing(config, error);
     return self->store != NULL;
 }
 
@@ -173,7 +168,8 @@ ask_daemon(FlBackend *self, const char *path, json_t *params, GBytes *log, GErro
 
     if (json_is_object(answer))
         return g_steal_pointer(&answer);
-    fl_fail(error, FL_ERROR_UNAVAILABLE, "%s does not answer as a faultline daemon does",
+    fl_fail(error, FL_ERROR_UNAVAILABLE,
+            "%s does not answer as a faultline daemon does; give the address of its first page",
             self->dashboard);
     return NULL;
 }

@@ -3,7 +3,6 @@
 #include "daemon/bisect/session.h"
 #include "daemon/cli/lookup.h"
 #include "daemon/command.h"
-#include "daemon/config.h"
 #include "schema/records/error.h"
 
 #define EXIT_INTERRUPTED 130
@@ -11,8 +10,6 @@
 static void
 options_clear(FlBisectOptions *self)
 {
-    g_free(self->database);
-    g_free(self->config);
     g_free(self->repo);
     g_free(self->range);
     g_free(self->worktree);
@@ -39,7 +36,8 @@ await_signals(gpointer cancellable)
 
 /* A signal cancels the work, so that the command ends and the worktree is removed. */
 static int
-bisect_until_interrupted(const FlBisectOptions *options, GError **error)
+bisect_until_interrupted(FlBackend *backend, const json_t *cause, const FlBisectOptions *options,
+                         GError **error)
 {
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     struct sigaction hangup;
@@ -51,7 +49,7 @@ bisect_until_interrupted(const FlBisectOptions *options, GError **error)
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* as under nohup */
         g_unix_signal_add(SIGHUP, cancel, cancellable);
     thread = g_thread_new("signals", await_signals, cancellable);
-    status = fl_bisect(options, cancellable, error);
+    status = fl_bisect(backend, cause, options, cancellable, error);
     if (status == FL_EXIT_FAILURE && g_cancellable_is_cancelled(cancellable)) {
         g_clear_error(error);
         fl_fail(error, FL_ERROR_UNAVAILABLE, "interrupted; the same command goes on from here");
@@ -80,26 +78,18 @@ check_options(FlBisectOptions *options, const gboolean *said, GError **error)
         return fl_fail(error, FL_ERROR_USAGE, "--commit goes with --log, --good, --bad or --skip");
     if (options->runs < 0 || options->timeout < 0)
         return fl_fail(error, FL_ERROR_USAGE, "--runs and --timeout cannot be negative");
-    return fl_command_require(options->cause, "a cause's id", error);
-}
-
-static json_t *
-look_up_cause(const FlBisectOptions *options, GError **error)
-{
-    FlBackendOptions where = {.database = options->database, .config_file = options->config};
-    g_autoptr(FlBackend) backend = fl_backend_new(&where, error);
-
-    return backend != NULL ? fl_lookup_cause(backend, options->cause, error) : NULL;
+    return TRUE;
 }
 
 static int
 run(int argc, char **argv, GError **error)
 {
     g_auto(FlBisectOptions) options = {.exit_status = 1, .answer = -1};
+    g_auto(FlBackendOptions) where = {0};
     g_auto(GStrv) words = NULL;
     gboolean said[FL_ANSWER_SKIP + 1] = {FALSE};
     const GOptionEntry entries[] = {
-        FL_DATABASE_OPTIONS(&options.database, &options.config),
+        FL_DATABASE_OPTIONS(&where.database, &where.config_file),
         {"repo", 0, 0, G_OPTION_ARG_FILENAME, &options.repo,
          "The repository to search, or your own clone of it", "NAME|[NAME=]PATH"},
         {"range", 0, 0, G_OPTION_ARG_STRING, &options.range,
@@ -125,21 +115,18 @@ run(int argc, char **argv, GError **error)
         G_OPTION_ENTRY_NULL,
     };
 
-    if (!fl_command_parse(&fl_command_bisect, entries, &argc, &argv, error))
+    if (!fl_command_parse(&fl_command_bisect, entries, &argc, &argv, error) ||
+        !fl_command_require(words != NULL ? words[0] : NULL, "a cause's id", error))
         return FL_EXIT_USAGE;
-    if (words != NULL) {
-        options.cause = words[0];
-        options.command = words[1] != NULL ? words + 1 : NULL;
-    }
+    options.command = words[1] != NULL ? words + 1 : NULL;
     if (!check_options(&options, said, error))
         return FL_EXIT_USAGE;
 
-    g_autoptr(json_t) cause = look_up_cause(&options, error);
+    g_autoptr(FlBackend) backend = fl_backend_new(&where, error);
+    g_autoptr(json_t) cause = backend != NULL ? fl_lookup_cause(backend, words[0], error) : NULL;
 
-    if (cause == NULL)
-        return FL_EXIT_FAILURE;
-    options.cause = fl_json_get_string(cause, "id");
-    return bisect_until_interrupted(&options, error);
+    return cause != NULL ? bisect_until_interrupted(backend, cause, &options, error)
+                         : FL_EXIT_FAILURE;
 }
 
 const FlCommand fl_command_bisect = {

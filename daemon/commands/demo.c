@@ -1,5 +1,4 @@
 #include <glib-unix.h>
-#include <stdio.h>
 
 #include "daemon/command.h"
 #include "daemon/demo/sample.h"
@@ -62,7 +61,6 @@ show(Demo *self, GError **error)
         return FALSE;
     if (is_interrupted(self))
         return TRUE;
-    puts("Serving a sample project with made-up results. Ctrl-C ends it and removes its files.");
     return fl_service_run(&service, error);
 }
 
@@ -91,6 +89,10 @@ run(int argc, char **argv, GError **error)
     Demo self = {.listen = listen};
     guint interrupt = g_unix_signal_add(SIGINT, on_interrupt, &self);
     guint terminate = g_unix_signal_add(SIGTERM, on_interrupt, &self);
+
+    g_print(
+        "Making a sample project with made-up results. Ctrl-C ends it and removes its files.\n");
+
     gboolean shown = show(&self, error);
 
     g_source_remove(interrupt);

@@ -291,7 +291,7 @@ run(int argc, char **argv, GError **error)
         {"range", 0, 0, G_OPTION_ARG_STRING, (void *)&options.range, "The commits to rank",
          "GOOD..BAD"},
         {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&options.rules,
-         "Also use these rules; may be repeated", "FILE"},
+         "Also use these rules; repeatable", "FILE"},
         {"config", 0, 0, G_OPTION_ARG_FILENAME, (void *)&options.config,
          "Also use this configuration's rules", "FILE"},
         {NULL},

@@ -108,6 +108,27 @@ dup_cdash_project(const char *url)
     return query != NULL ? g_strdup(g_hash_table_lookup(query, "project")) : NULL;
 }
 
+/* A round reads the configuration's sources as they are written there. */
+static gboolean
+check_round(const Ingest *self, GError **error)
+{
+    const FlSource *source = &self->source;
+
+    if (self->config_file == NULL || self->server != NULL)
+        return fl_fail(error, FL_ERROR_USAGE,
+                       "name a file, a folder or an address, or give --config");
+    if (self->repos != NULL && source->project == NULL)
+        return fl_fail(error, FL_ERROR_USAGE, "--repo needs --project");
+    if (self->dry_run || self->since || self->time || self->token_file || source->site ||
+        source->build || source->revision || source->group || source->change_id || source->url ||
+        source->groups || source->builds || source->proxy || source->ca_file || source->parallel ||
+        source->timeout || source->attempts)
+        return fl_fail(error, FL_ERROR_USAGE,
+                       "options such as --since, --site and --dry-run are for a file or an address "
+                       "named here, not for the configuration's sources");
+    return TRUE;
+}
+
 static gboolean
 check(Ingest *self, GError **error)
 {
@@ -117,11 +138,10 @@ check(Ingest *self, GError **error)
         source->attempts < 0)
         return fl_fail(error, FL_ERROR_USAGE,
                        "--parallel is from 1 to 32; --timeout and --attempts cannot be negative");
-    if (self->locations == NULL && (self->config_file == NULL || self->server != NULL))
-        return fl_fail(error, FL_ERROR_USAGE,
-                       "name a file, a folder or an address, or give --config");
     if (self->locations == NULL)
-        return !self->dry_run || fl_fail(error, FL_ERROR_USAGE, "--dry-run needs a CDash address");
+        return check_round(self, error);
+    if (self->server != NULL && (self->database != NULL || self->config_file != NULL))
+        return fl_fail(error, FL_ERROR_USAGE, "give --to or a database, not both");
     for (char **location = self->locations; *location != NULL; location++) {
         gboolean is_cdash = fl_cdash_is_url(*location);
 
@@ -312,16 +332,6 @@ ingest(Ingest *self, GError **error)
     return FALSE;
 }
 
-/* Where the revision comes from for files that name none. */
-static const char *
-get_checkout(const Ingest *self)
-{
-    const char *base = self->repos != NULL ? self->repos[0] : ".";
-    const char *named = strchr(base, '=');
-
-    return named != NULL ? named + 1 : base;
-}
-
 static int
 run(int argc, char **argv, GError **error)
 {
@@ -330,7 +340,9 @@ run(int argc, char **argv, GError **error)
 
     if (!parse(&self, argc, argv, error) || !check(&self, error))
         return FL_EXIT_FAILURE;
-    self.defaults = fl_defaults_new(environment, get_checkout(&self));
+    /* The checkout gives the revision of files that name none. */
+    self.defaults = fl_defaults_new(
+        environment, self.repos != NULL ? fl_split_repo_option(self.repos[0], NULL) : ".");
     if (self.server != NULL)
         send_files(&self);
     else if (!ingest(&self, error))

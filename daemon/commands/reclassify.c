@@ -16,14 +16,14 @@ run(int argc, char **argv, GError **error)
         !fl_command_expect_no_arguments(argc, argv, error))
         return FL_EXIT_FAILURE;
 
-    g_autoptr(FlStore) existing = fl_open_database(database, config_file, error);
-    g_autoptr(FlConfig) config = existing != NULL ? fl_config_new(config_file, error) : NULL;
+    g_autoptr(FlConfig) config = fl_config_new_offline(config_file, error);
 
     if (config == NULL)
         return FL_EXIT_FAILURE;
     fl_config_choose_database(config, database);
 
-    g_autoptr(FlStore) store = fl_config_open_store(config, error);
+    g_autoptr(FlStore) existing = fl_config_open_existing(config, error);
+    g_autoptr(FlStore) store = existing != NULL ? fl_config_open_store(config, error) : NULL;
 
     if (store == NULL)
         return FL_EXIT_FAILURE;

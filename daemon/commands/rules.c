@@ -78,10 +78,7 @@ run(int argc, char **argv, GError **error)
 {
     gboolean json = FALSE;
     g_autofree char *config = NULL;
-    g_auto(GStrv) named = NULL;
     const GOptionEntry entries[] = {
-        {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&named, "A rule file; may be repeated",
-         "FILE"},
         {"config", 0, 0, G_OPTION_ARG_FILENAME, (void *)&config,
          "Use this configuration's rule files", "FILE"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the list as JSON", NULL},
@@ -95,15 +92,8 @@ run(int argc, char **argv, GError **error)
         return FL_EXIT_USAGE;
     }
 
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    for (GStrv path = named; path != NULL && *path != NULL; path++)
-        g_ptr_array_add(paths, *path);
-    for (int i = 2; i < argc; i++)
-        g_ptr_array_add(paths, argv[i]);
-    g_ptr_array_add(paths, NULL);
-
     g_autoptr(GError) mistakes = NULL;
-    g_autoptr(FlRules) rules = fl_rule_files_load(config, (char **)paths->pdata, &mistakes);
+    g_autoptr(FlRules) rules = fl_rule_files_load(config, argv + 2, &mistakes);
     if (rules == NULL) {
         /* With nothing in front, so that an editor can jump to each line. */
         g_printerr("%s\n", mistakes->message);

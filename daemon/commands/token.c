@@ -108,9 +108,9 @@ run(int argc, char **argv, GError **error)
     const GOptionEntry options[] = {
         FL_DATABASE_OPTIONS(&database, &config_file),
         {"scope", 0, 0, G_OPTION_ARG_STRING_ARRAY, &scopes,
-         "What the token may do: read, submit, triage or admin; may be repeated", "SCOPE"},
+         "What the token may do: read, submit, triage or admin; repeatable", "SCOPE"},
         {"project", 0, 0, G_OPTION_ARG_STRING_ARRAY, &projects,
-         "Limit it to this project; may be repeated", "NAME"},
+         "Limit it to this project; repeatable", "NAME"},
         {NULL},
     };
 
@@ -126,10 +126,16 @@ run(int argc, char **argv, GError **error)
     }
 
     g_autofree char *name = g_utf8_make_valid(argv[argc - 1], -1);
-    g_autofree char *path = fl_dup_database_path(database, config_file, error);
+    g_autoptr(FlConfig) config = fl_config_new_offline(config_file, error);
+
+    if (config == NULL)
+        return FL_EXIT_FAILURE;
+    fl_config_choose_database(config, database);
+
     /* A token in a database made by accident, in the wrong folder, would open nothing. */
-    gboolean create = adding && (database != NULL || config_file != NULL);
-    g_autoptr(FlStore) store = path != NULL ? fl_store_new(path, create, error) : NULL;
+    g_autoptr(FlStore) store = adding && (database != NULL || config_file != NULL)
+                                   ? fl_store_new(config->database, TRUE, error)
+                                   : fl_config_open_existing(config, error);
 
     if (store == NULL)
         return FL_EXIT_FAILURE;
@@ -142,7 +148,7 @@ const FlCommand fl_command_token = {
     .name = "token",
     .arguments = "add NAME | list | revoke NAME",
     .summary = "Make, list and revoke the tokens that the API takes",
-    .examples = "  faultline token add nightly --db faultline.db --scope submit --project Solvers\n"
+    .examples = "  faultline token add nightly --db faultline.db --scope submit --project Solver\n"
                 "  faultline token add duty --db faultline.db --scope triage\n"
                 "  faultline token revoke duty --db faultline.db\n",
     .run = run,

@@ -121,7 +121,7 @@ commits:
 # that keeps the tests from running.
 troubles:
   - in: cuda-opt-*
-    tests: "*_MPI_*"
+    tests: "*"
     from: 8
     until: 9
     log: |

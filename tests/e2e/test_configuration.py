@@ -32,6 +32,7 @@ def test_every_mistake_gets_its_line(config, db):
 
 
 @pytest.mark.parametrize("text, reason", [
+    ("retention: 6m\n", ":1: .*m means minutes"),
     ("projects:\n\tP:\n", ":2: .*not tabs"),
     ("```yaml\nretention: 9d\n```\n", ":1: .*Markdown"),
     ("# Ours\nretention:\u00a09d\nauth: required\n", "line 2 has a no-break space"),
@@ -56,6 +57,45 @@ def test_token_finds_its_database_as_other_commands_do(config, tmp_path):
     faultline(*add, cwd=tmp_path, status=1)
     faultline(*add, "--config", config("database: faultline.db\n"), cwd="/")
     assert "duty" in faultline("token", "list", cwd=tmp_path).stdout
+
+
+def test_commands_that_contact_nobody_need_no_secrets(config, ingest, tmp_path):
+    ingest([Build("gnu", 0, {"T": "tide is out\n"})])
+    file = config("database: faultline.db\nretention: 6 months\n"
+                  "notify: [{name: chat, type: slack, url_env: CHAT_URL}]\nprojects:\n"
+                  "  P: {sources: [{path: results, token_file: only-the-service-has-it}]}\n")
+    for command in (["causes"], ["token", "list"], ["backup", tmp_path / "copy.db"],
+                    ["rules", "check"], ["reclassify"]):
+        faultline(*command, "--config", file)
+    said = faultline("ingest", "--config", file, status=1).stderr
+    assert "is not set" in said and "only-the-service-has-it" in said
+
+
+def test_a_path_may_start_at_home(config, repo, serve, tmp_path):
+    home = repo.path.parent
+    Build("gnu", 0, {"T": None}, repo.commit("Start")).write(home / "results")
+    culprit = repo.commit("Widen the halo")
+    Build("gnu", 1, {"T": "tide is out\n"}, culprit).write(home / "results")
+    faultline("ingest", "--config", config(
+        "database: ~/faultline.db\nprojects:\n"
+        "  P: {repos: [~/source], sources: [{path: ~/results}]}\n"), env={"HOME": home})
+    [cause] = serve().causes("P")
+    assert cause["incidents"][0]["ranges"][0]["commits"] == [culprit]
+
+
+def test_a_rule_file_in_utf16_is_named(config, tmp_path):
+    (tmp_path / "rules.yaml").write_text(RULE % "tide", encoding="utf-16-le")
+    said = faultline("rules", "check", "--config", config("rules: rules.yaml\n"), status=1).stderr
+    assert "save the file as UTF-8" in said
+
+
+@pytest.mark.parametrize("options, named", [
+    (["--since", "30d"], "--since"), (["--repo", "."], "--project"),
+    (["--project", "P", "--to", "http://127.0.0.1:1", "junit.xml"], "not both")])
+def test_an_option_that_would_have_no_effect_is_refused(config, db, options, named):
+    assert named in faultline("ingest", "--db", db, "--config", config(""), *options,
+                              status=2).stderr
+    assert not db.exists()
 
 
 def test_a_mistyped_repository_is_named_at_the_start(repo, serve, tmp_path):

@@ -15,11 +15,14 @@ def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind
     demo = Daemon(None, command="demo", env={"TMPDIR": tmp_path}, cwd=tmp_path)
     try:
         causes = demo.causes("Sample")
+        outages = [build["name"] for build in demo.items("/projects/Sample/builds")
+                   if build["outage"]]
         assert "sample" in demo.get("/session")["notice"]
     finally:
         demo.stop()
     assert list(tmp_path.iterdir()) == []
 
+    assert outages == ["cuda-opt-mpi"]
     by_rule = {cause["rule"]: cause for cause in causes}
     for rule, culprit in CULPRITS.items():
         [incident] = by_rule[rule]["incidents"]

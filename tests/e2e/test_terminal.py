@@ -73,9 +73,16 @@ def test_causes_lists_and_filters(where, ids):
     assert "active, fixed" in faultline("causes", *where, "--state", "broken", status=2).stderr
 
 
-def test_a_folder_with_no_database_names_the_way_out(tmp_path):
-    assert "--db" in faultline("causes", cwd=tmp_path, status=1).stderr
+@pytest.mark.parametrize("command", ["causes", "reclassify", "token list", "backup copy.db",
+                                     "prune --before 90d", "import --project P a.csv", "bisect 1"])
+def test_a_folder_with_no_database_names_the_way_out(tmp_path, command):
+    assert "--db" in faultline(*command.split(), cwd=tmp_path, status=1).stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_help_takes_a_command():
+    assert faultline("help", "gate").stdout == faultline("gate", "--help").stdout
+    assert "faultline gate" in faultline("help", "gaet", status=2).stderr
 
 
 def test_colour_and_width_follow_the_terminal(where, ids):

@@ -1,3 +1,4 @@
+#include "daemon/cli/backend.h"
 #include "schema/query.h"
 #include "schema/records/error.h"
 #include "web/api.h"
@@ -18,7 +19,8 @@ test_items_come_from_every_page(void)
 {
     g_autoptr(FlStore) store = open_store();
     g_autoptr(json_t) params = json_pack("{s:i}", "limit", 2);
-    g_autoptr(json_t) items = fl_api_get_items(store, "/projects/P/tests", params, NULL);
+    g_autoptr(json_t) items =
+        fl_backend_get_items(&(FlBackend){.store = store, .project = "P"}, "tests", params, NULL);
 
     g_assert_cmpuint(json_array_size(items), ==, 3);
     g_assert_cmpstr(fl_json_get_string(json_array_get(items, 2), "name"), ==, "c");
