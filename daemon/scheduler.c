@@ -118,7 +118,9 @@ classify(Job *job, gint64 *pause, GError **error)
         return FALSE;
     }
     fl_notify_wake(self->notify);
-    return TRUE;
+    if (fl_store_count_tasks(job->store) == 0)
+        fl_store_checkpoint(job->store);
+    return fl_store_check(job->store, error);
 }
 
 static gboolean

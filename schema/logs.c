@@ -86,6 +86,13 @@ fl_store_dup_log(FlStore *store, gint64 id)
 }
 
 GBytes *
+fl_store_dup_failure_log(FlStore *store, gint64 failure)
+{
+    return fl_store_dup_log(
+        store, fl_select_int(store, "SELECT log FROM failure WHERE id = ?1", FL_INT(failure)));
+}
+
+GBytes *
 fl_store_dup_passing_log(FlStore *store, gint64 configuration, gint64 test, gint64 *build)
 {
     g_autoptr(FlQuery) q = fl_query(

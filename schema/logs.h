@@ -18,6 +18,7 @@ gint64 fl_store_add_log(FlStore *store, const FlPackedLog *log);
 
 /* NULL if there is no such log. */
 GBytes *fl_store_dup_log(FlStore *store, gint64 id);
+GBytes *fl_store_dup_failure_log(FlStore *store, gint64 failure);
 
 /* The newest passing output of a test, or NULL. BUILD, which may be NULL, gets its build. */
 GBytes *fl_store_dup_passing_log(FlStore *store, gint64 configuration, gint64 test, gint64 *build);

@@ -9,7 +9,7 @@ free_signature(gpointer data)
 
     g_free(signature->fingerprint);
     g_free(signature->weakness);
-    json_decref(signature->summary);
+    g_free(signature->summary);
     g_free(signature->cause);
     g_free(signature->joined);
     g_free(signature);
@@ -36,7 +36,7 @@ fl_store_list_signatures(FlStore *store, gint64 project, gboolean dirty_only)
             .weakness = g_strdup(fl_query_text(q, 3)),
             .dirt = (FlDirt)fl_query_int(q, 4),
             .counts = (gboolean)fl_query_int(q, 5),
-            .summary = fl_query_dup_json(q, 6),
+            .summary = g_strdup(fl_query_text(q, 6)),
             .cause = g_strdup(fl_query_text(q, 7)),
             .joined = g_strdup(fl_query_text(q, 8)),
         };
@@ -120,10 +120,10 @@ fl_store_list_watches(FlStore *store, gint64 configuration)
 }
 
 void
-fl_store_set_summary(FlStore *store, gint64 signature, const json_t *summary)
+fl_store_set_summary(FlStore *store, gint64 signature, const char *summary)
 {
     fl_exec(store, "UPDATE signature SET summary = ?2 WHERE id = ?1", FL_INT(signature),
-            FL_JSON(summary));
+            FL_TEXT(summary));
 }
 
 void

@@ -18,7 +18,7 @@ typedef struct {
     char *weakness;
     FlDirt dirt;
     gboolean counts; /* some failure of it counts, on the branch or in a pull request */
-    json_t *summary;
+    char *summary;   /* JSON, or NULL */
     char *cause;
     char *joined;
 } FlSignature;
@@ -48,7 +48,7 @@ typedef struct {
 GArray *fl_store_list_watches(FlStore *store, gint64 configuration);
 
 /* SUMMARY may be NULL. */
-void fl_store_set_summary(FlStore *store, gint64 signature, const json_t *summary);
+void fl_store_set_summary(FlStore *store, gint64 signature, const char *summary);
 
 /* Moves the signature into CAUSE, or with NULL out of any, and marks both causes as dirty. OWN_ID
  * is the id that its fingerprint gives: it resolves from now on. */

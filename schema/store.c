@@ -247,3 +247,10 @@ fl_store_enlarge_cache(FlStore *self)
 {
     run_script(self, "PRAGMA cache_size = -49152");
 }
+
+void
+fl_store_checkpoint(FlStore *self)
+{
+    /* One that fails loses nothing, and the next makes up for it. */
+    sqlite3_wal_checkpoint(self->db, NULL);
+}

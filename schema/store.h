@@ -36,3 +36,7 @@ void fl_store_enlarge_cache(FlStore *self);
 /* Whether a commit waits for the disk, as it does at first. Conclusions need not: if the power
  * fails, their tasks come back with them undone. */
 void fl_store_set_durable(FlStore *self, gboolean durable);
+
+/* Copies what has been committed from the write-ahead log into the database, waiting for nobody.
+ * Otherwise some later commit has to. */
+void fl_store_checkpoint(FlStore *self);

@@ -86,6 +86,13 @@ fl_store_set_timeline(FlStore *store, gint64 configuration, GArray *builds, guin
             FL_INT(configuration), FL_INT(builds->len));
 }
 
+gint64
+fl_store_get_last_build(FlStore *store, gint64 configuration)
+{
+    return fl_select_int(store, "SELECT last_build FROM configuration WHERE id = ?1",
+                         FL_INT(configuration));
+}
+
 FlConfiguration *
 fl_store_dup_configuration(FlStore *store, gint64 configuration)
 {
@@ -170,11 +177,12 @@ void
 fl_store_foreach_track(FlStore *store, GArray *signatures, FlTrackFunc func, gpointer data)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 
     for (guint i = 0; i < signatures->len; i++) {
         g_autoptr(FlQuery) q = fl_query(
             store,
-            "SELECT test, streaks, configuration, (SELECT name FROM test WHERE id = p.test) "
+            "SELECT test, streaks, configuration "
             "FROM signature_pair p CROSS JOIN track t ON t.id = configuration << 32 | test "
             "WHERE signature = ?1 AND own > 0",
             FL_INT(g_array_index(signatures, gint64, i)));
@@ -186,8 +194,13 @@ fl_store_foreach_track(FlStore *store, GArray *signatures, FlTrackFunc func, gpo
                 continue;
 
             g_autoptr(FlTrack) track = read_track(q);
+            gpointer test = GSIZE_TO_POINTER(track->test);
 
-            func(fl_query_int(q, 2), fl_query_text(q, 3), track, data);
+            if (!g_hash_table_contains(names, test))
+                g_hash_table_insert(names, test,
+                                    fl_select_text(store, "SELECT name FROM test WHERE id = ?1",
+                                                   FL_INT(track->test)));
+            func(fl_query_int(q, 2), g_hash_table_lookup(names, test), track, data);
         }
     }
 }

@@ -22,6 +22,8 @@ GArray *fl_store_list_branch_builds(FlStore *store, gint64 configuration);
 /* Writes BUILDS from position FROM on, and with them the configuration's last build and interval.
  */
 void fl_store_set_timeline(FlStore *store, gint64 configuration, GArray *builds, guint from);
+/* The newest with results, else the newest; 0 if there is none. */
+gint64 fl_store_get_last_build(FlStore *store, gint64 configuration);
 
 FlConfiguration *fl_store_dup_configuration(FlStore *store, gint64 configuration);
 

@@ -11,6 +11,9 @@
 
 #define SUSPECTS_IN_SUMMARY 3
 
+/* One transaction's worth. Each commit empties the page cache of every reader. */
+#define BATCH_CAUSES 50
+
 /* Most causes have one signature, whose analysis for the joins is also the cause's. This many are
  * kept for that; in a rebuild with more, the rest are made twice. */
 #define ANALYSES_KEPT 1000
@@ -33,11 +36,14 @@ summarize(FlProject *project, const FlSignature *signature, GHashTable *analyses
     if (analysis != NULL && g_hash_table_size(analyses) < ANALYSES_KEPT)
         g_hash_table_insert(analyses, GSIZE_TO_POINTER(signature->id), g_steal_pointer(&analysis));
     *regroup = *regroup || !signature->counts || signature->cause == NULL;
-    if (summary == signature->summary || json_equal(summary, signature->summary))
+
+    g_autofree char *text = json_dumps(summary, JSON_COMPACT);
+
+    if (g_strcmp0(text, signature->summary) == 0)
         return TRUE;
     *regroup = TRUE;
     fl_store_begin(project->store);
-    fl_store_set_summary(project->store, signature->id, summary);
+    fl_store_set_summary(project->store, signature->id, text);
     fl_store_add_task(project->store, FL_TASK_REGROUP, project->id, 0);
     return fl_project_commit(project, error);
 }
@@ -134,8 +140,10 @@ dup_summary(json_t *incident)
     return summary;
 }
 
+/* Adds to DIRTY all that is to be stored of the cause: its tally, analysis, digests and summary,
+ * and how it stood before. */
 static gboolean
-write_cause(FlProject *project, const json_t *dirty, GHashTable *analyses, GError **error)
+work_out(FlProject *project, json_t *dirty, GHashTable *analyses, GError **error)
 {
     FlStore *store = project->store;
     const char *id = fl_json_get_string(dirty, "id");
@@ -160,14 +168,41 @@ write_cause(FlProject *project, const json_t *dirty, GHashTable *analyses, GErro
 
         json_array_append_new(digests, json_string(digest));
     }
+    json_object_update_new(dirty,
+                           json_pack("{sO sO sO so sO*}", "tally", tally, "analysis", analysis,
+                                     "digests", digests, "summary",
+                                     dup_summary(json_array_get(incidents, 0)), "before", before));
+    return TRUE;
+}
 
-    g_autoptr(json_t) summary = dup_summary(json_array_get(incidents, 0));
+/* Writes the causes of DIRTY from FIRST on, as many as make a batch. */
+static gboolean
+write_batch(FlProject *project, json_t *dirty, gsize first, GHashTable *analyses, GError **error)
+{
+    FlStore *store = project->store;
+    gsize end = MIN(first + BATCH_CAUSES, json_array_size(dirty));
 
+    for (gsize i = first; i < end; i++) {
+        if (!work_out(project, json_array_get(dirty, i), analyses, error))
+            return FALSE;
+    }
     fl_store_begin(store);
-    fl_store_set_cause(store, project->id, id, tally, analysis, digests, summary);
+    for (gsize i = first; i < end; i++) {
+        json_t *cause = json_array_get(dirty, i);
+        const char *id = fl_json_get_string(cause, "id");
+        const json_t *tally = json_object_get(cause, "tally");
+        const json_t *analysis = json_object_get(cause, "analysis");
+
+        if (analysis == NULL)
+            continue;
+        fl_store_set_cause(store, project->id, id, tally, analysis,
+                           json_object_get(cause, "digests"), json_object_get(cause, "summary"));
+        fl_announce(project, id, json_object_get(cause, "before"), tally, analysis,
+                    fl_json_get_boolean(cause, "news"));
+        json_object_clear(cause);
+    }
     fl_store_add_case_runs(store, project->case_runs);
     json_array_clear(project->case_runs);
-    fl_announce(project, id, before, tally, analysis, fl_json_get_boolean(dirty, "news"));
     return fl_project_commit(project, error);
 }
 
@@ -188,8 +223,8 @@ fl_stage_causes(FlProject *project, GError **error)
     g_autoptr(GArray) tasks = fl_store_list_tasks(project->store, FL_TASK_CAUSES, project->id);
     g_autoptr(json_t) dirty = fl_store_dup_dirty_causes(project->store, project->id);
 
-    for (gsize i = 0; i < json_array_size(dirty); i++) {
-        if (!write_cause(project, json_array_get(dirty, i), analyses, error))
+    for (gsize i = 0; i < json_array_size(dirty); i += BATCH_CAUSES) {
+        if (!write_batch(project, dirty, i, analyses, error))
             return FALSE;
     }
     fl_store_begin(project->store);

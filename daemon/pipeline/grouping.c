@@ -43,16 +43,19 @@ join_by_history(GArray *members)
 {
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(FlJoinCandidate));
     g_autoptr(GHashTable) by_fingerprint = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(json_t) summaries = json_array();
 
     for (guint i = 0; i < members->len; i++) {
         Member *member = &g_array_index(members, Member, i);
         const FlSignature *signature = member->signature;
-        FlJoinCandidate candidate = {signature->fingerprint, signature->weakness,
-                                     signature->summary};
+        FlJoinCandidate candidate = {signature->fingerprint, signature->weakness};
 
         g_hash_table_insert(by_fingerprint, signature->fingerprint, member);
-        if (signature->counts && signature->summary != NULL)
-            g_array_append_val(candidates, candidate);
+        if (!signature->counts || signature->summary == NULL)
+            continue;
+        json_array_append_new(summaries, json_loads(signature->summary, 0, NULL));
+        candidate.summary = json_array_get(summaries, candidates->len);
+        g_array_append_val(candidates, candidate);
     }
     fl_join((FlJoinCandidate *)candidates->data, candidates->len);
     for (guint i = 0; i < candidates->len; i++) {

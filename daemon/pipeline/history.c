@@ -16,10 +16,10 @@
 typedef struct {
     FlProject *project;
     GArray *signatures;
-    const json_t *finding;      /* the leader's first */
     GPtrArray *pairs;           /* of FlPair */
     GHashTable *configurations; /* the set of the pairs' */
     GHashTable *tests;          /* their names to their ids; "" is the build step */
+    int has_cases; /* whether its first finding names a case; -1 until that is needed */
 } Cause;
 
 static gint64
@@ -113,16 +113,30 @@ is_arriving(const Cause *cause, const FlConfiguration *configuration, const FlTr
                fl_store_count_test_parts(store, build_at(configuration, streak->first - 1));
 }
 
-static void
-add_test_streaks(const Cause *cause, FlPair *pair, const FlTrack *track,
-                 const FlTrackIter *last_failure)
+/* The case that shows the cause in TRACK; NULL if it has none, or if that can change no outcome. */
+static char *
+dup_case(Cause *cause, const FlPair *pair, const FlTrack *track, const FlTrackIter *last_failure)
 {
-    g_autofree char *name =
-        fl_json_get(cause->finding, "test_case") == NULL
-            ? NULL
-            : fl_store_dup_case(cause->project->store,
-                                build_at(pair->configuration, last_failure->first), track->test,
-                                find_member(cause, last_failure));
+    FlStore *store = cause->project->store;
+    gboolean matters = FALSE;
+
+    for (FlTrackIter streak = {0};
+         cause->has_cases != 0 && !matters && fl_track_next(track, &streak);)
+        matters = streak.outcome == FL_OUTCOME_FAIL
+                      ? find_member(cause, &streak) == 0
+                      : streak.outcome == FL_OUTCOME_PASS && streak.first > last_failure->first;
+    if (matters && cause->has_cases < 0)
+        cause->has_cases = fl_store_shows_cases(store, g_array_index(cause->signatures, gint64, 0));
+    return matters && cause->has_cases
+               ? fl_store_dup_case(store, build_at(pair->configuration, last_failure->first),
+                                   track->test, find_member(cause, last_failure))
+               : NULL;
+}
+
+static void
+add_test_streaks(Cause *cause, FlPair *pair, const FlTrack *track, const FlTrackIter *last_failure)
+{
+    g_autofree char *name = dup_case(cause, pair, track, last_failure);
 
     for (FlTrackIter streak = {0}; fl_track_next(track, &streak);) {
         FlOutcome outcome = streak.outcome;
@@ -266,12 +280,10 @@ list_passing_builds(gint64 time, gpointer data)
 json_t *
 fl_project_analyse(FlProject *project, GArray *signatures, json_t **summary)
 {
-    g_autoptr(json_t) finding = fl_store_dup_first_finding(
-        project->store, g_array_index(signatures, gint64, 0), G_MININT64);
     g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func((GDestroyNotify)fl_pair_free);
     g_autoptr(GHashTable) configurations = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) tests = g_hash_table_new(g_str_hash, g_str_equal);
-    Cause cause = {project, signatures, finding, pairs, configurations, tests};
+    Cause cause = {project, signatures, pairs, configurations, tests, .has_cases = -1};
     FlProjectView view = {get_graph, get_settings, list_passing_builds, &cause};
 
     fl_store_foreach_track(project->store, signatures, add_pair, &cause);

@@ -212,7 +212,8 @@ rank(FlProject *project, const json_t *clue, const Candidates *candidates, json_
     g_autoptr(GPtrArray) findings =
         fl_store_list_finding(project->store, fl_json_get_integer(clue, "failure"),
                               (guint)fl_json_get_integer(clue, "ordinal"));
-    g_autoptr(GBytes) log = fl_store_dup_log(project->store, fl_json_get_integer(clue, "log"));
+    g_autoptr(GBytes) log =
+        fl_store_dup_failure_log(project->store, fl_json_get_integer(clue, "failure"));
     g_autofree char *text = log != NULL ? fl_log_dup_readable(log) : NULL;
     FlClues clues = {findings, text, (const char *[]){fl_json_get_string(clue, "test"), NULL}};
     g_autoptr(GPtrArray) ranked = fl_suspects_rank(&clues, candidates->patches);

@@ -68,11 +68,22 @@ is_off(FlOutcome outcome)
     return outcome == FL_OUTCOME_OFF || outcome == FL_OUTCOME_ABSENT;
 }
 
-/* Whether the newest build, at position LAST, says nothing new of a cause that is over. If it shows
- * the cause, it has marked the signature itself. */
+typedef enum {
+    ANY_CHANGE,
+    NEWEST_BUILD,   /* just the newest build is new, or has grown */
+    NO_RESULTS_YET, /* the same, and it has only sent parts such as its update step */
+} Change;
+
+/* Whether the newest build, at position LAST, says nothing new of the cause. If it shows the cause,
+ * it has marked the signature itself. */
 static gboolean
-is_settled(const FlWatch *watch, const FlTrack *track, guint last)
+is_settled(const FlWatch *watch, const FlTrack *track, guint last, Change change)
 {
+    /* An absent test may have been on its way, as long as its build was the newest. */
+    if (change == NO_RESULTS_YET && track->test != 0 &&
+        fl_track_get_outcome(track, last) == FL_OUTCOME_UNTESTED &&
+        fl_track_get_outcome(track, last - 1) != FL_OUTCOME_ABSENT)
+        return TRUE;
     if (watch->fixed)
         return fl_track_has_recovered(track, watch->signature, last);
     return watch->disabled && last >= 2 && is_off(fl_track_get_outcome(track, last - 2)) &&
@@ -80,14 +91,15 @@ is_settled(const FlWatch *watch, const FlTrack *track, guint last)
            fl_track_get_outcome(track, last) != FL_OUTCOME_PASS;
 }
 
-/* The signatures (a set) whose causes may be changed by the builds of TRACKS from position FROM on.
- * AT_END says that this is just the newest build, new or grown. */
-static GHashTable *
-list_affected(FlStore *store, gint64 configuration, GPtrArray *tracks, guint from, gboolean at_end)
+/* Marks the signatures whose causes may be changed by the builds of TRACKS from position FROM on.
+ */
+static void
+mark_affected(FlStore *store, gint64 configuration, GPtrArray *tracks, guint from, Change change,
+              FlDirt dirt)
 {
     g_autoptr(GArray) watches = fl_store_list_watches(store, configuration);
     g_autoptr(GHashTable) by_test = g_hash_table_new(NULL, NULL);
-    GHashTable *affected = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) affected = g_hash_table_new(NULL, NULL);
 
     for (guint i = 0; i < tracks->len; i++) {
         FlTrack *track = g_ptr_array_index(tracks, i);
@@ -98,10 +110,10 @@ list_affected(FlStore *store, gint64 configuration, GPtrArray *tracks, guint fro
         const FlWatch *watch = &g_array_index(watches, FlWatch, i);
         const FlTrack *track = g_hash_table_lookup(by_test, GSIZE_TO_POINTER(watch->test));
 
-        if (!at_end || track == NULL || !is_settled(watch, track, from))
-            g_hash_table_add(affected, GSIZE_TO_POINTER(watch->signature));
+        if ((change == ANY_CHANGE || track == NULL || !is_settled(watch, track, from, change)) &&
+            g_hash_table_add(affected, GSIZE_TO_POINTER(watch->signature)))
+            fl_store_mark_signature(store, watch->signature, dirt);
     }
-    return affected;
 }
 
 /* CHANGED is the set of the builds that did, and NEWS that of those among them that are news. */
@@ -118,6 +130,9 @@ update_configuration(FlProject *project, gint64 configuration, GHashTable *chang
     g_autoptr(GPtrArray) tracks = fl_store_list_tracks(store, configuration);
     g_autoptr(GPtrArray) fresh = g_ptr_array_new();
     guint from = find_first_change(before, builds, changed);
+    gint64 last_build = fl_store_get_last_build(store, configuration);
+    Change change =
+        from + 1 == builds->len && builds->len >= before->len ? NEWEST_BUILD : ANY_CHANGE;
     FlDirt dirt = FL_DIRTY;
 
     if (from == before->len && from == builds->len)
@@ -131,11 +146,6 @@ update_configuration(FlProject *project, gint64 configuration, GHashTable *chang
     }
     extend(store, fresh, builds, 0, from);
     extend(store, tracks, builds, from, builds->len);
-
-    g_autoptr(GHashTable) affected = list_affected(
-        store, configuration, tracks, from, from + 1 == builds->len && builds->len >= before->len);
-    g_autoptr(GList) signatures = g_hash_table_get_keys(affected);
-
     if (!fl_project_commit(project, error))
         return FALSE;
     for (guint i = from; i < builds->len; i++) {
@@ -146,8 +156,10 @@ update_configuration(FlProject *project, gint64 configuration, GHashTable *chang
     fl_store_begin(store);
     fl_store_set_timeline(store, configuration, builds, from);
     fl_store_set_tracks(store, configuration, tracks);
-    for (GList *item = signatures; item != NULL; item = item->next)
-        fl_store_mark_signature(store, (gint64)GPOINTER_TO_SIZE(item->data), dirt);
+    if (change == NEWEST_BUILD && last_build != g_array_index(builds, gint64, from) &&
+        last_build == fl_store_get_last_build(store, configuration))
+        change = NO_RESULTS_YET;
+    mark_affected(store, configuration, tracks, from, change, dirt);
     return fl_project_commit(project, error);
 }
 

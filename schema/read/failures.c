@@ -147,20 +147,20 @@ fl_read_failure(const FlCall *call, GError **error)
 static json_t *
 locate(FlStore *store, gint64 failure)
 {
-    return fl_select_object(
-        store,
-        "SELECT f.log, f.test, b.configuration, b.start FROM failure f " FAILURE_JOINS
-        "WHERE f.id = ?1",
-        FL_INT(failure));
+    return fl_select_object(store,
+                            "SELECT f.test, b.configuration, b.start FROM failure f " FAILURE_JOINS
+                            "WHERE f.id = ?1",
+                            FL_INT(failure));
 }
 
 GBytes *
 fl_read_log(FlStore *store, gint64 failure, gboolean passing)
 {
+    if (!passing)
+        return fl_store_dup_failure_log(store, failure);
+
     g_autoptr(json_t) at = locate(store, failure);
 
-    if (!passing)
-        return fl_store_dup_log(store, fl_json_get_integer(at, "log"));
     return fl_store_dup_passing_log(store, fl_json_get_integer(at, "configuration"),
                                     fl_json_get_integer(at, "test"), NULL);
 }
