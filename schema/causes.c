@@ -45,38 +45,37 @@ dup_sample(FlStore *store, gint64 signature, gboolean in_request)
         FL_INT(signature), FL_INT(in_request));
 }
 
+#define SEEN(end)                                                                                  \
+    "(SELECT " end "((SELECT " end "(start) FROM occurrence WHERE signature = s.id "               \
+    "AND pull_request = ?3)) FROM signature s WHERE s.cause = ?1)"
+#define MEMBERS(table)                                                                             \
+    "FROM signature s CROSS JOIN " table " x ON x.signature = s.id WHERE s.cause = ?1"
+
 json_t *
 fl_store_dup_tally(FlStore *store, const char *cause, gint64 leader)
 {
-    g_autoptr(json_t) tally = fl_select_object(
-        store,
-        "SELECT coalesce(sum(failures), 0) AS failures, count(DISTINCT nullif(test, 0)) AS "
-        "test_count, "
-        "count(DISTINCT configuration) AS configuration_count "
-        "FROM signature s JOIN signature_pair p ON p.signature = s.id WHERE s.cause = ?1",
-        FL_TEXT(cause));
+    // clang-format off
+    g_autoptr(json_t) tally = fl_select_object(store,
+        "SELECT coalesce(sum(failures), 0) AS failures, "
+        "count(DISTINCT configuration) AS configuration_count, "
+        "(SELECT count(DISTINCT test) " MEMBERS("signature_test") " AND test != 0) AS test_count "
+        MEMBERS("signature_configuration"), FL_TEXT(cause));
     gboolean in_request = fl_json_get_integer(tally, "failures") == 0;
     g_autoptr(json_t) sample = dup_sample(store, leader, FALSE) ?: dup_sample(store, leader, TRUE);
-    g_autoptr(json_t) rest = fl_select_object(
-        store,
-        "SELECT fingerprint, kind, "
-        "(SELECT min((SELECT min(start) FROM occurrence WHERE signature = s.id AND pull_request = "
-        "?3)) "
-        " FROM signature s WHERE s.cause = ?1) AS first_seen, "
-        "(SELECT max((SELECT max(start) FROM occurrence WHERE signature = s.id AND pull_request = "
-        "?3)) "
-        " FROM signature s WHERE s.cause = ?1) AS last_seen, "
-        "(SELECT count(DISTINCT o.failure) FROM signature s CROSS JOIN configuration c "
+    g_autoptr(json_t) rest = fl_select_object(store,
+        "SELECT fingerprint, kind, " SEEN("min") " AS first_seen, " SEEN("max") " AS last_seen, "
+        "(SELECT count(DISTINCT o.failure) FROM signature s "
+        " CROSS JOIN signature_configuration x ON x.signature = s.id "
+        " CROSS JOIN configuration c ON c.id = x.configuration "
         " CROSS JOIN build b ON b.id = c.last_build CROSS JOIN occurrence o "
         " INDEXED BY occurrence_by_signature ON o.signature = s.id AND o.pull_request = 0 "
-        " AND o.start = b.start AND o.build = b.id "
-        " WHERE s.cause = ?1 AND c.project = s.project AND NOT c.stale) AS failing, "
+        " AND o.start = b.start AND o.build = b.id WHERE s.cause = ?1 AND NOT c.stale) AS failing, "
         "(SELECT json_object('id', b.id, 'site', b.site, 'name', b.name, 'stamp', b.stamp, "
-        " 'start', b.start) FROM " NAMED_OCCURRENCE
-        "WHERE o.signature = ?2 AND o.pull_request = ?3 "
-        " ORDER BY o.start" BY_NAME ") AS [first_bad:json] "
+        " 'start', b.start) FROM " NAMED_OCCURRENCE "WHERE o.signature = ?2 "
+        " AND o.pull_request = ?3 ORDER BY o.start" BY_NAME ") AS [first_bad:json] "
         "FROM signature WHERE id = ?2",
         FL_TEXT(cause), FL_INT(leader), FL_INT(in_request));
+    // clang-format on
 
     if (json_object_update(tally, sample) != 0 || json_object_update(tally, rest) != 0)
         return NULL;
@@ -160,6 +159,8 @@ set_incident(FlStore *store, const char *cause, gsize ordinal, const json_t *inc
             FL_TEXT(cause), FL_INT(ordinal), FL_JSON(json_object_get(incident, "ranges")));
 }
 
+#define TALLIED(key) "json_extract(?3, '$." key "'), "
+
 void
 fl_store_set_cause(FlStore *store, gint64 project, const char *cause, const json_t *tally,
                    const json_t *analysis, const json_t *digests, const json_t *summary)
@@ -168,24 +169,21 @@ fl_store_set_cause(FlStore *store, gint64 project, const char *cause, const json
     gsize count = json_array_size(incidents);
     const json_t *first = json_array_get(incidents, count - 1);
 
+    // clang-format off
     fl_exec(store,
-            "INSERT OR REPLACE INTO cause (id, project, fingerprint, kind, failure, ordinal, "
-            "first_seen, "
-            "last_seen, failures, failing, test_count, configuration_count, state, flaky, rate, "
-            "origin, "
-            "onset, regression, unmatched, summary) VALUES (?1, ?2, json_extract(?3, "
-            "'$.fingerprint'), json_extract(?3, '$.kind'), "
-            "json_extract(?3, '$.failure'), json_extract(?3, '$.ordinal'), json_extract(?3, "
-            "'$.first_seen'), json_extract(?3, '$.last_seen'), "
-            "json_extract(?3, '$.failures'), json_extract(?3, '$.failing'), json_extract(?3, "
-            "'$.test_count'), json_extract(?3, '$.configuration_count'), "
-            "?4, ?5, json_extract(?6, '$'), json_extract(?7, '$.origin'), json_extract(?7, "
-            "'$.onset'), json_extract(?7, '$.regression'), ?8, ?7)",
-            FL_TEXT(cause), FL_INT(project), FL_JSON(tally),
-            FL_TEXT(fl_json_get_string(analysis, "state")),
-            FL_INT(fl_json_get_boolean(analysis, "flaky")),
-            FL_JSON(json_object_get(analysis, "rate")), FL_JSON(summary),
-            FL_INT(!json_is_object(json_object_get(first, "last_good"))));
+        "INSERT OR REPLACE INTO cause (id, project, fingerprint, kind, failure, ordinal, "
+        "first_seen, last_seen, failures, failing, test_count, configuration_count, state, "
+        "flaky, rate, origin, onset, regression, unmatched, summary) VALUES (?1, ?2, "
+        TALLIED("fingerprint") TALLIED("kind") TALLIED("failure") TALLIED("ordinal")
+        TALLIED("first_seen") TALLIED("last_seen") TALLIED("failures") TALLIED("failing")
+        TALLIED("test_count") TALLIED("configuration_count")
+        "?4, ?5, json_extract(?6, '$'), json_extract(?7, '$.origin'), json_extract(?7, '$.onset'), "
+        "json_extract(?7, '$.regression'), ?8, ?7)",
+        FL_TEXT(cause), FL_INT(project), FL_JSON(tally),
+        FL_TEXT(fl_json_get_string(analysis, "state")),
+        FL_INT(fl_json_get_boolean(analysis, "flaky")), FL_JSON(json_object_get(analysis, "rate")),
+        FL_JSON(summary), FL_INT(!json_is_object(json_object_get(first, "last_good"))));
+    // clang-format on
     for (gsize i = 0; i < count; i++)
         set_incident(store, cause, i, json_array_get(incidents, i),
                      json_string_value(json_array_get(digests, i)));
@@ -199,22 +197,22 @@ fl_store_set_cause(FlStore *store, gint64 project, const char *cause, const json
 void
 fl_store_add_cause_event(FlStore *store, const char *cause, const char *kind, gboolean quiet)
 {
+    // clang-format off
     fl_exec(store,
-            "WITH pair AS (SELECT p.* FROM signature s JOIN signature_pair p ON p.signature = s.id "
-            "  WHERE s.cause = ?1) "
-            "INSERT INTO event (project, time, kind, cause, quiet, data) "
-            "SELECT c.project, CAST(strftime('%s') AS INTEGER), ?2, c.id, ?3, json_object('title', "
-            "f.title, "
-            "'evidence', f.text, 'rule', f.rule, 'category', f.category, 'state', c.state, "
-            "'flaky', json(iif(c.flaky, 'true', 'false')), 'failures', c.failures, "
-            "'test_count', c.test_count, 'configuration_count', c.configuration_count, "
-            "'last_seen', c.last_seen, 'incident', json(c.summary), "
-            "'packages', (SELECT json_group_array(DISTINCT package) FROM test "
-            "  WHERE id IN (SELECT test FROM pair) AND package != ''), "
-            "'configurations', (SELECT json_group_array(json_object('site', site, 'name', name)) "
-            "  FROM configuration WHERE id IN (SELECT configuration FROM pair))) "
-            "FROM cause c JOIN finding f USING (failure, ordinal) WHERE c.id = ?1",
-            FL_TEXT(cause), FL_TEXT(kind), FL_INT(quiet));
+        "INSERT INTO event (project, time, kind, cause, quiet, data) "
+        "SELECT c.project, CAST(strftime('%s') AS INTEGER), ?2, c.id, ?3, json_object("
+        "'title', f.title, 'evidence', f.text, 'rule', f.rule, 'category', f.category, "
+        "'state', c.state, 'flaky', json(iif(c.flaky, 'true', 'false')), 'failures', c.failures, "
+        "'test_count', c.test_count, 'configuration_count', c.configuration_count, "
+        "'last_seen', c.last_seen, 'incident', json(c.summary), "
+        "'packages', (SELECT json_group_array(DISTINCT package) FROM test "
+        "  WHERE id IN (SELECT test " MEMBERS("signature_test") ") AND package != ''), "
+        "'configurations', (SELECT json_group_array(json_object('site', site, 'name', name)) "
+        "  FROM configuration WHERE id IN ("
+        "    SELECT configuration " MEMBERS("signature_configuration") "))) "
+        "FROM cause c JOIN finding f USING (failure, ordinal) WHERE c.id = ?1",
+        FL_TEXT(cause), FL_TEXT(kind), FL_INT(quiet));
+    // clang-format on
 }
 
 void

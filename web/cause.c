@@ -35,8 +35,7 @@ describe_places(const FlCall *call, const json_t *cause)
         FlPlace place = {fl_json_get_string(row, "site"), fl_json_get_string(row, "name"),
                          fl_json_get_string(row, "host"), fl_json_get_boolean(row, "failed")};
 
-        for (gint64 run = fl_json_get_integer(row, "runs"); run > 0; run--)
-            g_array_append_val(places, place);
+        g_array_append_val(places, place);
     }
     return fl_scope_describe((const FlPlace *)(gpointer)places->data, places->len);
 }
@@ -89,11 +88,14 @@ dup_test_options(const char *test)
 }
 
 static gboolean
-has_commits(const json_t *incident)
+is_worth_bisecting(const json_t *incident)
 {
     json_t *range = NULL;
     gsize i = 0;
 
+    if (json_array_size(json_object_get(incident, "changes")) > 0 &&
+        g_strcmp0(fl_json_get_string(incident, "origin"), "commit") != 0)
+        return FALSE;
     json_array_foreach (json_object_get(incident, "ranges"), i, range) {
         if (fl_json_get_integer(range, "commit_count") > 0)
             return TRUE;
@@ -121,13 +123,14 @@ dup_commands(const FlCall *call, const json_t *cause, const json_t *failure)
             g_string_append(reproduce, " --repeat until-fail:20");
     }
 
-    g_autofree char *database = dup_word(fl_store_get_path(call->store));
+    /* Where the database lies is not for every reader to know. */
+    g_autofree char *database = dup_word(call->admin ? fl_store_get_path(call->store) : "DATABASE");
     g_autofree char *script = dup_word(trial->str);
     g_autofree char *bisect =
         g_strdup_printf("faultline bisect %s --db %s -- sh -c %s", call->cause, database, script);
 
     return json_pack("{s:s, s:s?}", "reproduce", reproduce->str, "bisect",
-                     has_commits(json_object_get(cause, "incident")) ? bisect : NULL);
+                     is_worth_bisecting(json_object_get(cause, "incident")) ? bisect : NULL);
 }
 
 json_t *

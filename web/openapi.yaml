@@ -57,7 +57,7 @@ components:
         version: *text
 
     Project:
-      properties: {name: *text, public: *bool, last_build: *int-or-null, active_causes: *int}
+      properties: {name: *text, public: *bool, last_start: *int-or-null, active_causes: *int}
 
     Configuration:
       properties: {id: *int, site: *text, name: *text, group: *text-or-null, last_build: *int-or-null, last_start: *int-or-null, missing: *bool, stale: *bool}

@@ -132,7 +132,7 @@ fl_repos_note_failure(FlRepos *self, FlProjectRepo *repo, const GError *error)
     repo->problem = g_strdup(error->message);
     if (g_cancellable_is_cancelled(self->cancellable))
         return;
-    g_message("repository %s: %s", repo->name, error->message);
+    g_message("%s: repository %s: %s", self->project_name, repo->name, error->message);
     fl_store_set_repo_problem(self->store, repo->id, error->message);
 }
 

@@ -93,11 +93,13 @@ CREATE TABLE build (
     build_errors  INTEGER NOT NULL DEFAULT 0,
     outage        INTEGER NOT NULL DEFAULT 0,
     untested      INTEGER NOT NULL DEFAULT 0, -- tests lost to a launcher, an outage or a build error
+    cut_output    INTEGER NOT NULL DEFAULT 0, -- CTest cut the output of one of its failures
     settings      INTEGER REFERENCES settings,
     UNIQUE (project, site, name, stamp)
 ) STRICT;
 CREATE INDEX build_by_time ON build (project, start);
 CREATE INDEX build_by_configuration ON build (configuration, start, stamp);
+CREATE INDEX build_by_group ON build (configuration, group_name);
 CREATE INDEX unpruned_build ON build (start) WHERE NOT pruned;
 CREATE INDEX build_by_pull_request ON build (project, pull_request) WHERE pull_request IS NOT NULL;
 CREATE INDEX build_of_request ON build (configuration, pull_request, start)
@@ -446,7 +448,7 @@ CREATE TABLE occurrence (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX occurrence_by_signature ON occurrence (signature, pull_request, start);
 
--- Two tallies of the branch's occurrences, so that nothing has to count them all.
+-- Tallies of the branch's occurrences, so that nothing has to count them all.
 CREATE TABLE signature_pair (
     signature     INTEGER NOT NULL,
     configuration INTEGER NOT NULL,
@@ -456,6 +458,20 @@ CREATE TABLE signature_pair (
     PRIMARY KEY (signature, configuration, test)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX pair_by_configuration ON signature_pair (configuration, test);
+
+CREATE TABLE signature_test (
+    signature INTEGER NOT NULL,
+    test      INTEGER NOT NULL,
+    failures  INTEGER NOT NULL,
+    PRIMARY KEY (signature, test)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE signature_configuration (
+    signature     INTEGER NOT NULL,
+    configuration INTEGER NOT NULL,
+    failures      INTEGER NOT NULL,
+    PRIMARY KEY (signature, configuration)
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE signature_day (
     signature INTEGER NOT NULL,
@@ -467,6 +483,10 @@ CREATE TABLE signature_day (
 CREATE TRIGGER tally AFTER INSERT ON occurrence WHEN NOT new.pull_request BEGIN
     INSERT INTO signature_pair VALUES (new.signature, new.configuration, new.test, 1, new.role = 0)
         ON CONFLICT DO UPDATE SET failures = failures + 1, own = own + excluded.own;
+    INSERT INTO signature_test VALUES (new.signature, new.test, 1)
+        ON CONFLICT DO UPDATE SET failures = failures + 1;
+    INSERT INTO signature_configuration VALUES (new.signature, new.configuration, 1)
+        ON CONFLICT DO UPDATE SET failures = failures + 1;
     INSERT INTO signature_day VALUES (new.signature, new.start / 86400, 1)
         ON CONFLICT DO UPDATE SET failures = failures + 1;
 END;
@@ -476,24 +496,34 @@ CREATE TRIGGER untally AFTER DELETE ON occurrence WHEN NOT old.pull_request BEGI
         WHERE (signature, configuration, test) = (old.signature, old.configuration, old.test);
     DELETE FROM signature_pair WHERE failures = 0
         AND (signature, configuration, test) = (old.signature, old.configuration, old.test);
+    UPDATE signature_test SET failures = failures - 1
+        WHERE (signature, test) = (old.signature, old.test);
+    DELETE FROM signature_test WHERE failures = 0
+        AND (signature, test) = (old.signature, old.test);
+    UPDATE signature_configuration SET failures = failures - 1
+        WHERE (signature, configuration) = (old.signature, old.configuration);
+    DELETE FROM signature_configuration WHERE failures = 0
+        AND (signature, configuration) = (old.signature, old.configuration);
     UPDATE signature_day SET failures = failures - 1
         WHERE (signature, day) = (old.signature, old.start / 86400);
     DELETE FROM signature_day WHERE failures = 0
         AND (signature, day) = (old.signature, old.start / 86400);
 END;
 
--- A third: the occurrences of a signature in each build, those of pull requests too.
+-- The occurrences of a signature in each build, those of pull requests too.
 CREATE TABLE signature_build (
-    signature    INTEGER NOT NULL,
-    pull_request INTEGER NOT NULL,
-    start        INTEGER NOT NULL,
-    build        INTEGER NOT NULL,
-    failures     INTEGER NOT NULL,
+    signature     INTEGER NOT NULL,
+    pull_request  INTEGER NOT NULL,
+    start         INTEGER NOT NULL,
+    build         INTEGER NOT NULL,
+    configuration INTEGER NOT NULL,
+    failures      INTEGER NOT NULL,
     PRIMARY KEY (signature, pull_request, start, build)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TRIGGER tally_build AFTER INSERT ON occurrence BEGIN
-    INSERT INTO signature_build VALUES (new.signature, new.pull_request, new.start, new.build, 1)
+    INSERT INTO signature_build
+        VALUES (new.signature, new.pull_request, new.start, new.build, new.configuration, 1)
         ON CONFLICT DO UPDATE SET failures = failures + 1;
 END;
 

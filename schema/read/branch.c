@@ -9,7 +9,7 @@ static gboolean
 has_passed(FlStore *store, const char *cause, gint64 build)
 {
     g_autoptr(GArray) tests = fl_select_ints(
-        store, "SELECT DISTINCT test FROM signature_pair WHERE signature IN " SIGNATURES,
+        store, "SELECT DISTINCT test FROM signature_test WHERE signature IN " SIGNATURES,
         FL_TEXT(cause));
     g_autoptr(FlResults) results = fl_store_dup_results(store, build, tests);
     gboolean any = FALSE;

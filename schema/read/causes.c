@@ -38,10 +38,12 @@
     "WHEN " IS_LAUNCHER " THEN 'launcher' ELSE 'resource' END"
 
 #define CONTAINS(text, needle) "instr(lower(" text "), lower(" needle "))"
-#define PAIRS "FROM signature s JOIN signature_pair x ON x.signature = s.id WHERE s.cause = c.id "
+#define TALLY(table) "FROM signature s JOIN " table " x ON x.signature = s.id WHERE s.cause = c.id "
+#define CONFIGURATIONS TALLY("signature_configuration")
 #define HAS_TEST(condition)                                                                        \
-    "EXISTS (SELECT 1 " PAIRS                                                                      \
-    "AND +x.test IN (SELECT id FROM test WHERE project = ?1 AND " condition "))"
+    "EXISTS (SELECT 1 " TALLY(                                                                     \
+        "signature_test") "AND +x.test IN (SELECT id FROM test WHERE project = ?1 AND " condition  \
+                          "))"
 #define NEWEST_TEST(column)                                                                        \
     "(SELECT t." column " FROM failure f JOIN test t ON t.id = f.test WHERE f.id = c.failure)"
 #define REQUEST_BUILDS                                                                             \
@@ -156,10 +158,11 @@ static const char list_sql[] =
     "AND (?4 IS NULL OR ?4 = (" FOLDED_REASON " IS NOT NULL)) "
     "AND (?5 IS NULL OR ?5 = coalesce(" OWNER ", '-')) "
     "AND (?6 = 0 OR c.onset >= ?6 OR " ENDED " >= ?6) "
-    "AND (?7 = 0 OR EXISTS (SELECT 1 " PAIRS "AND x.configuration = ?7) "
+    "AND (?7 = 0 OR EXISTS (SELECT 1 " CONFIGURATIONS "AND x.configuration = ?7) "
     "  OR EXISTS (SELECT 1 " REQUEST_BUILDS "AND b.configuration = ?7)) "
-    "AND (?8 IS NULL OR EXISTS (SELECT 1 " PAIRS "AND +x.configuration IN "
-    "    (SELECT DISTINCT configuration FROM build WHERE project = ?1 AND group_name = ?8)) "
+    "AND (?8 IS NULL OR EXISTS (SELECT 1 " CONFIGURATIONS "AND +x.configuration IN "
+    "    (SELECT id FROM configuration k WHERE project = ?1 AND EXISTS "
+    "      (SELECT 1 FROM build WHERE configuration = k.id AND group_name = ?8))) "
     "  OR EXISTS (SELECT 1 " REQUEST_BUILDS "AND b.group_name = ?8)) "
     "AND (?9 IS NULL OR ?9 = " NEWEST_TEST("package") " OR " HAS_TEST("package = ?9") ") "
     "AND (?10 IS NULL OR " CONTAINS("c.id || ' ' || n.title || ' ' || c.fingerprint", "?10")
@@ -285,7 +288,7 @@ add_tests(FlStore *store, json_t *cause)
     g_autoptr(json_t) ids = json_array();
     g_autoptr(FlQuery) q = fl_query(
         store,
-        "SELECT test, failures FROM signature_pair WHERE signature IN " SIGNATURES " AND test != 0 "
+        "SELECT test, failures FROM signature_test WHERE signature IN " SIGNATURES " AND test != 0 "
         "UNION ALL SELECT * FROM (SELECT test, 1 FROM occurrence WHERE ?2 AND test != 0 "
         "AND signature IN " SIGNATURES " LIMIT 10000)",
         FL_TEXT(fl_json_get_string(cause, "id")),

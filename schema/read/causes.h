@@ -22,7 +22,7 @@ json_t *fl_read_incident(FlStore *store, const json_t *row, gint64 ordinal, gboo
 json_t *fl_read_request_commits(FlStore *store, gint64 project, const char *number);
 
 /* Where the tests of the cause ROW ran during its newest incident:
- * [{site, name, host, failed, runs}]. */
+ * [{site, name, host, failed}]. */
 json_t *fl_read_places(const FlCall *call, const json_t *row);
 
 FlAnswerFunc fl_read_causes;

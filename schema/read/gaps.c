@@ -37,9 +37,7 @@ static const struct {
      "Keep more of it, and both its ends (CMake 3.24 and later), before ctest_test().",
      "set(CTEST_CUSTOM_MAXIMUM_FAILED_TEST_OUTPUT_SIZE 4000000)\n"
      "set(CTEST_CUSTOM_TEST_OUTPUT_TRUNCATION middle)",
-     WHERE("EXISTS (SELECT 1 FROM (SELECT failure, ordinal FROM occurrence WHERE build = b.id "
-           "LIMIT 100) CROSS JOIN finding n USING (failure, ordinal) "
-           "WHERE n.caveat LIKE '%CTest%')")},
+     WHERE("b.cut_output")},
 };
 
 json_t *

@@ -8,8 +8,8 @@
 #define PLACE_LIMIT 300
 
 #define SHOWN                                                                                      \
-    "FROM signature_build x CROSS JOIN build b ON b.id = x.build "                                 \
-    "WHERE x.signature IN " SIGNATURES " AND x.pull_request = 0 AND x.start BETWEEN ?2 AND ?3 "
+    "FROM signature_build WHERE signature IN " SIGNATURES " AND pull_request = 0 "                 \
+    "AND start BETWEEN ?2 AND ?3 "
 
 /* The build step, test 0, comes first. */
 static GArray *
@@ -63,7 +63,7 @@ static GHashTable *
 count_shown(const FlCall *call, gint64 from, gint64 until)
 {
     GHashTable *shown = g_hash_table_new(NULL, NULL);
-    g_autoptr(FlQuery) q = fl_query(call->store, "SELECT x.build, x.failures " SHOWN,
+    g_autoptr(FlQuery) q = fl_query(call->store, "SELECT build, failures " SHOWN,
                                     FL_TEXT(call->cause), FL_INT(from), FL_INT(until));
 
     while (fl_query_next(q)) {
@@ -125,13 +125,12 @@ fl_read_grid(const FlCall *call, GError **error)
     g_autoptr(GHashTable) shown = count_shown(call, from, from + days * FL_DAY);
     json_t *page = fl_call_make_page(
         call,
-        fl_select_array(call->store,
-                        "SELECT id AS configuration, site, name FROM configuration c "
-                        "WHERE project = ?2 AND EXISTS (SELECT 1 FROM signature_pair "
-                        "WHERE signature IN " SIGNATURES " "
-                        "AND configuration = c.id) ORDER BY name, site LIMIT ?3 + 1 OFFSET ?4",
-                        FL_TEXT(call->cause), FL_INT(call->project), FL_INT(call->limit),
-                        FL_INT(call->cursor[0])));
+        fl_select_array(
+            call->store,
+            "SELECT id AS configuration, site, name FROM configuration WHERE id IN ("
+            "  SELECT configuration FROM signature_configuration WHERE signature IN " SIGNATURES
+            ") ORDER BY name, site LIMIT ?2 + 1 OFFSET ?3",
+            FL_TEXT(call->cause), FL_INT(call->limit), FL_INT(call->cursor[0])));
     json_t *starts = json_array();
     json_t *item = NULL;
     gsize i = 0;
@@ -145,6 +144,46 @@ fl_read_grid(const FlCall *call, GError **error)
     return page;
 }
 
+#define PLACES                                                                                     \
+    "SELECT b.id, c.site, c.name, b.host, c.id FROM build b "                                      \
+    "JOIN configuration c ON c.id = b.configuration WHERE "
+
+static void
+add_place(json_t *places, FlQuery *row, gboolean failed)
+{
+    json_array_append_new(places, json_pack("{ss ss ss? sb}", "site", fl_query_text(row, 1), "name",
+                                            fl_query_text(row, 2), "host", fl_query_text(row, 3),
+                                            "failed", failed));
+}
+
+/* Adds the newest builds that show the cause, and one of every other configuration that does. Sets
+ * SHOWN to the ids of them all. Returns the configuration of the newest. */
+static gint64
+add_failing_places(const FlCall *call, gint64 from, gint64 until, json_t *places, GHashTable *shown)
+{
+    g_autoptr(FlQuery) q =
+        fl_query(call->store, "SELECT build, configuration " SHOWN "ORDER BY start DESC",
+                 FL_TEXT(call->cause), FL_INT(from), FL_INT(until));
+    g_autoptr(GHashTable) configurations = g_hash_table_new(NULL, NULL);
+    gint64 newest = 0;
+
+    while (fl_query_next(q)) {
+        gboolean unseen = g_hash_table_add(configurations, GSIZE_TO_POINTER(fl_query_int(q, 1)));
+
+        newest = newest ?: fl_query_int(q, 1);
+        if (!g_hash_table_add(shown, GSIZE_TO_POINTER(fl_query_int(q, 0))) ||
+            (!unseen && g_hash_table_size(shown) > PLACE_LIMIT))
+            continue;
+
+        g_autoptr(FlQuery) build =
+            fl_query(call->store, PLACES "b.id = ?1", FL_INT(fl_query_int(q, 0)));
+
+        if (fl_query_next(build))
+            add_place(places, build, TRUE);
+    }
+    return newest;
+}
+
 json_t *
 fl_read_places(const FlCall *call, const json_t *row)
 {
@@ -152,27 +191,26 @@ fl_read_places(const FlCall *call, const json_t *row)
     gint64 until = g_strcmp0(fl_json_get_string(row, "state"), "active") == 0
                        ? G_MAXINT64
                        : fl_json_get_integer(row, "last_seen");
-    json_t *places = fl_select_array(
-        call->store,
-        "SELECT c.id, c.site, c.name, host, runs, 1 AS 'failed:bool' FROM "
-        "(SELECT b.configuration, b.host, count(DISTINCT b.id) AS runs " SHOWN "GROUP BY 1, 2) "
-        "JOIN configuration c ON c.id = configuration",
-        FL_TEXT(call->cause), FL_INT(from), FL_INT(until));
+    json_t *places = json_array();
+    g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) passed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) witnesses =
-        list_witnesses(call, fl_json_get_integer(json_array_get(places, 0), "id"));
-    g_autoptr(GHashTable) shown = count_shown(call, from, until);
+        list_witnesses(call, add_failing_places(call, from, until, places, shown));
     g_autoptr(FlQuery) q =
         fl_query(call->store,
-                 "SELECT b.id, c.site, c.name, b.host, 1 AS runs, 0 AS 'failed:bool' FROM build b "
-                 "JOIN configuration c ON c.id = b.configuration WHERE b.project = ?1 "
-                 "AND b.start BETWEEN ?2 AND ?3 AND " ON_BRANCH
-                 " AND classified ORDER BY b.start DESC LIMIT ?4",
+                 PLACES "b.project = ?1 AND b.start BETWEEN ?2 AND ?3 AND " ON_BRANCH
+                        " AND classified ORDER BY b.start DESC LIMIT ?4",
                  FL_INT(call->project), FL_INT(from), FL_INT(until), FL_INT(PLACE_LIMIT));
 
     while (fl_query_next(q)) {
-        if (!g_hash_table_contains(shown, GINT_TO_POINTER(fl_query_int(q, 0))) &&
-            g_str_equal(judge(call->store, fl_query_int(q, 0), witnesses), "pass"))
-            json_array_append_new(places, fl_query_dup_object(q));
+        g_autofree char *place = g_strjoin(" ", fl_query_text(q, 4), fl_query_text(q, 3), NULL);
+
+        if (g_hash_table_contains(shown, GSIZE_TO_POINTER(fl_query_int(q, 0))) ||
+            g_hash_table_contains(passed, place) ||
+            !g_str_equal(judge(call->store, fl_query_int(q, 0), witnesses), "pass"))
+            continue;
+        g_hash_table_add(passed, g_steal_pointer(&place));
+        add_place(places, q, FALSE);
     }
     return places;
 }

@@ -79,7 +79,7 @@ fl_read_projects(const FlCall *call, GError **error)
     json_t *items = fl_select_array(
         call->store,
         "SELECT name, public AS 'public:bool', "
-        "(SELECT max(start) FROM build WHERE project = p.id) AS last_build, "
+        "(SELECT max(start) FROM build WHERE project = p.id) AS last_start, "
         "(SELECT count(*) FROM cause WHERE project = p.id AND state = 'active') AS active_causes "
         "FROM project p WHERE " READABLE " ORDER BY name",
         bind_readable(call));

@@ -289,8 +289,10 @@ def test_commands_and_the_report_keep_a_hostile_name_as_text(serve, tmp_path):
 
 def test_the_bisect_command_is_one_that_a_shell_can_read(world):
     words = shlex.split(world.get(f"/causes/{world.cause['id']}")["commands"]["bisect"])
-    assert words[:-1] == ["faultline", "bisect", world.cause["id"], "--db", str(world.daemon.db),
+    assert words[:-1] == ["faultline", "bisect", world.cause["id"], "--db", "DATABASE",
                           "--", "sh", "-c"]
+    for_admin = world.daemon.get(f"/causes/{world.cause['id']}", world.daemon.admin_token)
+    assert shlex.split(for_admin["commands"]["bisect"])[4] == str(world.daemon.db)
 
 
 def test_a_build_error_lists_the_tests_that_it_blocked(serve):

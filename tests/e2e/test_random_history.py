@@ -7,6 +7,7 @@ from support import Build, faultline
 from support.history import commits, showing, thrown
 
 NIGHTS = 8
+COUNTS = ("failures", "failing", "test_count", "configuration_count", "tests", "trend")
 FAULTS = {"Mesh": "mesh is not closed", "Io": "header is cut short", "Solver": "pivot is zero"}
 
 
@@ -51,6 +52,7 @@ def conclusions(daemon):
         return [without_ids(item) for item in value] if isinstance(value, list) else value
 
     return {cause["id"]: (cause["fingerprint"], cause["state"], cause["flaky"], cause["rate"],
+                          [cause[count] for count in COUNTS],
                           without_ids(cause["incidents"]),
                           {(f["build"], f["stamp"], f["test"]) for f in cause["failure_list"]})
             for cause in daemon.causes("P")}
@@ -80,6 +82,14 @@ def test_neither_arrival_order_nor_reclassify_changes_a_conclusion(seed, tmp_pat
         if dice.random() < 0.3:
             piecemeal.settle()
     assert conclusions(piecemeal) == expected
+
+    # As ctest sends them: in order, and with time between an update step and its tests.
+    nightly = serve("--project", "P", "--repo", repo.path, db=tmp_path / "nightly.db")
+    for build in sorted(builds, key=lambda build: build.night):
+        for xml in build.parts().values():
+            assert nightly.put("P", xml.encode()).status == 200
+            nightly.settle()
+    assert conclusions(nightly) == expected
 
     faultline("reclassify", "--db", piecemeal.db)
     assert conclusions(piecemeal) == expected
