@@ -15,7 +15,6 @@ sources += files(
   'service.c',
   'source.c',
   'staging.c',
-  'suspects.c',
   'upload.c',
 )
 subdir('bisect')

@@ -7,17 +7,19 @@ sources += files(
   'difference.c',
   'dispatch.c',
   'document.c',
+  'explain.c',
   'lines.c',
   'logs.c',
-  'markdown.c',
   'metrics.c',
   'report.c',
   'request.c',
   'route.c',
+  'rules.c',
   'search.c',
   'server.c',
   'site.c',
   'submit.c',
 )
 sources += gnome.compile_resources('openapi', 'openapi.gresource.xml')
+subdir('text')
 subdir('ui')

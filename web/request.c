@@ -201,7 +201,9 @@ fl_request_fail(FlRequest *self, const GError *error)
     if (status >= MHD_HTTP_INTERNAL_SERVER_ERROR || self->route.scope == FL_SCOPE_SUBMIT) {
         g_autofree char *line = g_strescape(error->message, "\"");
 
-        g_message("%s: %u: %s", self->route.id != NULL ? self->route.id : "request", status, line);
+        g_log(G_LOG_DOMAIN,
+              status >= MHD_HTTP_INTERNAL_SERVER_ERROR ? G_LOG_LEVEL_WARNING : G_LOG_LEVEL_MESSAGE,
+              "%s: %u: %s", self->route.id != NULL ? self->route.id : "request", status, line);
     }
     return fl_request_refuse(self, status, "%s", error->message);
 }

@@ -49,7 +49,6 @@ typedef struct {
     const char *const *proxy_scopes;    /* of such users; read and triage if NULL */
     guint64 body_limit;                 /* of a submission; 0 for the default */
     guint idle_seconds;                 /* before a silent client is dropped; 0 for the default */
-    const char *spool;                  /* a folder for bodies; the database's if NULL */
     const char *notice;                 /* a line shown on every page */
 } FlServerOptions;
 

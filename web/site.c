@@ -107,8 +107,7 @@ fl_site_new(const FlServerOptions *options, const FlServerHooks *hooks, GError *
     self->options = *options;
     self->hooks = *hooks;
     self->proxies = g_ptr_array_new_with_free_func(g_object_unref);
-    self->spool =
-        options->spool != NULL ? g_strdup(options->spool) : g_path_get_dirname(options->database);
+    self->spool = g_path_get_dirname(options->database);
     if (options->body_limit == 0)
         self->options.body_limit = FL_DEFAULT_BODY_LIMIT;
     if (options->public_url == NULL)

@@ -7,6 +7,7 @@
 #include "daemon/bisect/judge.h"
 #include "daemon/bisect/subject.h"
 #include "daemon/bisect/trial.h"
+#include "daemon/cli/output.h"
 #include "daemon/command.h"
 #include "daemon/folder.h"
 #include "daemon/lock.h"
@@ -214,15 +215,18 @@ try_commit(Session *self, const char *commit, GError **error)
 static void
 print_commits(const Session *self, GPtrArray *commits)
 {
+    g_autoptr(FlPage) page = fl_terminal_page_new();
+
     for (guint i = 0; i < commits->len; i++) {
         const char *hash = commits->pdata[i];
         g_autofree char *range = g_strdup_printf("%s^..%s", hash, hash);
         g_autoptr(GPtrArray) found = fl_repo_list_range(self->subject->repo, range, TRUE, 1, NULL);
-        g_autofree char *subject =
-            g_strdup(found && found->len ? ((FlCommit *)found->pdata[0])->subject : "");
 
-        g_print("  %s %s\n", hash, g_strdelimit(subject, "\033\r\b", '?'));
+        fl_page_write(page, FL_BLOCK_COMMAND, "$ $", hash,
+                      found != NULL && found->len > 0 ? ((FlCommit *)found->pdata[0])->subject
+                                                      : "");
     }
+    fl_print_page(page, NULL, NULL);
 }
 
 static void
@@ -242,7 +246,6 @@ print_outcome(const Session *self, const FlStep *step)
     };
     g_autoptr(json_t) commits = json_array();
     g_autoptr(json_t) outcome = NULL;
-    g_autofree char *text = NULL;
 
     for (guint i = 0; i < step->commits->len; i++)
         json_array_append_new(commits, json_string(step->commits->pdata[i]));
@@ -251,8 +254,7 @@ print_outcome(const Session *self, const FlStep *step)
                   self->subject->repo_name, "outcome", outcomes[step->kind][0], "commits", commits,
                   "left", step->left, "runs", self->search.runs, "trials", self->search.trials);
     if (self->options->json) {
-        text = json_dumps(outcome, JSON_INDENT(2));
-        g_print("%s\n", text);
+        fl_print_json(outcome, NULL);
     } else if (step->kind == FL_STEP_TRY) {
         g_printerr("Commits left: %u. %s\n", step->left, outcomes[step->kind][1]);
         g_print("%s\n", (char *)step->commits->pdata[0]);

@@ -237,11 +237,3 @@ fl_backend_settle(FlBackend *self, int seconds, GError **error)
         g_usleep(pause);
     }
 }
-
-char *
-fl_backend_dup_link(const FlBackend *self, const char *id)
-{
-    return self->dashboard != NULL && id != NULL
-               ? g_strconcat(self->dashboard, "/causes/", id, NULL)
-               : NULL;
-}

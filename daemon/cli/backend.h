@@ -55,6 +55,3 @@ json_t *fl_backend_explain(FlBackend *self, json_t *params, GBytes *log, GError 
 /* Returns once everything received is classified: by this process, or by the daemon within
  * SECONDS. */
 gboolean fl_backend_settle(FlBackend *self, int seconds, GError **error);
-
-/* The dashboard's page for the cause ID, or NULL. */
-char *fl_backend_dup_link(const FlBackend *self, const char *id);

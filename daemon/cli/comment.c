@@ -1,6 +1,7 @@
 #include "daemon/cli/comment.h"
 
-#include "daemon/cli/brief.h"
+#include "daemon/cli/output.h"
+#include "web/text/brief.h"
 
 #define SHOWN_NEW 20
 #define SHOWN_OTHERS 5
@@ -99,7 +100,7 @@ write_entry(FlPage *page, const FlBackend *backend, const json_t *entry, gboolea
     /* The cause's newest evidence may be another request's. */
     if (g_strcmp0(fl_json_get_string(first, "role"), "evidence") == 0)
         json_object_set(cause, "evidence", json_object_get(first, "evidence"));
-    fl_brief_write_head(page, backend, cause);
+    fl_brief_write_head(page, backend->dashboard, cause);
     write_failures(page, entry);
     fl_page_write(page, FL_BLOCK_DETAIL, "~", fl_json_get_string(entry, "reason"));
     if (blocked > 1)
@@ -128,5 +129,5 @@ fl_comment_print(const json_t *judgement, FlGateResult result, const FlBackend *
             write_entry(page, backend, json_array_get(entries, i), standing == 0);
         write_rest(page, i, entries);
     }
-    return fl_page_print(page, NULL, error);
+    return fl_print_page(page, NULL, error);
 }

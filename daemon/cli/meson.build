@@ -1,1 +1,9 @@
-sources += files('backend.c', 'brief.c', 'comment.c', 'gated.c', 'judgement.c', 'lookup.c', 'page.c')
+sources += files(
+  'backend.c',
+  'comment.c',
+  'gated.c',
+  'judgement.c',
+  'lookup.c',
+  'output.c',
+  'suspects.c',
+)

@@ -1,6 +1,8 @@
-#include "daemon/cli/brief.h"
+#include "daemon/cli/backend.h"
+#include "daemon/cli/output.h"
 #include "daemon/command.h"
 #include "schema/records/error.h"
+#include "web/text/brief.h"
 
 #define DEFAULT_LIMIT 50
 
@@ -11,10 +13,13 @@ static void
 write_overview(FlPage *page, const json_t *overview)
 {
     gint64 missing = (gint64)json_array_size(fl_json_get(overview, "missing_builds"));
+    gint64 causes = fl_json_get_integer(overview, "causes");
+    gint64 failures = fl_json_get_integer(overview, "failures");
 
-    fl_page_write(page, FL_BLOCK_TITLE, "$: # active cause(s) behind # failure(s)",
-                  fl_json_get_string(overview, "project"), fl_json_get_integer(overview, "causes"),
-                  fl_json_get_integer(overview, "failures"));
+    fl_page_write(page, FL_BLOCK_TITLE,
+                  causes + failures > 0 ? "$: # active cause(s) behind # failure(s)"
+                                        : "$: no failures",
+                  fl_json_get_string(overview, "project"), causes, failures);
     if (fl_json_get(overview, "as_of") == NULL) {
         fl_page_write(page, FL_BLOCK_PARAGRAPH, "There is no build yet.");
         return;
@@ -31,10 +36,11 @@ write_overview(FlPage *page, const json_t *overview)
 }
 
 static gboolean
-print_list(FlBackend *backend, const json_t *causes, gint64 limit, GError **error)
+print_list(FlBackend *backend, const json_t *causes, gint64 limit, gboolean filtered,
+           GError **error)
 {
     g_autoptr(json_t) overview = fl_backend_get(backend, "overview", NULL, error);
-    g_autoptr(FlPage) page = fl_page_new(FL_PAGE_TERMINAL);
+    g_autoptr(FlPage) page = fl_terminal_page_new();
     gint64 count = (gint64)json_array_size(causes);
     gint64 shown = limit == 0 ? count : MIN(count, limit);
 
@@ -42,13 +48,13 @@ print_list(FlBackend *backend, const json_t *causes, gint64 limit, GError **erro
         return FALSE;
     write_overview(page, overview);
     for (gint64 i = 0; i < shown; i++)
-        fl_brief_write(page, backend, json_array_get(causes, i));
-    if (count == 0)
+        fl_brief_write(page, backend->dashboard, json_array_get(causes, i));
+    if (count == 0 && filtered)
         fl_page_write(page, FL_BLOCK_PARAGRAPH, "No cause matches.");
     if (shown < count)
         fl_page_write(page, FL_BLOCK_PARAGRAPH, "And # more: --limit 0 lists them all.",
                       count - shown);
-    return fl_page_print(page, NULL, error);
+    return fl_print_page(page, NULL, error);
 }
 
 static gboolean
@@ -109,8 +115,12 @@ run(int argc, char **argv, GError **error)
         return FL_EXIT_FAILURE;
     if (json)
         return print_items(causes, limit, error) ? 0 : FL_EXIT_FAILURE;
-    return print_list(backend, causes, limit < 0 ? DEFAULT_LIMIT : limit, error) ? 0
-                                                                                 : FL_EXIT_FAILURE;
+
+    gboolean filtered = state || group || package || owner || text;
+
+    return print_list(backend, causes, limit < 0 ? DEFAULT_LIMIT : limit, filtered, error)
+               ? 0
+               : FL_EXIT_FAILURE;
 }
 
 const FlCommand fl_command_causes = {

@@ -1,24 +1,22 @@
-#include "classifiers/log/explain.h"
-#include "daemon/command.h"
-#include "daemon/rule-files.h"
-#include "daemon/suspects.h"
-#include "schema/records/error.h"
-
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MAX_PIPED                                                                                  \
-    ((gsize)2 << 30) /* a file is mapped and may be any size; a pipe is held in memory */
+#include "classifiers/log/explain.h"
+#include "daemon/cli/output.h"
+#include "daemon/cli/suspects.h"
+#include "daemon/command.h"
+#include "daemon/rule-files.h"
+#include "schema/records/error.h"
+#include "web/explain.h"
+#include "web/text/account.h"
+
+/* A file is mapped and may be any size; a pipe is held in memory. */
+#define MAX_PIPED ((gsize)2 << 30)
 #define LINES_BEFORE 3
 #define LINES_AFTER 5
-#define SHOWN_WIDTH 240
-#define SHOWN_FRAMES 12
 #define SHOWN_FINDINGS 5 /* in full; the others get a line each */
-#define SHOWN_SUSPECTS 5
-#define WRAP_WIDTH 96
 
 typedef struct {
     gboolean json;
@@ -90,30 +88,16 @@ static json_t *
 describe_finding(const FlFinding *finding)
 {
     static const char *const kinds[] = {"plain", "launcher", "unbuilt", "silent", "follow-on"};
-    json_t *frames = json_array();
+    json_t *described = fl_finding_dup_json(finding);
 
-    for (guint i = 0; i < finding->frames->len; i++) {
-        const FlFrame *frame = finding->frames->pdata[i];
-
-        json_array_append_new(
-            frames, json_pack("{s:s?, s:s?, s:o, s:I, s:b}", "function", frame->function, "file",
-                              frame->file, "line",
-                              frame->line > 0 ? json_integer(frame->line) : json_null(), "log_line",
-                              (json_int_t)frame->log_line, "own", frame->own));
-    }
-    return json_pack("{s:s?, s:s, s:o?, s:s, s:s, s:s, s:s?, s:s?, s:s?, s:s?, s:s?, s:s?, s:o}",
-                     "rule", finding->rule, "fingerprint", finding->fingerprint, "evidence",
-                     finding->line > 0 ? json_pack("{s:I, s:s}", "line", (json_int_t)finding->line,
-                                                   "text", finding->text)
-                                       : NULL,
-                     "title", finding->title, "category", finding->category, "kind",
-                     kinds[finding->kind], "weakness", finding->weakness, "reason", finding->reason,
-                     "caveat", finding->caveat, "advice", finding->advice, "case",
-                     finding->test_case, "target", finding->target, "frames", frames);
+    json_object_update_new(described,
+                           json_pack("{s:s, s:s?, s:s?}", "kind", kinds[finding->kind], "weakness",
+                                     finding->weakness, "target", finding->target));
+    return described;
 }
 
-static void
-print_json(const GPtrArray *findings, json_t *suspects, const GError *problem)
+static gboolean
+print_json(const GPtrArray *findings, json_t *suspects, const GError *problem, GError **error)
 {
     g_autoptr(json_t) answer = describe_finding(findings->pdata[0]);
     json_t *others = json_array();
@@ -125,119 +109,60 @@ print_json(const GPtrArray *findings, json_t *suspects, const GError *problem)
     json_object_set_new(answer, "suspects_problem",
                         json_pack("s?", problem != NULL ? problem->message : NULL));
     json_object_set_new(answer, "other_findings", others);
-    json_dumpf(answer, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
-    putchar('\n');
+    return fl_print_json(answer, error);
 }
 
-/* Prints "LABEL: TEXT", wrapped; nothing if TEXT is NULL. */
-static void
-print_paragraph(const char *label, const char *text)
+static json_t *
+dup_context(GBytes *log, guint line)
 {
-    if (text == NULL)
-        return;
+    guint first = line - MIN(line - 1, LINES_BEFORE);
+    g_auto(GStrv) lines = fl_log_dup_lines(log, first, line - first + 1 + LINES_AFTER);
+    json_t *context = json_array();
 
-    g_auto(GStrv) words = g_strsplit_set(text, " \n", -1);
-    int column = printf("%s:", label);
-    for (GStrv word = words; *word != NULL; word++) {
-        if (column + strlen(*word) >= WRAP_WIDTH)
-            column = printf("\n ") - 1;
-        column += printf(" %s", *word);
-    }
-    putchar('\n');
+    for (guint i = 0; lines[i] != NULL; i++)
+        json_array_append_new(
+            context, json_pack("{s:I, s:s}", "line", (json_int_t)first + i, "text", lines[i]));
+    return context;
 }
 
 static void
-print_context(GBytes *log, const FlFinding *finding)
+write_finding(FlPage *page, GBytes *log, const FlFinding *finding)
 {
-    guint first = finding->line - MIN(finding->line - 1, LINES_BEFORE);
-    g_auto(GStrv) lines = fl_log_dup_lines(log, first, finding->line - first + 1 + LINES_AFTER);
+    g_autoptr(json_t) described = describe_finding(finding);
 
-    for (guint i = 0; lines[i] != NULL; i++) {
-        gboolean evidence = first + i == finding->line;
-        gboolean cut = g_utf8_strlen(lines[i], -1) > SHOWN_WIDTH;
-
-        if (cut)
-            *g_utf8_offset_to_pointer(lines[i], SHOWN_WIDTH) = '\0';
-        printf("%c %6u | %s%s\n", evidence ? '>' : ' ', first + i,
-               evidence && cut ? finding->text : lines[i], cut && !evidence ? "..." : "");
-    }
-    putchar('\n');
-}
-
-static void
-print_frames(const GPtrArray *frames)
-{
-    puts("Stack, innermost first (* marks the project's own frames):");
-    for (guint i = 0, shown = 0; i < frames->len && shown < SHOWN_FRAMES; i++) {
-        const FlFrame *frame = frames->pdata[i];
-
-        if (frame->function == NULL && frame->file == NULL)
-            continue;
-        shown++;
-        printf("  %c %s  %s", frame->own ? '*' : ' ',
-               frame->function != NULL ? frame->function : "?",
-               frame->file != NULL ? frame->file : "");
-        if (frame->line > 0)
-            printf(":%u", frame->line);
-        putchar('\n');
-    }
-    putchar('\n');
-}
-
-static void
-print_finding(GBytes *log, const FlFinding *finding)
-{
-    printf("%s\n\n", finding->title);
+    if (finding->test_case != NULL)
+        fl_page_write(page, FL_BLOCK_DETAIL, "Case: $", finding->test_case);
+    if (finding->target != NULL)
+        fl_page_write(page, FL_BLOCK_DETAIL, "Target: $", finding->target);
+    fl_page_write(page, FL_BLOCK_DETAIL, "Rule: $ (~)", finding->rule, finding->category);
+    fl_page_write(page, FL_BLOCK_DETAIL, "Fingerprint: ~", finding->fingerprint);
     if (finding->line > 0)
-        print_context(log, finding);
-    if (finding->frames->len > 0)
-        print_frames(finding->frames);
-    print_paragraph("Case", finding->test_case);
-    print_paragraph("Target", finding->target);
-    print_paragraph(finding->line > 0 ? "Why this line" : "Why no line", finding->reason);
-    print_paragraph("Caution", finding->caveat);
-    print_paragraph("Advice", finding->advice);
-    printf("Rule: %s (%s)\n", finding->rule != NULL ? finding->rule : "none", finding->category);
-    printf("Fingerprint: %s%s\n", finding->fingerprint, finding->weakness != NULL ? " (weak)" : "");
+        json_object_set_new(described, "context", dup_context(log, finding->line));
+    fl_account_write_evidence(page, described);
 }
 
-static void
-print_suspects(const json_t *suspects)
+static gboolean
+print_text(GBytes *log, const GPtrArray *findings, const json_t *suspects, const GError *problem,
+           GError **error)
 {
-    puts(fl_json_get_boolean(json_array_get(suspects, 0), "clear")
-             ? "\nSuspects:"
-             : "\nNo clear suspect. The commits, likeliest first:");
-    for (gsize i = 0; i < MIN(json_array_size(suspects), SHOWN_SUSPECTS); i++) {
-        const json_t *suspect = json_array_get(suspects, i);
-        const json_t *reasons = json_object_get(suspect, "reasons");
-        g_autofree char *subject = g_strdup(fl_json_get_string(suspect, "subject"));
+    g_autoptr(FlPage) page = fl_terminal_page_new();
 
-        printf("  %.10s %s\n", fl_json_get_string(suspect, "commit"),
-               subject != NULL ? g_strdelimit(subject, "\033\r\b", ' ') : "");
-        for (gsize j = 0; j < json_array_size(reasons); j++)
-            printf("             %s\n", json_string_value(json_array_get(reasons, j)));
-    }
-    if (json_array_size(suspects) > SHOWN_SUSPECTS)
-        printf("  and %zu more\n", json_array_size(suspects) - SHOWN_SUSPECTS);
-}
-
-static void
-print_text(GBytes *log, const GPtrArray *findings, const json_t *suspects, const GError *problem)
-{
     for (guint i = 0; i < findings->len; i++) {
         const FlFinding *finding = findings->pdata[i];
 
+        fl_page_begin(page, i <= SHOWN_FINDINGS ? FL_BLOCK_TITLE : FL_BLOCK_LINE);
         if (findings->len > 1)
-            printf("%s[%u of %u] ", i > 0 && i <= SHOWN_FINDINGS ? "\n" : "", i + 1, findings->len);
+            fl_page_add(page, "[# of #] ", (gint64)i + 1, (gint64)findings->len);
+        fl_page_add(page, i < SHOWN_FINDINGS ? "$" : "$ (line #)", finding->title,
+                    (gint64)finding->line);
         if (i < SHOWN_FINDINGS)
-            print_finding(log, finding);
-        else
-            printf("%s (line %u)\n", finding->title, finding->line);
+            write_finding(page, log, finding);
     }
-    if (json_array_size(suspects) > 0)
-        print_suspects(suspects);
+    fl_account_write_suspects(page, suspects,
+                              fl_json_get_boolean(json_array_get(suspects, 0), "clear"));
     if (problem != NULL)
-        printf("\nNo suspects: %s\n", problem->message);
+        fl_page_write(page, FL_BLOCK_PARAGRAPH, "No suspects: ~", problem->message);
+    return fl_print_page(page, NULL, error);
 }
 
 static json_t *
@@ -278,21 +203,19 @@ run(int argc, char **argv, GError **error)
     g_auto(Options) options = {0};
     const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print JSON", NULL},
-        {"test", 0, 0, G_OPTION_ARG_STRING, (void *)&options.test, "The test that wrote the log",
-         "NAME"},
-        {"status", 0, 0, G_OPTION_ARG_STRING, (void *)&options.status,
+        {"test", 0, 0, G_OPTION_ARG_STRING, &options.test, "The test that wrote the log", "NAME"},
+        {"status", 0, 0, G_OPTION_ARG_STRING, &options.status,
          "How it ended: failed (the default), segfault, aborted, timeout, not-run, build-error or "
          "configure-error",
          "STATUS"},
-        {"build", 0, 0, G_OPTION_ARG_STRING, (void *)&options.build,
+        {"build", 0, 0, G_OPTION_ARG_STRING, &options.build,
          "The build's name, a clue to suspects when there is no test", "NAME"},
-        {"repo", 0, 0, G_OPTION_ARG_FILENAME, (void *)&options.repo,
-         "Rank suspects in this repository", "PATH"},
-        {"range", 0, 0, G_OPTION_ARG_STRING, (void *)&options.range, "The commits to rank",
-         "GOOD..BAD"},
-        {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&options.rules,
+        {"repo", 0, 0, G_OPTION_ARG_FILENAME, &options.repo, "Rank suspects in this repository",
+         "PATH"},
+        {"range", 0, 0, G_OPTION_ARG_STRING, &options.range, "The commits to rank", "GOOD..BAD"},
+        {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.rules,
          "Also use these rules; repeatable", "FILE"},
-        {"config", 0, 0, G_OPTION_ARG_FILENAME, (void *)&options.config,
+        {"config", 0, 0, G_OPTION_ARG_FILENAME, &options.config,
          "Also use this configuration's rules", "FILE"},
         {NULL},
     };
@@ -310,10 +233,10 @@ run(int argc, char **argv, GError **error)
     g_autoptr(GPtrArray) findings = fl_explain(rules, log, options.test, status);
     g_autoptr(GError) problem = NULL;
     g_autoptr(json_t) suspects = find_suspects(&options, log, findings, &problem);
-    if (options.json)
-        print_json(findings, suspects, problem);
-    else
-        print_text(log, findings, suspects, problem);
+
+    if (!(options.json ? print_json(findings, suspects, problem, error)
+                       : print_text(log, findings, suspects, problem, error)))
+        return FL_EXIT_FAILURE;
     /* A range too large or a git that hangs leaves a partial answer; a mistyped one is an error. */
     if (problem == NULL || g_error_matches(problem, FL_ERROR, FL_ERROR_LIMIT) ||
         g_error_matches(problem, FL_ERROR, FL_ERROR_UNAVAILABLE))

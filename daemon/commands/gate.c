@@ -1,6 +1,6 @@
 #include "daemon/cli/comment.h"
 #include "daemon/cli/gated.h"
-#include "daemon/cli/page.h"
+#include "daemon/cli/output.h"
 #include "daemon/command.h"
 #include "daemon/dates.h"
 #include "daemon/folder.h"

@@ -1,7 +1,9 @@
-#include "daemon/cli/brief.h"
+#include "daemon/cli/backend.h"
+#include "daemon/cli/output.h"
 #include "daemon/command.h"
 #include "daemon/dates.h"
 #include "schema/records/error.h"
+#include "web/text/brief.h"
 
 /* It has to fit in a mail. */
 #define SHOWN_PER_SECTION 50
@@ -143,10 +145,10 @@ print_report(FlBackend *backend, gint64 since, FlPageFormat format, const char *
         gsize shown = write_heading(page, sections[section].heading, causes);
 
         for (gsize i = 0; i < shown; i++)
-            fl_brief_write(page, backend, json_array_get(causes, i));
+            fl_brief_write(page, backend->dashboard, json_array_get(causes, i));
     }
     write_missing(page, fl_json_get(overview, "missing_builds"));
-    return fl_page_print(page, output, error);
+    return fl_print_page(page, output, error);
 }
 
 static gboolean

@@ -1,7 +1,7 @@
+#include "daemon/cli/output.h"
 #include "daemon/command.h"
 #include "daemon/rule-files.h"
 #include "schema/records/error.h"
-#include "schema/records/json.h"
 
 #include <stdio.h>
 
@@ -15,8 +15,8 @@ count_own(const FlRules *rules)
     return count;
 }
 
-static void
-list_as_json(const FlRules *rules)
+static gboolean
+list_as_json(const FlRules *rules, GError **error)
 {
     g_autoptr(json_t) items = json_array();
 
@@ -29,8 +29,7 @@ list_as_json(const FlRules *rules)
                                         rule->advice, "file", rule->file, "line",
                                         (json_int_t)rule->line, "built_in", rule->built_in));
     }
-    json_dumpf(items, stdout, JSON_INDENT(2));
-    putchar('\n');
+    return fl_print_json(items, error);
 }
 
 static void
@@ -79,8 +78,8 @@ run(int argc, char **argv, GError **error)
     gboolean json = FALSE;
     g_autofree char *config = NULL;
     const GOptionEntry entries[] = {
-        {"config", 0, 0, G_OPTION_ARG_FILENAME, (void *)&config,
-         "Use this configuration's rule files", "FILE"},
+        {"config", 0, 0, G_OPTION_ARG_FILENAME, &config, "Use this configuration's rule files",
+         "FILE"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the list as JSON", NULL},
         {NULL},
     };
@@ -105,7 +104,7 @@ run(int argc, char **argv, GError **error)
         printf("No mistakes: %u rules, %u of them yours\n", fl_rules_get_count(rules),
                count_own(rules));
     else if (json)
-        list_as_json(rules);
+        return list_as_json(rules, error) ? 0 : FL_EXIT_FAILURE;
     else
         list_as_text(rules);
     return 0;

@@ -284,7 +284,8 @@ def test_commands_and_the_report_keep_a_hostile_name_as_text(serve, tmp_path):
                          capture_output=True)
     assert "0 tests failed out of 1" in run.stdout
     markdown = daemon.get(f"/causes/{cause['id']}/report")["markdown"]
-    assert "````\n```\n@everyone\n" in markdown and f"- `` {HOSTILE} ``" in markdown
+    assert "````\n     1  ```\n     2  @everyone\n" in markdown
+    assert f"- `` {HOSTILE} ``" in markdown
 
 
 def test_the_bisect_command_is_one_that_a_shell_can_read(world):

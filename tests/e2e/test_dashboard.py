@@ -1,9 +1,11 @@
 """The dashboard as the person on triage duty uses it."""
+import shlex
+
 import pytest
 from selenium.webdriver import Keys
 
 from nightly_project import BROKEN_TESTS, NightlyProject
-from support import Build, Result, fail, wait_until
+from support import Build, Result, fail, faultline, wait_until
 
 pytest_plugins = "browser"
 pytestmark = pytest.mark.browser
@@ -111,6 +113,15 @@ def test_a_real_ctest_run_reaches_a_page_that_began_empty(tmp_path, serve, page)
     page.find("header .badge", "Fixed")
     page.click("summary", "Fixed within")
     page.find(".range .commit", project.fix[:8])
+
+
+def test_the_command_on_an_empty_page_fills_it(serve, page, tmp_path):
+    daemon = serve("--project", "Tide's edge")
+    Build("gnu", 0, {"T": BOUNDS}).write(tmp_path / "build/Testing")
+    page.open(daemon.url)
+    words = shlex.split(page.find(".command pre", "faultline ingest").text)
+    faultline(*words[1:], cwd=tmp_path)
+    page.find("h1", "1 failure, 1 cause")
 
 
 def test_triage_by_keyboard_and_undo(project, page):

@@ -116,7 +116,43 @@ def test_show_says_what_it_does_not_know(where, ids):
     assert "open, at or before" in ancient and "commits" not in ancient.split("Range")[1][:80]
     recent = faultline("show", *where, ids["open"]).stdout
     assert "3 commits" in recent and "No clear suspect" in recent
-    assert re.search(r"^ +> +2 .*the open matrix is singular", recent, re.M)
+    assert re.search(r"^> +2 .*the open matrix is singular", recent, re.M)
+
+
+def test_no_commit_is_suspected_of_what_a_setting_did(db, repo, ingest, serve):
+    revisions = [repo.commit("Start"), repo.commit("Make the matrix singular")]
+    ingest([Build("gcc", night, {"T": thrown("the matrix is singular") if night else None},
+                  revisions[night], notes={"CMakeCache.txt": f"USE_FLOAT:BOOL={value}\n"})
+            for night, value in enumerate(["OFF", "ON"])], "--repo", repo.path)
+    daemon = serve()
+    [cause] = daemon.causes("P")
+    for text in (faultline("causes", "--db", db).stdout,
+                 faultline("show", "--db", db, cause["id"]).stdout,
+                 daemon.get(f"/causes/{cause['id']}/report")["markdown"]):
+        assert "USE_FLOAT" in text and "suspect" not in text.lower().split("\nnext\n")[0]
+
+
+def test_evidence_far_into_a_line_is_shown(db, ingest):
+    log = "." * 2000 + " View bounds error of view depth ( 4 < 4 )\n"
+    ingest([Build("gcc", 0, {"T": log})])
+    [cause] = json.loads(faultline("causes", "--db", db, "--json").stdout)["items"]
+    for text in (faultline("show", "--db", db, cause["id"]).stdout,
+                 faultline("explain", "-", input=log).stdout):
+        assert re.search("^> +1 .*View bounds error", text, re.M)
+
+
+def test_explain_prints_no_control_character_of_a_commit(repo):
+    repo.commit("Start")
+    repo.commit("Tidy \x1b]0;title\x07 " + HOSTILE)
+    text = faultline("explain", "--repo", repo.path, "--range", "HEAD~..HEAD", "-",
+                     input="FAILED\n").stdout
+    assert "@everyone" in text and not re.search("[\x07\x1b\x9b\u202e]", text)
+
+
+def test_a_project_with_no_failures_says_so(db, ingest):
+    ingest([Build("gcc", 0, {"T": None})])
+    text = faultline("causes", "--db", db).stdout
+    assert text.startswith("P: no failures\n") and "matches" not in text
 
 
 def test_a_daemon_gives_the_same_answers(where, ids, db, serve, ingest):

@@ -3,6 +3,11 @@ import { heading, section } from './basics.js';
 import { command } from './copy.js';
 import { session } from './session.js';
 
+const TOKEN = [' The token goes in ', h('code', 'FAULTLINE_TOKEN'), '.'];
+
+/** TEXT as one word of a shell's. @param {string} text */
+const word = (text) => (/^[\w./:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
 /** How to get results into an empty database or project. */
 export function firstBuild(project = 'MyProject') {
   const url = new URL(`submit.php?project=${encodeURIComponent(project)}`, document.baseURI);
@@ -35,16 +40,16 @@ export function firstBuild(project = 'MyProject') {
       ),
       step(
         'Or from results that you already have',
-        h(
-          'p.muted',
-          'Read a folder of CTest or JUnit XML into this server’s database. With the repository, each cause gets its commit range.',
-        ),
+        h('p.muted', 'Send CTest or JUnit XML, or a CI log.', needsToken && TOKEN),
         command(
-          'faultline ingest --db DATABASE --project PROJECT --repo SOURCE build/Testing',
+          `faultline ingest --to ${word(document.baseURI)} --project ${word(project)} build/Testing`,
           'command',
         ),
       ),
-      step('Or look at a sample first', command('faultline demo', 'command for the sample')),
+      step(
+        'Or look at a sample first',
+        command('faultline demo --listen 127.0.0.1:0', 'command for the sample'),
+      ),
     ),
   );
 }

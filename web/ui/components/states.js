@@ -33,7 +33,7 @@ const messagePage = (title, text, content) => ({
 });
 
 export const signInPage = () =>
-  messagePage('Sign in', 'This needs a token to read.', h('div.card.padded', signInForm()));
+  messagePage('Sign in', 'Reading this page needs a token.', h('div.card.padded', signInForm()));
 
 /** @param {string} text */
 export const notFoundPage = (text) =>

@@ -1,4 +1,4 @@
-#include "daemon/suspects.h"
+#include "daemon/cli/suspects.h"
 
 #include <math.h>
 

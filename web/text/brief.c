@@ -1,13 +1,31 @@
-#include "daemon/cli/brief.h"
+#include "web/text/brief.h"
+
+#include <string.h>
 
 #define SHOWN_CHANGES 3
 
+char *
+fl_brief_dup_link(const char *dashboard, const json_t *cause)
+{
+    const char *id = fl_json_get_string(cause, "id");
+
+    return dashboard != NULL && id != NULL ? g_strconcat(dashboard, "/causes/", id, NULL) : NULL;
+}
+
+gboolean
+fl_brief_blames_commits(const json_t *incident)
+{
+    const char *origin = fl_json_get_string(incident, "origin");
+
+    return g_strcmp0(origin, "configuration") != 0 && g_strcmp0(origin, "environment") != 0;
+}
+
 void
-fl_brief_write_head(FlPage *page, const FlBackend *backend, const json_t *cause)
+fl_brief_write_head(FlPage *page, const char *dashboard, const json_t *cause)
 {
     const char *id = fl_json_get_string(cause, "id");
     const char *evidence = fl_json_get_string(fl_json_get(cause, "evidence"), "text");
-    g_autofree char *link = fl_backend_dup_link(backend, id);
+    g_autofree char *link = fl_brief_dup_link(dashboard, cause);
 
     fl_page_begin(page, FL_BLOCK_ITEM);
     if (id != NULL)
@@ -156,7 +174,9 @@ fl_brief_write_suspect(FlPage *page, const json_t *cause)
 {
     const json_t *incident = fl_json_get(cause, "incident");
     const json_t *culprit = fl_json_get(fl_json_get(cause, "triage"), "culprit");
-    const json_t *suspect = json_array_get(fl_json_get(incident, "suspects"), 0);
+    const json_t *suspect = fl_brief_blames_commits(incident)
+                                ? json_array_get(fl_json_get(incident, "suspects"), 0)
+                                : NULL;
 
     if (culprit != NULL) {
         fl_page_write(page, FL_BLOCK_DETAIL, "Confirmed culprit: ");
@@ -170,9 +190,9 @@ fl_brief_write_suspect(FlPage *page, const json_t *cause)
 }
 
 void
-fl_brief_write(FlPage *page, const FlBackend *backend, const json_t *cause)
+fl_brief_write(FlPage *page, const char *dashboard, const json_t *cause)
 {
-    fl_brief_write_head(page, backend, cause);
+    fl_brief_write_head(page, dashboard, cause);
     fl_brief_write_status(page, cause);
     fl_brief_write_ranges(page, fl_json_get(cause, "incident"));
     fl_brief_write_suspect(page, cause);

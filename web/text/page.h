@@ -4,7 +4,7 @@
 #include "schema/records/json.h"
 
 typedef enum {
-    FL_PAGE_TERMINAL, /* wrapped and coloured as standard output allows */
+    FL_PAGE_TERMINAL,
     FL_PAGE_MARKDOWN,
     FL_PAGE_HTML,
 } FlPageFormat;
@@ -16,14 +16,21 @@ typedef enum {
     FL_BLOCK_ITEM,
     FL_BLOCK_DETAIL,   /* of the item before it */
     FL_BLOCK_EVIDENCE, /* likewise, but it stands out */
-    FL_BLOCK_COMMAND,  /* likewise, but never wrapped, so that it can be copied */
+    FL_BLOCK_REASON,   /* for the detail before it */
+    /* Lines of a log or a stack. In Markdown, those in a row are one block of code. */
+    FL_BLOCK_LINE,
+    FL_BLOCK_MARKED_LINE,
+    FL_BLOCK_COMMAND, /* never wrapped, so that it can be copied */
 } FlBlock;
 
 #define FL_SHORT_HASH 10
+#define FL_QUOTE_LENGTH 300 /* characters */
 
 typedef struct FlPage FlPage;
 
 FlPage *fl_page_new(FlPageFormat format);
+/* With a WIDTH of 0, lines are not wrapped. */
+FlPage *fl_page_new_for_terminal(guint width, gboolean colour);
 void fl_page_free(FlPage *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlPage, fl_page_free)
 
@@ -45,9 +52,5 @@ void fl_page_hang(FlPage *self);
 /* In bytes, so far. */
 gsize fl_page_get_size(const FlPage *self);
 
-/* Ends the page and writes it to the file PATH, whole or not at all; if that is NULL, to standard
- * output. */
-gboolean fl_page_print(FlPage *self, const char *path, GError **error);
-
-/* Writes VALUE to standard output in ASCII, so that it too carries no control character. */
-gboolean fl_print_json(const json_t *value, GError **error);
+/* Ends the page, and lends its text. */
+const char *fl_page_finish(FlPage *self);

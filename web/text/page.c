@@ -1,15 +1,7 @@
-#include "daemon/cli/page.h"
+#include "web/text/page.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include <string.h>
 
-#include "collectors/url.h"
-#include "schema/records/error.h"
-#include "web/markdown.h"
-
-#define QUOTE_LENGTH 300 /* characters */
 #define WORDS_LENGTH 1000
 #define NARROWEST 20
 
@@ -26,7 +18,10 @@ static const struct {
     [FL_BLOCK_ITEM] = {"- ", "h3", "1", 0, 2},
     [FL_BLOCK_DETAIL] = {"  - ", "div", NULL, 2, 4},
     [FL_BLOCK_EVIDENCE] = {"  - ", "pre", "31", 2, 4},
-    [FL_BLOCK_COMMAND] = {"  - ", "pre", NULL, 2, 2},
+    [FL_BLOCK_REASON] = {"    - ", "div", NULL, 6, 8},
+    [FL_BLOCK_LINE] = {"", "pre", NULL, 0, 2},
+    [FL_BLOCK_MARKED_LINE] = {"", "pre", "31", 0, 2},
+    [FL_BLOCK_COMMAND] = {"", "pre", NULL, 2, 2},
 };
 
 static const char html_head[] =
@@ -51,25 +46,13 @@ struct FlPage {
     FlPageFormat format;
     GString *out;
     GString *text; /* of the open block */
+    GString *code; /* in Markdown, the lines that wait for their fence */
     FlBlock block;
     gboolean begun;
     guint hang;
     guint width; /* 0: lines are not wrapped */
     gboolean colour;
 };
-
-static guint
-get_width(void)
-{
-    struct winsize size = {0};
-    guint64 columns = 0;
-
-    if (!g_ascii_string_to_unsigned(g_getenv("COLUMNS") ?: "", 10, 1, G_MAXUINT16, &columns,
-                                    NULL) &&
-        ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0)
-        columns = size.ws_col;
-    return columns == 0 ? 0 : MAX((guint)columns, NARROWEST);
-}
 
 FlPage *
 fl_page_new(FlPageFormat format)
@@ -79,9 +62,17 @@ fl_page_new(FlPageFormat format)
     self->format = format;
     self->out = g_string_new(format == FL_PAGE_HTML ? html_head : NULL);
     self->text = g_string_new(NULL);
-    self->width = get_width();
-    self->colour = isatty(STDOUT_FILENO) && *(g_getenv("NO_COLOR") ?: "") == '\0' &&
-                   g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    self->code = g_string_new(NULL);
+    return self;
+}
+
+FlPage *
+fl_page_new_for_terminal(guint width, gboolean colour)
+{
+    FlPage *self = fl_page_new(FL_PAGE_TERMINAL);
+
+    self->width = width == 0 ? 0 : MAX(width, NARROWEST);
+    self->colour = colour;
     return self;
 }
 
@@ -90,6 +81,7 @@ fl_page_free(FlPage *self)
 {
     g_string_free(self->out, TRUE);
     g_string_free(self->text, TRUE);
+    g_string_free(self->code, TRUE);
     g_free(self);
 }
 
@@ -131,8 +123,36 @@ wrap_block(FlPage *self)
     }
 }
 
+/* Longer than any run of backticks in TEXT. */
+static char *
+dup_fence(const char *text, gsize least)
+{
+    for (const char *run = strchr(text, '`'); run != NULL; run = strchr(run, '`')) {
+        gsize length = strspn(run, "`");
+
+        least = MAX(least, length + 1);
+        run += length;
+    }
+    return g_strnfill(least, '`');
+}
+
+static gboolean
+is_fenced(const FlPage *self, FlBlock block)
+{
+    return self->format == FL_PAGE_MARKDOWN && block >= FL_BLOCK_LINE;
+}
+
 static void
-end_block(FlPage *self)
+end_fence(FlPage *self)
+{
+    g_autofree char *fence = dup_fence(self->code->str, 3);
+
+    g_string_append_printf(self->out, "%s\n%s%s\n", fence, self->code->str, fence);
+    g_string_truncate(self->code, 0);
+}
+
+static void
+end_block(FlPage *self, FlBlock next)
 {
     const char *tag = blocks[self->block].html;
 
@@ -140,11 +160,15 @@ end_block(FlPage *self)
         return;
     if (self->format == FL_PAGE_TERMINAL)
         wrap_block(self);
+    else if (is_fenced(self, self->block))
+        g_string_append_printf(self->code, "%s\n", self->text->str);
     else if (self->format == FL_PAGE_MARKDOWN)
         g_string_append_printf(self->out, "%s%s\n", blocks[self->block].markdown, self->text->str);
     else
         g_string_append_printf(self->out, "<%s>%s</%s>\n", tag, self->text->str, tag);
     g_string_truncate(self->text, 0);
+    if (self->code->len > 0 && !is_fenced(self, next))
+        end_fence(self);
 }
 
 static const char *
@@ -166,7 +190,7 @@ get_gap(const FlPage *self, FlBlock next)
 void
 fl_page_begin(FlPage *self, FlBlock block)
 {
-    end_block(self);
+    end_block(self, block);
     g_string_append(self->out, get_gap(self, block));
     self->block = block;
     self->begun = TRUE;
@@ -207,8 +231,12 @@ add_inert(FlPage *self, const char *text, gboolean code)
         g_autofree char *escaped = g_markup_escape_text(text, -1);
 
         g_string_append_printf(self->text, code ? "<code>%s</code>" : "%s", escaped);
-    } else if (self->format == FL_PAGE_MARKDOWN && code) {
-        fl_markdown_add_code(self->text, text);
+    } else if (self->format == FL_PAGE_MARKDOWN && code && !is_fenced(self, self->block)) {
+        g_autofree char *fence = dup_fence(text, 1);
+        const char *pad = strlen(fence) > 1 ? " " : "";
+
+        g_string_append_printf(self->text, "%s%s%s%s%s", fence, pad, *text != '\0' ? text : " ",
+                               pad, fence);
     } else {
         g_string_append(self->text, text);
     }
@@ -217,7 +245,8 @@ add_inert(FlPage *self, const char *text, gboolean code)
 static void
 add_quote(FlPage *self, const char *text)
 {
-    g_autofree char *inert = dup_inert(text ?: "none", QUOTE_LENGTH);
+    g_autofree char *inert =
+        dup_inert(text ?: "none", is_fenced(self, self->block) ? G_MAXUINT : FL_QUOTE_LENGTH);
 
     add_inert(self, inert, TRUE);
 }
@@ -245,7 +274,8 @@ add_hash(FlPage *self, const char *hash)
 static void
 add_link(FlPage *self, const char *text, const char *url)
 {
-    gboolean linked = url != NULL && fl_is_url(url) && self->format != FL_PAGE_TERMINAL;
+    gboolean linked = self->format != FL_PAGE_TERMINAL &&
+                      g_regex_match_simple("(?i)^https?://", url ?: "", G_REGEX_RAW, 0);
     g_autofree char *safe = linked ? g_uri_escape_string(url, ":/?#=%+", FALSE) : NULL;
 
     if (linked && self->format == FL_PAGE_HTML)
@@ -307,33 +337,12 @@ fl_page_get_size(const FlPage *self)
     return self->out->len + self->text->len;
 }
 
-static gboolean
-print(const char *text, GError **error)
+const char *
+fl_page_finish(FlPage *self)
 {
-    return (fputs(text, stdout) >= 0 && fflush(stdout) == 0) ||
-           fl_fail(error, FL_ERROR_STORAGE, "cannot write the output: %s", g_strerror(errno));
-}
-
-gboolean
-fl_page_print(FlPage *self, const char *path, GError **error)
-{
-    end_block(self);
+    end_block(self, FL_BLOCK_PARAGRAPH);
     if (self->format == FL_PAGE_HTML)
         g_string_append_printf(self->out, "%s</body>\n</html>\n",
                                get_gap(self, FL_BLOCK_PARAGRAPH));
-    if (path == NULL)
-        return print(self->out->str, error);
-    /* Replacing is for files: /dev/stdout or a pipe must stay what it is. */
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return fl_fail(error, FL_ERROR_USAGE, "%s is not a file", path);
-    return g_file_set_contents(path, self->out->str, (gssize)self->out->len, error);
-}
-
-gboolean
-fl_print_json(const json_t *value, GError **error)
-{
-    g_autofree char *text =
-        json_dumps(value, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6));
-
-    return print(text, error) && print("\n", error);
+    return self->out->str;
 }

@@ -1,0 +1,1 @@
+sources += files('account.c', 'brief.c', 'page.c')
