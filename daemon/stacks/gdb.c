@@ -51,9 +51,8 @@ ask_gdb(GPid process)
     return g_utf8_make_valid(g_bytes_get_data(output, NULL), (gssize)g_bytes_get_size(output));
 }
 
-/* Adds the "Thread" and frame lines of OUTPUT to STACKS, those of the thread FIRST at the front. */
-static void
-add_stacks(GString *stacks, const char *output, GPid first)
+void
+fl_gdb_add_stacks(GString *stacks, const char *output, GPid first)
 {
     g_auto(GStrv) lines = g_strsplit_set(output, "\n", -1);
     g_autofree char *mark = g_strdup_printf("\\((LWP|process) %d\\b", first);
@@ -79,7 +78,9 @@ get_parent(const char *process)
     const char *after_name =
         g_file_get_contents(path, &stat, NULL, NULL) ? strrchr(stat, ')') : NULL;
 
-    return after_name != NULL ? (GPid)g_ascii_strtoll(after_name + strlen(") S"), NULL, 10) : 0;
+    return after_name != NULL && strlen(after_name) > strlen(") S")
+               ? (GPid)g_ascii_strtoll(after_name + strlen(") S"), NULL, 10)
+               : 0;
 }
 
 static void
@@ -124,7 +125,7 @@ fl_gdb_print_stacks(const char *when, GPid process, GPid thread)
 
         g_free(output);
         output = ask_gdb(g_array_index(family, GPid, i));
-        add_stacks(stacks, output, thread);
+        fl_gdb_add_stacks(stacks, output, thread);
         if (stacks->len > 0 && !printed) {
             g_autofree char *title = g_strdup_printf("\nfaultline: stacks %s\n", when);
 

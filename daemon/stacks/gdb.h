@@ -11,3 +11,7 @@ void fl_gdb_print_stacks(const char *when, GPid process, GPid thread);
 
 /* Prints the line that says there are no stacks. */
 void fl_gdb_print_excuse(const char *when, const char *reason);
+
+/* Adds the "Thread" and frame lines of gdb's OUTPUT to STACKS, those of the thread FIRST at the
+ * front. */
+void fl_gdb_add_stacks(GString *stacks, const char *output, GPid first);
