@@ -10,7 +10,7 @@ from html.parser import HTMLParser
 import pytest
 
 from support import BINARY, Build, Repo, faultline, not_run
-from support.history import line_of, thrown
+from support.history import cache, line_of, thrown
 from support.program import environment
 
 HOSTILE = "<script>alert(1)</script> @everyone `x` \u009b31m \u202e"
@@ -122,7 +122,7 @@ def test_show_says_what_it_does_not_know(where, ids):
 def test_no_commit_is_suspected_of_what_a_setting_did(db, repo, ingest, serve):
     revisions = [repo.commit("Start"), repo.commit("Make the matrix singular")]
     ingest([Build("gcc", night, {"T": thrown("the matrix is singular") if night else None},
-                  revisions[night], notes={"CMakeCache.txt": f"USE_FLOAT:BOOL={value}\n"})
+                  revisions[night], notes=cache(USE_FLOAT=value))
             for night, value in enumerate(["OFF", "ON"])], "--repo", repo.path)
     daemon = serve()
     [cause] = daemon.causes("P")
