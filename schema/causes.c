@@ -167,22 +167,23 @@ fl_store_set_cause(FlStore *store, gint64 project, const char *cause, const json
 {
     const json_t *incidents = json_object_get(analysis, "incidents");
     gsize count = json_array_size(incidents);
-    const json_t *first = json_array_get(incidents, count - 1);
 
     // clang-format off
     fl_exec(store,
         "INSERT OR REPLACE INTO cause (id, project, fingerprint, kind, failure, ordinal, "
         "first_seen, last_seen, failures, failing, test_count, configuration_count, state, "
-        "flaky, rate, origin, onset, regression, unmatched, summary) VALUES (?1, ?2, "
+        "flaky, rate, origin, onset, regression, summary, compared_from, compared_until) "
+        "VALUES (?1, ?2, "
         TALLIED("fingerprint") TALLIED("kind") TALLIED("failure") TALLIED("ordinal")
         TALLIED("first_seen") TALLIED("last_seen") TALLIED("failures") TALLIED("failing")
         TALLIED("test_count") TALLIED("configuration_count")
         "?4, ?5, json_extract(?6, '$'), json_extract(?7, '$.origin'), json_extract(?7, '$.onset'), "
-        "json_extract(?7, '$.regression'), ?8, ?7)",
+        "json_extract(?7, '$.regression'), ?7, nullif(?8, 0), nullif(?9, 0))",
         FL_TEXT(cause), FL_INT(project), FL_JSON(tally),
         FL_TEXT(fl_json_get_string(analysis, "state")),
         FL_INT(fl_json_get_boolean(analysis, "flaky")), FL_JSON(json_object_get(analysis, "rate")),
-        FL_JSON(summary), FL_INT(!json_is_object(json_object_get(first, "last_good"))));
+        FL_JSON(summary), FL_INT(fl_json_get_integer(analysis, "compared_from")),
+        FL_INT(fl_json_get_integer(analysis, "compared_until")));
     // clang-format on
     for (gsize i = 0; i < count; i++)
         set_incident(store, cause, i, json_array_get(incidents, i),

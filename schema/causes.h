@@ -31,7 +31,7 @@ json_t *fl_store_dup_standing(FlStore *store, const char *cause);
 /* Whether the cause is weak, and was told of under an id that another of its fingerprints gave. */
 gboolean fl_store_was_announced(FlStore *store, const char *cause);
 
-/* Writes the cause and marks its signatures clean. ANALYSIS is as from fl_history_analyse(), with
+/* Writes the cause and marks its signatures clean. ANALYSIS is as from fl_project_analyse(), with
  * suspects; DIGESTS has a string for each incident. */
 void fl_store_set_cause(FlStore *store, gint64 project, const char *cause, const json_t *tally,
                         const json_t *analysis, const json_t *digests, const json_t *summary);

@@ -62,6 +62,12 @@ fl_store_mark_configuration(FlStore *store, gint64 configuration)
             FL_INT(configuration));
 }
 
+#define NEIGHBOUR(nearest, from, until, otherwise)                                                 \
+    "(SELECT coalesce(" nearest "(start), " otherwise                                              \
+    ") FROM build WHERE configuration = b.configuration "                                          \
+    "AND start BETWEEN " from " AND " until                                                        \
+    " AND classified AND NOT voided AND pull_request IS NULL)"
+
 void
 fl_store_mark_build(FlStore *store, gint64 build, FlDirt dirt)
 {
@@ -69,13 +75,16 @@ fl_store_mark_build(FlStore *store, gint64 build, FlDirt dirt)
             "UPDATE signature SET dirty = ?2 WHERE dirty < ?2 "
             "AND id IN (SELECT signature FROM occurrence WHERE build = ?1)",
             FL_INT(build), FL_INT(dirt));
+    /* The build is its configuration's nearest only to times between its two neighbours. */
+    // clang-format off
     fl_exec(store,
-            "UPDATE signature SET dirty = 1 WHERE NOT dirty AND cause IN ("
-            "  SELECT c.id FROM build b JOIN cause c ON c.project = b.project WHERE b.id = ?1 "
-            "  AND b.pull_request IS NULL AND c.first_seen BETWEEN b.start - 604800 AND b.start + "
-            "604800 "
-            "  AND c.unmatched)",
-            FL_INT(build));
+        "UPDATE signature SET dirty = 1 WHERE NOT dirty AND cause IN ("
+        "  SELECT c.id FROM build b CROSS JOIN cause c ON c.project = b.project "
+        "  WHERE b.id = ?1 AND b.pull_request IS NULL "
+        "  AND c.compared_until >= " NEIGHBOUR("max", "b.start - ?2", "b.start - 1", "b.start - ?2")
+        "  AND c.compared_from <= " NEIGHBOUR("min", "b.start + 1", "b.start + ?2", "b.start + ?2") ")",
+        FL_INT(build), FL_INT(FL_COMPARED_SECONDS));
+    // clang-format on
 }
 
 void

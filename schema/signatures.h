@@ -26,6 +26,9 @@ typedef struct {
 /* Of FlSignature: the dirty ones; or those and all that are in a cause. */
 GPtrArray *fl_store_list_signatures(FlStore *store, gint64 project, gboolean dirty_only);
 
+/* A cause with no good build is compared with builds that started at most this far from it. */
+#define FL_COMPARED_SECONDS ((gint64)7 * 86400)
+
 /* Each of these only ever raises a signature's dirt. */
 void fl_store_mark_signature(FlStore *store, gint64 signature, FlDirt dirt);
 /* Those with a pair in the configuration. */

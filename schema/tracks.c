@@ -277,21 +277,28 @@ FlOutcome
 fl_store_judge_absence(FlStore *store, gint64 build, gint64 test)
 {
     /* A memory check lists only the tests with defects. */
-    g_autoptr(FlQuery) q = fl_query(
-        store,
-        "SELECT memcheck FROM build b, "
+    // clang-format off
+    g_autoptr(FlQuery) q = fl_query(store,
+        "SELECT memcheck, EXISTS (SELECT 1 FROM live_part WHERE build = b.id "
+        "  AND kind = iif(memcheck, ?3, ?4) AND coalesce(subproject, t.package) = t.package), "
+        "EXISTS (SELECT 1 FROM live_part WHERE build = b.id AND subproject = t.package) "
+        "FROM build b, "
         "(SELECT package, name GLOB '* (memcheck)' AS memcheck FROM test WHERE id = ?2) t "
         "WHERE b.id = ?1 AND b.build_errors = 0 AND NOT b.outage "
         "AND NOT EXISTS (SELECT 1 FROM part p JOIN failure f ON f.part = p.id "
         "  WHERE p.build = b.id AND p.kind IN (1, 2) AND NOT p.replaced) "
-        "AND (memcheck OR b.passed + b.failed > 0) "
-        "AND EXISTS (SELECT 1 FROM live_part WHERE build = b.id AND kind = iif(memcheck, ?3, ?4) "
-        "  AND coalesce(subproject, t.package) = t.package)",
+        "AND (memcheck OR b.passed + b.failed > 0)",
         FL_INT(build), FL_INT(test), FL_INT(FL_PART_MEMCHECK), FL_INT(FL_PART_TEST));
+    // clang-format on
 
     if (!fl_query_next(q))
         return FL_OUTCOME_UNTESTED;
-    return fl_query_int(q, 0) ? FL_OUTCOME_PASS : FL_OUTCOME_ABSENT;
+
+    gboolean memcheck = fl_query_int(q, 0) != 0;
+
+    if (fl_query_int(q, 1))
+        return memcheck ? FL_OUTCOME_PASS : FL_OUTCOME_ABSENT;
+    return memcheck || fl_query_int(q, 2) ? FL_OUTCOME_UNTESTED : FL_OUTCOME_LEFT_OUT;
 }
 
 gint64

@@ -6,9 +6,12 @@
 #include "schema/causes.h"
 #include "schema/findings.h"
 #include "schema/logs.h"
+#include "schema/signatures.h"
 #include "schema/tracks.h"
 
-#define WEEK_SECONDS ((gint64)7 * 86400)
+/* A package that so many finished builds in a row have left out was turned off. Fewer may have run
+ * out of time. */
+#define LEFT_OUT_BUILDS 3
 
 /* Whether another configuration passes is judged by this many of the cause's tests. */
 #define TESTS_COMPARED 20
@@ -20,6 +23,8 @@ typedef struct {
     GHashTable *configurations; /* the set of the pairs' */
     GHashTable *tests;          /* their names to their ids; "" is the build step */
     int has_cases; /* whether its first finding names a case; -1 until that is needed */
+    gint64 compared_from;
+    gint64 compared_until;
 } Cause;
 
 static gint64
@@ -113,6 +118,22 @@ is_arriving(const Cause *cause, const FlConfiguration *configuration, const FlTr
                fl_store_count_test_parts(store, build_at(configuration, streak->first - 1));
 }
 
+/* Whether STREAK, of builds that left the test's subproject out, shows that it was turned off. The
+ * newest build may still be arriving, and some configurations test only what has changed. */
+static gboolean
+is_turned_off(const FlConfiguration *configuration, const FlTrack *track, const FlTrackIter *streak)
+{
+    guint finished = streak->count - (streak->first + streak->count == configuration->builds->len);
+    guint longest_gap = 0;
+
+    for (FlTrackIter gap = {0};
+         finished >= LEFT_OUT_BUILDS && fl_track_next(track, &gap) && gap.first < streak->first;) {
+        if (gap.outcome == FL_OUTCOME_LEFT_OUT && gap.first > 0)
+            longest_gap = MAX(longest_gap, gap.count);
+    }
+    return finished >= LEFT_OUT_BUILDS * (1 + longest_gap);
+}
+
 /* The case that shows the cause in TRACK; NULL if it has none, or if that can change no outcome. */
 static char *
 dup_case(Cause *cause, const FlPair *pair, const FlTrack *track, const FlTrackIter *last_failure)
@@ -146,6 +167,9 @@ add_test_streaks(Cause *cause, FlPair *pair, const FlTrack *track, const FlTrack
                                    : FL_OUTCOME_OTHER;
         else if (outcome == FL_OUTCOME_ABSENT && is_arriving(cause, pair->configuration, &streak))
             outcome = FL_OUTCOME_UNTESTED;
+        else if (outcome == FL_OUTCOME_LEFT_OUT)
+            outcome = is_turned_off(pair->configuration, track, &streak) ? FL_OUTCOME_ABSENT
+                                                                         : FL_OUTCOME_UNTESTED;
         if (streak.outcome == FL_OUTCOME_PASS && name != NULL && streak.first > last_failure->first)
             add_passes(cause, pair, track->test, &streak, name);
         else
@@ -222,7 +246,7 @@ static FlBuild *
 find_nearest(const FlConfiguration *configuration, gint64 time)
 {
     FlBuild *nearest = NULL;
-    gint64 least = WEEK_SECONDS;
+    gint64 least = FL_COMPARED_SECONDS;
 
     for (guint i = configuration->builds->len; i-- > 0;) {
         FlBuild *build = g_ptr_array_index(configuration->builds, i);
@@ -251,7 +275,7 @@ has_passed(FlStore *store, gint64 build, GArray *tests)
 static GPtrArray *
 list_passing_builds(gint64 time, gpointer data)
 {
-    const Cause *cause = data;
+    Cause *cause = data;
     FlProject *project = cause->project;
     g_autoptr(GArray) configurations = fl_store_list_configurations(project->store, project->id);
     g_autoptr(GList) names =
@@ -259,6 +283,8 @@ list_passing_builds(gint64 time, gpointer data)
     g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(gint64));
     GPtrArray *passing = g_ptr_array_new();
 
+    cause->compared_from = MIN(cause->compared_from ?: time, time);
+    cause->compared_until = MAX(cause->compared_until, time);
     for (GList *name = names; name != NULL && tests->len < TESTS_COMPARED; name = name->next) {
         gint64 test = (gint64)GPOINTER_TO_SIZE(g_hash_table_lookup(cause->tests, name->data));
 
@@ -292,6 +318,9 @@ fl_project_analyse(FlProject *project, GArray *signatures, json_t **summary)
 
     json_t *analysis = fl_history_analyse(pairs, &view);
 
+    json_object_update_new(analysis,
+                           json_pack("{sI sI}", "compared_from", (json_int_t)cause.compared_from,
+                                     "compared_until", (json_int_t)cause.compared_until));
     if (summary != NULL)
         *summary = fl_join_summarize(pairs, analysis);
     return analysis;

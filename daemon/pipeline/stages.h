@@ -18,7 +18,8 @@ gboolean fl_revisions_retry(FlProject *project, GError **error);
 gboolean fl_revisions_resolve(FlProject *project, GArray *tasks, GError **error);
 
 /* history.c: the analysis of SIGNATURES (of gint64) as one cause; NULL if they have no track.
- * SUMMARY, which may be NULL, gets what joins need of it. */
+ * It is fl_history_analyse()'s, with `compared_from` and `compared_until` as in the table cause, or
+ * 0. SUMMARY, which may be NULL, gets what joins need of it. */
 json_t *fl_project_analyse(FlProject *project, GArray *signatures, json_t **summary);
 
 /* grouping.c: puts every signature into its cause. */

@@ -65,7 +65,8 @@ find_first_change(GArray *before, GArray *after, GHashTable *changed)
 static gboolean
 is_off(FlOutcome outcome)
 {
-    return outcome == FL_OUTCOME_OFF || outcome == FL_OUTCOME_ABSENT;
+    return outcome == FL_OUTCOME_OFF || outcome == FL_OUTCOME_ABSENT ||
+           outcome == FL_OUTCOME_LEFT_OUT;
 }
 
 typedef enum {
@@ -82,7 +83,7 @@ is_settled(const FlWatch *watch, const FlTrack *track, guint last, Change change
     /* An absent test may have been on its way, as long as its build was the newest. */
     if (change == NO_RESULTS_YET && track->test != 0 &&
         fl_track_get_outcome(track, last) == FL_OUTCOME_UNTESTED &&
-        fl_track_get_outcome(track, last - 1) != FL_OUTCOME_ABSENT)
+        !is_off(fl_track_get_outcome(track, last - 1)))
         return TRUE;
     if (watch->fixed)
         return fl_track_has_recovered(track, watch->signature, last);

@@ -566,7 +566,9 @@ CREATE TABLE cause (
     origin              TEXT NOT NULL, -- these three are of the newest incident
     onset               INTEGER NOT NULL,
     regression          INTEGER NOT NULL,
-    unmatched           INTEGER NOT NULL, -- its first incident has no good build before it
+    -- With no good build, it was compared with other configurations' builds nearest these times.
+    compared_from       INTEGER,
+    compared_until      INTEGER,
     first_seen          INTEGER NOT NULL,
     last_seen           INTEGER NOT NULL,
     failures            INTEGER NOT NULL, -- ever, on the branch
@@ -577,6 +579,7 @@ CREATE TABLE cause (
     summary             TEXT NOT NULL
 ) STRICT;
 CREATE INDEX cause_by_state ON cause (project, state, last_seen);
+CREATE INDEX compared_cause ON cause (project, compared_until) WHERE compared_until NOT NULL;
 
 CREATE TABLE incident (
     cause   TEXT NOT NULL,

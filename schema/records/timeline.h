@@ -41,6 +41,7 @@ typedef enum {
     FL_OUTCOME_OFF = 3,      /* it, or the cause's case, is disabled or skipped */
     FL_OUTCOME_ABSENT = 4,   /* a sound build ran the tests around it, but not it */
     FL_OUTCOME_UNTESTED = 5, /* no results, a build error, a launcher fault, an outage */
+    FL_OUTCOME_LEFT_OUT = 6, /* in tracks only: a sound build sent nothing of its subproject */
 } FlOutcome;
 
 typedef struct {

@@ -34,3 +34,18 @@ def test_the_difference_from_the_nearest_passing_configuration_is_named(repo, in
         "egret", "intel")
     assert incident["ranges"][0]["open"] and not incident["clear_suspect"]
     assert cause["scope"] == ["only on heron; 0 of 2 others"]
+
+
+def test_the_passing_build_may_arrive_after_the_failure(serve):
+    def passing(night, mpi):
+        return Build("intel", night, {"Coupler": None}, site="egret", notes=modules(mpi))
+
+    def found():
+        return changes(daemon.causes("P")[0]["incidents"][0])
+
+    daemon = serve().submit("P", Build("intel", 3, {"Coupler": fail(ABORT)}, site="heron",
+                                       notes=modules("openmpi/4")))
+    assert found() == []
+    for night, version, nearest in ((0, "1", "1"), (4, "2", "2"), (5, "3", "2"), (2.5, "0", "0")):
+        daemon.submit("P", passing(night, f"openmpi/{version}"))
+        assert found() == [("openmpi", nearest, "4")]

@@ -153,6 +153,18 @@ def test_builds_that_never_reach_a_package_do_not_fix_its_error(daemon, line):
     assert about(daemon, "closed")["state"] != "fixed"
 
 
+@pytest.mark.parametrize("nights, state", [("PF---", "active"), ("PF----", "disabled"),
+                                           ("P-PF----", "active"), ("P-PF-------", "disabled")])
+def test_a_package_that_stays_left_out_was_turned_off(daemon, line, nights, state):
+    for night, mesh in enumerate(nights):
+        run = Run(daemon, night, line[min(night, 4)])
+        run.test({"Io_unit": None}, package="Io")
+        if mesh != "-":
+            run.test({"Mesh_unit": thrown("not closed") if mesh == "F" else None}, package="Mesh")
+        daemon.settle()
+    assert [cause["state"] for cause in daemon.causes("P")] == [state]
+
+
 def test_a_package_has_its_history_while_another_stays_broken(daemon, line):
     for night, found in enumerate([[], [MESH_ERROR], []]):
         send_packages(daemon, night, line[night + 1], Io=[IO_ERROR], Mesh=found)
