@@ -45,7 +45,7 @@ match_hint(const FlUnit *unit, const FlLine *line)
         const FlRule *rule = rules->pdata[i];
 
         for (guint j = 0; rule->rank == FL_RANK_HINT && j < rule->match->len; j++) {
-            if (fl_scan_is_hit(unit->scan, rule, rule->match->pdata[j], line->text->str))
+            if (fl_rule_is_hit(rule, rule->match->pdata[j], line->text->str, unit->scan->gave_up))
                 return fl_evidence_new(unit, rule, rule->match->pdata[j], line->place);
         }
     }

@@ -71,7 +71,8 @@ capture(Window *window, FlPattern *pattern)
     const FlEvidence *evidence = window->evidence;
     FlMatch match;
 
-    if (!fl_scan_match(evidence->unit->scan, evidence->rule, pattern, window->text->str, &match))
+    if (!fl_rule_match(evidence->rule, pattern, window->text->str, &match,
+                       evidence->unit->scan->gave_up))
         return 0;
     fl_match_foreach(&match, take_capture, window);
     return match.offsets[0];

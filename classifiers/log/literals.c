@@ -42,7 +42,7 @@ get_shortest(const GPtrArray *strings)
     gsize shortest = G_MAXSIZE;
 
     for (guint i = 0; i < strings->len; i++)
-        shortest = MIN(shortest, strlen(strings->pdata[i]));
+        shortest = MIN(shortest, strcspn(strings->pdata[i], FL_LITERAL_SEQUEL));
     return shortest;
 }
 
@@ -226,6 +226,29 @@ append_each(Piece *run, const Piece *next)
     run->strings = joined;
 }
 
+/* The pattern goes on at AT. If that is a number and then plain text, they are the sequel of RUN:
+ * "error 1" is on every line of a numerical log, and "error 12:" on none. */
+static void
+add_sequel(Piece *run, const char *at)
+{
+    if (!g_str_has_prefix(at, "\\d*") && !g_str_has_prefix(at, "\\d+"))
+        return;
+    at += strlen("\\d*");
+
+    gsize length = 0;
+    while (is_plain(at[length]) && strchr("()[\\^$.|*+?{", at[length]) == NULL &&
+           !g_ascii_isdigit(at[length]))
+        length++;
+    if (length > 0 && at[length] != '\0' && strchr("*?{", at[length]) != NULL)
+        length--;
+    if (length == 0)
+        return;
+
+    g_autofree char *text = g_strdup_printf(FL_LITERAL_SEQUEL "%.*s", (int)length, at);
+    g_auto(Piece) sequel = exactly(text, length + 1);
+    append_each(run, &sequel);
+}
+
 static Piece
 parse_sequence(Parser *parser)
 {
@@ -234,6 +257,7 @@ parse_sequence(Parser *parser)
     gboolean unbroken = TRUE;
 
     while (!parser->lost && *parser->at != '\0' && *parser->at != '|' && *parser->at != ')') {
+        const char *start = parser->at;
         g_auto(Piece) next = parse_repeat(parser);
 
         /* Many beginnings, one of them empty, would only multiply what follows. */
@@ -245,6 +269,7 @@ parse_sequence(Parser *parser)
             continue;
         }
         unbroken = FALSE;
+        add_sequel(&run, start);
         keep_better(&best, &run);
         run = exactly("", 0);
         if (next.exact)

@@ -17,6 +17,7 @@ sources += files(
   'rule.c',
   'rules.c',
   'scan.c',
+  'sift.c',
   'stack.c',
   'symbol.c',
   'trial.c',

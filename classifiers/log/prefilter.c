@@ -20,7 +20,8 @@
  * out almost every place in a log with one look-up, and takes no time to build. */
 typedef struct {
     char *text;
-    guint length;
+    guint length;       /* without the sequel */
+    const char *sequel; /* in TEXT; may be empty */
     guint gram_at;
     guint32 gram;
     gboolean caseless;
@@ -95,8 +96,10 @@ choose_gram(const char *text, guint length)
 static void
 add_literal(FlPrefilter *self, const char *text, gboolean caseless, guint id)
 {
-    Literal literal = {g_strdup(text), (guint)strlen(text), .caseless = caseless, .id = id};
+    Literal literal = {g_strdup(text), (guint)strcspn(text, FL_LITERAL_SEQUEL),
+                       .caseless = caseless, .id = id};
 
+    literal.sequel = literal.text + literal.length + (text[literal.length] != '\0');
     literal.gram_at = choose_gram(text, literal.length);
     literal.gram = read_gram(text + literal.gram_at);
 
@@ -170,6 +173,17 @@ insert_id(GArray *ids, guint id)
         g_array_insert_val(ids, at, id);
 }
 
+/* The literal itself ends at AT. */
+static gboolean
+has_sequel(const Literal *literal, const char *at, const char *end)
+{
+    gsize length = strlen(literal->sequel);
+
+    while (length > 0 && at < end && g_ascii_isdigit(*at))
+        at++;
+    return (gsize)(end - at) >= length && g_ascii_strncasecmp(at, literal->sequel, length) == 0;
+}
+
 /* TRUE if a literal has its gram at AT. Adds the patterns of all that do to IDS, unless NULL. */
 static gboolean
 verify(const FlPrefilter *self, const char *text, gsize size, gsize at, GArray *ids)
@@ -191,7 +205,8 @@ verify(const FlPrefilter *self, const char *text, gsize size, gsize at, GArray *
 
         const char *start = text + at - literal->gram_at;
         if ((literal->caseless ? g_ascii_strncasecmp(start, literal->text, literal->length)
-                               : memcmp(start, literal->text, literal->length)) != 0)
+                               : memcmp(start, literal->text, literal->length)) != 0 ||
+            !has_sequel(literal, start + literal->length, text + size))
             continue;
         if (ids == NULL)
             return TRUE;
@@ -226,6 +241,9 @@ fl_prefilter_select(const FlPrefilter *self, const GString *text, GArray *ids)
 
 #ifdef FL_HAVE_VECTORSCAN
 typedef struct {
+    const GArray *literals;
+    const char *text;
+    guint size;
     FlLineFunc func;
     gpointer data;
     gsize next_line;
@@ -243,11 +261,13 @@ compile_database(const FlPrefilter *self)
     hs_database_t *database = NULL;
     hs_compile_error_t *error = NULL;
 
-    texts[0] = escape;
-    lengths[0] = 1;
-    for (guint i = 1; i < count; i++) {
-        const Literal *literal = &g_array_index(self->literals, Literal, i - 1);
+    texts[count - 1] = escape;
+    lengths[count - 1] = 1;
+    ids[count - 1] = count - 1;
+    for (guint i = 0; i < count - 1; i++) {
+        const Literal *literal = &g_array_index(self->literals, Literal, i);
 
+        ids[i] = i;
         texts[i] = literal->text;
         lengths[i] = literal->length;
         flags[i] = literal->caseless ? HS_FLAG_CASELESS : 0;
@@ -265,28 +285,38 @@ on_literal(unsigned id, unsigned long long start, unsigned long long end, unsign
 {
     Walk *walk = data;
 
-    if (end > walk->next_line)
+    if (end > walk->next_line &&
+        (id == walk->literals->len || has_sequel(&g_array_index(walk->literals, Literal, id),
+                                                 walk->text + end, walk->text + walk->size)))
         walk->next_line = walk->func(end - 1, walk->data);
     return 0;
 }
 
-/* FALSE, having done nothing, if Vectorscan cannot run here. */
+/* FALSE, having done nothing, if Vectorscan is not prepared or cannot run here. */
 static gboolean
-scan_with_vectorscan(FlPrefilter *self, const char *text, guint size, Walk *walk)
+scan_with_vectorscan(const FlPrefilter *self, Walk *walk)
 {
+    const hs_database_t *database = g_atomic_pointer_get(&self->database);
     hs_scratch_t *scratch = NULL;
 
-    if (g_once_init_enter(&self->database_once)) {
-        self->database = compile_database(self);
-        g_once_init_leave(&self->database_once, 1);
-    }
-    if (self->database == NULL || hs_alloc_scratch(self->database, &scratch) != HS_SUCCESS)
+    if (database == NULL || hs_alloc_scratch(database, &scratch) != HS_SUCCESS)
         return FALSE;
-    hs_scan(self->database, text, size, 0, scratch, on_literal, walk);
+    hs_scan(database, walk->text, walk->size, 0, scratch, on_literal, walk);
     hs_free_scratch(scratch);
     return TRUE;
 }
 #endif
+
+void
+fl_prefilter_prepare(FlPrefilter *self, gsize size)
+{
+#ifdef FL_HAVE_VECTORSCAN
+    if (size >= self->vectorscan_size && g_once_init_enter(&self->database_once)) {
+        g_atomic_pointer_set(&self->database, compile_database(self));
+        g_once_init_leave(&self->database_once, 1);
+    }
+#endif
+}
 
 void
 fl_prefilter_scan(const FlPrefilter *self, const char *text, gsize size, FlLineFunc func,
@@ -298,8 +328,8 @@ fl_prefilter_scan(const FlPrefilter *self, const char *text, gsize size, FlLineF
         return;
     }
 #ifdef FL_HAVE_VECTORSCAN
-    if (size >= self->vectorscan_size && size > 0 && size <= G_MAXUINT &&
-        scan_with_vectorscan((FlPrefilter *)self, text, (guint)size, &(Walk){func, data}))
+    if (size <= G_MAXUINT &&
+        scan_with_vectorscan(self, &(Walk){self->literals, text, (guint)size, func, data}))
         return;
 #endif
     for (gsize at = 0; at < size;) {

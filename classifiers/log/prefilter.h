@@ -22,5 +22,9 @@ typedef gsize (*FlLineFunc)(gsize offset, gpointer data);
 void fl_prefilter_scan(const FlPrefilter *self, const char *text, gsize size, FlLineFunc func,
                        gpointer data);
 
-/* Logs from this SIZE on are scanned with Vectorscan, if it was built in. For tests. */
+/* Says that SIZE bytes are to be scanned. If they are worth the time it takes to set up Vectorscan,
+ * and it was built in, scans use it from then on. */
+void fl_prefilter_prepare(FlPrefilter *self, gsize size);
+
+/* Sets what SIZE is worth it. For tests. */
 void fl_prefilter_set_vectorscan_size(FlPrefilter *self, gsize size);

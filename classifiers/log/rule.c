@@ -204,3 +204,30 @@ fl_rule_free(FlRule *self)
     g_strfreev(self->key);
     g_free(self);
 }
+
+gboolean
+fl_rule_match(const FlRule *self, FlPattern *pattern, const char *text, FlMatch *match,
+              GPtrArray *gave_up)
+{
+    if (gave_up->len > 0 && g_ptr_array_find(gave_up, self, NULL))
+        return FALSE;
+    if (fl_pattern_match(pattern, text, match))
+        return TRUE;
+    if (match->gave_up)
+        g_ptr_array_add(gave_up, (gpointer)self);
+    return FALSE;
+}
+
+gboolean
+fl_rule_is_hit(const FlRule *self, FlPattern *pattern, const char *text, GPtrArray *gave_up)
+{
+    FlMatch match;
+
+    if (!fl_rule_match(self, pattern, text, &match, gave_up))
+        return FALSE;
+    for (guint i = 0; i < self->unless->len; i++) {
+        if (fl_rule_match(self, self->unless->pdata[i], text, &match, gave_up))
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -47,6 +47,15 @@ typedef struct {
 FlRule *fl_rule_new(const FlYamlNode *node, gboolean built_in);
 void fl_rule_free(FlRule *self);
 
+/* As fl_pattern_match() for one of the rule's patterns. A rule that hits the match limit is added
+ * to GAVE_UP, and one that is in it matches nothing. */
+gboolean fl_rule_match(const FlRule *self, FlPattern *pattern, const char *text, FlMatch *match,
+                       GPtrArray *gave_up);
+
+/* TRUE if PATTERN, of the rule's `match`, matches TEXT and none of its `unless` does. */
+gboolean fl_rule_is_hit(const FlRule *self, FlPattern *pattern, const char *text,
+                        GPtrArray *gave_up);
+
 /* One pattern of a rule's `match`. */
 typedef struct {
     const FlRule *rule;

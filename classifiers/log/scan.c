@@ -1,6 +1,7 @@
 #include "classifiers/log/scan.h"
 
 #include "classifiers/log/outline.h"
+#include "classifiers/log/sift.h"
 
 /* How often a pattern has matched since the last marker or break, where last, and where it was
  * last kept. */
@@ -13,114 +14,64 @@ typedef struct {
 typedef struct {
     FlScan *scan;
     FlOutline *outline;
-    FlLine line;
-    FlCursor reached;
-    GArray *selected;
+    FlLine line;      /* the outline reads it here */
     Repeats *repeats; /* by trigger */
     guint last_marker;
 } Scanner;
 
-gboolean
-fl_scan_match(FlScan *self, const FlRule *rule, FlPattern *pattern, const char *text,
-              FlMatch *match)
-{
-    if (g_ptr_array_find(self->gave_up, rule, NULL))
-        return FALSE;
-    if (fl_pattern_match(pattern, text, match))
-        return TRUE;
-    if (match->gave_up)
-        g_ptr_array_add(self->gave_up, (gpointer)rule);
-    return FALSE;
-}
-
-gboolean
-fl_scan_is_hit(FlScan *self, const FlRule *rule, FlPattern *pattern, const char *text)
-{
-    FlMatch match;
-
-    if (!fl_scan_match(self, rule, pattern, text, &match))
-        return FALSE;
-    for (guint i = 0; i < rule->unless->len; i++) {
-        if (fl_scan_match(self, rule, rule->unless->pdata[i], text, &match))
-            return FALSE;
-    }
-    return TRUE;
-}
-
 static void
-try_trigger(const Scanner *scanner, guint index)
+on_hit(gpointer data, const FlLine *line, guint index)
 {
+    Scanner *scanner = data;
     FlScan *scan = scanner->scan;
     const FlTrigger *trigger = &g_array_index(scan->rules->triggers, FlTrigger, index);
     Repeats *repeats = &scanner->repeats[index];
-    FlHit hit = {trigger, scanner->line.place,
-                 fl_outline_get_section(scanner->outline, trigger->rule->rank)};
+    guint number = line->place.number;
 
-    if (scan->hits->len >= FL_SCAN_MAX_HITS ||
-        !fl_scan_is_hit(scan, trigger->rule, trigger->pattern, scanner->line.text->str))
+    if (scan->hits->len >= FL_SCAN_MAX_HITS || g_ptr_array_find(scan->gave_up, trigger->rule, NULL))
         return;
-    if (repeats->line <= scanner->last_marker || hit.place.number - repeats->line > FL_SCAN_RUN_GAP)
+    if (repeats->line <= scanner->last_marker || number - repeats->line > FL_SCAN_RUN_GAP)
         repeats->count = 0;
-    repeats->line = hit.place.number;
+    repeats->line = number;
     /* Of a flood, enough to keep it one run. */
-    if (repeats->count++ < FL_SCAN_MAX_REPEATS ||
-        hit.place.number - repeats->kept >= FL_SCAN_RUN_GAP / 2) {
-        repeats->kept = hit.place.number;
-        g_array_append_val(scan->hits, hit);
-    }
-}
-
-static void
-try_marker(Scanner *scanner, FlMarker *marker)
-{
-    FlMatch match;
-
-    if (scanner->scan->sections->len >= FL_SCAN_MAX_SECTIONS ||
-        !fl_pattern_match(&marker->pattern, scanner->line.text->str, &match))
+    if (repeats->count++ >= FL_SCAN_MAX_REPEATS && number - repeats->kept < FL_SCAN_RUN_GAP / 2)
         return;
-    fl_outline_apply(scanner->outline, marker, &match);
-    scanner->last_marker = scanner->line.place.number;
+    repeats->kept = number;
+    scanner->line = *line;
+
+    FlHit hit = {trigger, line->place,
+                 fl_outline_get_section(scanner->outline, trigger->rule->rank)};
+    g_array_append_val(scan->hits, hit);
 }
 
 static void
-scan_piece(Scanner *scanner)
+on_gave_up(gpointer data, const FlRule *rule)
 {
-    guint marker_count = fl_markers_get_count();
-    guint markers = 0;
+    const FlScan *scan = ((Scanner *)data)->scan;
 
-    fl_prefilter_select(scanner->scan->rules->prefilter, scanner->line.text, scanner->selected);
-
-    const guint *ids = (const guint *)(gconstpointer)scanner->selected->data;
-    while (markers < scanner->selected->len && ids[markers] < marker_count)
-        markers++;
-    /* Rules first: a message glued to the front of a verdict belongs to the case that it ends. */
-    for (guint i = markers; i < scanner->selected->len; i++)
-        try_trigger(scanner, ids[i] - marker_count);
-    for (guint i = 0; i < markers; i++)
-        try_marker(scanner, fl_markers_get(ids[i]));
+    if (!g_ptr_array_find(scan->gave_up, rule, NULL))
+        g_ptr_array_add(scan->gave_up, (gpointer)rule);
 }
 
-static gsize
-scan_line(gsize offset, gpointer data)
+static void
+on_marker(gpointer data, const FlLine *line, guint index, const FlMatch *match)
 {
     Scanner *scanner = data;
-    const FlLog *log = &scanner->scan->log;
-    FlCursor at = fl_log_find_place(log, scanner->reached, offset);
 
-    for (guint number = at.number; at.number == number && fl_log_read(log, at, &scanner->line);
-         at = scanner->line.next)
-        scan_piece(scanner);
-    scanner->reached = at;
-    return at.offset;
+    if (scanner->scan->sections->len >= FL_SCAN_MAX_SECTIONS)
+        return;
+    scanner->line = *line;
+    scanner->last_marker = line->place.number;
+    fl_outline_apply(scanner->outline, fl_markers_get(index), match);
 }
 
 FlScan *
 fl_scan_new(const FlRules *rules, GBytes *log, gboolean is_job)
 {
+    static const FlSiftFuncs funcs = {on_hit, on_gave_up, on_marker};
     FlScan *self = g_new0(FlScan, 1);
-    g_autoptr(GArray) selected = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autofree Repeats *repeats = g_new0(Repeats, rules->triggers->len);
-    Scanner scanner = {self, .reached = {0, 1}, .selected = selected, .repeats = repeats};
+    Scanner scanner = {self, .repeats = repeats};
     g_autoptr(FlOutline) outline = fl_outline_new(self, &scanner.line);
 
     self->rules = rules;
@@ -129,11 +80,8 @@ fl_scan_new(const FlRules *rules, GBytes *log, gboolean is_job)
     self->hits = g_array_new(FALSE, FALSE, sizeof(FlHit));
     self->gave_up = g_ptr_array_new();
     scanner.outline = outline;
-    fl_prefilter_scan(rules->prefilter, self->log.data, self->log.size, scan_line, &scanner);
-    fl_line_clear(&scanner.line);
 
-    FlCursor end = fl_log_find_place(&self->log, scanner.reached, self->log.size);
-    end.offset = self->log.size;
+    FlCursor end = fl_sift(rules, &self->log, &funcs, &scanner);
     for (guint i = 0; i < self->sections->len; i++) {
         FlSection *section = self->sections->pdata[i];
 

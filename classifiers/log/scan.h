@@ -53,14 +53,6 @@ FlScan *fl_scan_new(const FlRules *rules, GBytes *log, gboolean is_job);
 void fl_scan_free(FlScan *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlScan, fl_scan_free)
 
-/* As fl_pattern_match() for one of RULE's patterns. A rule that hits the match limit is noted, and
- * matches nothing more in this log. */
-gboolean fl_scan_match(FlScan *self, const FlRule *rule, FlPattern *pattern, const char *text,
-                       FlMatch *match);
-
-/* TRUE if PATTERN, of RULE's `match`, matches TEXT and none of its `unless` does. */
-gboolean fl_scan_is_hit(FlScan *self, const FlRule *rule, FlPattern *pattern, const char *text);
-
 /* SELF or the nearest section around it that has LEVEL; NULL if there is none. */
 FlSection *fl_section_find(FlSection *self, FlLevel level);
 

@@ -57,6 +57,7 @@ test_ordinary_output_selects_no_pattern(void)
 {
     static const char *const lines[] = {
         "Iter 12: residual error = 1.3e-01 <= tol : passed",
+        "cycle 3: relative error 1.300000e-01 is within the bound",
         "step 4: L2 error = 1.1e-03, 0 failed checks, tolerance met",
         "[ 41%] Building CXX object src/CMakeFiles/grid.dir/grid.cpp.o",
     };

@@ -2,6 +2,7 @@
 #include "classifiers/log/explain.h"
 #include "classifiers/log/markers.h"
 #include "classifiers/log/rule.h"
+#include "classifiers/log/sift.h"
 
 #define ROUNDS 4
 
@@ -169,6 +170,34 @@ test_prefilter_changes_nothing(void)
     check_same_findings(without, with);
 }
 
+/* Blank lines push each log to where two stretches meet, which moves its lines and nothing else. */
+static void
+test_stretches_change_nothing(void)
+{
+    g_autoptr(FlRules) rules = fl_rules_new(NULL, NULL);
+    g_autoptr(GPtrArray) logs = read_logs(rules);
+
+    for (guint i = 0; i < 10; i++) {
+        const char *log = logs->pdata[i];
+        gsize blanks = 2 * FL_SIFT_STRETCH - strlen(log) / 2;
+        g_autofree char *padding = g_strnfill(blanks, '\n');
+        g_autofree char *text = g_strconcat(padding, log, NULL);
+        g_autoptr(GBytes) small = g_bytes_new_static(log, strlen(log));
+        g_autoptr(GBytes) large = g_bytes_new_static(text, strlen(text));
+        g_autoptr(GPtrArray) wanted = fl_explain(rules, small, "test", FL_STATUS_FAILED);
+        g_autoptr(GPtrArray) found = fl_explain(rules, large, "test", FL_STATUS_FAILED);
+
+        g_assert_cmpuint(found->len, ==, wanted->len);
+        for (guint j = 0; j < found->len; j++) {
+            const FlFinding *one = wanted->pdata[j];
+            const FlFinding *other = found->pdata[j];
+
+            g_assert_cmpstr(other->fingerprint, ==, one->fingerprint);
+            g_assert_cmpuint(other->line, ==, one->line > 0 ? one->line + blanks : 0);
+        }
+    }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -177,5 +206,6 @@ main(int argc, char **argv)
                     test_fingerprints_ignore_what_varies);
     g_test_add_func("/stability/vectorscan-changes-nothing", test_vectorscan_changes_nothing);
     g_test_add_func("/stability/prefilter-changes-nothing", test_prefilter_changes_nothing);
+    g_test_add_func("/stability/stretches-change-nothing", test_stretches_change_nothing);
     return g_test_run();
 }

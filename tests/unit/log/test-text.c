@@ -143,6 +143,8 @@ test_literals_are_required(void)
         {"meshes*", "meshe"},
         {"(?:optional text)*needed", "needed"},
         {"(?!forbidden text)needed", "needed"},
+        {"code [12]\\d*: ?lost", "code 1" FL_LITERAL_SEQUEL ":,code 2" FL_LITERAL_SEQUEL ":"},
+        {"rank \\d+0 died", "0 died"},
         {"long enough|no", NULL},
         {"(?x) spaced out", NULL},
         {"\\x41BCDEF", NULL},
