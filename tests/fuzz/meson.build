@@ -12,7 +12,7 @@ foreach name : targets
     name + '.c',
     dependencies: core_dep,
     link_with: libfuzzer ? [] : replay,
-    link_args: libfuzzer ? ['-fsanitize=fuzzer'] : [],
+    link_args: (libfuzzer ? ['-fsanitize=fuzzer'] : []) + (name == 'replies' ? ['-Wl,--wrap=fl_git_run'] : []),
     build_by_default: false,
   )
   test('fuzz-' + name, target, args: meson.current_source_dir() / 'corpus' / name, protocol: 'tap', suite: 'fuzz', timeout: 120)

@@ -1,9 +1,28 @@
-/* One text as each kind of note, and as a build's name. */
+/* One text as each kind of note, as a build's name, and as each value that people type. */
 #include "tests/fuzz/fuzz.h"
 
 #include "classifiers/builds/names.h"
 #include "classifiers/builds/revisions.h"
 #include "classifiers/builds/settings.h"
+#include "collectors/git/repo.h"
+#include "collectors/url.h"
+#include "daemon/dates.h"
+#include "schema/records/links.h"
+
+static void
+read_as_typed(const char *text)
+{
+    gint64 seconds = 0;
+
+    fl_parse_time(text, &seconds, NULL);
+    fl_stamp_get_group(text);
+    g_free(fl_url_dup_public(text));
+    g_free(fl_url_dup_origin(text, NULL));
+    g_free(fl_link_dup_web(text));
+    g_free(fl_link_dup_without_credentials(text));
+    fl_link_find_request(text);
+    g_strfreev(fl_repo_split_range(text, NULL));
+}
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -18,6 +37,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GPtrArray) settings = NULL;
     g_autoptr(GArray) changes = NULL;
 
+    read_as_typed(text);
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
         g_ptr_array_add(notes, fl_note_new(kinds[i], text));
     g_ptr_array_unref(fl_revisions_find(rules, notes));
