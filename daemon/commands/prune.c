@@ -11,10 +11,15 @@
 static gboolean
 choose_time(const char *before, const char *config_file, gint64 *time, GError **error)
 {
+    gint64 age = 0;
+
+    if (before != NULL && fl_parse_duration(before, &age, NULL) &&
+        !fl_parse_retention(before, &age, error))
+        return FALSE;
     if (before != NULL)
         return fl_parse_time(before, time, error);
 
-    g_autoptr(FlConfig) config = fl_config_new(config_file, error);
+    g_autoptr(FlConfig) config = fl_config_new_offline(config_file, error);
 
     if (config == NULL)
         return FALSE;

@@ -1,9 +1,10 @@
 """backup, prune and reclassify."""
 import random
 import stat
+from concurrent.futures import ThreadPoolExecutor
 
 from support import Build, DAY, EPOCH, faultline, wait_until
-from support.fleet import BOUNDS, conclusions, small_fleet
+from support.fleet import BOUNDS, conclusions, files_of, query, small_fleet
 
 
 def noisy(seed, evidence):
@@ -37,6 +38,22 @@ def test_backup_while_serving(db, repo, serve, tmp_path):
     assert conclusions(serve(db=copy)) == conclusions(daemon) != {}
 
 
+def test_backups_made_while_builds_arrive_hold_all_that_was_acknowledged(db, repo, serve, tmp_path):
+    daemon, files, copies = serve("--project", "P"), files_of(small_fleet(repo)), {}
+    with ThreadPoolExecutor(1) as pool:
+        puts = [pool.submit(daemon.put, "P", file) for file in files]
+        for sent in range(1, len(files), 12):
+            assert puts[sent - 1].result().status == 200
+            copies[sent] = tmp_path / f"copy-{sent}.db"
+            faultline("backup", "--db", db, copies[sent])
+    for sent, copy in copies.items():
+        assert query(copy, "SELECT count(*) FROM live_part") >= sent
+        assert query(copy, "PRAGMA integrity_check") == "ok"
+    restored = serve(db=copies[13])
+    assert {restored.put("P", file, daemon.admin_token).status for file in files} == {200}
+    assert conclusions(restored) == conclusions(daemon) != {}
+
+
 def test_prune_keeps_evidence_verdicts_and_conclusions(db, repo, ingest, serve):
     ingest(noisy_builds(repo), "--repo", repo.path)
     size = db.stat().st_size
@@ -46,6 +63,7 @@ def test_prune_keeps_evidence_verdicts_and_conclusions(db, repo, ingest, serve):
     assert cause["incidents"][0]["origin"] == "configuration"
     decide(daemon, cause["id"], "owner", {"owner": "mesh team"})
 
+    assert "minutes" in faultline("prune", "--db", db, "--before", "6m", status=2).stderr
     said = faultline("prune", "--db", db, "--before", f"@{EPOCH + 5 * DAY}").stdout
     assert "Builds pruned: 5. Logs cut down to their evidence: 4." in said
     assert "Builds pruned: 0." in faultline("prune", "--db", db, "--before", EPOCH + DAY).stdout
