@@ -4,11 +4,11 @@
 #include <fcntl.h>
 #include <gio/gunixinputstream.h>
 #include <gio/gunixoutputstream.h>
-#include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "schema/records/error.h"
+#include "schema/records/scratch.h"
 
 static char *
 dup_url(const FlSource *source, const FlUpload *upload, const char *path)
@@ -50,12 +50,10 @@ open_body(const char *path, GError **error)
         return fd;
 
     g_autoptr(GInputStream) input = g_unix_input_stream_new(fd, TRUE);
-    g_autofree char *temporary = NULL;
-    int copy = g_file_open_tmp("faultline-XXXXXX", &temporary, error);
+    int copy = fl_open_scratch_file(NULL, error);
 
     if (copy < 0)
         return -1;
-    g_unlink(temporary);
 
     g_autoptr(GOutputStream) output = g_unix_output_stream_new(copy, FALSE);
 

@@ -1,11 +1,11 @@
 #include "web/server.h"
 
-#include <fcntl.h>
 #include <gio/gunixoutputstream.h>
 #include <microhttpd.h>
 #include <netinet/in.h>
 
 #include "schema/records/error.h"
+#include "schema/records/scratch.h"
 #include "web/clients.h"
 #include "web/dispatch.h"
 #include "web/metrics.h"
@@ -127,7 +127,7 @@ read_request(FlServer *self, struct MHD_Connection *connection, const char *meth
 static void
 spool_reply(FlRequest *request, const char *folder)
 {
-    int fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    int fd = fl_open_scratch_file(folder, NULL);
 
     if (fd < 0)
         return;

@@ -65,8 +65,8 @@ def start(disk, repo, serve):
 def check(disk, repo, ingest, serve, tmp_path):
     def compare(daemon, builds):
         daemon.settle()
-        shutil.copytree(disk.outside, tmp_path / "copy")
-        assert_as_clean_run(daemon, builds, repo, ingest, serve, tmp_path / "copy/faultline.db")
+        assert disk.run("backup", "--db", daemon.db, tmp_path / "copy.db").returncode == 0
+        assert_as_clean_run(daemon, builds, repo, ingest, serve, tmp_path / "copy.db")
 
     return compare
 

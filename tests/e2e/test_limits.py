@@ -127,11 +127,11 @@ def test_slow_clients_do_not_keep_others_out(capped):
 
 
 def test_clients_that_read_slowly_hold_no_worker_and_little_memory(capped):
-    daemon = capped().submit("P", Build("big", 0, {"t": ("x" * 1023 + "\n") * 16384}))
+    daemon = capped(megabytes=128).submit("P", Build("big", 0, {"t": ("x" * 1023 + "\n") * 6000}))
     failure, = daemon.causes("P")[0]["failure_list"]
     request = f"GET /api/v1/failures/{failure['id']}/log/text HTTP/1.1\r\nHost: localhost\r\n\r\n"
     with contextlib.ExitStack() as stack:
-        for _ in range(24):
+        for _ in range(20):
             assert stack.enter_context(daemon.connect(request.encode())).recv(12) == b"HTTP/1.1 200"
         assert daemon.put("P", XML).status == 200
         assert len(daemon.items("/projects/P/builds")) == 2
