@@ -81,22 +81,21 @@ fl_store_conclude_build(FlStore *store, gint64 build, const FlBuildConclusion *c
     /* Where new name rules move a build, its passing logs go with it. */
     fl_exec(store,
             "UPDATE OR REPLACE passing_log AS p SET configuration = ?2 WHERE build = ?1 "
-            "AND configuration = (SELECT configuration FROM build WHERE id = ?1 AND configuration "
-            "!= ?2) "
-            "AND NOT EXISTS (SELECT 1 FROM passing_log WHERE configuration = ?2 AND test = p.test "
-            "                AND time > p.time)",
+            "AND configuration = (SELECT nullif(configuration, ?2) FROM build WHERE id = ?1) "
+            "AND NOT EXISTS (SELECT 1 FROM passing_log "
+            "  WHERE configuration = ?2 AND test = p.test AND time > p.time)",
             FL_INT(build), FL_INT(conclusion->configuration));
     fl_exec(
         store,
         "UPDATE build SET configuration = ?2, start = ?3, group_name = ?4, host = ?5, url = ?6, "
-        "pull_request = ?7, voided = ?8, reported = iif(pruned AND reported != '[]', reported, "
-        "?9), "
+        "pull_request = ?7, voided = ?8, "
+        "reported = iif(pruned AND reported != '[]', reported, ?9), "
         "settings = iif(pruned AND settings, settings, nullif(?10, 0)), passed = ?11, "
         "failed = ?12, not_run = ?13, outage = ?14, untested = ?15, classified = 1, reread = 0, "
         "cut_output = EXISTS (SELECT 1 FROM live_part p CROSS JOIN failure f ON f.part = p.id "
         "  CROSS JOIN finding n ON n.failure = f.id WHERE p.build = ?1 AND caveat LIKE '%CTest%'), "
-        "build_errors = (SELECT coalesce(sum(build_errors), 0) FROM live_step "
-        "                WHERE build = ?1) WHERE id = ?1",
+        "build_errors = (SELECT coalesce(sum(build_errors), 0) FROM live_step WHERE build = ?1) "
+        "WHERE id = ?1",
         FL_INT(build), FL_INT(conclusion->configuration), FL_INT(conclusion->start),
         FL_TEXT(conclusion->group), FL_TEXT(conclusion->host), FL_TEXT(conclusion->url),
         FL_TEXT(conclusion->pull_request), FL_INT(conclusion->voided),
@@ -116,8 +115,8 @@ GPtrArray *
 fl_store_list_settings(FlStore *store, gint64 settings)
 {
     g_autoptr(FlQuery) q = fl_query(store,
-                                    "SELECT json_extract(value, '$[0]'), json_extract(value, "
-                                    "'$[1]'), json_extract(value, '$[2]') "
+                                    "SELECT json_extract(value, '$[0]'), "
+                                    "json_extract(value, '$[1]'), json_extract(value, '$[2]') "
                                     "FROM settings s, json_each(s.json) WHERE s.id = ?1",
                                     FL_INT(settings));
     GPtrArray *list = g_ptr_array_new_with_free_func((GDestroyNotify)fl_setting_free);

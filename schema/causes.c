@@ -154,8 +154,7 @@ set_incident(FlStore *store, const char *cause, gsize ordinal, const json_t *inc
             FL_INT(ordinal));
     fl_exec(store,
             "INSERT OR IGNORE INTO range_commit SELECT ?1, ?2, json_extract(r.value, '$.repo'), "
-            "c.value "
-            "FROM json_each(?3) r, json_each(r.value, '$.commits') c",
+            "c.value FROM json_each(?3) r, json_each(r.value, '$.commits') c",
             FL_TEXT(cause), FL_INT(ordinal), FL_JSON(json_object_get(incident, "ranges")));
 }
 
@@ -223,9 +222,8 @@ fl_store_add_missing_event(FlStore *store, gint64 project, const json_t *configu
     fl_exec(store,
             "INSERT INTO event (project, time, kind, quiet, data) "
             "SELECT ?1, CAST(strftime('%s') AS INTEGER), 'build.missing', ?3, "
-            "json_object('configurations', "
-            "json_group_array(json_object('site', json_extract(value, '$.site'), 'name', "
-            "json_extract(value, '$.name'))), "
+            "json_object('configurations', json_group_array(json_object('site', "
+            "json_extract(value, '$.site'), 'name', json_extract(value, '$.name'))), "
             "'last_start', max(json_extract(value, '$.last_start'))) FROM json_each(?2)",
             FL_INT(project), FL_JSON(configurations), FL_INT(quiet));
 }

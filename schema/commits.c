@@ -114,8 +114,8 @@ GPtrArray *
 fl_store_list_reported_revisions(FlStore *store, gint64 build)
 {
     g_autoptr(FlQuery) q = fl_query(store,
-                                    "SELECT json_extract(value, '$[0]'), json_extract(value, "
-                                    "'$[1]'), json_extract(value, '$[2]') "
+                                    "SELECT json_extract(value, '$[0]'), "
+                                    "json_extract(value, '$[1]'), json_extract(value, '$[2]') "
                                     "FROM build b, json_each(b.reported) WHERE b.id = ?1",
                                     FL_INT(build));
     GPtrArray *revisions = g_ptr_array_new_with_free_func((GDestroyNotify)fl_revision_free);

@@ -106,12 +106,12 @@ read_frames(FlQuery *q, int column, GPtrArray *frames)
 GPtrArray *
 fl_store_list_finding(FlStore *store, gint64 failure, guint ordinal)
 {
-    g_autoptr(FlQuery) q = fl_query(store,
-                                    "SELECT fingerprint, rule, title, category, f.kind, weakness, "
-                                    "line, text, test_case, target, "
-                                    "frames FROM finding f JOIN signature s ON s.id = f.signature "
-                                    "WHERE failure = ?1 AND ordinal = ?2",
-                                    FL_INT(failure), FL_INT(ordinal));
+    g_autoptr(FlQuery) q = fl_query(
+        store,
+        "SELECT fingerprint, rule, title, category, f.kind, weakness, line, text, test_case, "
+        "target, frames FROM finding f JOIN signature s ON s.id = f.signature "
+        "WHERE failure = ?1 AND ordinal = ?2",
+        FL_INT(failure), FL_INT(ordinal));
     GPtrArray *findings = g_ptr_array_new_with_free_func((GDestroyNotify)fl_finding_free);
 
     while (fl_query_next(q)) {

@@ -112,9 +112,9 @@ fl_store_list_watches(FlStore *store, gint64 configuration)
 {
     g_autoptr(FlQuery) q =
         fl_query(store,
-                 "SELECT p.signature, p.test, c.state IS 'fixed', c.state IS 'disabled' FROM "
-                 "signature_pair p "
-                 "JOIN signature s ON s.id = p.signature LEFT JOIN cause c ON c.id = s.cause "
+                 "SELECT p.signature, p.test, c.state IS 'fixed', c.state IS 'disabled' "
+                 "FROM signature_pair p JOIN signature s ON s.id = p.signature "
+                 "LEFT JOIN cause c ON c.id = s.cause "
                  "WHERE p.configuration = ?1 AND p.own > 0 AND s.kind != ?2",
                  FL_INT(configuration), FL_INT(FL_FINDING_LAUNCHER));
     GArray *watches = g_array_new(FALSE, FALSE, sizeof(FlWatch));
@@ -183,9 +183,9 @@ fl_store_list_merges(FlStore *store, gint64 project)
     g_autoptr(FlQuery) q = fl_query(
         store,
         "SELECT v.fingerprint, v.anchor, v.anchor_line, r.fingerprint, r.anchor, r.anchor_line "
-        "FROM verdict v JOIN redirect r ON r.id = json_extract(v.value, '$.into') AND r.project = "
-        "v.project "
-        "WHERE v.project = ?1 AND v.kind = 'merge' AND v.undone_time IS NULL ORDER BY v.id",
+        "FROM verdict v JOIN redirect r ON r.id = json_extract(v.value, '$.into') "
+        "AND r.project = v.project WHERE v.project = ?1 AND v.kind = 'merge' "
+        "AND v.undone_time IS NULL ORDER BY v.id",
         FL_INT(project));
     GArray *merges = g_array_new(FALSE, FALSE, sizeof(FlMerge));
 
@@ -233,9 +233,8 @@ follow_redirects(FlStore *store, gint64 project)
     g_autoptr(FlQuery) orphans =
         fl_query(store,
                  "SELECT id, fingerprint, anchor, anchor_line FROM redirect r WHERE project = ?1 "
-                 "AND NOT EXISTS (SELECT 1 FROM signature WHERE project = ?1 AND fingerprint = "
-                 "r.fingerprint "
-                 "                AND cause NOT NULL)",
+                 "AND NOT EXISTS (SELECT 1 FROM signature WHERE project = ?1 "
+                 "AND fingerprint = r.fingerprint AND cause NOT NULL)",
                  FL_INT(project));
 
     fl_exec(store,

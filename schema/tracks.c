@@ -101,8 +101,8 @@ fl_store_dup_configuration(FlStore *store, gint64 configuration)
     g_autoptr(FlQuery) q = fl_query(
         store,
         "SELECT b.id, b.start, b.site, b.name, b.stamp, b.settings, r.repo, r.hash, r.problem "
-        "FROM timeline t JOIN build b ON b.id = t.build LEFT JOIN build_revision r ON r.build = "
-        "b.id "
+        "FROM timeline t JOIN build b ON b.id = t.build "
+        "LEFT JOIN build_revision r ON r.build = b.id "
         "WHERE t.configuration = ?1 ORDER BY t.position",
         FL_INT(configuration));
     FlConfiguration *self = fl_configuration_new();
@@ -210,8 +210,8 @@ fl_store_dup_shown_signatures(FlStore *store, gint64 build)
 {
     g_autoptr(FlQuery) q =
         fl_query(store,
-                 "SELECT DISTINCT o.test, o.signature FROM occurrence o CROSS JOIN signature s ON "
-                 "s.id = o.signature "
+                 "SELECT DISTINCT o.test, o.signature FROM occurrence o "
+                 "CROSS JOIN signature s ON s.id = o.signature "
                  "WHERE o.build = ?1 AND o.role = 0 AND s.kind != ?2 ORDER BY o.signature",
                  FL_INT(build), FL_INT(FL_FINDING_LAUNCHER));
     GHashTable *shown = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
@@ -254,8 +254,8 @@ fl_store_list_step_outcomes(FlStore *store, gint64 configuration, gint64 build, 
         "  WHERE o.build = ?2 AND o.signature = ?3 AND o.test = 0 "
         "  ORDER BY p.start, p.hash, f.ordinal LIMIT 1) "
         "SELECT (SELECT CASE "
-        "    WHEN sum(p.kind = step.kind AND EXISTS (SELECT 1 FROM failure WHERE part = p.id)) "
-        "THEN ?5 "
+        "    WHEN sum(p.kind = step.kind "
+        "      AND EXISTS (SELECT 1 FROM failure WHERE part = p.id)) THEN ?5 "
         "    WHEN sum(p.kind = step.kind) >= iif(EXISTS (SELECT 1 FROM timeline "
         "      WHERE configuration = ?1 AND position > t.position), 1, step.parts) THEN ?4 "
         "    WHEN step.kind = ?7 AND sum(p.kind != ?7) THEN ?4 ELSE ?6 END "
@@ -351,9 +351,9 @@ fl_store_check_configurations(FlStore *store, gint64 project, gint64 newest)
         FL_INT(project), FL_INT(get_due_time(store, project, newest)));
 
     fl_exec(store,
-            "UPDATE configuration SET missing = json_extract(value, '$.now_missing'), stale = "
-            "json_extract(value, '$.now_stale') "
-            "FROM json_each(?1) WHERE configuration.id = json_extract(value, '$.id')",
+            "UPDATE configuration SET missing = json_extract(value, '$.now_missing'), "
+            "stale = json_extract(value, '$.now_stale') FROM json_each(?1) "
+            "WHERE configuration.id = json_extract(value, '$.id')",
             FL_JSON(changed));
     return changed;
 }

@@ -68,9 +68,9 @@ add_verdict(FlStore *store, gint64 project, const json_t *finding, const char *k
     return fl_exec(
         store,
         "INSERT INTO verdict (project, kind, value, cause, fingerprint, anchor, anchor_line, "
-        "author, time) SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, 'import', strftime('%s') WHERE NOT "
-        "EXISTS "
-        "(SELECT 1 FROM verdict WHERE cause = ?4 AND kind = ?2 AND undone_time IS NULL)",
+        "author, time) SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, 'import', strftime('%s') "
+        "WHERE NOT EXISTS (SELECT 1 FROM verdict WHERE cause = ?4 AND kind = ?2 "
+        "AND undone_time IS NULL)",
         FL_INT(project), FL_TEXT(kind), FL_JSON(value),
         FL_TEXT(fl_json_get_string(finding, "cause")),
         FL_TEXT(fl_json_get_string(finding, "fingerprint")),

@@ -154,18 +154,18 @@ fl_read_standings(const FlCall *call)
 {
     g_autoptr(json_t) build = fl_select_object(
         call->store,
-        "SELECT b.start, b.pull_request, c.name, (SELECT json_group_array(json_object('repo', "
-        "repo, "
-        "'hash', hash)) FROM build_revision WHERE build = b.id) AS 'revisions:json' "
+        "SELECT b.start, b.pull_request, c.name, "
+        "(SELECT json_group_array(json_object('repo', repo, 'hash', hash)) "
+        "  FROM build_revision WHERE build = b.id) AS 'revisions:json' "
         "FROM build b JOIN configuration c ON c.id = b.configuration WHERE b.id = ?1",
         FL_INT(call->id));
     g_autoptr(json_t) causes = fl_select_array(
         call->store,
         "SELECT cause, failure_count, " IS_LAUNCHER " AS 'launcher:bool', c.flaky AS 'flaky:bool', "
-        "(SELECT category FROM finding n WHERE (n.failure, n.ordinal) = (c.failure, c.ordinal)) AS "
-        "category "
+        "(SELECT category FROM finding n "
+        "  WHERE (n.failure, n.ordinal) = (c.failure, c.ordinal)) AS category "
         "FROM (SELECT s.cause, count(DISTINCT o.failure) AS failure_count FROM occurrence o "
-        "CROSS JOIN signature s ON s.id = o.signature WHERE o.build = ?1 GROUP BY s.cause) "
+        "  CROSS JOIN signature s ON s.id = o.signature WHERE o.build = ?1 GROUP BY s.cause) "
         "JOIN cause c ON c.id = cause ORDER BY failure_count DESC, cause",
         FL_INT(call->id));
     Subject subject = {call, fl_json_get_integer(build, "start"),

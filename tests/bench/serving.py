@@ -1,4 +1,5 @@
 """Benchmarks of the daemon on a large database."""
+import random
 import sqlite3
 import statistics
 import subprocess
@@ -13,6 +14,7 @@ from support import BINARY, Daemon
 
 PERCENTILE = Path(__file__).with_name("percentile.lua")
 ARRIVALS = 20
+SLICE = 10  # nights
 
 
 def last_night(fleet):
@@ -25,8 +27,9 @@ def load(db, fleet, nights=None):
     repo = clone(fleet, Path(f"{db}.repo"))
     builds = sorted(fleet.glob("builds/*/*/*"), key=lambda build: build.name)
     stamps = sorted({build.name for build in builds})[-int(str(nights or 0)):-1]
-    took = seconds(BINARY, "ingest", "--db", db, "--project", "P", "--repo", repo,
-                   *(build for build in builds if build.name in stamps))
+    took = sum(seconds(BINARY, "ingest", "--db", db, "--project", "P", "--repo", repo,
+                       *(build for build in builds if build.name in stamps[i:i + SLICE]))
+               for i in range(0, len(stamps), SLICE))
     print(f"{len(stamps)} nights in {took:.0f} s")
 
 
@@ -36,10 +39,11 @@ def report_size(db):
         tables = connection.execute(
             "SELECT tbl_name, sum(pgsize) FROM dbstat('main', 1) JOIN sqlite_schema USING (name) "
             "GROUP BY 1 ORDER BY 2 DESC").fetchall()
-    logs = sum(size for name, size in tables if "log" in name)
-    rest = sum(size for _, size in tables) - logs
+    index = sum(size for name, size in tables if name.startswith("log_search"))
+    logs = sum(size for name, size in tables if name in ("log", "passing_log"))
+    rest = sum(size for _, size in tables) - logs - index
     print(f"{results} results: {rest / results:.1f} bytes each beside {logs / 1e6:.0f} MB of logs "
-          "and their search index")
+          f"and {index / 1e6:.0f} MB for searching them")
     print(", ".join(f"{name} {size / results:.1f}" for name, size in tables[:10]))
 
 
@@ -85,6 +89,7 @@ def percentile(url):
 def serve(db, fleet):
     daemon = Daemon(db).settle()
     waiting = last_night(fleet)
+    random.Random(1).shuffle(waiting)
     first, *times = [send(daemon, waiting.pop()) for _ in range(ARRIVALS + 1)]
     print(f"one more build: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s, "
           f"the first after a start {first:.2f} s")
