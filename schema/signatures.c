@@ -96,6 +96,15 @@ fl_store_mark_launcher_faults(FlStore *store, gint64 project)
             FL_INT(project), FL_INT(FL_FINDING_LAUNCHER));
 }
 
+gboolean
+fl_store_mark_unranked(FlStore *store, gint64 project)
+{
+    return fl_exec(store,
+                   "UPDATE signature SET dirty = 1 WHERE NOT dirty AND +project = ?1 "
+                   "AND cause IN (SELECT cause FROM incident WHERE digest = '')",
+                   FL_INT(project)) > 0;
+}
+
 void
 fl_store_mark_project(FlStore *store, gint64 project)
 {

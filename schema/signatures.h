@@ -37,6 +37,8 @@ void fl_store_mark_configuration(FlStore *store, gint64 configuration);
 void fl_store_mark_build(FlStore *store, gint64 build, FlDirt dirt);
 /* The active launcher faults, whose state depends on the date. */
 void fl_store_mark_launcher_faults(FlStore *store, gint64 project);
+/* Those with an incident whose suspects have yet to be ranked. Returns whether there are any. */
+gboolean fl_store_mark_unranked(FlStore *store, gint64 project);
 /* All of them, and forgets their summaries and the digests of their incidents. */
 void fl_store_mark_project(FlStore *store, gint64 project);
 

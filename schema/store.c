@@ -58,8 +58,13 @@ wait_for_lock(void *data, int attempts)
 void
 fl_store_note_error(FlStore *self)
 {
+    int code = sqlite3_errcode(self->db);
+    int cause =
+        code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(self->db) : 0;
+
     if (self->error == NULL)
-        fl_fail(&self->error, FL_ERROR_STORAGE, "%s", sqlite3_errmsg(self->db));
+        fl_fail(&self->error, FL_ERROR_STORAGE, "%s%s%s", sqlite3_errmsg(self->db),
+                cause != 0 ? ": " : "", cause != 0 ? g_strerror(cause) : "");
 }
 
 static void

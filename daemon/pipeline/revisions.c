@@ -298,10 +298,10 @@ fl_revisions_retry(FlProject *project, GError **error)
         if (answer->repo != NULL)
             fl_store_queue_awaiting_builds(project->store, project->id, awaited[i]);
     }
-    if (deepened) {
+    if (deepened)
         fl_store_mark_project(project->store, project->id);
+    if (deepened || fl_store_mark_unranked(project->store, project->id))
         fl_store_add_task(project->store, FL_TASK_CAUSES, project->id, 0);
-    }
     fl_store_end_tasks(project->store, tasks);
     return fl_project_commit(project, error);
 }

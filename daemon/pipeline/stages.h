@@ -12,7 +12,8 @@ gboolean fl_stage_timelines(FlProject *project, GError **error);
 /* causes.c: the causes whose tracks changed. */
 gboolean fl_stage_causes(FlProject *project, GError **error);
 
-/* revisions.c: queues the builds whose awaited revisions have turned up. */
+/* revisions.c: queues the builds whose awaited revisions have turned up, and the causes that git
+ * failed for. */
 gboolean fl_revisions_retry(FlProject *project, GError **error);
 /* Names the commits of the builds in TASKS (of FlTask), and imports their history. */
 gboolean fl_revisions_resolve(FlProject *project, GArray *tasks, GError **error);
@@ -26,7 +27,7 @@ json_t *fl_project_analyse(FlProject *project, GArray *signatures, json_t **summ
 gboolean fl_regroup(FlProject *project, GError **error);
 
 /* ranges.c: adds links and suspects to INCIDENT, of the cause that LEADER leads. Returns the digest
- * to store with it, which is empty if git failed and the next pass should try again. */
+ * to store with it, which is empty if git failed and should be asked again. */
 char *fl_incident_complete(FlProject *project, const char *cause, gint64 leader, json_t *incident);
 
 /* events.c: records what became of a cause. BEFORE is its standing, or NULL if it is new. */

@@ -588,6 +588,7 @@ CREATE TABLE incident (
     json    TEXT NOT NULL,    -- as the API gives it: see classifiers/history/incident.h
     PRIMARY KEY (cause, ordinal)
 ) STRICT;
+CREATE INDEX unranked_incident ON incident (cause) WHERE digest = ''; -- git failed, say
 
 -- The commits of each incident's ranges, to answer "what may this commit have broken?".
 CREATE TABLE range_commit (

@@ -69,13 +69,15 @@ def list_routes(daemon):
                "sources", "search?q=mismatch&limit=25", "search?q=residual%20error&limit=25",
                "verdicts?limit=25"]
     project += [f"causes?limit=25&{filter}" for filter in (
-        "folded=false", "state=all", "package=Mesh", "q=bounds", "group=Nightly")]
-    cause = ["", "/fingerprints", "/failures?limit=10", "/grid?days=21&limit=12", "/report"]
+        "folded=false", "folded=true", "state=all", "package=Mesh", "q=bounds", "group=Nightly")]
+    cause = ["", "/fingerprints", "/failures?limit=10", "/grid?days=21&limit=12", "/report",
+             "/commits?limit=25"]
     return (["/status", "/session", "/projects"] + [f"/projects/P/{route}" for route in project]
             + [f"/causes/{which}{route}" for which in (wide, deep) for route in cause]
             + [f"/builds/{build}{route}"
                for route in ("", "/causes?limit=20", "/failures?limit=25")]
-            + [f"/failures/{failure['id']}{route}" for route in ("", "/log", "/log/comparison")])
+            + [f"/failures/{failure['id']}{route}"
+               for route in ("", "/log", "/log/search?q=error", "/log/comparison")])
 
 
 def percentile(url):

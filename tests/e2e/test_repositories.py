@@ -1,4 +1,7 @@
 """From what builds report, through real repositories, to ranges and origins."""
+import os
+import shutil
+
 from support import Build, Repo, faultline
 
 FAILURE = "/ci/core/src/Space.cpp:41: void allocate(): Assertion `size > 0' failed.\n"
@@ -55,6 +58,22 @@ def test_unusable_revision_gives_its_reason(repo, ingest, serve):
     ingest(two_nights({"revision": repo.commit("Start")}, {"revision": "--all"}),
            "--repo", repo.path)
     assert "--all is not a commit hash" in incident(serve())["ranges"][0]["problem"]
+
+
+def test_suspects_are_ranked_once_git_works_again(repo, tmp_path, db, serve):
+    good, bad = repo.commit("Start"), repo.commit("Allow empty", {"src/Space.cpp": "x"})
+    for build in two_nights({"revision": good}, {"revision": bad}):
+        build.write(tmp_path / "builds")
+    git = tmp_path / "bin/git"
+    git.parent.mkdir()
+    git.write_text('#!/bin/sh\ncase "$*" in *diff-tree*) exit 1;; esac\n'
+                   f'exec {shutil.which("git")} "$@"\n')
+    git.chmod(0o755)
+    broken = {"PATH": f"{git.parent}:{os.environ['PATH']}"}
+    ingest = ["ingest", "--db", db, "--project", "P", "--repo", repo.path, tmp_path / "builds"]
+    assert "diff-tree" in faultline(*ingest, env=broken).stderr
+    faultline(*ingest)
+    assert [suspect["commit"] for suspect in incident(serve())["suspects"]] == [bad]
 
 
 def test_rules_of_the_configuration_file(repo, tmp_path, db, serve):
