@@ -5,48 +5,83 @@
 
 #include "schema/records/error.h"
 
-/* A value ends at white space, a quote, a colour code or what separates it from the next one. */
+/* A value ends at white space, a quote or a colour code; in a query or a list, also at & or ;. */
+#define WORD_CHAR "[^\\s\"'`\\\\\\x00-\\x1f]"
 #define VALUE_CHAR "[^\\s\"'`;&<>\\\\\\x00-\\x1f]"
-/* A reference to a secret, or one already hidden, is no secret. */
-#define NOT_HIDDEN "(?![$%{(*<=]|\\[(?:redacted|MASKED)\\])"
-#define NOT_A_SETTING "(?!(?i:on|off|true|false|yes|no|none|null|[01])(?!" VALUE_CHAR "))"
-#define VALUE NOT_HIDDEN NOT_A_SETTING "(?<secret>" VALUE_CHAR "++)"
-#define QUOTED NOT_HIDDEN NOT_A_SETTING "(?<secret>[^\"'\\r\\n]++)"
-#define ASSIGNED "(?:[\"']" QUOTED "|" VALUE ")"
+#define QUOTE "\\\\?[\"']"
 #define BOUNDARY "(?<![A-Za-z0-9])"
+#define AFTER_CAPITAL "(?-i:(?<=[A-Z]))"
+/* A reference to a secret, one already hidden, or a switch is no secret. */
+#define NOT_HIDDEN "(?![$%{(*<=]|\\[(?:redacted|MASKED)\\])"
+#define NOT_A_SWITCH "(?!(?i:on|off|true|false|yes|no|none|null|[01])(?!" VALUE_CHAR "))"
+#define IS_SECRET NOT_HIDDEN NOT_A_SWITCH
+
+#define VALUE IS_SECRET "(?<secret>" VALUE_CHAR "++)"
+#define IN_DOUBLE "\"(?!\")" IS_SECRET "(?<secret>.{1,4096}?)(?=(?<!\\\\)\"|\\r|$)"
+#define IN_SINGLE "'" IS_SECRET "(?<secret>[^'\\r\\n]++)"
+#define IN_ESCAPED "\\\\\"" IS_SECRET "(?<secret>[^\"\\\\\\r\\n]++)"
+#define QUOTED "(?:" IN_DOUBLE "|" IN_SINGLE "|" IN_ESCAPED ")"
+
+/* What may follow a name that surely is a secret's. */
+#define AS_VARIABLE                                                                                \
+    AFTER_CAPITAL "(?::[A-Z]++)?=(?![;&])" IS_SECRET "(?<secret>" WORD_CHAR "+)(?<![;&])"
+#define AS_OPTION "(?::[A-Z]++)?=(?:" QUOTED "|" VALUE ")"
+#define AS_JSON QUOTE " ?: ?" QUOTED
+#define AS_CMAKE                                                                                   \
+    AFTER_CAPITAL "\\}? ++(?=[^\\r\\n(]{1,200}\\) *+\\r?$)(?:" QUOTED "|" IS_SECRET                \
+                  "(?<secret>[\\w.~+/=!@#-]++)\\))"
+#define ANY_VALUE "(?:" AS_VARIABLE "|" AS_OPTION "|" AS_JSON "|" AS_CMAKE ")"
+
+/* What may follow a name that code and prose use too: letters and digits, mixed. */
+#define MIXED_VALUE                                                                                \
+    "(?:" QUOTE ")?(?: *+[:=] *+| ++)(?:" QUOTE ")?(?![/.%=-])"                                    \
+    "(?=[^\\s\\d]{0,64}+\\d)(?=\\S{0,64}[A-Za-z])(?<secret>[\\w.~+/=!@#%^-]{6,}+)(?![(:<])"
+/* The same, of 16 characters or more. */
+#define LONG_VALUE "(?=[\\\\\"' :=]++[^\\s\"']{16})" MIXED_VALUE
 
 /* Each starts with a literal, which lets the JIT skip ahead many bytes at a time. That makes a
  * pass for each faster than one pass for all. */
 static const char *const builtin_patterns[] = {
-    "://[^\\s/:@\"'<>]{0,256}+:" NOT_HIDDEN "(?<secret>[^\\s/\"'<>]{1,1024})@",
-    "(?i)authorization[\"']?[:=] ?[\"']?(?:bearer|basic|token|negotiate) " VALUE,
+    "://(?:[^\\s/:@\"'<>]{0,256}+:" NOT_HIDDEN
+    "(?<secret>[^\\s/\"'<>]{1,1024})|(?<secret>[\\w-]{32,256}+))@",
+    "(?i)authorization(?:" QUOTE ")?[:=] ?(?:" QUOTE ")?(?:bearer|basic|token|negotiate) " VALUE,
     "Bearer (?<secret>(?=[\\w.~+/-]{0,64}\\d)[\\w.~+/=-]{16,}+)",
-    "(?i)-token: (?<=private-token: |job-token: |auth-token: |vault-token: )" VALUE,
-    "(?i)x-api-key: " VALUE,
-    /* NAME_TOKEN=value, as in an environment, a -D option or CMakeCache.txt. */
-    "TOKEN(?<=[A-Z0-9]_TOKEN)(?::[A-Z]++)?=" ASSIGNED,
-    "SECRET(?:_KEY)?(?::[A-Z]++)?=" ASSIGNED,
-    "PASS(?:WORD|WD|PHRASE)(?::[A-Z]++)?=" ASSIGNED,
-    "KEY(?<=API_KEY|APIKEY|ACCESS_KEY|PRIVATE_KEY|LICENSE_KEY)(?::[A-Z]++)?=" ASSIGNED,
-    /* The same in an option or a URL's query. A parser's own "token=" is left alone. */
-    "token=(?<=[?&]token=|--token=|access[_-]token=|private[_-]token=|auth[_-]token=|"
-    "api[_-]token=)" ASSIGNED,
-    "password=" ASSIGNED,
-    "key=(?<=api[_-]key=|apikey=|access[_-]key=)" ASSIGNED,
-    "secret=(?<=[_-]secret=)" ASSIGNED,
-    "\": ?\"(?<=password\": \"|password\":\"|_token\": \"|_token\":\"|_secret\": \"|_secret\":\"|"
-    "api_key\": \"|api_key\":\")" QUOTED,
+    "Cookie: [\\w.-]++=" IS_SECRET "(?<secret>[^\"'\\r\\n]++)",
+    /* A parser's own "token=" is left alone. */
+    "(?i)token(?:(?<=private-token|job-token|auth-token|vault-token): " VALUE
+    "|(?<=(?-i:[A-Z0-9]_TOKEN)|[?&]token|--token|access[_-]token|private[_-]token|auth[_-]token"
+    "|api[_-]token|refresh_token|authtoken)" ANY_VALUE "|" LONG_VALUE ")",
+    "(?i)secret(?:_key(?:_base)?)?(?:(?<=(?-i:SECRET)|[_-]secret|_key|_base)" ANY_VALUE
+    "|" LONG_VALUE ")",
+    "(?i)pass(?:(?:word|wd|phrase)(?:" ANY_VALUE "|" MIXED_VALUE ")|(?<=_pass)(?==)" MIXED_VALUE
+    ")",
+    "(?i)key(?<=api[_-]key|apikey|access[_-]key|private[_-]key|license[_-]key|accountkey|ssh_key"
+    "|deploy_key|signing_key)(?:" ANY_VALUE "|(?<=x-api-key): " VALUE "|" LONG_VALUE ")",
+    "_(?:PWD|PSW|PAT|AUTH|CREDENTIALS)(?==)" MIXED_VALUE,
+    /* The signature that makes an address of S3, Google or Azure storage a key. */
+    "(?i)sig(?:nature)?=(?<=[?&]sig=|[?&-]signature=)(?<secret>[\\w%+/=-]{20,}+)",
+    /* Commands that `set -x` and make echo. */
+    "curl [^\\r\\n]{0,1000}?(?<= )(?:-u ?|--user[ =])[\"']?[^\\s:]{1,256}+:" IS_SECRET
+    "(?<secret>" WORD_CHAR "++)",
+    "(?:sshpass|login(?<=docker login|podman login|registry login)[^\\r\\n]{0,200}?) -p ?(?:" QUOTED
+    "|" VALUE ")",
     /* Tokens that their issuers mark. */
     "gh[pousr]_[A-Za-z0-9]{36,}+",
+    BOUNDARY "flt_[0-9a-f]{32,}+",
     "github_pat_\\w{40,}+",
-    "gl(?:pat|cbt|ptt|dt|rt)-[\\w.-]{20,}+",
+    "gl(?:pat|cbt|ptt|dt|rt|oas|soat|agent)-[\\w.-]{20,}+",
     "xox[abeprs]-[A-Za-z0-9-]{20,}+",
     "hooks\\.slack\\.com/services/(?<secret>[\\w/]{20,}+)",
     BOUNDARY "A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9])",
     BOUNDARY "AIza[\\w-]{35}(?![\\w-])",
+    BOUNDARY "hf_[A-Za-z]{34}(?![A-Za-z0-9])",
+    BOUNDARY "sk-(?:ant|proj)-[\\w-]{40,}+",
+    "dckr_pat_[\\w-]{20,}+",
     "pypi-AgE[\\w-]{50,}+",
     "npm_[A-Za-z0-9]{36}(?![A-Za-z0-9])",
     "(?<![\\w-])eyJ[\\w-]{10,}+\\.eyJ[\\w-]{10,}+\\.[\\w-]{10,}+",
+    /* A key's lines may each have a timestamp or a rank before them. Its end may be cut off. */
+    "PRIVATE KEY(?: BLOCK)?-----(?!\\[redacted\\])(?>(?<secret>(?s:.{1,16384}?))-----)END",
     "PRIVATE KEY(?: BLOCK)?-----(?<secret>(?:(?:\\s|\\\\n)++(?:[A-Za-z0-9+/=]{16,}+|"
     "[A-Za-z0-9+/=]++(?=(?:\\s|\\\\n)++-----END)|(?:Proc-Type|DEK-Info): .*+))++)",
 };

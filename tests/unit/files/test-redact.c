@@ -4,6 +4,7 @@
 #include "schema/records/error.h"
 
 #define X FL_REDACTED
+#define TEN_HEX "a1b2c3d4e5"
 #define TEN "a1B2c3D4e5"
 
 static void
@@ -29,6 +30,33 @@ test_hides_secrets(void)
          " KEY-----\n" TEN TEN "\nab==\n-----END PRIVATE KEY-----\nnext",
          "-----BEGIN PRIVATE"
          " KEY-----" X "\n\n\n-----END PRIVATE KEY-----\nnext"},
+        {"3: -----BEGIN PRIVATE"
+         " KEY-----\n3: " TEN TEN "\n3: -----END PRIVATE KEY-----",
+         "3: -----BEGIN PRIVATE"
+         " KEY-----" X "\n\n-----END PRIVATE KEY-----"},
+        {"set(CTEST_DROP_SITE_PASSWORD \"it's me\")\n",
+         "set(CTEST_DROP_SITE_PASSWORD \"" X "\")\n"},
+        {"set(ENV{CDASH_TOKEN} abc)\r\n", "set(ENV{CDASH_TOKEN} " X ")\r\n"},
+        {"with flt_" TEN_HEX TEN_HEX TEN_HEX TEN_HEX, "with " X},
+        {"DropSitePassword: hunter22", "DropSitePassword: " X},
+        {"DB_PASSWORD=a&b;c<d; make", "DB_PASSWORD=" X "; make"},
+        {"-DAPI_KEY=\\\"abc\\\"", "-DAPI_KEY=\\\"" X "\\\""},
+        {"  DEPLOY_TOKEN: " TEN TEN, "  DEPLOY_TOKEN: " X},
+        {"environ({'CI_JOB_TOKEN': 'abc'})", "environ({'CI_JOB_TOKEN': '" X "'})"},
+        {"{\"password\": \"a\\\"b\"}", "{\"password\": \"" X "\"}"},
+        {"aws_secret_access_key = " TEN TEN, "aws_secret_access_key = " X},
+        {"machine example.org login bot password hunter22",
+         "machine example.org login bot password " X},
+        {"Server=db;Password=abc;Port=1", "Server=db;Password=" X ";Port=1"},
+        {"//example.org/:_authToken=abc", "//example.org/:_authToken=" X},
+        {"NEXUS_PSW=" TEN " SMTP_PASS=" TEN, "NEXUS_PSW=" X " SMTP_PASS=" X},
+        {"+ upload --token " TEN TEN " a.xml", "+ upload --token " X " a.xml"},
+        {"+ curl -s -u bot:abc example.org", "+ curl -s -u bot:" X " example.org"},
+        {"+ docker login -u bot -p abc example.org", "+ docker login -u bot -p " X " example.org"},
+        {"+ sshpass -p 'a b' ssh node", "+ sshpass -p '" X "' ssh node"},
+        {"https://" TEN TEN TEN TEN "@example.org/a", "https://" X "@example.org/a"},
+        {"/a?X-Amz-Signature=" TEN TEN "&b=1", "/a?X-Amz-Signature=" X "&b=1"},
+        {"> Cookie: id=abc; b=c\r\n", "> Cookie: id=" X "\r\n"},
     };
     g_autoptr(FlRedactor) redactor = fl_redactor_new(NULL, NULL);
 
@@ -49,6 +77,12 @@ test_leaves_ordinary_output(void)
         "commit 91143198be7f9790c9b57de4051f134ce6070838\n"
         "https://example.org:8080/a@b ssh://git@example.org:22/a\n"
         "USE_TOKEN=ON CI_TOKEN=$CI_TOKEN GH_TOKEN=*** Bearer of bad news\n"
+        "unexpected token: uint64_t, next_token=IDENT, END_TOKEN = 3, token Grid_MPI_4\n"
+        "  12 |   if (kind == END_TOKEN || done)\n"
+        "  13 |   auto password = read_sha256(file);\n"
+        "--password is required; --token TOKEN; mkdir -p a; Test_api_key: FAILED\n"
+        "PWD=/home/ci/run7 OLDPWD=/home/ci/run8 NUM_PASS=1234567 MY_PWD=/home/ci/run9\n"
+        "12/40 Test #12: Auth_PASSWORD ......***Failed (exit 1)\n"
         "Assertion `next == END_TOKEN' failed; kind_TOKEN==3; PASSWORD==other\n";
     g_autoptr(FlRedactor) redactor = fl_redactor_new(NULL, NULL);
     g_autofree char *kept = fl_redactor_dup_string(redactor, text);
