@@ -11,13 +11,15 @@
 static gboolean
 is_archive(const FlInput *input)
 {
-    static const char *const magics[] = {"\x1f\x8b", "\x28\xb5\x2f\xfd", "PK\x03\x04", "\3757zXZ",
-                                         "BZh91AY"};
+    static const char *const magics[] = {"\x1f\x8b", "\x28\xb5\x2f\xfd", "PK\x03\x04", "\3757zXZ"};
 
     for (gsize i = 0; i < G_N_ELEMENTS(magics); i++) {
         if (g_str_has_prefix(input->head, magics[i]))
             return TRUE;
     }
+    /* bzip2 puts its level between the two. */
+    if (g_str_has_prefix(input->head, "BZh") && g_str_has_prefix(input->head + 4, "1AY&SY"))
+        return TRUE;
     return memcmp(input->head + TAR_MAGIC_OFFSET, "ustar", 5) == 0 &&
            strlen(input->head) < TAR_MAGIC_OFFSET;
 }

@@ -25,6 +25,8 @@ pack(const char *ending, const char *const *members, gsize size)
     struct archive *archive = archive_write_new();
 
     archive_write_set_format_filter_by_ext(archive, ending);
+    /* bzip2 writes its level into its signature. */
+    archive_write_set_filter_option(archive, "bzip2", "compression-level", "1");
     archive_write_set_bytes_in_last_block(archive, 1);
     archive_write_open(archive, bytes, NULL, append, NULL);
     for (; members[0] != NULL; members += 2, size = 0) {
