@@ -4,6 +4,7 @@
 
 #include "collectors/cdash/protocol.h"
 #include "collectors/git/repo-private.h"
+#include "daemon/stacks/gdb.h"
 
 #define HASH "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"
 
@@ -89,6 +90,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *text = g_utf8_make_valid(size > 0 ? (const char *)data : "", (gssize)size);
     g_autoptr(FlCdashAddress) address = fl_cdash_address_new(text, NULL);
     g_autoptr(json_t) json = json_loads(text, JSON_ALLOW_NUL, NULL);
+    g_autoptr(GString) stacks = g_string_new(NULL);
     FlCdashSource source = {0};
     g_autoptr(FlCdashListing) listing = fl_cdash_listing_new(&source);
 
@@ -98,6 +100,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         g_ptr_array_unref(fl_cdash_listing_dup_rows(listing, listing->start));
     read_build(&fl_cdash_rest, json);
     read_build(&fl_cdash_graphql, json);
+    fl_gdb_add_stacks(stacks, text, 7);
     read_as_git(size > 0 ? (const char *)data : "", size);
     return 0;
 }
