@@ -2,7 +2,6 @@
 
 #include "collectors/cdash/reply.h"
 #include "collectors/ctest/ctest.h"
-#include "collectors/transfer.h"
 #include "schema/records/error.h"
 
 /* Text gathered under one key: a configure step, a subproject's scraped errors or a commit. */
@@ -22,19 +21,6 @@ entry_free(Entry *self)
     g_free(self);
 }
 
-static void
-test_free(FlCdashTest *self)
-{
-    g_free(self->name);
-    g_free(self->detail);
-    g_free(self->subproject);
-    g_free(self->page);
-    g_free(self->request);
-    g_free(self->command);
-    g_free(self->output);
-    g_free(self);
-}
-
 FlCdashBuild *
 fl_cdash_build_new(const FlCdashRow *row)
 {
@@ -43,7 +29,7 @@ fl_cdash_build_new(const FlCdashRow *row)
     self->row = row;
     self->site = g_strdup(row->site);
     self->name = g_strdup(row->name);
-    self->tests = g_ptr_array_new_with_free_func((GDestroyNotify)test_free);
+    self->tests = g_ptr_array_new_with_free_func((GDestroyNotify)fl_cdash_test_free);
     self->system = g_string_new(NULL);
     self->configures = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
     self->scraped = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
@@ -223,88 +209,14 @@ fl_cdash_build_add_failed_command(FlCdashBuild *self, FlResult failure, const ch
     return add_result(part, failure, output->str, error);
 }
 
-/* CDash joins CTest's Completion Status and Exit Code: "Completed (SEGFAULT)". */
-static char *
-dup_exit_code(const char *details)
-{
-    const char *open = strrchr(details, '(');
-
-    if (open == NULL || !g_str_has_suffix(open, ")"))
-        return g_strdup(details);
-    return g_strndup(open + 1, strlen(open) - 2);
-}
-
-static gboolean
-read_status(FlCdashTest *test, const char *status, char *details)
-{
-    if (g_ascii_strcasecmp(status, "passed") == 0) {
-        test->status = FL_STATUS_PASSED;
-    } else if (g_ascii_strcasecmp(status, "failed") == 0) {
-        test->detail = details != NULL ? dup_exit_code(g_strstrip(details)) : NULL;
-        test->status = fl_status_of_failed(test->detail);
-    } else if (g_str_equal(status, "Not Run") || g_str_equal(status, "NOT_RUN")) {
-        test->detail = details != NULL ? g_strdup(g_strstrip(details)) : NULL;
-        test->status = fl_status_of_not_run(test->detail);
-    } else {
-        return FALSE;
-    }
-    return TRUE;
-}
-
 FlCdashTest *
 fl_cdash_build_add_test(FlCdashBuild *self, const json_t *row, GError **error)
 {
-    FlCdashTest *test = g_new0(FlCdashTest, 1);
-    g_autofree char *status = fl_cdash_dup_text(row, "status");
-    g_autofree char *details = fl_cdash_dup_text(row, "details");
+    FlCdashTest *test = fl_cdash_test_new(row, error);
 
-    g_ptr_array_add(self->tests, test);
-    test->name = fl_cdash_dup_text(row, "name");
-    test->numeric_name = json_is_number(json_object_get(row, "name"));
-    if (test->name == NULL)
-        test->name = g_strdup("(unnamed)");
-    if (!read_status(test, or_empty(status), details)) {
-        g_autofree char *quote = fl_transfer_dup_quote(or_empty(status));
-
-        fl_fail(error, FL_ERROR_INVALID, "a test has the unknown status \"%s\"", quote);
-        return NULL;
-    }
+    if (test != NULL)
+        g_ptr_array_add(self->tests, test);
     return test;
-}
-
-static char *
-dup_measurement(const json_t *measurements, const char *name)
-{
-    const json_t *measurement;
-    gsize i;
-
-    json_array_foreach (measurements, i, measurement) {
-        if (fl_cdash_text_is(measurement, "name", name))
-            return fl_cdash_dup_text(measurement, "value");
-    }
-    return NULL;
-}
-
-void
-fl_cdash_test_read_log(FlCdashTest *self, const json_t *log, const json_t *measurements)
-{
-    g_autofree char *value = dup_measurement(measurements, "Exit Value");
-    g_autofree char *reason = dup_measurement(measurements, "Fail Reason");
-    GString *detail;
-
-    self->has_log = TRUE;
-    self->command = fl_cdash_dup_text(log, "command");
-    self->output = fl_cdash_dup_text(log, "output");
-    if (self->status < FL_STATUS_FAILED)
-        return;
-    detail = g_string_new(self->detail);
-    if (value != NULL && !g_str_equal(value, "0"))
-        g_string_append_printf(detail, " (exit value %s)", value);
-    if (reason != NULL)
-        g_string_append_printf(detail, "%s%s", detail->len > 0 ? ": " : "", reason);
-    g_string_replace(detail, "<br />\n", "\n", 0);
-    g_free(self->detail);
-    self->detail = g_string_free(detail, FALSE);
 }
 
 gboolean

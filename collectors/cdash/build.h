@@ -2,23 +2,7 @@
  * the parts that CTest's own XML would have given. */
 #pragma once
 #include "collectors/cdash/listing.h"
-
-/* Owns its strings. Every one but NAME may be NULL. */
-typedef struct {
-    gint64 id;
-    gint64 build; /* the child that ran it */
-    char *name;
-    gboolean numeric_name; /* NAME came as a number, so it may have lost zeros */
-    FlStatus status;
-    double seconds;
-    char *detail;
-    char *subproject;
-    char *page;    /* relative to the server */
-    char *request; /* for its log, where the protocol needs one for each test */
-    char *command;
-    char *output;
-    gboolean has_log; /* the server has given COMMAND and OUTPUT, even if they are empty */
-} FlCdashTest;
+#include "collectors/cdash/test.h"
 
 typedef struct {
     const FlCdashRow *row;
@@ -63,12 +47,8 @@ void fl_cdash_build_add_warning(FlCdashBuild *self, const char *subproject, cons
 /* A launcher's report. FAILURE gives the name, subproject, command and directory. */
 gboolean fl_cdash_build_add_failed_command(FlCdashBuild *self, FlResult failure, const char *out,
                                            const char *err, GError **error);
-/* Reads the `name`, `status` and `details` of ROW. Lends the new test, for the caller to fill in.
- */
+/* As fl_cdash_test_new(). Lends the new test, for the caller to fill in. */
 FlCdashTest *fl_cdash_build_add_test(FlCdashBuild *self, const json_t *row, GError **error);
-
-/* Reads the `command` and `output` of LOG, and MEASUREMENTS, an array of {name, value}. */
-void fl_cdash_test_read_log(FlCdashTest *self, const json_t *log, const json_t *measurements);
 
 /* Moves TEST, with its log, into the test part, which keeps it on disk. */
 gboolean fl_cdash_build_spool_test(FlCdashBuild *self, FlCdashTest *test, const char *server,

@@ -9,4 +9,5 @@ sources += files(
   'reply.c',
   'rest.c',
   'server.c',
+  'test.c',
 )

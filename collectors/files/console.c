@@ -4,6 +4,7 @@
 #include "collectors/files/buildlog.h"
 #include "collectors/files/cilog.h"
 #include "collectors/files/lines.h"
+#include "collectors/files/progress.h"
 #include "schema/records/error.h"
 
 #define MAX_RUNNING 4096
@@ -78,35 +79,6 @@ add_result(Reader *self, const FlResult *result, GError **error)
     return fl_part_add_result(self->part, result, error);
 }
 
-static FlStatus
-get_status(const char *verdict)
-{
-    if (g_str_has_prefix(verdict, "Passed"))
-        return FL_STATUS_PASSED;
-    if (g_str_has_prefix(verdict, "Skipped") || g_str_has_prefix(verdict, "Not Run") ||
-        g_str_has_prefix(verdict, "Disabled"))
-        return fl_status_of_not_run(verdict);
-    return fl_status_of_failed(verdict);
-}
-
-/* Cuts "  0.01 sec" off VERDICT. */
-static double
-take_seconds(GString *verdict)
-{
-    if (!g_str_has_suffix(verdict->str, " sec"))
-        return 0;
-
-    gsize start = verdict->len - strlen(" sec");
-
-    while (start > 0 && strchr("0123456789.", verdict->str[start - 1]) != NULL)
-        start--;
-
-    double seconds = g_ascii_strtod(verdict->str + start, NULL);
-
-    g_string_truncate(verdict, start);
-    return MIN(seconds, 1e9);
-}
-
 static gboolean
 finish_test(Reader *self, GError **error)
 {
@@ -118,7 +90,7 @@ finish_test(Reader *self, GError **error)
     while (g_str_has_suffix(test->output->str, "\n\n") || strcmp(test->output->str, "\n") == 0)
         g_string_truncate(test->output, test->output->len - 1);
 
-    double seconds = take_seconds(test->verdict);
+    double seconds = fl_progress_take_seconds(test->verdict);
 
     g_string_truncate(test->verdict, VERDICT_LIMIT);
     g_string_replace(test->verdict, "***", " ", 0);
@@ -126,7 +98,7 @@ finish_test(Reader *self, GError **error)
     g_autofree char *detail = dup_name(test->verdict->str, test->verdict->len);
     FlResult result = {
         .name = test->name,
-        .status = test->bad_command ? FL_STATUS_FAILED : get_status(detail),
+        .status = test->bad_command ? FL_STATUS_FAILED : fl_progress_get_status(detail),
         .seconds = seconds,
         .command = test->command,
         .output = test->output->str,
@@ -135,63 +107,6 @@ finish_test(Reader *self, GError **error)
 
     result.detail = result.status != FL_STATUS_PASSED ? detail : NULL;
     return add_result(self, &result, error);
-}
-
-/* "  Start 12: name" */
-static int
-parse_start(char *line)
-{
-    line += strspn(line, " ");
-
-    int number = fl_text_skip(&line, "Start ") ? fl_text_skip_number(&line) : -1;
-
-    return *line == ':' ? number : -1;
-}
-
-/* Where the verdict begins in "name .......***Failed  0.01 sec", or NULL. */
-static char *
-find_verdict(char *text, gsize *name_size)
-{
-    for (char *dots = text; (dots = strstr(dots, " .")) != NULL; dots++) {
-        char *verdict = dots + 1 + strspn(dots + 1, ".");
-
-        if (g_str_has_prefix(verdict + strspn(verdict, " "), "Passed ") ||
-            memmem(verdict, strnlen(verdict, 80), "***", 3) != NULL) {
-            *name_size = dots - text;
-            return verdict;
-        }
-    }
-    return NULL;
-}
-
-/* " 3/18 Test  #12: ", where a repeat has no count. Moves *LINE past it. */
-static int
-parse_result(char **line)
-{
-    char *rest = *line;
-
-    if (fl_text_skip_number(&rest) >= 0 &&
-        (!fl_text_skip(&rest, "/") || fl_text_skip_number(&rest) < 0))
-        return -1;
-    rest += strspn(rest, " ");
-    if (!fl_text_skip(&rest, "Test ") && !fl_text_skip(&rest, "MemCheck "))
-        return -1;
-    rest += strspn(rest, " ");
-
-    int number = fl_text_skip(&rest, "#") ? fl_text_skip_number(&rest) : -1;
-
-    if (number < 0 || !fl_text_skip(&rest, ": "))
-        return -1;
-    *line = rest;
-    return number;
-}
-
-/* "75% tests passed, 1 tests failed out of 4" */
-static gboolean
-is_total(char *line)
-{
-    return fl_text_skip_number(&line) >= 0 && g_str_has_prefix(line, "% tests passed") &&
-           strstr(line, " out of ") != NULL;
 }
 
 static gboolean
@@ -263,7 +178,7 @@ read_summary_row(Reader *self, char *line, GError **error)
 
     g_autofree char *name = dup_name(line, open - line);
     g_autofree char *detail = dup_name(open + 2, strcspn(open + 2, ")"));
-    FlResult result = {.name = name, .status = get_status(detail), .detail = detail};
+    FlResult result = {.name = name, .status = fl_progress_get_status(detail), .detail = detail};
 
     return add_result(self, &result, error);
 }
@@ -372,15 +287,15 @@ read_line(Reader *self, char *line, GError **error)
 {
     char *rest = line;
     gsize name_size = 0;
-    int number = parse_result(&rest);
-    char *verdict = number >= 0 ? find_verdict(rest, &name_size) : NULL;
+    int number = fl_progress_parse_result(&rest);
+    char *verdict = number >= 0 ? fl_progress_find_verdict(rest, &name_size) : NULL;
 
     if (verdict != NULL)
         return end_test(self, number, dup_name(rest, name_size), g_strchomp(verdict), error);
-    number = parse_start(line);
+    number = fl_progress_parse_start(line);
     if (number >= 0)
         return start_test(self, number, error);
-    if (is_total(line)) {
+    if (fl_progress_is_total(line)) {
         g_hash_table_remove_all(self->running);
         return finish_test(self, error);
     }
@@ -402,8 +317,8 @@ on_line(char *raw, gpointer data, GError **error)
     if (self->part == NULL && ended == NULL && g_hash_table_size(self->running) == 0)
         self->run->start = time;
     if (ended != NULL && (self->nested || g_str_has_prefix(line, "Test project "))) {
-        self->nested = !is_total(line) && strstr(ended->verdict->str, "***") != NULL;
-        if (self->nested || is_total(line))
+        self->nested = !fl_progress_is_total(line) && strstr(ended->verdict->str, "***") != NULL;
+        if (self->nested || fl_progress_is_total(line))
             return read_other(self, line, error);
     }
     return read_line(self, line, error);

@@ -10,6 +10,7 @@ sources += files(
   'junit.c',
   'lasttest.c',
   'lines.c',
+  'progress.c',
   'tree.c',
   'tribits.c',
 )

@@ -1,0 +1,86 @@
+#include "collectors/files/progress.h"
+
+#include <string.h>
+
+#include "collectors/files/lines.h"
+
+FlStatus
+fl_progress_get_status(const char *verdict)
+{
+    if (g_str_has_prefix(verdict, "Passed"))
+        return FL_STATUS_PASSED;
+    if (g_str_has_prefix(verdict, "Skipped") || g_str_has_prefix(verdict, "Not Run") ||
+        g_str_has_prefix(verdict, "Disabled"))
+        return fl_status_of_not_run(verdict);
+    return fl_status_of_failed(verdict);
+}
+
+double
+fl_progress_take_seconds(GString *verdict)
+{
+    if (!g_str_has_suffix(verdict->str, " sec"))
+        return 0;
+
+    gsize start = verdict->len - strlen(" sec");
+
+    while (start > 0 && strchr("0123456789.", verdict->str[start - 1]) != NULL)
+        start--;
+
+    double seconds = g_ascii_strtod(verdict->str + start, NULL);
+
+    g_string_truncate(verdict, start);
+    return MIN(seconds, 1e9);
+}
+
+int
+fl_progress_parse_start(char *line)
+{
+    line += strspn(line, " ");
+
+    int number = fl_text_skip(&line, "Start ") ? fl_text_skip_number(&line) : -1;
+
+    return *line == ':' ? number : -1;
+}
+
+char *
+fl_progress_find_verdict(char *text, gsize *name_size)
+{
+    for (char *dots = text; (dots = strstr(dots, " .")) != NULL; dots++) {
+        char *verdict = dots + 1 + strspn(dots + 1, ".");
+
+        if (g_str_has_prefix(verdict + strspn(verdict, " "), "Passed ") ||
+            memmem(verdict, strnlen(verdict, 80), "***", 3) != NULL) {
+            *name_size = dots - text;
+            return verdict;
+        }
+    }
+    return NULL;
+}
+
+int
+fl_progress_parse_result(char **line)
+{
+    char *rest = *line;
+
+    if (fl_text_skip_number(&rest) >= 0 &&
+        (!fl_text_skip(&rest, "/") || fl_text_skip_number(&rest) < 0))
+        return -1;
+    rest += strspn(rest, " ");
+    if (!fl_text_skip(&rest, "Test ") && !fl_text_skip(&rest, "MemCheck "))
+        return -1;
+    rest += strspn(rest, " ");
+
+    int number = fl_text_skip(&rest, "#") ? fl_text_skip_number(&rest) : -1;
+
+    if (number < 0 || !fl_text_skip(&rest, ": "))
+        return -1;
+    *line = rest;
+    return number;
+}
+
+gboolean
+fl_progress_is_total(char *line)
+{
+    return fl_text_skip_number(&line) >= 0 && g_str_has_prefix(line, "% tests passed") &&
+           strstr(line, " out of ") != NULL;
+}
