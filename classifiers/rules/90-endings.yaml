@@ -150,7 +150,7 @@ rules:
     generic: true
     rank: hint
     match:
-      - '(?i)^(?=.*(?:\bfail(?:ed|s|ure|ing)?\b|mismatch|\bdiffer(?:s|ent|ences)?\b|\bnot (?:equal|found|match|support|converge|allowed|implemented)|\bnan\b|!=|> *(?:\w+ )?tol|\bbut (?:got|expected|was|found)\b|\bdeadlock|^diff --git |\bexceed|\billegal\b|\binvalid\b|\bincorrect|\bwrong\b|\bunexpected|\bcannot\b|\bunable\b|\bcould not\b|\bmust\b|\bmissing\b|\bout of\b|\bdiverge|\btoo (?:large|small|many|few|big)|\bexception\b|\babort|\bassert|\bviolat|\bcorrupt|\boverflow|\bdenied\b|\btimed out\b|\bno such\b|\bunknown\b|\bunsupported\b|\bkilled\b))(?<message>.+)'
+      - '(?i)^(?=.*(?:\b(?=[a-z])(?:fail(?:ed|s|ure|ing)?\b|differ(?:s|ent|ences)?\b|not (?:equal|found|match|support|converge|allowed|implemented)|nan\b|but (?:got|expected|was|found)\b|deadlock|exceed|illegal\b|invalid\b|incorrect|wrong\b|unexpected|cannot\b|unable\b|could not\b|must\b|missing\b|out of\b|diverge|too (?:large|small|many|few|big)|exception\b|abort|assert|violat|corrupt|overflow|denied\b|timed out\b|no such\b|unknown\b|unsupported\b|killed\b)|mismatch|!=|> *(?:\w+ )?tol|^diff --git ))(?<message>.+)'
     unless: &harmless
       - '(?i)\b(?:0|no) (?:tests? )?(?:fail|error|mismatch)|(?:fail\w*|errors?) *[=:] *0\b(?!\.)|\bpassed\b|\bok\W*$|\b(?:q?warn(?:ing)?|note|info)\b|\(ignored\)|^(?:travis_|--|\+|checking) '
       # Launchers and build tools, on their way out.
