@@ -2,6 +2,7 @@
 
 #include "collectors/cdash/reply.h"
 #include "collectors/ctest/ctest.h"
+#include "collectors/ctest/wording.h"
 #include "schema/records/error.h"
 
 /* Text gathered under one key: a configure step, a subproject's scraped errors or a commit. */
@@ -120,8 +121,7 @@ add_note(FlPart *part, const char *name, const char *marked)
 void
 fl_cdash_build_read_system(FlCdashBuild *self, const json_t *object, const char *const *keys)
 {
-    static const char *const names[] = {"OSName", "OSRelease", "OSPlatform", "CompilerName",
-                                        "CompilerVersion"};
+    static const char *const names[] = {FL_CTEST_SYSTEM_NAMES};
 
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *value = fl_cdash_dup_text(object, keys[i]);
@@ -149,18 +149,9 @@ void
 fl_cdash_build_add_updated_file(FlCdashBuild *self, const char *commit, const char *author,
                                 const char *email, const char *message, const char *path)
 {
-    GString *text;
-
-    if (commit == NULL || path == NULL || g_str_equal(commit, "Unknown"))
-        return;
-    text = get_entry(self, self->commits, commit, NULL)->text;
-    if (text->len == 0) {
-        g_autofree char *subject = g_strndup(or_empty(message), strcspn(or_empty(message), "\n"));
-
-        g_string_append_printf(text, "%s:  %s\nAuthor: %s <%s>\n", commit, subject,
-                               or_empty(author), or_empty(email));
-    }
-    g_string_append_printf(text, "M\t%s\n", path);
+    if (commit != NULL && path != NULL && !g_str_equal(commit, "Unknown"))
+        fl_ctest_add_updated_file(get_entry(self, self->commits, commit, NULL)->text, commit,
+                                  author, email, message, path);
 }
 
 void
@@ -190,7 +181,7 @@ fl_cdash_build_add_scraped_error(FlCdashBuild *self, const char *subproject, con
 void
 fl_cdash_build_add_warning(FlCdashBuild *self, const char *subproject, const char *text)
 {
-    if (strstr(or_empty(text), FL_CDASH_FAILED_BUILD) != NULL)
+    if (strstr(or_empty(text), FL_CTEST_FAILED_BUILD) != NULL)
         append_lines(get_entry(self, self->scraped, or_empty(subproject), subproject)->text, text);
 }
 

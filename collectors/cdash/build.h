@@ -40,9 +40,7 @@ void fl_cdash_build_add_configure(FlCdashBuild *self, const char *subproject, co
                                   const char *log, gboolean failed);
 /* One line scraped from the build log, within its context. */
 void fl_cdash_build_add_scraped_error(FlCdashBuild *self, const char *subproject, const char *text);
-/* A warning, within its context. It counts only if it is CTest's own FL_CDASH_FAILED_BUILD, which
- * is all that tells of a failed build in which no line looked like an error. */
-#define FL_CDASH_FAILED_BUILD "*** WARNING non-zero return value"
+/* A warning, within its context. It counts only if it is FL_CTEST_FAILED_BUILD. */
 void fl_cdash_build_add_warning(FlCdashBuild *self, const char *subproject, const char *text);
 /* A launcher's report. FAILURE gives the name, subproject, command and directory. */
 gboolean fl_cdash_build_add_failed_command(FlCdashBuild *self, FlResult failure, const char *out,

@@ -3,6 +3,7 @@
 #include "collectors/cdash/protocol.h"
 #include "collectors/cdash/query.h"
 #include "collectors/cdash/reply.h"
+#include "collectors/ctest/wording.h"
 #include "schema/records/error.h"
 
 #define LOGS_AT_ONCE 20
@@ -31,7 +32,7 @@ static const FlCdashQuery errors_query = {.list = "buildErrors",
 static const FlCdashQuery warnings_query = {
     .list = "buildErrors",
     .filters =
-        "{all: [{eq: {type: WARNING}}, {contains: {stdError: \"" FL_CDASH_FAILED_BUILD "\"}}]}",
+        "{all: [{eq: {type: WARNING}}, {contains: {stdError: \"" FL_CTEST_FAILED_BUILD "\"}}]}",
     .fields = "stdOutput",
     .page = 100};
 

@@ -1,6 +1,7 @@
 #include "collectors/cdash/test.h"
 
 #include "collectors/cdash/reply.h"
+#include "collectors/ctest/wording.h"
 #include "collectors/transfer.h"
 #include "schema/records/error.h"
 
@@ -83,18 +84,16 @@ fl_cdash_test_read_log(FlCdashTest *self, const json_t *log, const json_t *measu
 {
     g_autofree char *value = dup_measurement(measurements, "Exit Value");
     g_autofree char *reason = dup_measurement(measurements, "Fail Reason");
-    GString *detail;
 
     self->has_log = TRUE;
     self->command = fl_cdash_dup_text(log, "command");
     self->output = fl_cdash_dup_text(log, "output");
     if (self->status < FL_STATUS_FAILED)
         return;
-    detail = g_string_new(self->detail);
-    if (value != NULL && !g_str_equal(value, "0"))
-        g_string_append_printf(detail, " (exit value %s)", value);
-    if (reason != NULL)
-        g_string_append_printf(detail, "%s%s", detail->len > 0 ? ": " : "", reason);
+
+    g_autofree char *text = fl_ctest_dup_detail(self->detail, value, reason);
+    GString *detail = g_string_new(text);
+
     g_string_replace(detail, "<br />\n", "\n", 0);
     g_free(self->detail);
     self->detail = g_string_free(detail, FALSE);

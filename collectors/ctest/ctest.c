@@ -3,6 +3,7 @@
 
 #include "collectors/ctest/elements.h"
 #include "collectors/ctest/reader.h"
+#include "collectors/ctest/wording.h"
 #include "collectors/ctest/xml.h"
 #include "schema/records/error.h"
 
@@ -50,8 +51,7 @@ check_stamp(const FlPart *part, GError **error)
 static gboolean
 start_site(FlCtestReader *self, const char **attributes, GError **error)
 {
-    static const char *const system_names[] = {"OSName", "OSRelease", "OSPlatform", "CompilerName",
-                                               "CompilerVersion"};
+    static const char *const system_names[] = {FL_CTEST_SYSTEM_NAMES};
     g_autoptr(GString) system = g_string_new(NULL);
 
     set_string(&self->site->site, fl_xml_get(attributes, "Name", ""));

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "collectors/ctest/reader.h"
+#include "collectors/ctest/wording.h"
 #include "schema/records/error.h"
 
 /* Allows for the allocations around each thing kept. */
@@ -78,20 +79,6 @@ add_result(FlCtestReader *self, FlStatus status, const char *detail, GError **er
     return fl_part_add_result(self->part, &result, error);
 }
 
-static char *
-dup_failure_detail(const FlCtestReader *self)
-{
-    const char *code = get(self, FIELD_EXIT_CODE);
-    GString *detail = g_string_new(code != NULL ? code : get(self, FIELD_COMPLETION));
-
-    if (get(self, FIELD_EXIT_VALUE) != NULL && !is(self, FIELD_EXIT_VALUE, "0"))
-        g_string_append_printf(detail, " (exit value %s)", get(self, FIELD_EXIT_VALUE));
-    if (get(self, FIELD_FAIL_REASON) != NULL)
-        g_string_append_printf(detail, "%s%s", detail->len > 0 ? ": " : "",
-                               get(self, FIELD_FAIL_REASON));
-    return g_string_free(detail, FALSE);
-}
-
 gboolean
 fl_ctest_end_test(FlCtestReader *self, GError **error)
 {
@@ -108,7 +95,9 @@ fl_ctest_end_test(FlCtestReader *self, GError **error)
         return fl_fail(error, FL_ERROR_INVALID,
                        "a <Test> has a Status other than passed, failed or notrun");
 
-    g_autofree char *detail = dup_failure_detail(self);
+    g_autofree char *detail =
+        fl_ctest_dup_detail(get(self, FIELD_EXIT_CODE) ?: completion, get(self, FIELD_EXIT_VALUE),
+                            get(self, FIELD_FAIL_REASON));
 
     return add_result(self, fl_status_of_failed(get(self, FIELD_EXIT_CODE)), detail, error);
 }
@@ -155,14 +144,13 @@ fl_ctest_end_error(FlCtestReader *self)
 void
 fl_ctest_end_warning(FlCtestReader *self)
 {
-    if (g_str_has_prefix(self->fields[FIELD_OUTPUT]->str, "*** WARNING non-zero return value"))
+    if (g_str_has_prefix(self->fields[FIELD_OUTPUT]->str, FL_CTEST_FAILED_BUILD))
         append_with_context(self, self->failed_command);
 }
 
 gboolean
 fl_ctest_end_build(FlCtestReader *self, GError **error)
 {
-    /* The warning is all that tells of a failed build in which no line looked like an error. */
     const GString *log = self->part->build_errors > 0 ? self->errors : self->failed_command;
 
     if (log->len == 0)
@@ -214,7 +202,6 @@ gboolean
 fl_ctest_end_updated_file(FlCtestReader *self, GError **error)
 {
     const char *hash = get(self, FIELD_REVISION);
-    const char *message = self->fields[FIELD_OUTPUT]->str;
 
     if (!self->has_commits || hash == NULL || is(self, FIELD_REVISION, "Unknown"))
         return TRUE;
@@ -224,12 +211,11 @@ fl_ctest_end_updated_file(FlCtestReader *self, GError **error)
 
     if (commit == NULL) {
         commit = g_string_new(NULL);
-        g_string_printf(commit, "%s:  %.*s\nAuthor: %s <%s>\n", hash, (int)strcspn(message, "\n"),
-                        message, self->fields[FIELD_AUTHOR]->str, self->fields[FIELD_EMAIL]->str);
         g_ptr_array_add(self->commits, commit);
         g_hash_table_insert(self->commits_by_hash, g_strdup(hash), commit);
     }
-    g_string_append_printf(commit, "M\t%s\n", self->fields[FIELD_NAME]->str);
+    fl_ctest_add_updated_file(commit, hash, get(self, FIELD_AUTHOR), get(self, FIELD_EMAIL),
+                              get(self, FIELD_OUTPUT), get(self, FIELD_NAME));
     return fl_ctest_keep(self, commit->len - old_size, error);
 }
 
