@@ -3,6 +3,7 @@ import fcntl
 import os
 import random
 import re
+import resource
 import shutil
 import subprocess
 from pathlib import Path
@@ -171,3 +172,15 @@ def test_ingest_says_so_and_its_next_run_completes(disk, start, check, repo, tmp
         disk.free()
     assert disk.run(*command).returncode == 0
     check(start(), builds)
+
+
+def test_a_limit_on_file_size_is_met_like_a_full_disk(db, repo, ingest, serve):
+    """This one needs no mount."""
+    builds = small_fleet(repo)
+    daemon, waiting = serve("--project", "P", "--repo", repo.path).settle(), files_of(builds)
+    room = os.path.getsize(f"{db}-wal") + 600_000
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
+    assert send(daemon, waiting) != ""
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    assert send(daemon, waiting) == ""
+    assert_as_clean_run(daemon, builds, repo, ingest, serve, db)
