@@ -18,6 +18,8 @@ static const char *const settings[] = {
     "core.bigFileThreshold=1m",
     "i18n.logOutputEncoding=UTF-8",
     "http.followRedirects=false",
+    /* A pack appears whole. Loose objects come one by one, a commit before its files. */
+    "fetch.unpackLimit=1",
     "gc.pruneExpire=never",
     "gc.autoDetach=false",
     "maintenance.autoDetach=false",

@@ -2,6 +2,7 @@
 #include "collectors/git/repo-private.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 
 #include "schema/records/error.h"
 #include "schema/records/links.h"
@@ -160,6 +161,21 @@ fl_repo_get_path(const FlRepo *self)
     return self->path;
 }
 
+/* Git leaves the pack that it could not finish, which on a full disk is all the room there was. */
+static void
+remove_partial_packs(const FlRepo *self)
+{
+    g_autofree char *folder = g_build_filename(self->git_dir, "objects", "pack", NULL);
+    g_autoptr(GDir) names = g_dir_open(folder, 0, NULL);
+
+    for (const char *name = NULL; names != NULL && (name = g_dir_read_name(names)) != NULL;) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+
+        if (g_str_has_prefix(name, "tmp_"))
+            g_unlink(path);
+    }
+}
+
 gboolean
 fl_repo_fetch(const FlRepo *self, GError **error)
 {
@@ -178,7 +194,11 @@ fl_repo_fetch(const FlRepo *self, GError **error)
 
     if (self->url == NULL)
         return TRUE;
-    if (fl_git_run(self->git_dir, &call, self->cancellable, &failure))
+
+    gboolean fetched = fl_git_run(self->git_dir, &call, self->cancellable, &failure);
+
+    remove_partial_packs(self);
+    if (fetched)
         return fl_repo_run(self, (FlGitCall){FL_ARGUMENTS("symbolic-ref", "HEAD", MIRRORED_HEAD)},
                            error);
     shown = fl_link_dup_without_credentials(self->url);
