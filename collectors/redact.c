@@ -57,7 +57,9 @@ static const char *const builtin_patterns[] = {
     ")",
     "(?i)key(?<=api[_-]key|apikey|access[_-]key|private[_-]key|license[_-]key|accountkey|ssh_key"
     "|deploy_key|signing_key)(?:" ANY_VALUE "|(?<=x-api-key): " VALUE "|" LONG_VALUE ")",
-    "_(?:PWD|PSW|PAT|AUTH|CREDENTIALS)(?==)" MIXED_VALUE,
+    "_P(?:WD|SW|AT)(?==)" MIXED_VALUE,
+    "_AUTH(?==)" MIXED_VALUE,
+    "_CREDENTIALS(?==)" MIXED_VALUE,
     /* The signature that makes an address of S3, Google or Azure storage a key. */
     "(?i)sig(?:nature)?=(?<=[?&]sig=|[?&-]signature=)(?<secret>[\\w%+/=-]{20,}+)",
     /* Commands that `set -x` and make echo. */
