@@ -4,12 +4,9 @@ import json
 import sqlite3
 
 from support import Build, faultline
+from support.history import bounds
 
 HEADER = "site;buildName;testname;issue_tracker_url;issue_tracker\r\n"
-
-
-def bounds(label):
-    return f"View bounds error of view {label} ( 7 < 6 )\n"
 
 
 def select(db, sql):

@@ -25,7 +25,7 @@ def anchors(page):
 
 def test_the_table_of_commands_is_complete():
     table = (ROOT / "docs/commands.md").read_text().split("\n## ")[0]
-    assert set(re.findall(r"^\| `(\w+)`", table, re.M)) == set(commands())
+    assert re.findall(r"^\| `(\w+)`", table, re.M) == list(commands())
 
 
 @every_page

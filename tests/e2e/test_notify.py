@@ -11,15 +11,12 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from support import Build, faultline, not_run, wait_until
+from support.history import bounds
 from support.cdash import recent_epoch
 from support.loopback import Answer, Loopback, self_signed
 
 EPOCH = recent_epoch(20)
 PUBLIC = "https://faultline.example.org"
-
-
-def bounds(label="halo"):
-    return f"terminate called\n  what():  View bounds error of view {label} ( 7 < 6 )\n"
 
 
 def night(number, tests, name="gnu", **more):

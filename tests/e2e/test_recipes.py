@@ -1,4 +1,4 @@
-"""Runs the shell steps of docs/recipes.md, and holds docs/commands.md to the program."""
+"""Runs the shell steps of docs/recipes.md."""
 import email
 import json
 import os
@@ -135,8 +135,3 @@ def test_the_report_is_mailed(shell, ingest, tmp_path):
     assert shell(recipe("A report by mail")) == 0
     mail = email.message_from_string(sent.read_text())
     assert mail.get_content_type() == "text/html" and b"no pivot" in mail.get_payload(decode=True)
-
-
-def test_every_command_is_listed():
-    listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/commands.md").read_text(), re.M)
-    assert listed == re.findall(r"^  (\w+) ", faultline("--help").stdout, re.M)

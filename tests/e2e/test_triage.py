@@ -4,10 +4,7 @@ import time
 import pytest
 
 from support import Build, faultline, wait_until
-
-
-def bounds(label):
-    return f"  what():  View bounds error of view {label} ( 9 < 9 )\n"
+from support.history import bounds
 
 
 class Desk:

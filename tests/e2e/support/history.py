@@ -6,6 +6,10 @@ def thrown(message):
             f"  what():  {message}\n")
 
 
+def bounds(label="halo"):
+    return thrown(f"View bounds error of view {label} ( 7 < 6 )")
+
+
 def modules(*names):
     listed = "".join(f"  {number}) {name}" for number, name in enumerate(names, 1))
     return {"modules.txt": f"Currently Loaded Modules:\n{listed}\n"}

@@ -1,5 +1,6 @@
 import { messageOf } from '../lib/api.js';
 import { h } from '../lib/dom.js';
+import { capital } from '../lib/format.js';
 import { pageState, redraw } from '../lib/screen.js';
 import { notice } from './basics.js';
 import { closeDialog, openDialog } from './dialog.js';
@@ -25,7 +26,7 @@ export function form(submit, action, fields, { cancel, secondary } = {}) {
     Object.assign(state, { busy: true, error: '' });
     redraw();
     await action(Object.fromEntries(values), event.target).catch((error) => {
-      state.error = messageOf(error);
+      state.error = capital(messageOf(error));
     });
     state.busy = false;
     redraw();

@@ -57,7 +57,7 @@ export function askToSignIn(why, then) {
   openDialog('Sign in', () => [why && h('p.muted', why), signInForm(done, closeDialog)]);
 }
 
-export const mayTriage = () => session()?.scopes.some((s) => s === 'triage' || s === 'admin');
+const mayTriage = () => session()?.scopes.some((s) => s === 'triage' || s === 'admin');
 
 /** A listener that does ACTION, after a sign-in if one is needed. @param {() => void} action */
 export const asTriager = (action) => () =>

@@ -25,7 +25,7 @@ export function homeView() {
   }
   const list = table('Projects', projects, (project) => project.name, [
     ['Project', ({ name }) => h('a', { href: to.project(name) }, name), 'text'],
-    ['Newest build', (project) => (project.last_start ? when(project.last_start) : 'None yet')],
+    ['Newest build', (project) => (project.last_start ? when(project.last_start) : 'No build yet')],
     ['Active causes', (project) => number(project.active_causes), 'number'],
   ]);
   return {

@@ -45,6 +45,9 @@ function changesPart(name, changes) {
 function beginning(cause, incident, ordinal) {
   const { last_good: good, first_bad: bad, compared_with: compared } = incident;
   const hasPassed = cause.flaky && incident.origin === 'commit';
+  // A fault of the launcher has no range, so no good build was looked for.
+  const isFault = incident.origin === 'environment' && incident.changes.length === 0;
+  const noGood = !isFault && h('span.muted', hasPassed ? FLAKY_PASSES : 'None is known');
   return h(
     'div.card',
     h(
@@ -53,10 +56,7 @@ function beginning(cause, incident, ordinal) {
       incident.one_off && h('p.warn', 'It failed in a single build, which may have been chance.'),
       incident.suspects_problem && h('p.warn', capital(incident.suspects_problem)),
       facts([
-        [
-          'Last good',
-          good ? buildLink(good) : h('span.muted', hasPassed ? FLAKY_PASSES : 'None is known'),
-        ],
+        ['Last good', good ? buildLink(good) : noGood],
         ['First bad', bad && buildLink(bad)],
         ['Compared with', compared && buildLink(compared)],
         ['Flaky tests', incident.flaky_tests?.join(', ')],
