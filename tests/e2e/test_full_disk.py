@@ -130,7 +130,7 @@ def test_filled_during_a_checkpoint_and_then_killed(disk, start, check, repo):
     database, log = disk.outside / "faultline.db", disk.outside / "faultline.db-wal"
     disk.fill(leaving=24 * MB)
     assert send(daemon, waiting) != ""
-    assert MB < database.stat().st_size < 8 * MB and log.stat().st_size > 4000 * 4096
+    assert MB < database.stat().st_blocks * 512 < 8 * MB and log.stat().st_size > 4000 * 4096
     daemon.kill()
     disk.free()
     daemon = start()
