@@ -115,9 +115,12 @@ run(int argc, char **argv, GError **error)
         G_OPTION_ENTRY_NULL,
     };
 
-    if (!fl_command_parse(&fl_command_bisect, entries, &argc, &argv, error) ||
-        !fl_command_require(words != NULL ? words[0] : NULL, "a cause's id", error))
+    if (!fl_command_parse(&fl_command_bisect, entries, &argc, &argv, error))
         return FL_EXIT_USAGE;
+    if (words == NULL) {
+        fl_fail(error, FL_ERROR_USAGE, "a cause's id is required");
+        return FL_EXIT_USAGE;
+    }
     options.command = words[1] != NULL ? words + 1 : NULL;
     if (!check_options(&options, said, error))
         return FL_EXIT_USAGE;
