@@ -14,6 +14,7 @@
 #define ESCAPE '\033'
 #define CTEST_MARKER "\\[NON-XML-CHAR-"
 #define RANK_TAG "<std(?:out|err|diag)>:"
+#define MAX_TAG 100
 #define NO_PATTERN G_MAXUINT
 
 /* Each literal is filed under four of its bytes, its gram. A bit table of the grams' hashes rules
@@ -184,6 +185,27 @@ has_sequel(const Literal *literal, const char *at, const char *end)
     return (gsize)(end - at) >= length && g_ascii_strncasecmp(at, literal->sequel, length) == 0;
 }
 
+/* A tag that starts a line splits nothing, and `mpirun --tag-output` starts every line with one. */
+static gboolean
+is_leading_tag(const Literal *literal, const char *text, const char *start)
+{
+    if (literal->id != NO_PATTERN || *start != '<')
+        return FALSE;
+
+    gsize reach = MIN(start - text, MAX_TAG);
+    const char *open = memrchr(start - reach, '[', reach);
+
+    return open != NULL && (open == text || open[-1] == '\n');
+}
+
+/* LITERAL stands at START, in the SIZE bytes of TEXT. */
+static gboolean
+counts(const Literal *literal, const char *text, gsize size, const char *start)
+{
+    return has_sequel(literal, start + literal->length, text + size) &&
+           !is_leading_tag(literal, text, start);
+}
+
 /* TRUE if a literal has its gram at AT. Adds the patterns of all that do to IDS, unless NULL. */
 static gboolean
 verify(const FlPrefilter *self, const char *text, gsize size, gsize at, GArray *ids)
@@ -206,7 +228,7 @@ verify(const FlPrefilter *self, const char *text, gsize size, gsize at, GArray *
         const char *start = text + at - literal->gram_at;
         if ((literal->caseless ? g_ascii_strncasecmp(start, literal->text, literal->length)
                                : memcmp(start, literal->text, literal->length)) != 0 ||
-            !has_sequel(literal, start + literal->length, text + size))
+            !counts(literal, text, size, start))
             continue;
         if (ids == NULL)
             return TRUE;
@@ -284,10 +306,11 @@ on_literal(unsigned id, unsigned long long start, unsigned long long end, unsign
            void *data)
 {
     Walk *walk = data;
+    const Literal *literal =
+        id < walk->literals->len ? &g_array_index(walk->literals, Literal, id) : NULL;
 
-    if (end > walk->next_line &&
-        (id == walk->literals->len || has_sequel(&g_array_index(walk->literals, Literal, id),
-                                                 walk->text + end, walk->text + walk->size)))
+    if (end > walk->next_line && (literal == NULL || counts(literal, walk->text, walk->size,
+                                                            walk->text + end - literal->length)))
         walk->next_line = walk->func(end - 1, walk->data);
     return 0;
 }

@@ -198,6 +198,16 @@ test_stretches_change_nothing(void)
     }
 }
 
+static void
+test_tag_within_a_word_changes_nothing(void)
+{
+    g_autoptr(FlRules) rules = fl_rules_new(NULL, NULL);
+    g_autofree char *found = summarise(
+        rules, "[1,0]<stdout>:step 1\n[1,0]<stdout>:No space le[1,0]<stdout>:ft on device\n", TRUE);
+
+    g_assert_cmpstr(found, ==, "disk-full @2\n");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -207,5 +217,7 @@ main(int argc, char **argv)
     g_test_add_func("/stability/vectorscan-changes-nothing", test_vectorscan_changes_nothing);
     g_test_add_func("/stability/prefilter-changes-nothing", test_prefilter_changes_nothing);
     g_test_add_func("/stability/stretches-change-nothing", test_stretches_change_nothing);
+    g_test_add_func("/stability/tag-within-a-word-changes-nothing",
+                    test_tag_within_a_word_changes_nothing);
     return g_test_run();
 }
