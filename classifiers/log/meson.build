@@ -7,6 +7,7 @@ sources += files(
   'explain.c',
   'heading.c',
   'job.c',
+  'lane.c',
   'lines.c',
   'literals.c',
   'markers.c',

@@ -1,27 +1,16 @@
 #include "classifiers/log/outline.h"
 
 #include "classifiers/log/heading.h"
+#include "classifiers/log/lane.h"
 #include "classifiers/log/mask.h"
 
-#define MAX_NAME 300
 #define EXPECTED_LINES 8 /* as many as Teuchos takes to reach the message */
 #define MAX_RECLAIMED 64 /* hits looked at again for one failed command */
-
-/* Where the lines of one writer stand. `ctest -V -j` interleaves one such lane per test. */
-typedef struct {
-    FlSection *current;
-    FlSection *last_closed;
-    guint settled; /* the hits before this index belong where they are */
-    guint passed;  /* those before this index came before a passed item's line */
-    guint judged;  /* and those before this one are known to be of a failed item, or dropped */
-    gboolean item_failed;
-    guint expected_until; /* the last line of an expected exception's message */
-} Lane;
 
 struct FlOutline {
     FlScan *scan;
     const FlLine *line;
-    Lane main_lane;
+    FlLane main_lane;
     GHashTable *test_lanes;   /* by label */
     GHashTable *failed_cases; /* the latest section of each name */
     gboolean step_failed;
@@ -40,53 +29,8 @@ get_hit(const FlOutline *self, guint index)
     return &g_array_index(self->scan->hits, FlHit, index);
 }
 
-/* Ends the lane's sections of LEVEL and within. One that was open stays so only if it is a case,
- * which then never finished. */
 static void
-close_sections(const FlOutline *self, Lane *lane, FlLevel level, FlCursor end)
-{
-    while (lane->current->level >= level && lane->current->parent != NULL) {
-        FlSection *section = lane->current;
-
-        section->end = end;
-        if (section->state == FL_SECTION_OPEN &&
-            (section->level == level || section->level != FL_LEVEL_CASE))
-            section->state = FL_SECTION_CLOSED;
-        lane->last_closed = section;
-        lane->current = section->parent;
-        lane->settled = self->scan->hits->len;
-    }
-}
-
-static FlSection *
-open_section(const FlOutline *self, Lane *lane, FlLevel level, const char *name)
-{
-    GPtrArray *sections = self->scan->sections;
-    const GArray *hits = self->scan->hits;
-    FlSection *section = sections->pdata[sections->len - 1];
-
-    /* A passed case that holds no hit is of no more use, and there may be millions. */
-    if (lane->last_closed != NULL && section == lane->last_closed &&
-        section->level == FL_LEVEL_CASE && section->state == FL_SECTION_PASSED &&
-        (hits->len == 0 || get_hit(self, hits->len - 1)->place.offset < section->start.offset)) {
-        lane->last_closed = NULL;
-        g_free(section->name);
-    } else {
-        section = g_new(FlSection, 1);
-        g_ptr_array_add(sections, section);
-    }
-    *section = (FlSection){.parent = lane->current,
-                           .level = level,
-                           .name = name != NULL ? fl_text_dup_short(name, MAX_NAME) : NULL,
-                           .status = FL_STATUS_FAILED,
-                           .start = self->line->place,
-                           .label = lane->current->label};
-    lane->current = section;
-    return section;
-}
-
-static void
-begin(FlOutline *self, Lane *lane, FlLevel level, FlSectionState state, const char *name)
+begin(FlOutline *self, FlLane *lane, FlLevel level, FlSectionState state, const char *name)
 {
     FlSection *old = fl_section_find(lane->current, level);
 
@@ -104,37 +48,21 @@ begin(FlOutline *self, Lane *lane, FlLevel level, FlSectionState state, const ch
         old->state = FL_SECTION_PASSED;
     if (level == FL_LEVEL_STEP && self->step_failed)
         state = FL_SECTION_PASSED;
-    close_sections(self, lane, level, self->line->place);
-    open_section(self, lane, level, name)->state = state;
+    fl_lane_close(lane, level, self->line->place);
+    fl_lane_open(lane, level, name)->state = state;
     if (state == FL_SECTION_FAILED)
         lane->current->verdict = self->line->place;
 }
 
 static void
-pass(const FlOutline *self, Lane *lane, FlLevel level, const char *name)
+pass(const FlOutline *self, FlLane *lane, FlLevel level, const char *name)
 {
     FlSection *section = fl_section_find(lane->current, level);
 
     if (section == NULL || (name != NULL && g_strcmp0(section->name, name) != 0))
         return;
     section->state = FL_SECTION_PASSED;
-    close_sections(self, lane, level, self->line->next);
-}
-
-/* Makes a section of what came before the line that names it. */
-static FlSection *
-enclose(const FlOutline *self, Lane *lane, FlLevel level, const char *name)
-{
-    const FlSection *outer = lane->current;
-    FlCursor start = lane->last_closed != NULL ? lane->last_closed->end : outer->start;
-    FlSection *section = open_section(self, lane, level, name);
-
-    for (guint i = lane->settled; i < self->scan->hits->len; i++) {
-        if (get_hit(self, i)->section == outer)
-            get_hit(self, i)->section = section;
-    }
-    section->start = start.offset > outer->start.offset ? start : outer->start;
-    return section;
+    fl_lane_close(lane, level, self->line->next);
 }
 
 static void
@@ -148,7 +76,7 @@ move_hits(const FlOutline *self, const FlSection *from, FlSection *to)
 }
 
 static void
-fail_case(FlOutline *self, Lane *lane, const char *name)
+fail_case(FlOutline *self, FlLane *lane, const char *name)
 {
     FlSection *section = fl_section_find(lane->current, FL_LEVEL_CASE);
     FlSection *outer = section != NULL ? section->parent : lane->current;
@@ -160,7 +88,7 @@ fail_case(FlOutline *self, Lane *lane, const char *name)
         /* It passed on another rank, or its first line was lost. */
         const FlSection *passed = lane->last_closed;
 
-        section = enclose(self, lane, FL_LEVEL_CASE, name);
+        section = fl_lane_enclose(lane, FL_LEVEL_CASE, name);
         lane->current = section->parent;
         section->parent = outer;
         if (passed != NULL && g_strcmp0(passed->name, name) == 0)
@@ -206,17 +134,17 @@ reclaim_hits(const FlOutline *self, FlSection *command)
 }
 
 static void
-fail_command(const FlOutline *self, Lane *lane, const char *name)
+fail_command(const FlOutline *self, FlLane *lane, const char *name)
 {
     /* What a test or one of ninja's commands runs is its own affair. */
     if (lane->current->level >= FL_LEVEL_COMMAND)
         return;
 
-    FlSection *section = enclose(self, lane, FL_LEVEL_COMMAND, name);
+    FlSection *section = fl_lane_enclose(lane, FL_LEVEL_COMMAND, name);
     section->state = FL_SECTION_FAILED;
     section->verdict = self->line->place;
     reclaim_hits(self, section);
-    close_sections(self, lane, FL_LEVEL_COMMAND, self->line->next);
+    fl_lane_close(lane, FL_LEVEL_COMMAND, self->line->next);
 }
 
 static void
@@ -230,23 +158,23 @@ fail_step(FlOutline *self, FlSection *step)
 }
 
 static void
-fail_unmarked_step(const FlOutline *self, Lane *lane)
+fail_unmarked_step(const FlOutline *self, FlLane *lane)
 {
     if (lane->current->level != FL_LEVEL_LOG || !self->scan->is_job)
         return;
-    enclose(self, lane, FL_LEVEL_STEP, NULL)->verdict = self->line->place;
-    close_sections(self, lane, FL_LEVEL_STEP, self->line->next);
+    fl_lane_enclose(lane, FL_LEVEL_STEP, NULL)->verdict = self->line->place;
+    fl_lane_close(lane, FL_LEVEL_STEP, self->line->next);
 }
 
 /* Some servers mark no steps, or not which one failed. All that is known is that it is over. */
 static void
-begin_clean_up(FlOutline *self, Lane *lane)
+begin_clean_up(FlOutline *self, FlLane *lane)
 {
     FlSection *step = fl_section_find(lane->current, FL_LEVEL_STEP);
 
-    close_sections(self, lane, FL_LEVEL_COMMAND, self->line->place);
+    fl_lane_close(lane, FL_LEVEL_COMMAND, self->line->place);
     if (!self->step_failed)
-        fail_step(self, step != NULL ? step : enclose(self, lane, FL_LEVEL_STEP, NULL));
+        fail_step(self, step != NULL ? step : fl_lane_enclose(lane, FL_LEVEL_STEP, NULL));
     begin(self, lane, FL_LEVEL_STEP, FL_SECTION_PASSED, NULL);
 }
 
@@ -266,11 +194,11 @@ begin_test_lane(FlOutline *self)
 
     if (label == 0)
         return;
-    close_sections(self, &self->main_lane, FL_LEVEL_COMMAND, self->line->place);
+    fl_lane_close(&self->main_lane, FL_LEVEL_COMMAND, self->line->place);
 
-    Lane *lane = g_new0(Lane, 1);
-    *lane = (Lane){self->main_lane.current, NULL, self->scan->hits->len};
-    open_section(self, lane, FL_LEVEL_TEST, NULL)->label = label;
+    FlLane *lane = g_new0(FlLane, 1);
+    *lane = (FlLane){self->scan, self->line, self->main_lane.current, NULL, self->scan->hits->len};
+    fl_lane_open(lane, FL_LEVEL_TEST, NULL)->label = label;
     g_hash_table_insert(self->test_lanes, GUINT_TO_POINTER(label), lane);
 }
 
@@ -282,19 +210,19 @@ end_test(FlOutline *self, FlMark mark, const FlMatch *match)
     g_autofree char *name = fl_match_dup(match, "name");
     g_autofree char *status = fl_match_dup(match, "status");
     gpointer label = GUINT_TO_POINTER((guint)g_ascii_strtoull(number, NULL, 10) + 1);
-    Lane *lane = g_hash_table_lookup(self->test_lanes, label);
+    FlLane *lane = g_hash_table_lookup(self->test_lanes, label);
     FlSection *section = lane != NULL ? fl_section_find(lane->current, FL_LEVEL_TEST) : NULL;
 
-    close_sections(self, &self->main_lane, FL_LEVEL_COMMAND, self->line->place);
+    fl_lane_close(&self->main_lane, FL_LEVEL_COMMAND, self->line->place);
     if (section != NULL) {
-        close_sections(self, lane, FL_LEVEL_TEST, self->line->place);
+        fl_lane_close(lane, FL_LEVEL_TEST, self->line->place);
         g_hash_table_remove(self->test_lanes, label);
     } else if (mark == FL_MARK_FAIL) {
-        section = open_section(self, &self->main_lane, FL_LEVEL_TEST, NULL);
+        section = fl_lane_open(&self->main_lane, FL_LEVEL_TEST, NULL);
     } else {
         return;
     }
-    section->name = fl_text_dup_short(name != NULL ? name : "", MAX_NAME);
+    section->name = fl_text_dup_short(name != NULL ? name : "", FL_SECTION_MAX_NAME);
     section->state = mark == FL_MARK_FAIL ? FL_SECTION_FAILED : FL_SECTION_PASSED;
     section->verdict = self->line->place;
     if (status != NULL)
@@ -303,7 +231,7 @@ end_test(FlOutline *self, FlMark mark, const FlMatch *match)
 }
 
 static void
-drop_probes(const FlOutline *self, Lane *lane)
+drop_probes(const FlOutline *self, FlLane *lane)
 {
     for (; lane->settled < self->scan->hits->len; lane->settled++) {
         FlHit *hit = get_hit(self, lane->settled);
@@ -316,7 +244,7 @@ drop_probes(const FlOutline *self, Lane *lane)
 /* Errors before a passed item's line were expected. Only a failed item shows that the log has
  * such a harness: in other logs "PASS" may be one rank's word after another's error. */
 static void
-end_item(const FlOutline *self, Lane *lane, gboolean failed)
+end_item(const FlOutline *self, FlLane *lane, gboolean failed)
 {
     lane->item_failed |= failed;
     if (!failed) {
@@ -334,10 +262,11 @@ end_item(const FlOutline *self, Lane *lane, gboolean failed)
         lane->judged = self->scan->hits->len;
 }
 
-static Lane *
+static FlLane *
 get_lane(FlOutline *self)
 {
-    Lane *lane = g_hash_table_lookup(self->test_lanes, GUINT_TO_POINTER(self->line->writer.label));
+    FlLane *lane =
+        g_hash_table_lookup(self->test_lanes, GUINT_TO_POINTER(self->line->writer.label));
 
     return lane != NULL ? lane : &self->main_lane;
 }
@@ -345,7 +274,7 @@ get_lane(FlOutline *self)
 void
 fl_outline_apply(FlOutline *self, const FlMarker *marker, const FlMatch *match)
 {
-    Lane *lane = get_lane(self);
+    FlLane *lane = get_lane(self);
     g_autofree char *name = fl_match_dup(match, "name");
     FlLevel level = marker->level;
     FlSection *section = fl_section_find(lane->current, level);
@@ -386,7 +315,7 @@ fl_outline_apply(FlOutline *self, const FlMarker *marker, const FlMatch *match)
     case FL_MARK_SUMMARY:
         if (section != NULL && (level != FL_LEVEL_TEST || lane == &self->main_lane) &&
             (level != FL_LEVEL_COMMAND || section == lane->current))
-            close_sections(self, lane, level, self->line->place);
+            fl_lane_close(lane, level, self->line->place);
         break;
     case FL_MARK_SUCCESS:
         lane->current->success = self->line->place.number;
@@ -412,7 +341,7 @@ fl_outline_apply(FlOutline *self, const FlMarker *marker, const FlMatch *match)
         lane->expected_until = self->line->place.number + EXPECTED_LINES;
         break;
     case FL_MARK_CUT:
-        close_sections(self, lane, level, self->line->place);
+        fl_lane_close(lane, level, self->line->place);
         for (section = lane->current; section != NULL; section = section->parent)
             section->cut = self->line->place;
         break;
@@ -422,7 +351,7 @@ fl_outline_apply(FlOutline *self, const FlMarker *marker, const FlMatch *match)
 FlSection *
 fl_outline_get_section(FlOutline *self, FlRank rank)
 {
-    const Lane *lane = get_lane(self);
+    const FlLane *lane = get_lane(self);
 
     if (self->line->place.number <= lane->expected_until && rank != FL_RANK_CHECK &&
         rank != FL_RANK_CRASH)
@@ -441,7 +370,7 @@ fl_outline_new(FlScan *scan, const FlLine *line)
     g_ptr_array_add(scan->sections, whole);
     *self = (FlOutline){scan,
                         line,
-                        {whole},
+                        {scan, line, whole},
                         g_hash_table_new_full(NULL, NULL, NULL, g_free),
                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return self;
