@@ -46,16 +46,29 @@ def ingest(fleet):
                 "xmlwf", lambda: seconds("xmlwf", *fleet.glob("builds/*/*/*/*.xml")))
 
 
+# The lines of each log, and how many times 100,000 of them it has. The first is the usual figure.
+# In the others most lines must be cleaned and matched, which ripgrep does not do.
+LOGS = {
+    "numerical": (44, ["cycle {i}: relative error {x:.6e} is within the bound"]),
+    "near misses": (20, ["Test {i}: L2 error: {x:.4e}", "{i}: max error in pressure {x:.3e}",
+                         "Step {i}: 0 failed, residual {x:.3e}", "Warning: step {i} rejected"]),
+    "coloured": (20, ["\033[32mstep {i}\033[0m: residual {x:.6e} is within the bound"]),
+    "one error repeated": (10, ["/src/grid/File.hpp:12:5: error: no match for call to 'f(int)'"]),
+    "all errors": (10, ["ERROR: particle {i} left the domain at x = {x:.5f}"]),
+}
+
+
 def explain():
-    dice = random.Random(1)
-    noise = "".join(f"cycle {i}: relative error {dice.random():.6e} is within the bound\n"
-                    for i in range(100_000))
-    with tempfile.NamedTemporaryFile("w") as log:
-        log.writelines([noise] * 44 + ["View bounds error of view halo ( 7 < 6 )\n"])
-        log.flush()
-        words = r"error\b.*\bof|fail|assert|abort|signal|exception|segm|fatal"
-        compare("explain", lambda _: seconds(BINARY, "explain", "--json", log.name),
-                "ripgrep", lambda: seconds("rg", "-ci", words, log.name))
+    words = r"error\b.*\bof|fail|assert|abort|signal|exception|segm|fatal"
+    for name, (times, lines) in LOGS.items():
+        dice = random.Random(1)
+        noise = "".join(lines[i % len(lines)].format(i=i, x=dice.random()) + "\n"
+                        for i in range(100_000))
+        with tempfile.NamedTemporaryFile("w") as log:
+            log.writelines([noise] * times + ["View bounds error of view halo ( 7 < 6 )\n"])
+            log.flush()
+            compare(f"explain ({name})", lambda _: seconds(BINARY, "explain", "--json", log.name),
+                    "ripgrep", lambda: seconds("rg", "-ci", words, log.name))
 
 
 def write_test_xml(path, name, results):
