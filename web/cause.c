@@ -28,6 +28,7 @@ describe_places(const FlCall *call, const json_t *cause)
 {
     g_autoptr(json_t) rows = fl_read_places(call, cause);
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(FlPlace));
+    guint failing = 0;
     json_t *row = NULL;
     gsize i = 0;
 
@@ -36,7 +37,11 @@ describe_places(const FlCall *call, const json_t *cause)
                          fl_json_get_string(row, "host"), fl_json_get_boolean(row, "failed")};
 
         g_array_append_val(places, place);
+        failing += place.failed;
     }
+    /* One bad night of a machine says nothing about the configuration that ran on it. */
+    if (failing == 1 && g_strcmp0(fl_json_get_string(cause, "category"), "environment") == 0)
+        return NULL;
     return fl_scope_describe((const FlPlace *)(gpointer)places->data, places->len);
 }
 

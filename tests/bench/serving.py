@@ -35,14 +35,15 @@ def load(db, fleet, nights=None):
 
 def report_size(db):
     with closing(sqlite3.connect(db)) as connection:
-        results = connection.execute("SELECT sum(passed + failed + not_run) FROM build").fetchone()[0]
+        [[results]] = connection.execute("SELECT sum(passed + failed + not_run) FROM build")
         tables = connection.execute(
             "SELECT tbl_name, sum(pgsize) FROM dbstat('main', 1) JOIN sqlite_schema USING (name) "
             "GROUP BY 1 ORDER BY 2 DESC").fetchall()
     index = sum(size for name, size in tables if name.startswith("log_search"))
     logs = sum(size for name, size in tables if name in ("log", "passing_log"))
     rest = sum(size for _, size in tables) - logs - index
-    print(f"{results} results: {rest / results:.1f} bytes each beside {logs / 1e6:.0f} MB of logs "
+    print(f"{results} results: {rest / results:.1f} bytes each "
+          f"beside {logs / 1e6:.0f} MB of logs "
           f"and {index / 1e6:.0f} MB for searching them")
     print(", ".join(f"{name} {size / results:.1f}" for name, size in tables[:10]))
 

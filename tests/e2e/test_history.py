@@ -92,6 +92,16 @@ def test_pull_requests_move_neither_range_nor_state(mark, repo, ingest, serve):
     assert showing(causes, "Unit1")["state"] == "pull-request"
 
 
+def test_one_bad_night_of_a_launcher_has_no_scope_but_two_have(serve):
+    def night(number):
+        return [Build("cuda", number, {"Mesh": LAUNCHER}),
+                Build("gnu", number + .1, {"Mesh": None})]
+
+    daemon = serve()
+    assert daemon.submit("P", *night(0)).causes("P")[0]["scope"] == []
+    assert daemon.submit("P", *night(1)).causes("P")[0]["scope"] == ["only cuda; 0 of 1 other"]
+
+
 def test_an_outage_moves_nothing(repo, ingest, serve):
     line = line_of(repo, 4)
     lost = {name: LAUNCHER if i % 2 else fail("", "Timeout") for i, name in enumerate(OTHERS)}
