@@ -32,14 +32,14 @@ def send_until_it_dies(daemon, waiting):
         pass
 
 
-@pytest.mark.parametrize("signal, rounds", [("kill", KILLS), ("terminate", KILLS // 5)])
+@pytest.mark.parametrize("signal, rounds", [("kill", KILLS), ("terminate", KILLS // 8 + 5)])
 def test_ended_at_random_moments(signal, rounds, db, repo, ingest, serve):
     dice = random.Random(1)
     builds = small_fleet(repo, nights=max(8, rounds // 3))
     files = files_of(builds)
     dice.shuffle(files)
     waiting, options = [], ("--project", "P", "--repo", repo.path)
-    window, interrupted = 0.04, 0
+    window, interrupted = 8 / KILLS, 0
     for turn in range(rounds):
         waiting += files[turn::rounds]
         daemon = Daemon(db, *options)
@@ -50,7 +50,7 @@ def test_ended_at_random_moments(signal, rounds, db, repo, ingest, serve):
         assert daemon.process.wait(60) == (-9 if signal == "kill" else 0), daemon.output
         sender.join()
         # Even on a fast machine half the signals then cut a submission short.
-        window = min(0.06, window * (1.25 if waiting else 0.8))
+        window = min(12 / KILLS, window * (1.25 if waiting else 0.8))
         interrupted += bool(waiting)
     assert len(waiting) < len(files) and interrupted >= rounds // 10
     daemon = serve(*options)

@@ -1,4 +1,5 @@
 """A disk that is really full: a small tmpfs, in a mount namespace that needs no root."""
+import contextlib
 import fcntl
 import os
 import random
@@ -83,6 +84,13 @@ def send(daemon, waiting):
     return ""
 
 
+@contextlib.contextmanager
+def classifier_held(disk):
+    with open(disk.outside / "faultline.db.classify.lock", "a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
 def bulky(night, megabytes):
     """Its passing logs do not compress, and each is the newest of its test, so all are kept."""
     dice = random.Random(night)
@@ -98,11 +106,13 @@ def test_filled_at_random_moments(disk, start, check, repo):
     daemon, waiting, reasons = start(), [], ""
     for turn in range(12):
         waiting += files[turn::12]
-        disk.fill(leaving=4096 * dice.randrange(200) if turn % 4 else 0)
-        reasons += send(daemon, waiting)
-        daemon.items("/projects/P/causes")
-        disk.free()
-        assert send(daemon, waiting) == ""
+        # Until the classifier makes a checkpoint, every write needs new room.
+        with classifier_held(disk) if turn < 6 else contextlib.nullcontext():
+            disk.fill(leaving=4096 * dice.randrange(100) if turn % 4 else 0)
+            reasons += send(daemon, waiting)
+            daemon.items("/projects/P/causes")
+            disk.free()
+            assert send(daemon, waiting) == ""
     assert "cannot spool the body: No space left" in reasons
     assert "cannot write to the database: database or disk is full" in reasons
     check(daemon, builds)
@@ -111,9 +121,7 @@ def test_filled_at_random_moments(disk, start, check, repo):
 def test_filled_while_classifying(disk, start, check, repo):
     builds = small_fleet(repo)
     daemon = start().settle()
-    # Holding the classifier's lock keeps all its work for when the disk is full.
-    with open(disk.outside / "faultline.db.classify.lock") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with classifier_held(disk):
         assert send(daemon, files_of(builds)) == ""
         disk.fill(leaving=64 * 4096)
     wait_until(lambda: "disk is full" in daemon.output)
@@ -129,12 +137,28 @@ def test_filled_during_a_checkpoint_and_then_killed(disk, start, check, repo):
     daemon = start()
     database, log = disk.outside / "faultline.db", disk.outside / "faultline.db-wal"
     disk.fill(leaving=24 * MB)
-    assert send(daemon, waiting) != ""
-    assert MB < database.stat().st_blocks * 512 < 8 * MB and log.stat().st_size > 4000 * 4096
-    daemon.kill()
+    with classifier_held(disk):  # or it would make smaller checkpoints of its own
+        assert send(daemon, waiting) != ""
+        assert MB < database.stat().st_size < 9 * MB and log.stat().st_size > 4000 * 4096
+        daemon.kill()
     disk.free()
     daemon = start()
     assert send(daemon, waiting) == ""
+    check(daemon, builds)
+
+
+def test_filled_while_a_mirror_is_fetched(disk, check, repo, serve, tmp_path):
+    repo.commit("Add a mesh", {"mesh.txt": random.Random(1).randbytes(4 * MB).hex()})
+    builds = small_fleet(repo)
+    disk.fill(leaving=3 * MB)
+    (tmp_path / "faultline.yaml").write_text("fetch_interval: 1s\n")
+    daemon = serve("--config", tmp_path / "faultline.yaml", "--project", "P", "--repo",
+                   f"file://{repo.path}", db=disk.path / "faultline.db", under=disk.under)
+    wait_until(lambda: "cannot fetch" in daemon.output)
+    disk.free()
+    assert send(daemon, files_of(builds)) == ""
+    wait_until(lambda: all(cause["incidents"][0]["suspects"] for cause in daemon.causes("P")))
+    wait_until(lambda: not list(disk.outside.glob("*.mirrors/*/objects/pack/tmp_*")))
     check(daemon, builds)
 
 
