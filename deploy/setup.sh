@@ -5,7 +5,7 @@
 PYTHON=${PYTHON:-/usr/bin/python3}
 
 # Each entry is PACKAGE:KIND:NAME: the Debian package, and what shows that it is there however it was
-# installed. KIND is program, library (by its pkg-config name), module (of Python), file or runtime
+# installed. KIND is program, library (by its pkg-config name), module (of Python) or runtime
 # (of clang).
 BUILD_PACKAGES=(
     build-essential:program:cc
@@ -64,7 +64,6 @@ is_present() {
     program) command -v "$name" ;;
     library) pkg-config --exists "$name" ;;
     module) "$PYTHON" -c "import importlib.util as u; exit(u.find_spec('$name') is None)" ;;
-    file) test -e "$name" ;;
     runtime) compgen -G "$(clang -print-runtime-dir)/libclang_rt.$name*" ;;
     esac >/dev/null 2>&1
 }
