@@ -3,7 +3,7 @@
 #include "classifiers/log/markers.h"
 
 #define MAX_THREADS 8
-#define STRETCHES_AHEAD 3 /* for each thread; they bound the memory */
+#define STRETCHES_AHEAD 4 /* for each thread; they bound the memory */
 #define MEMORIES 64
 
 typedef enum {
@@ -212,13 +212,25 @@ report(const Stretch *stretch, guint first, const FlSiftFuncs *funcs, gpointer d
     }
 }
 
+/* NULL if the system does not allow that many. */
+static GThreadPool *
+start_threads(guint count)
+{
+    g_autoptr(GError) error = NULL;
+    GThreadPool *pool = g_thread_pool_new(sift_stretch, NULL, (int)count, TRUE, &error);
+
+    if (error == NULL)
+        return pool;
+    g_thread_pool_free(pool, FALSE, TRUE);
+    return NULL;
+}
+
 FlCursor
 fl_sift(const FlRules *rules, const FlLog *log, const FlSiftFuncs *funcs, gpointer data)
 {
-    guint threads = log->size > FL_SIFT_STRETCH ? MIN(g_get_num_processors(), MAX_THREADS) : 1;
-    /* NULL also where the system allows no more threads. */
-    GThreadPool *pool =
-        threads > 1 ? g_thread_pool_new(sift_stretch, NULL, (int)threads, TRUE, NULL) : NULL;
+    guint threads =
+        log->size >= FL_SIFT_THREADED_SIZE ? MIN(g_get_num_processors(), MAX_THREADS) : 1;
+    GThreadPool *pool = threads > 1 ? start_threads(threads) : NULL;
     GQueue begun = G_QUEUE_INIT;
     FlCursor end = {0, 1};
 

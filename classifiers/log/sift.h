@@ -4,8 +4,11 @@
 #include "classifiers/log/lines.h"
 #include "classifiers/log/rule.h"
 
-/* A larger log is cut into stretches of about this many bytes. */
-#define FL_SIFT_STRETCH ((gsize)1 << 20)
+/* A log is cut into stretches of about this many bytes. What one holds may take 30 times as many.
+ */
+#define FL_SIFT_STRETCH ((gsize)128 << 10)
+/* A smaller log is not worth starting threads for. */
+#define FL_SIFT_THREADED_SIZE (8 * FL_SIFT_STRETCH)
 
 /* Each is given a LINE without its text. */
 typedef struct {

@@ -179,7 +179,7 @@ test_stretches_change_nothing(void)
 
     for (guint i = 0; i < 10; i++) {
         const char *log = logs->pdata[i];
-        gsize blanks = 2 * FL_SIFT_STRETCH - strlen(log) / 2;
+        gsize blanks = FL_SIFT_THREADED_SIZE - strlen(log) / 2;
         g_autofree char *padding = g_strnfill(blanks, '\n');
         g_autofree char *text = g_strconcat(padding, log, NULL);
         g_autoptr(GBytes) small = g_bytes_new_static(log, strlen(log));
