@@ -1,10 +1,12 @@
 """How parts add up to builds, and what `ingest` says."""
 import functools
 import http.server
+import random
 import threading
 
-from support import Build, fail, faultline, not_run
+from support import Build, Result, fail, faultline, not_run
 from support.fleet import BOUNDS, conclusions, counts, small_fleet
+from support.xml import render_test
 
 
 def test_a_file_sent_twice_changes_nothing(repo, ingest, serve):
@@ -36,6 +38,28 @@ def test_the_later_attempt_wins_in_either_order(serve):
             daemon.settle()
         assert list(counts(daemon, project).values()) == [{"passed": 2, "failed": 1, "not_run": 0}]
         assert [f["test"] for c in daemon.causes(project) for f in c["failure_list"]] == ["B"]
+
+
+def test_every_repeat_in_a_long_part_is_kept_and_the_worst_counts(serve):
+    dice = random.Random(1)
+    runs = {f"T{i}": [] for i in range(200)}
+    elements = []
+    for name in dice.choices(list(runs), k=6000):  # more than one batch
+        seconds = dice.choice([0, 0.125, 600, 12 * 86400])
+        failed = dice.random() < 0.02
+        runs[name].append((failed, seconds))
+        elements.append(render_test(name, fail("boom", "Failed", seconds) if failed
+                                    else Result(seconds=seconds)))
+    file = Build("gnu", 0, {}).parts()["Test.xml"].replace("</Testing>",
+                                                           "".join(elements) + "</Testing>")
+    daemon = serve()
+    assert daemon.put("P", file.encode()).status == 200
+    daemon.settle()
+    for name, attempts in runs.items():
+        [run] = daemon.items("/projects/P/results", test=name)
+        failed, seconds = max(attempts, key=lambda attempt: attempt[0])
+        assert (run["attempts"], run["seconds"]) == (len(attempts), seconds)
+        assert (run["status"], bool(run["failure"])) == ("failed" if failed else "passed", failed)
 
 
 def test_skipped_tests_are_no_failures(ingest, serve):
