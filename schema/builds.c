@@ -92,8 +92,6 @@ fl_store_conclude_build(FlStore *store, gint64 build, const FlBuildConclusion *c
         "reported = iif(pruned AND reported != '[]', reported, ?9), "
         "settings = iif(pruned AND settings, settings, nullif(?10, 0)), passed = ?11, "
         "failed = ?12, not_run = ?13, outage = ?14, untested = ?15, classified = 1, reread = 0, "
-        "cut_output = EXISTS (SELECT 1 FROM live_part p CROSS JOIN failure f ON f.part = p.id "
-        "  CROSS JOIN finding n ON n.failure = f.id WHERE p.build = ?1 AND caveat LIKE '%CTest%'), "
         "build_errors = (SELECT coalesce(sum(build_errors), 0) FROM live_step WHERE build = ?1) "
         "WHERE id = ?1",
         FL_INT(build), FL_INT(conclusion->configuration), FL_INT(conclusion->start),

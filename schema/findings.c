@@ -179,20 +179,10 @@ fl_store_list_build_findings(FlStore *store, gint64 build, const FlResults *resu
     return occurrences;
 }
 
-static void
-mark_signatures(FlStore *store, gint64 build)
-{
-    fl_exec(store,
-            "UPDATE signature SET dirty = 1 WHERE NOT dirty "
-            "AND id IN (SELECT signature FROM occurrence WHERE build = ?1)",
-            FL_INT(build));
-}
-
 void
 fl_store_set_occurrences(FlStore *store, gint64 project, gint64 build, GArray *occurrences,
                          const FlFinding *outage)
 {
-    mark_signatures(store, build);
     fl_exec(store,
             "DELETE FROM stored_finding WHERE (failure, ordinal) IN "
             "(SELECT failure, ordinal FROM occurrence WHERE build = ?1 AND ordinal = ?2)",
@@ -214,7 +204,11 @@ fl_store_set_occurrences(FlStore *store, gint64 project, gint64 build, GArray *o
             FL_INT(build), FL_INT(o.failure), FL_INT(o.ordinal), FL_INT(o.signature),
             FL_INT(o.role), FL_INT(o.test));
     }
-    mark_signatures(store, build);
+    fl_exec(store,
+            "UPDATE build SET cut_output = EXISTS (SELECT 1 FROM occurrence "
+            "  CROSS JOIN finding USING (failure, ordinal) "
+            "  WHERE build = ?1 AND caveat LIKE '%CTest%') WHERE id = ?1",
+            FL_INT(build));
 }
 
 char *

@@ -24,8 +24,8 @@ GPtrArray *fl_store_list_finding(FlStore *store, gint64 failure, guint ordinal);
 GArray *fl_store_list_build_findings(FlStore *store, gint64 build, const FlResults *results,
                                      GStringChunk *strings);
 
-/* Replaces the build's occurrences, after fl_store_conclude_build(), and marks the signatures of
- * old and new as dirty. An occurrence without a signature gets OUTAGE as its finding. */
+/* Replaces the build's occurrences, after fl_store_conclude_build(). An occurrence without a
+ * signature gets OUTAGE as its finding. */
 void fl_store_set_occurrences(FlStore *store, gint64 project, gint64 build, GArray *occurrences,
                               const FlFinding *outage);
 

@@ -80,7 +80,7 @@ fl_store_mark_build(FlStore *store, gint64 build, FlDirt dirt)
     fl_exec(store,
         "UPDATE signature SET dirty = 1 WHERE NOT dirty AND cause IN ("
         "  SELECT c.id FROM build b CROSS JOIN cause c ON c.project = b.project "
-        "  WHERE b.id = ?1 AND b.pull_request IS NULL "
+        "  WHERE b.id = ?1 AND b.classified AND b.pull_request IS NULL "
         "  AND c.compared_until >= " NEIGHBOUR("max", "b.start - ?2", "b.start - 1", "b.start - ?2")
         "  AND c.compared_from <= " NEIGHBOUR("min", "b.start + 1", "b.start + ?2", "b.start + ?2") ")",
         FL_INT(build), FL_INT(FL_COMPARED_SECONDS));

@@ -8,6 +8,7 @@
 #include "schema/logs.h"
 #include "schema/parts.h"
 #include "schema/projects.h"
+#include "schema/signatures.h"
 #include "schema/tasks.h"
 
 /* Logs are read in batches of at most this many, and about this size. */
@@ -164,6 +165,8 @@ conclude(const Stage *stage, const FlTask *task, const json_t *facts, GError **e
         .untested = damage.untested,
     };
 
+    /* For what it was; the next stage does the same for what it becomes. */
+    fl_store_mark_build(store, task->build, FL_DIRTY);
     fl_store_conclude_build(store, task->build, &conclusion);
     fl_store_set_occurrences(store, project->id, task->build, occurrences, outage);
     fl_store_add_task(store, FL_TASK_TIMELINE, project->id, task->build);

@@ -9,6 +9,9 @@
 #define SETTINGS_KEPT 64
 #define CASES_KEPT 100000
 
+/* For fewer, filling a twin's caches takes longer than it saves. */
+#define READS_WORTH_A_THREAD 32
+
 FlProject *
 fl_project_new(FlStore *store, gint64 id, GCancellable *cancellable)
 {
@@ -29,6 +32,10 @@ fl_project_new(FlStore *store, gint64 id, GCancellable *cancellable)
 void
 fl_project_free(FlProject *self)
 {
+    if (self->twin != NULL) {
+        fl_store_free(self->twin->store);
+        fl_project_free(self->twin);
+    }
     fl_repos_free(self->repos);
     g_hash_table_unref(self->configurations);
     g_hash_table_unref(self->settings);
@@ -53,7 +60,8 @@ fl_project_get_configuration(FlProject *self, gint64 id)
 void
 fl_project_forget_configuration(FlProject *self, gint64 id)
 {
-    g_hash_table_remove(self->configurations, GSIZE_TO_POINTER(id));
+    for (; self != NULL; self = self->twin)
+        g_hash_table_remove(self->configurations, GSIZE_TO_POINTER(id));
 }
 
 const GPtrArray *
@@ -85,13 +93,81 @@ fl_project_get_case_status(FlProject *self, gint64 build, gint64 test, const cha
     return status;
 }
 
+typedef struct {
+    FlProject *project;
+    FlReadFunc func;
+    gpointer data;
+    int count;
+    int next;
+} Reads;
+
+/* Returns a GError, or NULL. */
+static gpointer
+read_share(Reads *reads, FlProject *reader)
+{
+    GError *error = NULL;
+
+    fl_store_begin_read(reader->store);
+    for (int index = 0; !g_cancellable_is_cancelled(reader->cancellable) &&
+                        (index = g_atomic_int_add(&reads->next, 1)) < reads->count;)
+        reads->func(reader, (guint)index, reads->data);
+    fl_project_commit(reader, &error);
+    return error;
+}
+
+static gpointer
+read_in_twin(gpointer data)
+{
+    Reads *reads = data;
+
+    fl_repos_reload(reads->project->twin->repos, FALSE);
+    return read_share(reads, reads->project->twin);
+}
+
+static gboolean
+make_twin(FlProject *self, GError **error)
+{
+    FlStore *store = fl_store_new(fl_store_get_path(self->store), FALSE, error);
+
+    if (store == NULL)
+        return FALSE;
+    fl_store_enlarge_cache(store);
+    self->twin = fl_project_new(store, self->id, self->cancellable);
+    return TRUE;
+}
+
+gboolean
+fl_project_read_each(FlProject *self, guint count, FlReadFunc func, gpointer data, GError **error)
+{
+    Reads reads = {self, func, data, (int)count};
+    gboolean shared = count >= READS_WORTH_A_THREAD;
+
+    if (shared && self->twin == NULL && !make_twin(self, error))
+        return FALSE;
+
+    GThread *thread = shared ? g_thread_new("classify", read_in_twin, &reads) : NULL;
+    g_autoptr(GError) ours = read_share(&reads, self);
+    g_autoptr(GError) theirs = shared ? g_thread_join(thread) : NULL;
+
+    if (shared) {
+        json_array_extend(self->case_runs, self->twin->case_runs);
+        json_array_clear(self->twin->case_runs);
+    }
+    if (ours == NULL && theirs == NULL)
+        return TRUE;
+    g_propagate_error(error, g_error_copy(ours ?: theirs));
+    return FALSE;
+}
+
 void
 fl_project_end_pass(FlProject *self)
 {
-    if (g_hash_table_size(self->settings) > SETTINGS_KEPT)
-        g_hash_table_remove_all(self->settings);
-    if (g_hash_table_size(self->cases) > CASES_KEPT)
-        g_hash_table_remove_all(self->cases);
+    for (; self != NULL; self = self->twin) {
+        if (g_hash_table_size(self->settings) > SETTINGS_KEPT)
+            g_hash_table_remove_all(self->settings);
+        if (g_hash_table_size(self->cases) > CASES_KEPT)
+            g_hash_table_remove_all(self->cases);
+    }
 }
 
 gboolean

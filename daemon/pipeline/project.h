@@ -11,7 +11,7 @@
 /* A build is news if it started at most this long before the project's newest. */
 #define FL_NEWS_SECONDS ((gint64)2 * 86400)
 
-typedef struct {
+typedef struct FlProject {
     FlStore *store;
     gint64 id;
     GCancellable *cancellable;
@@ -21,7 +21,8 @@ typedef struct {
     GHashTable *configurations;
     GHashTable *settings;
     GHashTable *cases;
-    json_t *case_runs; /* seen while reading, and stored with the next cause */
+    json_t *case_runs;      /* seen while reading, and stored with the next cause */
+    struct FlProject *twin; /* with a connection of its own, for a second thread; may be NULL */
 } FlProject;
 
 FlProject *fl_project_new(FlStore *store, gint64 id, GCancellable *cancellable);
@@ -36,6 +37,12 @@ const GPtrArray *fl_project_get_settings(FlProject *self, gint64 id);
 /* What the log of TEST's failure in BUILD says of one of its cases. */
 FlCaseStatus fl_project_get_case_status(FlProject *self, gint64 build, gint64 test,
                                         const char *name);
+
+/* Calls FUNC once for each index below COUNT, in any order, and on two threads if there are many.
+ * It may only read, and only through the READER that it is given. */
+typedef void (*FlReadFunc)(FlProject *reader, guint index, gpointer data);
+gboolean fl_project_read_each(FlProject *self, guint count, FlReadFunc func, gpointer data,
+                              GError **error);
 
 /* Lets go of what has piled up. */
 void fl_project_end_pass(FlProject *self);

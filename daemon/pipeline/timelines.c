@@ -75,44 +75,47 @@ typedef enum {
     NO_RESULTS_YET, /* the same, and it has only sent parts such as its update step */
 } Change;
 
-/* Whether the newest build, at position LAST, says nothing new of the cause. If it shows the cause,
- * it has marked the signature itself. */
+/* Whether the newest build, at position LAST, says nothing new of the cause. Its outcome was WAS
+ * before it grew. If it shows the cause, it has marked the signature itself. */
 static gboolean
-is_settled(const FlWatch *watch, const FlTrack *track, guint last, Change change)
+is_settled(const FlWatch *watch, const FlTrack *track, guint last, FlOutcome was, Change change)
 {
+    FlOutcome now = fl_track_get_outcome(track, last);
+    FlOutcome previous = fl_track_get_outcome(track, last - 1);
+
     /* An absent test may have been on its way, as long as its build was the newest. */
-    if (change == NO_RESULTS_YET && track->test != 0 &&
-        fl_track_get_outcome(track, last) == FL_OUTCOME_UNTESTED &&
-        !is_off(fl_track_get_outcome(track, last - 1)))
+    if (change == NO_RESULTS_YET && track->test != 0 && now == FL_OUTCOME_UNTESTED &&
+        !is_off(previous))
         return TRUE;
     if (watch->fixed)
         return fl_track_has_recovered(track, watch->signature, last);
-    return watch->disabled && last >= 2 && is_off(fl_track_get_outcome(track, last - 2)) &&
-           is_off(fl_track_get_outcome(track, last - 1)) &&
-           fl_track_get_outcome(track, last) != FL_OUTCOME_PASS;
+    return watch->disabled && is_off(previous) &&
+           fl_track_get_outcome(track, last - 2) == previous &&
+           (was == previous || was == FL_OUTCOME_UNTESTED) &&
+           (now == previous || now == FL_OUTCOME_UNTESTED);
 }
 
 /* Marks the signatures whose causes may be changed by the builds of TRACKS from position FROM on.
- */
+ * WERE has each track's outcome at FROM as it was. */
 static void
-mark_affected(FlStore *store, gint64 configuration, GPtrArray *tracks, guint from, Change change,
-              FlDirt dirt)
+mark_affected(FlStore *store, gint64 configuration, GPtrArray *tracks, const FlOutcome *were,
+              guint from, Change change, FlDirt dirt)
 {
     g_autoptr(GArray) watches = fl_store_list_watches(store, configuration);
-    g_autoptr(GHashTable) by_test = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL); /* of tests in TRACKS, from 1 */
     g_autoptr(GHashTable) affected = g_hash_table_new(NULL, NULL);
 
-    for (guint i = 0; i < tracks->len; i++) {
-        FlTrack *track = g_ptr_array_index(tracks, i);
-
-        g_hash_table_insert(by_test, GSIZE_TO_POINTER(track->test), track);
-    }
+    for (guint i = 0; i < tracks->len; i++)
+        g_hash_table_insert(places, GSIZE_TO_POINTER(((FlTrack *)tracks->pdata[i])->test),
+                            GUINT_TO_POINTER(i + 1));
     for (guint i = 0; i < watches->len; i++) {
         const FlWatch *watch = &g_array_index(watches, FlWatch, i);
-        const FlTrack *track = g_hash_table_lookup(by_test, GSIZE_TO_POINTER(watch->test));
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, GSIZE_TO_POINTER(watch->test)));
 
-        if ((change == ANY_CHANGE || track == NULL || !is_settled(watch, track, from, change)) &&
-            g_hash_table_add(affected, GSIZE_TO_POINTER(watch->signature)))
+        if (change != ANY_CHANGE && place > 0 &&
+            is_settled(watch, tracks->pdata[place - 1], from, were[place - 1], change))
+            continue;
+        if (g_hash_table_add(affected, GSIZE_TO_POINTER(watch->signature)))
             fl_store_mark_signature(store, watch->signature, dirt);
     }
 }
@@ -130,6 +133,7 @@ update_configuration(FlProject *project, gint64 configuration, GHashTable *chang
     g_autoptr(GArray) builds = fl_store_list_branch_builds(store, configuration);
     g_autoptr(GPtrArray) tracks = fl_store_list_tracks(store, configuration);
     g_autoptr(GPtrArray) fresh = g_ptr_array_new();
+    g_autofree FlOutcome *were = g_new(FlOutcome, tracks->len);
     guint from = find_first_change(before, builds, changed);
     gint64 last_build = fl_store_get_last_build(store, configuration);
     Change change =
@@ -143,6 +147,7 @@ update_configuration(FlProject *project, gint64 configuration, GHashTable *chang
 
         if (track->words->len == 0)
             g_ptr_array_add(fresh, track);
+        were[i] = fl_track_get_outcome(track, from);
         fl_track_truncate(track, from);
     }
     extend(store, fresh, builds, 0, from);
@@ -160,7 +165,7 @@ update_configuration(FlProject *project, gint64 configuration, GHashTable *chang
     if (change == NEWEST_BUILD && last_build != g_array_index(builds, gint64, from) &&
         last_build == fl_store_get_last_build(store, configuration))
         change = NO_RESULTS_YET;
-    mark_affected(store, configuration, tracks, from, change, dirt);
+    mark_affected(store, configuration, tracks, were, from, change, dirt);
     return fl_project_commit(project, error);
 }
 

@@ -157,20 +157,18 @@ add_place(json_t *places, FlQuery *row, gboolean failed)
 }
 
 /* Adds the newest builds that show the cause, and one of every other configuration that does. Sets
- * SHOWN to the ids of them all. Returns the configuration of the newest. */
-static gint64
+ * SHOWN to the ids of them all. */
+static void
 add_failing_places(const FlCall *call, gint64 from, gint64 until, json_t *places, GHashTable *shown)
 {
     g_autoptr(FlQuery) q =
         fl_query(call->store, "SELECT build, configuration " SHOWN "ORDER BY start DESC",
                  FL_TEXT(call->cause), FL_INT(from), FL_INT(until));
     g_autoptr(GHashTable) configurations = g_hash_table_new(NULL, NULL);
-    gint64 newest = 0;
 
     while (fl_query_next(q)) {
         gboolean unseen = g_hash_table_add(configurations, GSIZE_TO_POINTER(fl_query_int(q, 1)));
 
-        newest = newest ?: fl_query_int(q, 1);
         if (!g_hash_table_add(shown, GSIZE_TO_POINTER(fl_query_int(q, 0))) ||
             (!unseen && g_hash_table_size(shown) > PLACE_LIMIT))
             continue;
@@ -181,7 +179,6 @@ add_failing_places(const FlCall *call, gint64 from, gint64 until, json_t *places
         if (fl_query_next(build))
             add_place(places, build, TRUE);
     }
-    return newest;
 }
 
 json_t *
@@ -194,14 +191,18 @@ fl_read_places(const FlCall *call, const json_t *row)
     json_t *places = json_array();
     g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) passed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GArray) witnesses =
-        list_witnesses(call, add_failing_places(call, from, until, places, shown));
+    g_autoptr(GArray) witnesses = fl_select_ints(
+        call->store,
+        "SELECT test FROM signature_test WHERE signature IN " SIGNATURES " GROUP BY test "
+        "ORDER BY test != 0, sum(failures) DESC, (SELECT name FROM test WHERE id = test) LIMIT ?2",
+        FL_TEXT(call->cause), FL_INT(WITNESSES));
     g_autoptr(FlQuery) q =
         fl_query(call->store,
                  PLACES "b.project = ?1 AND b.start BETWEEN ?2 AND ?3 AND " ON_BRANCH
                         " AND classified ORDER BY b.start DESC LIMIT ?4",
                  FL_INT(call->project), FL_INT(from), FL_INT(until), FL_INT(PLACE_LIMIT));
 
+    add_failing_places(call, from, until, places, shown);
     while (fl_query_next(q)) {
         g_autofree char *place = g_strjoin(" ", fl_query_text(q, 4), fl_query_text(q, 3), NULL);
 

@@ -49,3 +49,12 @@ def test_the_passing_build_may_arrive_after_the_failure(serve):
     for night, version, nearest in ((0, "1", "1"), (4, "2", "2"), (5, "3", "2"), (2.5, "0", "0")):
         daemon.submit("P", passing(night, f"openmpi/{version}"))
         assert found() == [("openmpi", nearest, "4")]
+
+
+def test_a_build_that_turns_out_to_be_a_request_is_no_longer_compared_with(serve):
+    daemon = serve().submit(
+        "P", Build("gnu", 0, {"Coupler": None}, notes=modules("openmpi/1")),
+        Build("intel", 1, {"Coupler": fail(ABORT)}, notes=modules("openmpi/4")),
+        Build("gnu", 1, revision="a" * 40))
+    daemon.submit("P", Build("gnu", 1, {"Coupler": None}, attributes={"ChangeId": 7}))
+    assert changes(daemon.causes("P")[0]["incidents"][0]) == [("openmpi", "1", "4")]

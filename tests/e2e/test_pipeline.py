@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from support import DAY, Build, Result, fail, faultline, wait_until
+from support import DAY, Build, Result, fail, faultline, not_run, wait_until
 from support.history import commits, line_of, showing, thrown
 from support.xml import DECLARATION, element, render_test
 
@@ -355,3 +355,43 @@ def test_a_crash_at_start_up_that_follows_the_revision_has_a_range(daemon, line)
 
     [cause] = daemon.causes("P")
     assert (cause["state"], commits(cause["incidents"][0]["ranges"])) == ("fixed", {line[2]})
+
+
+def test_a_disabled_test_that_returns_with_another_fault_may_hide_its_cause(daemon, line):
+    off = not_run("Disabled")
+    for night, result in enumerate([None, BROKEN, off, off, thrown("pivot is zero")]):
+        daemon.submit("P", Build("gnu", night, OTHERS | {"Mesh": result}, line[night]))
+
+    assert [cause["state"] for cause in daemon.causes("P")] == ["active", "active"]
+
+
+def test_a_late_build_error_takes_back_a_removal(daemon, line):
+    runs = [Run(daemon, night, line[night]).test({"Io": None}, package="Io") for night in range(4)]
+    runs[0].test({"Mesh_unit": BROKEN}, package="Mesh")
+    runs[3].test({"Mesh_other": None}, package="Mesh")
+    assert showing(daemon.causes("P"), "Mesh_unit")["state"] == "disabled"
+    runs[3].compile(MESH_ERROR)
+    assert showing(daemon.causes("P"), "Mesh_unit")["state"] == "active"
+
+
+def test_the_scope_does_not_depend_on_which_build_came_first(daemon):
+    builds = [Build("cuda-a", 1, OTHERS | {"Mesh": BROKEN}),
+              Build("cuda-b", 1, OTHERS | {"Io": BROKEN}), Build("gnu", 1, OTHERS | {"Mesh": None})]
+    for project, order in (("A", builds), ("B", builds[::-1])):
+        [cause] = daemon.submit(project, *order).causes(project)
+        assert cause["scope"] == ["only cuda; 0 of 1 other"]
+
+
+@pytest.mark.threads
+def test_causes_enough_for_two_threads_each_get_their_range(daemon, line):
+    def night(number):
+        tests = {f"T{i}": thrown(f"fault {'x' * i}y") if i % 3 < number < 3 + i % 2 else None
+                 for i in range(60)}
+        return Build("gnu", number, OTHERS | tests, line[number])
+
+    for number in range(4):
+        daemon.submit("P", night(number))
+    found = {cause["test"]: (cause["state"], commits(cause["incidents"][0]["ranges"]))
+             for cause in daemon.causes("P")}
+    assert found == {f"T{i}": ("active" if i % 2 else "fixed", {line[i % 3 + 1]})
+                     for i in range(60) if i % 3 + 1 < 3 + i % 2}
