@@ -82,24 +82,15 @@ fl_store_dup_tally(FlStore *store, const char *cause, gint64 leader)
     return g_steal_pointer(&tally);
 }
 
-#define FIRST_FINDING                                                                              \
-    "SELECT o.failure, o.ordinal, t.name AS test FROM " NAMED_OCCURRENCE                           \
-    "WHERE o.signature = ?1 AND o.pull_request = 0 AND o.start >= ?2 AND o.role = 0 "              \
-    "ORDER BY o.start" BY_NAME
-
 json_t *
 fl_store_dup_first_finding(FlStore *store, gint64 signature, gint64 since)
 {
-    return fl_select_object(store, FIRST_FINDING, FL_INT(signature), FL_INT(since));
-}
-
-gboolean
-fl_store_shows_cases(FlStore *store, gint64 signature)
-{
-    return fl_select_int(store,
-                         "SELECT test_case NOT NULL FROM (" FIRST_FINDING
-                         ") CROSS JOIN stored_finding USING (failure, ordinal)",
-                         FL_INT(signature), FL_INT(G_MININT64)) != 0;
+    return fl_select_object(
+        store,
+        "SELECT o.failure, o.ordinal, t.name AS test FROM " NAMED_OCCURRENCE
+        "WHERE o.signature = ?1 AND o.pull_request = 0 AND o.start >= ?2 AND o.role = 0 "
+        "ORDER BY o.start" BY_NAME,
+        FL_INT(signature), FL_INT(since));
 }
 
 json_t *

@@ -18,8 +18,6 @@ json_t *fl_store_dup_tally(FlStore *store, const char *cause, gint64 leader);
 /* {failure, ordinal, test} of the first finding from time SINCE on that shows SIGNATURE on the
  * branch by its own evidence; NULL if there is none. */
 json_t *fl_store_dup_first_finding(FlStore *store, gint64 signature, gint64 since);
-/* Whether the very first of those names a case of its test. */
-gboolean fl_store_shows_cases(FlStore *store, gint64 signature);
 
 /* {suspects, clear_suspect, suspects_problem} of a stored incident with this digest, or NULL. */
 json_t *fl_store_dup_suspects(FlStore *store, const char *cause, const char *digest);

@@ -37,12 +37,13 @@ fl_store_list_unread_failures(FlStore *store, gint64 build, gboolean reread)
 static gint64
 add_signature(FlStore *store, gint64 project, const FlFinding *finding)
 {
-    fl_exec(
-        store,
-        "INSERT INTO signature (project, fingerprint, kind, weakness) VALUES (?1, ?2, ?3, ?4) "
-        "ON CONFLICT DO UPDATE SET kind = ?3, weakness = ?4 WHERE kind != ?3 OR weakness IS NOT ?4",
-        FL_INT(project), FL_TEXT(finding->fingerprint), FL_INT(finding->kind),
-        FL_TEXT(finding->weakness));
+    fl_exec(store,
+            "INSERT INTO signature (project, fingerprint, kind, weakness, has_cases) "
+            "VALUES (?1, ?2, ?3, ?4, ?5) "
+            "ON CONFLICT DO UPDATE SET kind = ?3, weakness = ?4, has_cases = has_cases OR ?5 "
+            "WHERE kind != ?3 OR weakness IS NOT ?4 OR has_cases < ?5",
+            FL_INT(project), FL_TEXT(finding->fingerprint), FL_INT(finding->kind),
+            FL_TEXT(finding->weakness), FL_INT(finding->test_case != NULL));
     return fl_select_int(store, "SELECT id FROM signature WHERE project = ?1 AND fingerprint = ?2",
                          FL_INT(project), FL_TEXT(finding->fingerprint));
 }
@@ -214,11 +215,13 @@ fl_store_set_occurrences(FlStore *store, gint64 project, gint64 build, GArray *o
 char *
 fl_store_dup_case(FlStore *store, gint64 build, gint64 test, gint64 signature)
 {
-    return fl_select_text(store,
-                          "SELECT g.test_case FROM build b JOIN occurrence o ON o.signature = ?3 "
-                          "AND o.pull_request = 0 AND o.start = b.start AND o.build = b.id "
-                          "JOIN finding g USING (failure, ordinal) WHERE b.id = ?1 AND o.test = ?2",
-                          FL_INT(build), FL_INT(test), FL_INT(signature));
+    return fl_select_text(
+        store,
+        "SELECT g.test_case FROM signature s CROSS JOIN build b CROSS JOIN occurrence o "
+        "ON o.signature = s.id AND o.pull_request = 0 AND o.start = b.start AND o.build = b.id "
+        "JOIN finding g USING (failure, ordinal) "
+        "WHERE s.id = ?3 AND s.has_cases AND b.id = ?1 AND o.test = ?2",
+        FL_INT(build), FL_INT(test), FL_INT(signature));
 }
 
 gint64

@@ -138,8 +138,8 @@ migrate(FlStore *self, GError **error)
     if (format == 0)
         switch_to_wal(self);
     run_script(self, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                     "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 4000;"
-                     "PRAGMA cache_size = -4096");
+                     "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 16000;"
+                     "PRAGMA cache_size = -4096; PRAGMA secure_delete = OFF");
     while (format < FORMAT) {
         if (!apply_migration(self, (int)++format, error))
             return FALSE;
@@ -147,9 +147,21 @@ migrate(FlStore *self, GError **error)
     return fl_store_check(self, error);
 }
 
+/* Keeping count of its memory makes SQLite take one lock, for all threads, in every allocation. */
+static gpointer
+configure_sqlite(gpointer data)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    return NULL;
+}
+
 static gboolean
 open_database(FlStore *self, gboolean create, GError **error)
 {
+    static GOnce configured = G_ONCE_INIT;
+
+    g_once(&configured, configure_sqlite, NULL);
+
     /* Made here for its mode, which SQLite gives the files beside it too. An existing file is not
      * opened: closing it would drop the locks of this process's other connections. */
     int fd = create ? open(self->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;

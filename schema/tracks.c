@@ -173,34 +173,46 @@ fl_store_set_tracks(FlStore *store, gint64 configuration, GPtrArray *tracks)
     }
 }
 
-void
-fl_store_foreach_track(FlStore *store, GArray *signatures, FlTrackFunc func, gpointer data)
+GArray *
+fl_store_list_shown_configurations(FlStore *store, GArray *signatures)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GArray *configurations = g_array_new(FALSE, FALSE, sizeof(gint64));
 
     for (guint i = 0; i < signatures->len; i++) {
         g_autoptr(FlQuery) q = fl_query(
-            store,
-            "SELECT test, streaks, configuration "
-            "FROM signature_pair p CROSS JOIN track t ON t.id = configuration << 32 | test "
-            "WHERE signature = ?1 AND own > 0",
+            store, "SELECT configuration FROM signature_configuration WHERE signature = ?1",
             FL_INT(g_array_index(signatures, gint64, i)));
 
         while (fl_query_next(q)) {
-            if (signatures->len > 1 &&
-                !g_hash_table_add(seen,
-                                  g_strjoin(" ", fl_query_text(q, 0), fl_query_text(q, 2), NULL)))
-                continue;
+            gint64 configuration = fl_query_int(q, 0);
 
+            if (g_hash_table_add(seen, GSIZE_TO_POINTER(configuration)))
+                g_array_append_val(configurations, configuration);
+        }
+    }
+    return configurations;
+}
+
+void
+fl_store_foreach_track(FlStore *store, GArray *signatures, gint64 configuration, FlTrackFunc func,
+                       gpointer data)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < signatures->len; i++) {
+        g_autoptr(FlQuery) q =
+            fl_query(store,
+                     "SELECT test, streaks, (SELECT name FROM test WHERE id = p.test) "
+                     "FROM signature_pair p CROSS JOIN track t ON t.id = ?2 << 32 | test "
+                     "WHERE signature = ?1 AND configuration = ?2 AND own > 0",
+                     FL_INT(g_array_index(signatures, gint64, i)), FL_INT(configuration));
+
+        while (fl_query_next(q)) {
             g_autoptr(FlTrack) track = read_track(q);
-            gpointer test = GSIZE_TO_POINTER(track->test);
 
-            if (!g_hash_table_contains(names, test))
-                g_hash_table_insert(names, test,
-                                    fl_select_text(store, "SELECT name FROM test WHERE id = ?1",
-                                                   FL_INT(track->test)));
-            func(fl_query_int(q, 2), g_hash_table_lookup(names, test), track, data);
+            if (g_hash_table_add(seen, GSIZE_TO_POINTER(track->test)))
+                func(fl_query_text(q, 2), track, data);
         }
     }
 }

@@ -31,11 +31,12 @@ FlConfiguration *fl_store_dup_configuration(FlStore *store, gint64 configuration
 GPtrArray *fl_store_list_tracks(FlStore *store, gint64 configuration);
 void fl_store_set_tracks(FlStore *store, gint64 configuration, GPtrArray *tracks);
 
-/* Walks the tracks of the pairs that show any of SIGNATURES (of gint64). TEST is the test's name,
- * NULL for the build step. */
-typedef void (*FlTrackFunc)(gint64 configuration, const char *test, const FlTrack *track,
-                            gpointer data);
-void fl_store_foreach_track(FlStore *store, GArray *signatures, FlTrackFunc func, gpointer data);
+/* Of gint64: the configurations that show any of SIGNATURES (of gint64). */
+GArray *fl_store_list_shown_configurations(FlStore *store, GArray *signatures);
+/* Walks the tracks of the pairs there that do. TEST is the test's name, NULL for the build step. */
+typedef void (*FlTrackFunc)(const char *test, const FlTrack *track, gpointer data);
+void fl_store_foreach_track(FlStore *store, GArray *signatures, gint64 configuration,
+                            FlTrackFunc func, gpointer data);
 
 /* A test's id to the sorted signatures (a GArray of guint32) that it shows by its own evidence.
  * Launcher faults are left out. */

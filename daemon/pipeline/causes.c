@@ -13,75 +13,55 @@
 
 /* One transaction's worth. Each commit empties the page cache of every reader. */
 #define BATCH_CAUSES 50
-#define BATCH_SIGNATURES 250
 
 /* Most causes have one signature, whose analysis for the joins is also the cause's. This many are
  * kept for that; in a rebuild with more, the rest are made twice. */
 #define ANALYSES_KEPT 1000
 
-/* Dirty signatures, each with its history before any join. */
-typedef struct {
-    const FlSignature *const *signatures;
-    json_t *analyses[BATCH_SIGNATURES];
-    char *summaries[BATCH_SIGNATURES];
-} Batch;
-
-static void
-analyse_alone(FlProject *reader, guint index, gpointer data)
+/* Brings a dirty signature's summary up to date. Sets *REGROUP if it may belong elsewhere now. */
+static gboolean
+summarize(FlProject *project, const FlSignature *signature, GHashTable *analyses, gboolean *regroup,
+          GError **error)
 {
-    Batch *batch = data;
-    const FlSignature *signature = batch->signatures[index];
     g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof(gint64));
     g_autoptr(json_t) summary = NULL;
+    g_autoptr(json_t) analysis = NULL;
 
     g_array_append_val(alone, signature->id);
+    fl_store_begin_read(project->store);
     if (signature->counts && signature->kind != FL_FINDING_LAUNCHER)
-        batch->analyses[index] = fl_project_analyse(reader, alone, &summary);
-    batch->summaries[index] = json_dumps(summary, JSON_COMPACT);
-}
+        analysis = fl_project_analyse(project, alone, &summary);
+    if (!fl_project_commit(project, error))
+        return FALSE;
+    if (analysis != NULL && g_hash_table_size(analyses) < ANALYSES_KEPT)
+        g_hash_table_insert(analyses, GSIZE_TO_POINTER(signature->id), g_steal_pointer(&analysis));
+    *regroup = *regroup || !signature->counts || signature->cause == NULL;
 
-/* Brings the summaries of COUNT signatures up to date, and asks for regrouping if one of them may
- * belong elsewhere now. */
-static gboolean
-summarize(FlProject *project, const FlSignature *const *signatures, guint count,
-          GHashTable *analyses, GError **error)
-{
-    Batch batch = {signatures};
-    gboolean analysed = fl_project_read_each(project, count, analyse_alone, &batch, error);
+    g_autofree char *text = json_dumps(summary, JSON_COMPACT);
 
-    if (analysed)
-        fl_store_begin(project->store);
-    for (guint i = 0; i < count; i++) {
-        const FlSignature *signature = signatures[i];
-        g_autoptr(json_t) analysis = batch.analyses[i];
-        g_autofree char *summary = batch.summaries[i];
-
-        if (analysis != NULL && g_hash_table_size(analyses) < ANALYSES_KEPT)
-            g_hash_table_insert(analyses, GSIZE_TO_POINTER(signature->id),
-                                g_steal_pointer(&analysis));
-        if (!analysed || (signature->counts && signature->cause != NULL &&
-                          g_strcmp0(summary, signature->summary) == 0))
-            continue;
-        fl_store_set_summary(project->store, signature->id, summary);
-        fl_store_add_task(project->store, FL_TASK_REGROUP, project->id, 0);
-    }
-    return analysed && fl_project_commit(project, error);
+    if (g_strcmp0(text, signature->summary) == 0)
+        return TRUE;
+    *regroup = TRUE;
+    fl_store_begin(project->store);
+    fl_store_set_summary(project->store, signature->id, text);
+    fl_store_add_task(project->store, FL_TASK_REGROUP, project->id, 0);
+    return fl_project_commit(project, error);
 }
 
 static gboolean
 group(FlProject *project, GHashTable *analyses, GError **error)
 {
     g_autoptr(GPtrArray) dirty = fl_store_list_signatures(project->store, project->id, TRUE);
+    gboolean regroup = FALSE;
 
-    for (guint i = 0; i < dirty->len; i += BATCH_SIGNATURES) {
-        if (!summarize(project, (const FlSignature *const *)dirty->pdata + i,
-                       MIN(BATCH_SIGNATURES, dirty->len - i), analyses, error))
+    for (guint i = 0; i < dirty->len; i++) {
+        if (!summarize(project, g_ptr_array_index(dirty, i), analyses, &regroup, error))
             return FALSE;
     }
 
     g_autoptr(GArray) tasks = fl_store_list_tasks(project->store, FL_TASK_REGROUP, project->id);
 
-    if (tasks->len == 0)
+    if (!regroup && tasks->len == 0)
         return TRUE;
     if (!fl_regroup(project, error))
         return FALSE;

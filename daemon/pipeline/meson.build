@@ -4,6 +4,7 @@ sources += files(
   'events.c',
   'grouping.c',
   'history.c',
+  'pairs.c',
   'pipeline.c',
   'project.c',
   'ranges.c',

@@ -8,9 +8,24 @@
 /* Entries kept between passes. A CMake cache can hold thousands of settings. */
 #define SETTINGS_KEPT 64
 #define CASES_KEPT 100000
+#define PAIR_BYTES_KEPT ((gsize)48 << 20)
+#define PAIR_OVERHEAD 256
 
-/* For fewer, filling a twin's caches takes longer than it saves. */
-#define READS_WORTH_A_THREAD 32
+typedef struct {
+    FlConfiguration *configuration;
+    GHashTable *pairs; /* a signature to its pairs */
+    gsize pair_bytes;
+} Known;
+
+static void
+free_known(gpointer data)
+{
+    Known *known = data;
+
+    g_hash_table_unref(known->pairs);
+    fl_configuration_free(known->configuration);
+    g_free(known);
+}
 
 FlProject *
 fl_project_new(FlStore *store, gint64 id, GCancellable *cancellable)
@@ -21,8 +36,7 @@ fl_project_new(FlStore *store, gint64 id, GCancellable *cancellable)
     self->id = id;
     self->cancellable = cancellable;
     self->repos = fl_repos_new(store, id, cancellable);
-    self->configurations =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)fl_configuration_free);
+    self->configurations = g_hash_table_new_full(NULL, NULL, NULL, free_known);
     self->settings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     self->cases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->case_runs = json_array();
@@ -32,10 +46,6 @@ fl_project_new(FlStore *store, gint64 id, GCancellable *cancellable)
 void
 fl_project_free(FlProject *self)
 {
-    if (self->twin != NULL) {
-        fl_store_free(self->twin->store);
-        fl_project_free(self->twin);
-    }
     fl_repos_free(self->repos);
     g_hash_table_unref(self->configurations);
     g_hash_table_unref(self->settings);
@@ -44,24 +54,54 @@ fl_project_free(FlProject *self)
     g_free(self);
 }
 
+static Known *
+get_known(FlProject *self, gint64 id)
+{
+    Known *known = g_hash_table_lookup(self->configurations, GSIZE_TO_POINTER(id));
+
+    if (known == NULL) {
+        known = g_new0(Known, 1);
+        known->configuration = fl_store_dup_configuration(self->store, id);
+        known->pairs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+        g_hash_table_insert(self->configurations, GSIZE_TO_POINTER(id), known);
+    }
+    return known;
+}
+
 const FlConfiguration *
 fl_project_get_configuration(FlProject *self, gint64 id)
 {
-    FlConfiguration *configuration =
-        g_hash_table_lookup(self->configurations, GSIZE_TO_POINTER(id));
-
-    if (configuration == NULL) {
-        configuration = fl_store_dup_configuration(self->store, id);
-        g_hash_table_insert(self->configurations, GSIZE_TO_POINTER(id), configuration);
-    }
-    return configuration;
+    return get_known(self, id)->configuration;
 }
 
 void
 fl_project_forget_configuration(FlProject *self, gint64 id)
 {
-    for (; self != NULL; self = self->twin)
-        g_hash_table_remove(self->configurations, GSIZE_TO_POINTER(id));
+    const Known *known = g_hash_table_lookup(self->configurations, GSIZE_TO_POINTER(id));
+
+    self->pair_bytes -= known != NULL ? known->pair_bytes : 0;
+    g_hash_table_remove(self->configurations, GSIZE_TO_POINTER(id));
+}
+
+GPtrArray *
+fl_project_get_pairs(FlProject *self, gint64 configuration, gint64 signature)
+{
+    return g_hash_table_lookup(get_known(self, configuration)->pairs, GSIZE_TO_POINTER(signature));
+}
+
+void
+fl_project_keep_pairs(FlProject *self, gint64 configuration, gint64 signature, GPtrArray *pairs)
+{
+    Known *known = get_known(self, configuration);
+    gsize bytes = PAIR_OVERHEAD;
+
+    if (self->pair_bytes >= PAIR_BYTES_KEPT)
+        return;
+    for (guint i = 0; i < pairs->len; i++)
+        bytes += PAIR_OVERHEAD + ((FlPair *)pairs->pdata[i])->streaks->len * sizeof(FlStreak);
+    g_hash_table_insert(known->pairs, GSIZE_TO_POINTER(signature), g_ptr_array_ref(pairs));
+    known->pair_bytes += bytes;
+    self->pair_bytes += bytes;
 }
 
 const GPtrArray *
@@ -93,81 +133,18 @@ fl_project_get_case_status(FlProject *self, gint64 build, gint64 test, const cha
     return status;
 }
 
-typedef struct {
-    FlProject *project;
-    FlReadFunc func;
-    gpointer data;
-    int count;
-    int next;
-} Reads;
-
-/* Returns a GError, or NULL. */
-static gpointer
-read_share(Reads *reads, FlProject *reader)
-{
-    GError *error = NULL;
-
-    fl_store_begin_read(reader->store);
-    for (int index = 0; !g_cancellable_is_cancelled(reader->cancellable) &&
-                        (index = g_atomic_int_add(&reads->next, 1)) < reads->count;)
-        reads->func(reader, (guint)index, reads->data);
-    fl_project_commit(reader, &error);
-    return error;
-}
-
-static gpointer
-read_in_twin(gpointer data)
-{
-    Reads *reads = data;
-
-    fl_repos_reload(reads->project->twin->repos, FALSE);
-    return read_share(reads, reads->project->twin);
-}
-
-static gboolean
-make_twin(FlProject *self, GError **error)
-{
-    FlStore *store = fl_store_new(fl_store_get_path(self->store), FALSE, error);
-
-    if (store == NULL)
-        return FALSE;
-    fl_store_enlarge_cache(store);
-    self->twin = fl_project_new(store, self->id, self->cancellable);
-    return TRUE;
-}
-
-gboolean
-fl_project_read_each(FlProject *self, guint count, FlReadFunc func, gpointer data, GError **error)
-{
-    Reads reads = {self, func, data, (int)count};
-    gboolean shared = count >= READS_WORTH_A_THREAD;
-
-    if (shared && self->twin == NULL && !make_twin(self, error))
-        return FALSE;
-
-    GThread *thread = shared ? g_thread_new("classify", read_in_twin, &reads) : NULL;
-    g_autoptr(GError) ours = read_share(&reads, self);
-    g_autoptr(GError) theirs = shared ? g_thread_join(thread) : NULL;
-
-    if (shared) {
-        json_array_extend(self->case_runs, self->twin->case_runs);
-        json_array_clear(self->twin->case_runs);
-    }
-    if (ours == NULL && theirs == NULL)
-        return TRUE;
-    g_propagate_error(error, g_error_copy(ours ?: theirs));
-    return FALSE;
-}
-
 void
 fl_project_end_pass(FlProject *self)
 {
-    for (; self != NULL; self = self->twin) {
-        if (g_hash_table_size(self->settings) > SETTINGS_KEPT)
-            g_hash_table_remove_all(self->settings);
-        if (g_hash_table_size(self->cases) > CASES_KEPT)
-            g_hash_table_remove_all(self->cases);
+    /* This makes room of what causes that are over have left behind. */
+    if (self->pair_bytes >= PAIR_BYTES_KEPT) {
+        g_hash_table_remove_all(self->configurations);
+        self->pair_bytes = 0;
     }
+    if (g_hash_table_size(self->settings) > SETTINGS_KEPT)
+        g_hash_table_remove_all(self->settings);
+    if (g_hash_table_size(self->cases) > CASES_KEPT)
+        g_hash_table_remove_all(self->cases);
 }
 
 gboolean

@@ -78,7 +78,6 @@ fl_repos_reload(FlRepos *self, gboolean retry)
         g_free(repo->web);
         repo->web = g_strdup(fl_json_get_string(row, "web_url"));
         repo->configured = fl_json_get_boolean(row, "configured");
-        repo->graph_current = FALSE;
         if (retry) {
             g_clear_pointer(&repo->problem, g_free);
             g_clear_pointer(&repo->git, fl_repo_free);

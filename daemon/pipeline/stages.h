@@ -18,6 +18,9 @@ gboolean fl_revisions_retry(FlProject *project, GError **error);
 /* Names the commits of the builds in TASKS (of FlTask), and imports their history. */
 gboolean fl_revisions_resolve(FlProject *project, GArray *tasks, GError **error);
 
+/* pairs.c: of FlPair, the configuration's that have shown any of SIGNATURES (of gint64). */
+GPtrArray *fl_project_list_pairs(FlProject *project, GArray *signatures, gint64 configuration);
+
 /* history.c: the analysis of SIGNATURES (of gint64) as one cause; NULL if they have no track.
  * It is fl_history_analyse()'s, with `compared_from` and `compared_until` as in the table cause, or
  * 0. SUMMARY, which may be NULL, gets what joins need of it. */

@@ -390,6 +390,7 @@ CREATE TABLE signature (
     fingerprint TEXT NOT NULL,
     kind        INTEGER NOT NULL,
     weakness    TEXT,
+    has_cases   INTEGER NOT NULL, -- some finding of it has named a case of its test
     -- Its history changed since its cause was written: 1, or 2 if by a build that is news.
     dirty       INTEGER NOT NULL DEFAULT 1,
     summary     TEXT, -- JSON: its history before any join

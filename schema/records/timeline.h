@@ -52,7 +52,8 @@ typedef struct {
 /* A (configuration, test) that has shown a cause. */
 typedef struct {
     const FlConfiguration *configuration;
-    char *test;      /* NULL for the build step, whose pass is a build that compiled */
+    char *test; /* NULL for the build step, whose pass is a build that compiled */
+    gint64 test_id;
     GArray *streaks; /* of FlStreak: together they cover the configuration's builds, in order */
 } FlPair;
 

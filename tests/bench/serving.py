@@ -49,13 +49,14 @@ def report_size(db):
 
 
 def send(daemon, build):
-    """Seconds from the first byte of a build until it is classified."""
+    """Seconds from the first byte of a build until it is classified, and from its last reply."""
     files = [(build / name).read_bytes() for name in ("Update.xml", "Test.xml", "Notes.xml")]
     start = time.perf_counter()
     for file in files:
         assert daemon.put("P", file).status == 200
+    stored = time.perf_counter()
     daemon.settle()
-    return time.perf_counter() - start
+    return time.perf_counter() - start, time.perf_counter() - stored
 
 
 def list_routes(daemon):
@@ -93,9 +94,14 @@ def serve(db, fleet):
     daemon = Daemon(db).settle()
     waiting = last_night(fleet)
     random.Random(1).shuffle(waiting)
+    baseline = statistics.median(seconds("xmlwf", build / "Test.xml") for build in waiting)
     first, *times = [send(daemon, waiting.pop()) for _ in range(ARRIVALS + 1)]
-    print(f"one more build: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s, "
-          f"the first after a start {first:.2f} s")
+    for i, start in enumerate(["first byte", "last reply"]):
+        took = [pair[i] for pair in times]
+        median = statistics.median(took)
+        print(f"one more build, from its {start}: median {median:.2f} s "
+              f"({median / baseline:.0f} times xmlwf), slowest {max(took):.2f} s, "
+              f"the first after a start {first[i]:.2f} s")
 
     routes = list_routes(daemon)
     urls = [f"{daemon.url}/healthz"] + [f"{daemon.url}/api/v1{route}" for route in routes]

@@ -382,8 +382,7 @@ def test_the_scope_does_not_depend_on_which_build_came_first(daemon):
         assert cause["scope"] == ["only cuda; 0 of 1 other"]
 
 
-@pytest.mark.threads
-def test_causes_enough_for_two_threads_each_get_their_range(daemon, line):
+def test_more_causes_than_one_batch_each_get_their_range(daemon, line):
     def night(number):
         tests = {f"T{i}": thrown(f"fault {'x' * i}y") if i % 3 < number < 3 + i % 2 else None
                  for i in range(60)}
