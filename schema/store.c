@@ -138,7 +138,7 @@ migrate(FlStore *self, GError **error)
     if (format == 0)
         switch_to_wal(self);
     run_script(self, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                     "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 16000;"
+                     "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 4000;"
                      "PRAGMA cache_size = -4096; PRAGMA secure_delete = OFF");
     while (format < FORMAT) {
         if (!apply_migration(self, (int)++format, error))
@@ -260,9 +260,9 @@ fl_store_set_durable(FlStore *self, gboolean durable)
 }
 
 void
-fl_store_enlarge_cache(FlStore *self)
+fl_store_tune_for_passes(FlStore *self)
 {
-    run_script(self, "PRAGMA cache_size = -49152");
+    run_script(self, "PRAGMA cache_size = -49152; PRAGMA wal_autocheckpoint = 16000");
 }
 
 void

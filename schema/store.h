@@ -30,8 +30,9 @@ void fl_store_rollback(FlStore *self);
 /* Reports, and forgets, the first failure since the last report. */
 gboolean fl_store_check(FlStore *self, GError **error);
 
-/* For a connection that goes over the same rows again and again. */
-void fl_store_enlarge_cache(FlStore *self);
+/* For a connection that goes over the same rows again and again, and leaves checkpoints until it is
+ * done. */
+void fl_store_tune_for_passes(FlStore *self);
 
 /* Whether a commit waits for the disk, as it does at first. Conclusions need not: if the power
  * fails, their tasks come back with them undone. */

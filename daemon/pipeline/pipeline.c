@@ -29,7 +29,7 @@ fl_pipeline_new(const char *database, FlRulebook *rulebook, GCancellable *cancel
     FlPipeline *self = g_new0(FlPipeline, 1);
 
     fl_store_set_durable(store, FALSE);
-    fl_store_enlarge_cache(store);
+    fl_store_tune_for_passes(store);
     self->store = store;
     self->rulebook = rulebook;
     self->cancellable = cancellable;
