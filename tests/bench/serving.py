@@ -14,6 +14,7 @@ from support import BINARY, Daemon
 
 PERCENTILE = Path(__file__).with_name("percentile.lua")
 ARRIVALS = 20
+PAUSE = 0.5  # seconds between them, so that each finds the daemon idle
 SLICE = 10  # nights
 
 
@@ -95,7 +96,11 @@ def serve(db, fleet):
     waiting = last_night(fleet)
     random.Random(1).shuffle(waiting)
     baseline = statistics.median(seconds("xmlwf", build / "Test.xml") for build in waiting)
-    first, *times = [send(daemon, waiting.pop()) for _ in range(ARRIVALS + 1)]
+    times = []
+    for _ in range(ARRIVALS + 1):
+        times.append(send(daemon, waiting.pop()))
+        time.sleep(PAUSE)
+    first = times.pop(0)
     for i, start in enumerate(["first byte", "last reply"]):
         took = [pair[i] for pair in times]
         median = statistics.median(took)

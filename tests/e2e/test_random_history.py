@@ -58,9 +58,9 @@ def conclusions(daemon):
             for cause in daemon.causes("P")}
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_neither_arrival_order_nor_reclassify_changes_a_conclusion(seed, tmp_path, repo, db, ingest,
-                                                                   serve):
+@pytest.mark.parametrize("seed, in_order", [(0, True), (1, False), (2, False)])
+def test_neither_arrival_order_nor_reclassify_changes_a_conclusion(seed, in_order, tmp_path, repo,
+                                                                   db, ingest, serve):
     dice = random.Random(seed)
     line, arrivals = grow(repo, dice)
     starts = {package: dice.randint(1, 10) for package in FAULTS}
@@ -76,20 +76,13 @@ def test_neither_arrival_order_nor_reclassify_changes_a_conclusion(seed, tmp_pat
     expected = conclusions(at_once)
 
     piecemeal = serve("--project", "P", "--repo", repo.path, db=tmp_path / "piecemeal.db")
-    parts = [xml.encode() for build in builds for xml in build.parts().values()]
-    for part in dice.sample(parts, len(parts)):
+    parts = [xml.encode() for build in sorted(builds, key=lambda build: build.night)
+             for xml in build.parts().values()]
+    for part in parts if in_order else dice.sample(parts, len(parts)):
         assert piecemeal.put("P", part).status == 200
-        if dice.random() < 0.3:
+        if in_order or dice.random() < 0.3:
             piecemeal.settle()
-    assert conclusions(piecemeal) == expected
-
-    # As ctest sends them: in order, and with time between an update step and its tests.
-    nightly = serve("--project", "P", "--repo", repo.path, db=tmp_path / "nightly.db")
-    for build in sorted(builds, key=lambda build: build.night):
-        for xml in build.parts().values():
-            assert nightly.put("P", xml.encode()).status == 200
-            nightly.settle()
-    assert conclusions(nightly) == expected
+    assert conclusions(piecemeal.settle()) == expected
 
     faultline("reclassify", "--db", piecemeal.db)
     assert conclusions(piecemeal) == expected

@@ -2,6 +2,7 @@
 import hashlib
 import http.client
 import json
+import os
 import re
 import socket
 import subprocess
@@ -38,7 +39,7 @@ class Daemon:
         """Listens on a free loopback port, unless the options hold another --listen. `under` is a
         command that executes the daemon, such as prlimit."""
         self.db = Path(db) if db else None
-        self._output = tempfile.TemporaryFile("a+")
+        self._output = tempfile.TemporaryFile()
         database = ["--db", db] if db else []
         words = [*under, BINARY, command, *database, "--listen", "127.0.0.1:0", *options]
         self.process = subprocess.Popen([str(word) for word in words], env=environment(env),
@@ -52,9 +53,9 @@ class Daemon:
 
     @property
     def output(self):
-        """Everything it has printed."""
-        self._output.seek(0)
-        return self._output.read()
+        """Everything it has printed. The file's offset is the daemon's too, so it must not move."""
+        file = self._output.fileno()
+        return os.pread(file, os.fstat(file).st_size, 0).decode(errors="replace")
 
     @property
     def admin_token(self):

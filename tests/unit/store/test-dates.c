@@ -43,7 +43,7 @@ test_doubtful_times_are_refused(void)
 {
     const char *texts[] = {
         "01/02/2026", "1.2.26", "11-01-26", "2026-13-01", "2026-02-30",
-        "7",          "",       "soon",     "3 months",   "2026-11-01 02:30 MST"};
+        "7",          "",       "soon",     "3 moons",    "2026-11-01 02:30 MST"};
 
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_autoptr(GError) error = NULL;
