@@ -79,6 +79,7 @@ fl_repos_reload(FlRepos *self, gboolean retry)
         repo->web = g_strdup(fl_json_get_string(row, "web_url"));
         repo->configured = fl_json_get_boolean(row, "configured");
         if (retry) {
+            repo->plain = FALSE;
             g_clear_pointer(&repo->problem, g_free);
             g_clear_pointer(&repo->git, fl_repo_free);
         }
@@ -183,6 +184,7 @@ fl_repos_import(FlRepos *self, FlProjectRepo *repo, const char *const *tips, gbo
     if (git == NULL)
         return -1;
     repo->graph_current = FALSE;
+    repo->plain = FALSE;
     fl_repo_foreach_commit(git, tips, (const char *const *)known, keep_commit, commits, &error);
     for (guint left = commits->len; error == NULL && left > 0;) {
         fl_store_begin(self->store);

@@ -15,6 +15,7 @@ typedef struct {
     FlGraph *graph;
     gint64 graph_row; /* of the last commit in the graph */
     gboolean graph_current;
+    gboolean plain; /* HEAD has no submodules; asked again after a fetch or a new commit */
 } FlProjectRepo;
 
 typedef struct {

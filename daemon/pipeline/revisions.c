@@ -122,6 +122,7 @@ ask_for_submodules(FlProject *project, FlProjectRepo *repo, GHashTable *answers)
     g_autofree char *head = git != NULL ? fl_repo_dup_hash(git, "HEAD", NULL) : NULL;
     g_autoptr(GPtrArray) at_head = head != NULL ? fl_repo_list_submodules(git, head, NULL) : NULL;
 
+    repo->plain = at_head != NULL && at_head->len == 0;
     for (GList *item = all; at_head != NULL && at_head->len > 0 && item != NULL;
          item = item->next) {
         Answer *answer = item->data;
@@ -236,7 +237,7 @@ resolve_round(FlProject *project, const FlTask *tasks, guint count, GError **err
     for (guint i = 0; asked > 0 && i < project->repos->all->len; i++) {
         FlProjectRepo *repo = g_ptr_array_index(project->repos->all, i);
 
-        if (repo->configured)
+        if (repo->configured && !repo->plain)
             ask_for_submodules(project, repo, answers);
     }
     if (g_hash_table_size(answers) > asked)
