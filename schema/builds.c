@@ -10,9 +10,8 @@
 /* Notes past this size in all are not read. */
 #define NOTES_LIMIT ((gint64)48 << 20)
 
-#define WINNERS_FIRST " ORDER BY pulled, start DESC, hash DESC"
 #define WINNING(column)                                                                            \
-    "(SELECT " column " FROM live_part WHERE build = b.id AND " column " != ''" WINNERS_FIRST ")"
+    "(SELECT " column " FROM live_part WHERE build = b.id AND " column " != ''" FL_WINNERS_FIRST ")"
 
 json_t *
 fl_store_dup_build_facts(FlStore *store, gint64 build)
@@ -42,7 +41,7 @@ fl_store_list_notes(FlStore *store, gint64 build)
     g_autoptr(FlQuery) q = fl_query(
         store,
         "SELECT DISTINCT name, log, size FROM ("
-        "  SELECT n.name, n.log, rank() OVER (PARTITION BY n.name, p.subproject" WINNERS_FIRST
+        "  SELECT n.name, n.log, rank() OVER (PARTITION BY n.name, p.subproject" FL_WINNERS_FIRST
         "  ) AS place FROM live_part p JOIN note n ON n.part = p.id WHERE p.build = ?1 "
         "  AND (n.name != ?2 OR p.subproject IS NULL)) "
         "JOIN log l ON l.id = log WHERE place = 1 ORDER BY size, name, l.hash",

@@ -115,12 +115,6 @@ fl_query_int(FlQuery *self, int column)
     return sqlite3_column_int64(self->stmt, column);
 }
 
-double
-fl_query_real(FlQuery *self, int column)
-{
-    return sqlite3_column_double(self->stmt, column);
-}
-
 const char *
 fl_query_text(FlQuery *self, int column)
 {
@@ -158,7 +152,7 @@ dup_value(FlQuery *self, int column, const char *ending)
     if (type == SQLITE_INTEGER)
         return json_integer(fl_query_int(self, column));
     if (type == SQLITE_FLOAT)
-        return json_real(fl_query_real(self, column));
+        return json_real(sqlite3_column_double(self->stmt, column));
 
     g_autofree char *text = g_utf8_make_valid(fl_query_text(self, column), -1);
 

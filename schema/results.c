@@ -95,8 +95,8 @@ static FlQuery *
 query_parts(FlStore *store, gint64 build)
 {
     return fl_query(store,
-                    "SELECT id, kind, start FROM live_part WHERE build = ?1 AND kind IN (?2, ?3) "
-                    "ORDER BY pulled, start DESC, hash DESC",
+                    "SELECT id, kind, start FROM live_part WHERE build = ?1 AND kind IN (?2, "
+                    "?3)" FL_WINNERS_FIRST,
                     FL_INT(build), FL_INT(FL_PART_TEST), FL_INT(FL_PART_MEMCHECK));
 }
 
@@ -120,12 +120,6 @@ fl_store_find_winner(FlStore *store, gint64 build, gint64 test)
     }
     winner.attempts = attempts->len;
     return winner;
-}
-
-gboolean
-fl_winner_has_passed(FlWinner winner)
-{
-    return winner.attempt.status == FL_STATUS_PASSED;
 }
 
 /* A winner is its part, whether an attempt that it beat failed, and its status, in one integer. */

@@ -3,6 +3,9 @@
 #include "schema/records/result.h"
 #include "schema/store.h"
 
+/* SQL that orders a build's parts: where two say the same thing, the first counts. */
+#define FL_WINNERS_FIRST " ORDER BY pulled, start DESC, hash DESC"
+
 typedef struct {
     gint64 test;
     FlStatus status;
@@ -24,7 +27,6 @@ typedef struct {
 } FlWinner;
 
 FlWinner fl_store_find_winner(FlStore *store, gint64 build, gint64 test);
-gboolean fl_winner_has_passed(FlWinner winner);
 
 /* The results of a build's tests, by the same rule. */
 typedef struct {

@@ -37,9 +37,9 @@ fl_read_clearing_build(const FlRequestBuild *request, const char *cause, gint64 
     // clang-format off
     g_autoptr(json_t) builds = fl_select_array(request->store,
         "SELECT last.id, last.start, EXISTS (SELECT 1 FROM signature_build x "
-        "    CROSS JOIN build b ON b.id = x.build WHERE x.signature IN " SIGNATURES
+        "    WHERE x.signature IN " SIGNATURES
         "    AND x.pull_request = 0 AND x.start BETWEEN last.start AND ?4 + ?5 "
-        "    AND b.configuration = c.id) AS 'shown:bool' "
+        "    AND x.configuration = c.id) AS 'shown:bool' "
         "FROM configuration c JOIN build last ON last.id = (SELECT b.id FROM build b "
         "    WHERE b.configuration = c.id AND b.start <= ?4 AND " ON_BRANCH
         "    AND b.passed + b.failed + b.not_run + b.build_errors > 0 ORDER BY b.start DESC LIMIT 1) "

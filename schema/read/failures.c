@@ -20,8 +20,8 @@
     "AND e.ordinal < o.ordinal AND (?1 IS NULL OR s.cause = ?1))) "
 #define NEWEST_FIRST "ORDER BY o.start DESC, o.build DESC, o.failure DESC "
 
-void
-fl_name_status(json_t *row)
+static void
+name_status(json_t *row)
 {
     fl_json_set(row, "status",
                 json_string(fl_status_to_string(fl_json_get_integer(row, "status"))));
@@ -34,7 +34,7 @@ name_statuses(json_t *rows)
     gsize i = 0;
 
     json_array_foreach (rows, i, row)
-        fl_name_status(row);
+        name_status(row);
     return rows;
 }
 
@@ -61,7 +61,7 @@ fl_read_failure_row(FlStore *store, gint64 failure)
         store, "SELECT " FAILURE_COLUMNS " FROM failure f " FAILURE_JOINS "WHERE f.id = ?1",
         FL_INT(failure));
 
-    fl_name_status(row);
+    name_status(row);
     fl_add_cause_of_failure(store, row, failure);
     return row;
 }
@@ -123,7 +123,7 @@ fl_read_failure(const FlCall *call, GError **error)
         "FROM failure f " FAILURE_JOINS "WHERE f.id = ?1",
         FL_INT(call->id));
 
-    fl_name_status(failure);
+    name_status(failure);
     fl_json_set(failure, "findings",
                 fl_select_array(
                     call->store,
@@ -181,7 +181,7 @@ fl_read_passing_seconds(FlStore *store, gint64 failure)
             fl_store_find_winner(store, fl_query_int(q, 0), fl_json_get_integer(at, "test"));
         double seconds = winner.attempt.millis / 1000.0;
 
-        if (fl_winner_has_passed(winner))
+        if (winner.attempt.status == FL_STATUS_PASSED)
             g_array_prepend_val(times, seconds);
     }
     return times;

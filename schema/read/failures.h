@@ -2,8 +2,6 @@
 #pragma once
 #include "schema/read/call.h"
 
-/* Replaces ROW's numeric status by its name. */
-void fl_name_status(json_t *row);
 /* Gives ROW the members cause and title, which are null if FAILURE does not count. */
 void fl_add_cause_of_failure(FlStore *store, json_t *row, gint64 failure);
 
