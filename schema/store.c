@@ -11,7 +11,7 @@
 #include "schema/store-private.h"
 
 #define APPLICATION_ID 0x466c744c /* "FltL" */
-#define FORMAT 1                  /* the number of the last migration */
+#define MIGRATIONS "/faultline/migrations"
 
 /* ctest gives up on a reply after 120 s. */
 #define BUSY_LIMIT_MS 100000
@@ -74,6 +74,16 @@ run_script(FlStore *self, const char *sql)
         fl_store_note_error(self);
 }
 
+/* The format that this version writes. */
+static int
+count_migrations(void)
+{
+    g_auto(GStrv) names =
+        g_resources_enumerate_children(MIGRATIONS, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+
+    return (int)g_strv_length(names);
+}
+
 /* The number of migrations that the file has had, or -1 if it is not ours to touch. */
 static gint64
 read_format(FlStore *self, GError **error)
@@ -86,10 +96,10 @@ read_format(FlStore *self, GError **error)
         fl_store_check(self, error);
     else if (fl_query_int(q, 1) != APPLICATION_ID && fl_query_int(q, 2) > 0)
         fl_fail(error, FL_ERROR_INVALID, "it is another program's database");
-    else if (fl_query_int(q, 0) > FORMAT)
+    else if (fl_query_int(q, 0) > count_migrations())
         fl_fail(error, FL_ERROR_INVALID,
                 "a newer faultline wrote it (format %d; this version reads up to %d)",
-                (int)fl_query_int(q, 0), FORMAT);
+                (int)fl_query_int(q, 0), count_migrations());
     else
         return fl_query_int(q, 0);
     return -1;
@@ -98,7 +108,7 @@ read_format(FlStore *self, GError **error)
 static gboolean
 apply_migration(FlStore *self, int number, GError **error)
 {
-    g_autofree char *name = g_strdup_printf("/faultline/migrations/%03d.sql", number);
+    g_autofree char *name = g_strdup_printf(MIGRATIONS "/%03d.sql", number);
     g_autoptr(GBytes) sql = g_resources_lookup_data(name, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
     g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
                                              APPLICATION_ID, number);
@@ -140,7 +150,7 @@ migrate(FlStore *self, GError **error)
     run_script(self, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                      "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 4000;"
                      "PRAGMA cache_size = -4096; PRAGMA secure_delete = OFF");
-    while (format < FORMAT) {
+    while (format < count_migrations()) {
         if (!apply_migration(self, (int)++format, error))
             return FALSE;
     }
