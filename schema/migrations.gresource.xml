@@ -2,5 +2,6 @@
 <gresources>
   <gresource prefix="/faultline">
     <file>migrations/001.sql</file>
+    <file>migrations/002.sql</file>
   </gresource>
 </gresources>
