@@ -16,7 +16,7 @@ struct FlLock {
 FlLock *
 fl_lock_try(FlStore *store, const char *name, GError **error)
 {
-    g_autofree char *path = g_strdup_printf("%s.%s.lock", fl_store_get_path(store), name);
+    g_autofree char *path = g_strdup_printf("%s.%s.lock", fl_store_get_real_path(store), name);
     g_autoptr(FlLock) self = g_new(FlLock, 1);
 
     self->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);

@@ -1,5 +1,6 @@
 #include "schema/causes.h"
 
+#include "schema/ids.h"
 #include "schema/query.h"
 
 gint64
@@ -188,6 +189,7 @@ fl_store_set_cause(FlStore *store, gint64 project, const char *cause, const json
 void
 fl_store_add_cause_event(FlStore *store, const char *cause, const char *kind, gboolean quiet)
 {
+    fl_store_skip_ids(store, "event");
     // clang-format off
     fl_exec(store,
         "INSERT INTO event (project, time, kind, cause, quiet, data) "
@@ -210,6 +212,7 @@ void
 fl_store_add_missing_event(FlStore *store, gint64 project, const json_t *configurations,
                            gboolean quiet)
 {
+    fl_store_skip_ids(store, "event");
     fl_exec(store,
             "INSERT INTO event (project, time, kind, quiet, data) "
             "SELECT ?1, CAST(strftime('%s') AS INTEGER), 'build.missing', ?3, "

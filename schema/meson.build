@@ -10,7 +10,9 @@ sources += files(
   'builds.c',
   'causes.c',
   'commits.c',
+  'copy.c',
   'findings.c',
+  'ids.c',
   'logs.c',
   'parts.c',
   'phrases.c',
@@ -24,6 +26,7 @@ sources += files(
   'tasks.c',
   'tracks.c',
   'tribits.c',
+  'turn.c',
 )
 sources += gnome.compile_resources('migrations', 'migrations.gresource.xml')
 subdir('notify')

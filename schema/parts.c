@@ -29,7 +29,10 @@ fl_store_add_build(FlStore *store, gint64 project, const FlPart *part, gint64 co
 {
     fl_exec(store,
             "INSERT OR IGNORE INTO build (project, site, name, stamp, configuration, start, "
-            "group_name) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+            "group_name, id) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ("
+            /* The table has no AUTOINCREMENT to heed fl_store_skip_ids(). */
+            "SELECT seq + 1 FROM sqlite_sequence WHERE name = 'build' "
+            "AND seq >= (SELECT coalesce(max(id), 0) FROM build)))",
             FL_INT(project), FL_TEXT(part->site), FL_TEXT(part->name), FL_TEXT(part->stamp),
             FL_INT(configuration), FL_INT(part->start ?: fl_stamp_get_time(part->stamp)),
             FL_TEXT(part->group ?: fl_stamp_get_group(part->stamp)));

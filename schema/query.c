@@ -80,12 +80,13 @@ fl_query_new(FlStore *store, const char *sql, const FlValue *values)
 void
 fl_query_free(FlQuery *self)
 {
+    if (sqlite3_reset(self->stmt) != SQLITE_OK)
+        fl_store_note_error(self->store);
+    fl_store_yield_turn(self->store);
     if (!self->cached) {
         fl_query_destroy(self);
         return;
     }
-    if (sqlite3_reset(self->stmt) != SQLITE_OK)
-        fl_store_note_error(self->store);
     sqlite3_clear_bindings(self->stmt);
     self->in_use = FALSE;
 }
@@ -93,14 +94,19 @@ fl_query_free(FlQuery *self)
 gboolean
 fl_query_next(FlQuery *self)
 {
-    if (self->store->error != NULL)
+    if (self->store->error != NULL ||
+        (!sqlite3_stmt_readonly(self->stmt) && !fl_store_take_turn(self->store)))
         return FALSE;
 
+    /* SQLite's automatic checkpoint is part of the step that commits, and so of the turn. */
     int code = sqlite3_step(self->stmt);
 
-    if (code != SQLITE_ROW && code != SQLITE_DONE)
+    if (code == SQLITE_ROW)
+        return TRUE;
+    if (code != SQLITE_DONE)
         fl_store_note_error(self->store);
-    return code == SQLITE_ROW;
+    fl_store_yield_turn(self->store);
+    return FALSE;
 }
 
 gboolean

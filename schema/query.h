@@ -5,7 +5,8 @@
  *     while (fl_query_next(q))
  *         use(fl_query_int(q, 0));
  *
- * Statements are prepared once per connection, by their text. Errors stick: see store.h. */
+ * Statements are prepared once per connection, by their text. Errors stick: see store.h. One that
+ * writes waits for the turn (see turn.h) and keeps it until its transaction ends. */
 #pragma once
 #include <sqlite3.h>
 

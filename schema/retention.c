@@ -90,9 +90,3 @@ fl_store_get_size(FlStore *store)
     return fl_select_int(store,
                          "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
 }
-
-void
-fl_store_copy(FlStore *store, const char *path)
-{
-    fl_exec(store, "VACUUM INTO ?1", FL_TEXT(path));
-}

@@ -1,4 +1,4 @@
-/* Dropping what is old, and copying the whole. */
+/* Dropping what is old. */
 #pragma once
 #include "schema/logs.h"
 #include "schema/records/json.h"
@@ -20,6 +20,3 @@ void fl_store_prune_log(FlStore *store, gint64 log, GBytes *whole, GBytes *excer
 /* Gives some free pages back to the file system. FALSE when there were none. */
 gboolean fl_store_shrink(FlStore *store);
 gint64 fl_store_get_size(FlStore *store);
-
-/* Writes the database as it is at this moment into PATH, an empty file. Writers carry on. */
-void fl_store_copy(FlStore *store, const char *path);

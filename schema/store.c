@@ -3,56 +3,42 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <gio/gio.h>
-#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "schema/ids.h"
 #include "schema/records/error.h"
 #include "schema/store-private.h"
 
 #define APPLICATION_ID 0x466c744c /* "FltL" */
 #define MIGRATIONS "/faultline/migrations"
 
-/* ctest gives up on a reply after 120 s. */
-#define BUSY_LIMIT_MS 100000
-
-/* SQLite makes a waiting writer poll, so a busy one can starve the rest. Within a process they
- * take turns in the order they came instead. */
-static struct {
-    pthread_mutex_t mutex;
-    pthread_cond_t moved;
-    guint64 issued;
-    guint64 served;
-} turns = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
-
-static void
-take_turn(FlStore *self)
-{
-    pthread_mutex_lock(&turns.mutex);
-    for (guint64 mine = turns.issued++; mine != turns.served;)
-        pthread_cond_wait(&turns.moved, &turns.mutex);
-    pthread_mutex_unlock(&turns.mutex);
-    self->writing = TRUE;
-}
-
-static void
-end_turn(FlStore *self)
-{
-    if (!self->writing)
-        return;
-    self->writing = FALSE;
-    pthread_mutex_lock(&turns.mutex);
-    turns.served++;
-    pthread_cond_broadcast(&turns.moved);
-    pthread_mutex_unlock(&turns.mutex);
-}
-
-/* Polls often, to get into the gaps between another process's transactions. */
+/* For SQLite's own locks, which are held outside the turn as it recovers or removes its log, and by
+ * other programs. */
 static int
 wait_for_lock(void *data, int attempts)
 {
     g_usleep(1000);
-    return attempts < BUSY_LIMIT_MS;
+    return attempts < FL_TURN_LIMIT_SECONDS * 1000;
+}
+
+gboolean
+fl_store_take_turn(FlStore *self)
+{
+    if (self->error != NULL)
+        return FALSE;
+    if (strcmp(self->path, FL_IN_MEMORY) == 0)
+        return TRUE;
+    if (self->turn == NULL)
+        self->turn = fl_turn_new(fl_store_get_real_path(self), &self->error);
+    return self->turn != NULL && fl_turn_take(self->turn, &self->error);
+}
+
+void
+fl_store_yield_turn(FlStore *self)
+{
+    if (self->turn != NULL && sqlite3_txn_state(self->db, NULL) != SQLITE_TXN_WRITE)
+        fl_turn_end(self->turn);
 }
 
 void
@@ -122,20 +108,18 @@ apply_migration(FlStore *self, int number, GError **error)
     return fl_store_commit(self, error);
 }
 
-/* Two processes that make one file at once can each hold the other off; SQLite then refuses one
- * without calling the busy handler. */
-static void
-switch_to_wal(FlStore *self)
+/* A file has no write-ahead log yet if it is new, or a backup that is opened for the first time. */
+static gboolean
+switch_to_wal(FlStore *self, gboolean is_backup, GError **error)
 {
-    for (int attempts = 0;
-         sqlite3_exec(self->db, "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL", NULL,
-                      NULL, NULL) != SQLITE_OK;
-         attempts++) {
-        if (sqlite3_errcode(self->db) != SQLITE_BUSY || !wait_for_lock(NULL, attempts)) {
-            fl_store_note_error(self);
-            return;
-        }
-    }
+    if (fl_select_int(self, "SELECT journal_mode IN ('wal', 'memory') FROM pragma_journal_mode"))
+        return TRUE;
+    if (is_backup && !fl_store_skip_public_ids(self, error))
+        return FALSE;
+    if (fl_store_take_turn(self))
+        run_script(self, "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
+    fl_store_yield_turn(self);
+    return fl_store_check(self, error);
 }
 
 static gboolean
@@ -143,11 +127,9 @@ migrate(FlStore *self, GError **error)
 {
     gint64 format = read_format(self, error);
 
-    if (format < 0)
+    if (format < 0 || !switch_to_wal(self, format > 0, error))
         return FALSE;
-    if (format == 0)
-        switch_to_wal(self);
-    run_script(self, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+    run_script(self, "PRAGMA synchronous = FULL;"
                      "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 4000;"
                      "PRAGMA cache_size = -4096; PRAGMA secure_delete = OFF");
     while (format < count_migrations()) {
@@ -180,8 +162,9 @@ open_database(FlStore *self, gboolean create, GError **error)
         close(fd);
     else if ((create && errno != EEXIST) || (*self->path == '/' && access(self->path, R_OK) != 0))
         return fl_fail(error, FL_ERROR_NOT_FOUND, "%s", g_strerror(errno));
-    if (sqlite3_open_v2(self->path, &self->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
-        SQLITE_OK)
+    if (sqlite3_open_v2(self->path, &self->db,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI,
+                        NULL) != SQLITE_OK)
         fl_store_note_error(self);
     sqlite3_busy_handler(self->db, wait_for_lock, NULL);
     return fl_store_check(self, error);
@@ -207,8 +190,10 @@ void
 fl_store_free(FlStore *self)
 {
     g_hash_table_unref(self->queries);
+    /* This checkpoints only if it can lock the whole file against every other connection, in any
+     * process. So it needs no turn, and a reader never waits for one. */
     sqlite3_close(self->db);
-    end_turn(self);
+    g_clear_pointer(&self->turn, fl_turn_free);
     g_clear_error(&self->error);
     g_free(self->path);
     g_free(self);
@@ -220,11 +205,16 @@ fl_store_get_path(const FlStore *self)
     return self->path;
 }
 
+const char *
+fl_store_get_real_path(const FlStore *self)
+{
+    return sqlite3_db_filename(self->db, "main");
+}
+
 void
 fl_store_begin(FlStore *self)
 {
-    g_assert(!self->writing);
-    take_turn(self);
+    g_assert(sqlite3_txn_state(self->db, NULL) != SQLITE_TXN_WRITE);
     fl_exec(self, "BEGIN IMMEDIATE");
 }
 
@@ -251,7 +241,7 @@ fl_store_rollback(FlStore *self)
     if (!sqlite3_get_autocommit(self->db))
         sqlite3_exec(self->db, "ROLLBACK", NULL, NULL, NULL);
     g_clear_error(&self->error);
-    end_turn(self);
+    fl_store_yield_turn(self);
 }
 
 gboolean
@@ -278,6 +268,8 @@ fl_store_tune_for_passes(FlStore *self)
 void
 fl_store_checkpoint(FlStore *self)
 {
-    /* One that fails loses nothing, and the next makes up for it. */
-    sqlite3_wal_checkpoint(self->db, NULL);
+    /* A checkpoint that fails loses nothing, and the next makes up for it. */
+    if (fl_store_take_turn(self))
+        sqlite3_wal_checkpoint(self->db, NULL);
+    fl_store_yield_turn(self);
 }

@@ -18,6 +18,8 @@ void fl_store_free(FlStore *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlStore, fl_store_free)
 
 const char *fl_store_get_path(const FlStore *self);
+/* With symbolic links followed: the same in every process, whatever name it was given. */
+const char *fl_store_get_real_path(const FlStore *self);
 
 /* Starts a transaction that writes, waiting for other writers. Keep it short. */
 void fl_store_begin(FlStore *self);
@@ -38,6 +40,6 @@ void fl_store_tune_for_passes(FlStore *self);
  * fails, their tasks come back with them undone. */
 void fl_store_set_durable(FlStore *self, gboolean durable);
 
-/* Copies what has been committed from the write-ahead log into the database, waiting for nobody.
- * Otherwise some later commit has to. */
+/* Copies what has been committed from the write-ahead log into the database, in its turn among
+ * the writers. Otherwise some later commit has to. */
 void fl_store_checkpoint(FlStore *self);

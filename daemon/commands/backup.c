@@ -5,8 +5,8 @@
 
 #include "daemon/command.h"
 #include "daemon/config.h"
+#include "schema/copy.h"
 #include "schema/records/error.h"
-#include "schema/retention.h"
 
 static gboolean
 check_target(FlStore *store, const char *target, gboolean force, GError **error)
@@ -37,11 +37,10 @@ copy(FlStore *store, const char *target, GError **error)
 
     if (fd < 0)
         return fl_fail(error, FL_ERROR_STORAGE, "%s", g_strerror(errno));
-    fl_store_copy(store, partial);
 
-    gboolean copied =
-        fl_store_check(store, error) && ((fsync(fd) == 0 && g_rename(partial, whole) == 0) ||
-                                         fl_fail(error, FL_ERROR_STORAGE, "%s", g_strerror(errno)));
+    gboolean copied = fl_store_copy(store, fd, error) &&
+                      ((fsync(fd) == 0 && g_rename(partial, whole) == 0) ||
+                       fl_fail(error, FL_ERROR_STORAGE, "%s", g_strerror(errno)));
 
     close(fd);
     if (!copied)

@@ -105,8 +105,9 @@ def examples(world):
 def closed(world, serve, tmp_path):
     """A daemon that asks everybody for a token, on a copy of the database."""
     db = tmp_path / "copy.db"
-    with contextlib.closing(sqlite3.connect(world.daemon.db)) as source:
-        source.execute("VACUUM INTO ?", (str(db),))
+    with (contextlib.closing(sqlite3.connect(world.daemon.db)) as source,
+          contextlib.closing(sqlite3.connect(db)) as copy):
+        source.backup(copy)
     (tmp_path / "closed.yaml").write_text("auth: required\n")
     return serve("--config", tmp_path / "closed.yaml", db=db)
 
