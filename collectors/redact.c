@@ -3,93 +3,27 @@
 #include <pcre2.h>
 #include <string.h>
 
+#include "collectors/secrets.h"
 #include "schema/records/error.h"
 
-/* A value ends at white space, a quote or a colour code; in a query or a list, also at & or ;. */
-#define WORD_CHAR "[^\\s\"'`\\\\\\x00-\\x1f]"
-#define VALUE_CHAR "[^\\s\"'`;&<>\\\\\\x00-\\x1f]"
-#define QUOTE "\\\\?[\"']"
-#define BOUNDARY "(?<![A-Za-z0-9])"
-#define AFTER_CAPITAL "(?-i:(?<=[A-Z]))"
-/* A reference to a secret, one already hidden, or a switch is no secret. */
-#define NOT_HIDDEN "(?![$%{(*<=]|\\[(?:redacted|MASKED)\\])"
-#define NOT_A_SWITCH "(?!(?i:on|off|true|false|yes|no|none|null|[01])(?!" VALUE_CHAR "))"
-#define IS_SECRET NOT_HIDDEN NOT_A_SWITCH
+/* What a terminal does not show: colours, links and character sets. CTest spells the escape out. */
+#define ESCAPE "(?:\\x1b|\\[NON-XML-CHAR-0x1B\\])"
+#define CONTROL_SEQUENCE                                                                           \
+    ESCAPE "(?:\\[[0-?]*+[ -/]*+[@-~]|\\([A-Z0-9]|\\\\"                                            \
+           "|\\](?:[^\\a\\x1b\\n[]|\\[(?!NON-XML))*+(?:\\a|\\[NON-XML-CHAR-0x0?7\\])?)"
 
-#define VALUE IS_SECRET "(?<secret>" VALUE_CHAR "++)"
-#define IN_DOUBLE "\"(?!\")" IS_SECRET "(?<secret>.{1,4096}?)(?=(?<!\\\\)\"|\\r|$)"
-#define IN_SINGLE "'" IS_SECRET "(?<secret>[^'\\r\\n]++)"
-#define IN_ESCAPED "\\\\\"" IS_SECRET "(?<secret>[^\"\\\\\\r\\n]++)"
-#define QUOTED "(?:" IN_DOUBLE "|" IN_SINGLE "|" IN_ESCAPED ")"
+/* A name's mark has 16 bits of its secret's digest: enough to tell a few tests apart, and too few
+ * to single out a password. */
+#define MARK_LETTERS 4
 
-/* What may follow a name that surely is a secret's. */
-#define AS_VARIABLE                                                                                \
-    AFTER_CAPITAL "(?::[A-Z]++)?=(?![;&])" IS_SECRET "(?<secret>" WORD_CHAR "+)(?<![;&])"
-#define AS_OPTION "(?::[A-Z]++)?=(?:" QUOTED "|" VALUE ")"
-#define AS_JSON QUOTE " ?: ?" QUOTED
-#define AS_CMAKE                                                                                   \
-    AFTER_CAPITAL "\\}? ++(?=[^\\r\\n(]{1,200}\\) *+\\r?$)(?:" QUOTED "|" IS_SECRET                \
-                  "(?<secret>[\\w.~+/=!@#-]++)\\))"
-#define ANY_VALUE "(?:" AS_VARIABLE "|" AS_OPTION "|" AS_JSON "|" AS_CMAKE ")"
-
-/* What may follow a name that code and prose use too: letters and digits, mixed. */
-#define MIXED_VALUE                                                                                \
-    "(?:" QUOTE ")?(?: *+[:=] *+| ++)(?:" QUOTE ")?(?![/.%=-])"                                    \
-    "(?=[^\\s\\d]{0,64}+\\d)(?=\\S{0,64}[A-Za-z])(?<secret>[\\w.~+/=!@#%^-]{6,}+)(?![(:<])"
-/* The same, of 16 characters or more. */
-#define LONG_VALUE "(?=[\\\\\"' :=]++[^\\s\"']{16})" MIXED_VALUE
-
-/* Each starts with a literal, which lets the JIT skip ahead many bytes at a time. That makes a
- * pass for each faster than one pass for all. */
-static const char *const builtin_patterns[] = {
-    "://(?:[^\\s/:@\"'<>]{0,256}+:" NOT_HIDDEN
-    "(?<secret>[^\\s/\"'<>]{1,1024})|(?<secret>[\\w-]{32,256}+))@",
-    "(?i)authorization(?:" QUOTE ")?[:=] ?(?:" QUOTE ")?(?:bearer|basic|token|negotiate) " VALUE,
-    "Bearer (?<secret>(?=[\\w.~+/-]{0,64}\\d)[\\w.~+/=-]{16,}+)",
-    "Cookie: [\\w.-]++=" IS_SECRET "(?<secret>[^\"'\\r\\n]++)",
-    /* A parser's own "token=" is left alone. */
-    "(?i)token(?:(?<=private-token|job-token|auth-token|vault-token): " VALUE
-    "|(?<=(?-i:[A-Z0-9]_TOKEN)|[?&]token|--token|access[_-]token|private[_-]token|auth[_-]token"
-    "|api[_-]token|refresh_token|authtoken)" ANY_VALUE "|" LONG_VALUE ")",
-    "(?i)secret(?:_key(?:_base)?)?(?:(?<=(?-i:SECRET)|[_-]secret|_key|_base)" ANY_VALUE
-    "|" LONG_VALUE ")",
-    "(?i)pass(?:(?:word|wd|phrase)(?:" ANY_VALUE "|" MIXED_VALUE ")|(?<=_pass)(?==)" MIXED_VALUE
-    ")",
-    "(?i)key(?<=api[_-]key|apikey|access[_-]key|private[_-]key|license[_-]key|accountkey|ssh_key"
-    "|deploy_key|signing_key)(?:" ANY_VALUE "|(?<=x-api-key): " VALUE "|" LONG_VALUE ")",
-    "_P(?:WD|SW|AT)(?==)" MIXED_VALUE,
-    "_AUTH(?==)" MIXED_VALUE,
-    "_CREDENTIALS(?==)" MIXED_VALUE,
-    /* The signature that makes an address of S3, Google or Azure storage a key. */
-    "(?i)sig(?:nature)?=(?<=[?&]sig=|[?&-]signature=)(?<secret>[\\w%+/=-]{20,}+)",
-    /* Commands that `set -x` and make echo. */
-    "curl [^\\r\\n]{0,1000}?(?<= )(?:-u ?|--user[ =])[\"']?[^\\s:]{1,256}+:" IS_SECRET
-    "(?<secret>" WORD_CHAR "++)",
-    "(?:sshpass|login(?<=docker login|podman login|registry login)[^\\r\\n]{0,200}?) -p ?(?:" QUOTED
-    "|" VALUE ")",
-    /* Tokens that their issuers mark. */
-    "gh[pousr]_[A-Za-z0-9]{36,}+",
-    BOUNDARY "flt_[0-9a-f]{32,}+",
-    "github_pat_\\w{40,}+",
-    "gl(?:pat|cbt|ptt|dt|rt|oas|soat|agent)-[\\w.-]{20,}+",
-    "xox[abeprs]-[A-Za-z0-9-]{20,}+",
-    "hooks\\.slack\\.com/services/(?<secret>[\\w/]{20,}+)",
-    BOUNDARY "A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9])",
-    BOUNDARY "AIza[\\w-]{35}(?![\\w-])",
-    BOUNDARY "hf_[A-Za-z]{34}(?![A-Za-z0-9])",
-    BOUNDARY "sk-(?:ant|proj)-[\\w-]{40,}+",
-    "dckr_pat_[\\w-]{20,}+",
-    "pypi-AgE[\\w-]{50,}+",
-    "npm_[A-Za-z0-9]{36}(?![A-Za-z0-9])",
-    "(?<![\\w-])eyJ[\\w-]{10,}+\\.eyJ[\\w-]{10,}+\\.[\\w-]{10,}+",
-    /* A key's lines may each have a timestamp or a rank before them. Its end may be cut off. */
-    "PRIVATE KEY(?: BLOCK)?-----(?!\\[redacted\\])(?>(?<secret>(?s:.{1,16384}?))-----)END",
-    "PRIVATE KEY(?: BLOCK)?-----(?<secret>(?:(?:\\s|\\\\n)++(?:[A-Za-z0-9+/=]{16,}+|"
-    "[A-Za-z0-9+/=]++(?=(?:\\s|\\\\n)++-----END)|(?:Proc-Type|DEK-Info): .*+))++)",
-};
+/* Above what any built-in pattern has. Of a pattern with more, the whole match may be hidden. */
+#define GROUP_LIMIT 64
 
 struct FlRedactor {
     GPtrArray *patterns; /* of pcre2_code */
+    pcre2_code *control_sequence;
+    pcre2_match_data *match;
+    GHashTable *names; /* a name to what is shown of it, since every build repeats them */
 };
 
 typedef struct {
@@ -97,8 +31,14 @@ typedef struct {
     gsize end;
 } Secret;
 
-static gboolean
-add_pattern(FlRedactor *self, const char *pattern, GError **error)
+/* From offset SHOWN on, the text without control sequences is behind the whole by SKIPPED bytes. */
+typedef struct {
+    gsize shown;
+    gsize skipped;
+} Gap;
+
+static pcre2_code *
+compile(const char *pattern, GError **error)
 {
     int code = 0;
     PCRE2_SIZE offset = 0;
@@ -110,26 +50,41 @@ add_pattern(FlRedactor *self, const char *pattern, GError **error)
         PCRE2_UCHAR message[256];
 
         pcre2_get_error_message(code, message, sizeof message);
-        return fl_fail(error, FL_ERROR_INVALID, "bad pattern to redact \"%s\": %s at character %zu",
-                       pattern, (const char *)message, offset + 1);
+        fl_fail(error, FL_ERROR_INVALID, "bad pattern to redact \"%s\": %s at character %zu",
+                pattern, (const char *)message, offset + 1);
+        return NULL;
     }
     pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE);
-    g_ptr_array_add(self->patterns, compiled);
-    return TRUE;
+    return compiled;
+}
+
+static gboolean
+add_pattern(FlRedactor *self, const char *pattern, GError **error)
+{
+    pcre2_code *compiled = compile(pattern, error);
+
+    if (compiled != NULL)
+        g_ptr_array_add(self->patterns, compiled);
+    return compiled != NULL;
 }
 
 FlRedactor *
-fl_redactor_new(const char *const *patterns, GError **error)
+fl_redactor_new(const json_t *patterns, GError **error)
 {
     g_autoptr(FlRedactor) self = g_new0(FlRedactor, 1);
 
     self->patterns = g_ptr_array_new_with_free_func((GDestroyNotify)pcre2_code_free);
-    for (gsize i = 0; i < G_N_ELEMENTS(builtin_patterns); i++) {
-        if (!add_pattern(self, builtin_patterns[i], error))
+    self->match = pcre2_match_data_create(GROUP_LIMIT, NULL);
+    self->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    self->control_sequence = compile(CONTROL_SEQUENCE, error);
+    if (self->control_sequence == NULL)
+        return NULL;
+    for (const char *const *pattern = fl_secret_patterns; *pattern != NULL; pattern++) {
+        if (!add_pattern(self, *pattern, error))
             return NULL;
     }
-    for (; patterns != NULL && *patterns != NULL; patterns++) {
-        if (!add_pattern(self, *patterns, error))
+    for (gsize i = 0; i < json_array_size(patterns); i++) {
+        if (!add_pattern(self, json_string_value(json_array_get(patterns, i)), error))
             return NULL;
     }
     return g_steal_pointer(&self);
@@ -139,6 +94,9 @@ void
 fl_redactor_free(FlRedactor *self)
 {
     g_ptr_array_unref(self->patterns);
+    pcre2_code_free(self->control_sequence);
+    pcre2_match_data_free(self->match);
+    g_hash_table_unref(self->names);
     g_free(self);
 }
 
@@ -180,6 +138,68 @@ find_secrets(const pcre2_code *pattern, const char *text, gsize size, pcre2_matc
     }
 }
 
+static void
+find_written_secrets(FlRedactor *self, const char *text, gsize size, GArray *secrets)
+{
+    for (guint i = 0; i < self->patterns->len; i++)
+        find_secrets(g_ptr_array_index(self->patterns, i), text, size, self->match, secrets);
+}
+
+/* TEXT without its control sequences, which are noted in GAPS; NULL if it has none. */
+static GString *
+dup_shown(FlRedactor *self, const char *text, gsize size, GArray *gaps)
+{
+    const PCRE2_SIZE *found = pcre2_get_ovector_pointer(self->match);
+    GString *shown = NULL;
+    gsize done = 0;
+
+    while (done < size && pcre2_match(self->control_sequence, (PCRE2_SPTR)text, size, done, 0,
+                                      self->match, NULL) > 0) {
+        shown = shown ?: g_string_sized_new(size);
+        g_string_append_len(shown, text + done, (gssize)(found[0] - done));
+        done = found[1];
+
+        Gap gap = {shown->len, done - shown->len};
+
+        g_array_append_val(gaps, gap);
+    }
+    return shown != NULL ? g_string_append_len(shown, text + done, (gssize)(size - done)) : NULL;
+}
+
+/* Where the byte that is shown at OFFSET is written. */
+static gsize
+find_written_offset(const GArray *gaps, gsize offset)
+{
+    guint low = 0;
+
+    for (guint high = gaps->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+
+        if (g_array_index(gaps, Gap, middle).shown <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return offset + (low > 0 ? g_array_index(gaps, Gap, low - 1).skipped : 0);
+}
+
+static void
+find_shown_secrets(FlRedactor *self, const char *text, gsize size, GArray *secrets)
+{
+    g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(Gap));
+    g_autoptr(GString) shown = dup_shown(self, text, size, gaps);
+    guint first = secrets->len;
+
+    if (shown != NULL)
+        find_written_secrets(self, shown->str, shown->len, secrets);
+    for (guint i = first; i < secrets->len; i++) {
+        Secret *secret = &g_array_index(secrets, Secret, i);
+
+        secret->start = find_written_offset(gaps, secret->start);
+        secret->end = find_written_offset(gaps, secret->end - 1) + 1;
+    }
+}
+
 static int
 compare_secrets(gconstpointer a, gconstpointer b)
 {
@@ -189,22 +209,44 @@ compare_secrets(gconstpointer a, gconstpointer b)
     return (first > second) - (first < second);
 }
 
-static GString *
-hide(const char *text, gsize size, GArray *secrets)
+static void
+append_mark(GString *hidden, const char *secret, gsize size)
 {
+    g_autofree char *digest =
+        g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)secret, size);
+
+    /* Letters, since digits would be taken for a number that varies. */
+    g_string_append_c(hidden, '~');
+    for (int i = 0; i < MARK_LETTERS; i++)
+        g_string_append_c(hidden, "bcdfghjkmnpqrstv"[g_ascii_xdigit_value(digest[i])]);
+}
+
+/* NULL if there is nothing to hide. */
+static GString *
+hide(FlRedactor *self, const char *text, gsize size, gboolean marked)
+{
+    g_autoptr(GArray) secrets = g_array_new(FALSE, FALSE, sizeof(Secret));
+
+    /* Colours may split a secret or its name, and a link that is not shown may hold one. */
+    find_written_secrets(self, text, size, secrets);
+    find_shown_secrets(self, text, size, secrets);
+    if (secrets->len == 0)
+        return NULL;
+
     GString *hidden = g_string_sized_new(size);
     gsize done = 0;
 
     g_array_sort(secrets, compare_secrets);
-    for (guint i = 0; i < secrets->len; i++) {
-        const Secret *secret = &g_array_index(secrets, Secret, i);
+    for (guint i = 0; i < secrets->len;) {
+        Secret secret = g_array_index(secrets, Secret, i);
 
-        if (secret->start >= done) {
-            g_string_append_len(hidden, text + done, (gssize)(secret->start - done));
-            g_string_append(hidden, FL_REDACTED);
-            done = secret->start;
-        }
-        for (; done < secret->end; done++) {
+        for (; i < secrets->len && g_array_index(secrets, Secret, i).start < secret.end; i++)
+            secret.end = MAX(secret.end, g_array_index(secrets, Secret, i).end);
+        g_string_append_len(hidden, text + done, (gssize)(secret.start - done));
+        g_string_append(hidden, FL_REDACTED);
+        if (marked)
+            append_mark(hidden, text + secret.start, secret.end - secret.start);
+        for (done = secret.start; done < secret.end; done++) {
             if (text[done] == '\n')
                 g_string_append_c(hidden, '\n');
         }
@@ -212,20 +254,23 @@ hide(const char *text, gsize size, GArray *secrets)
     return g_string_append_len(hidden, text + done, (gssize)(size - done));
 }
 
-GString *
-fl_redactor_apply(const FlRedactor *self, const char *text, gsize size)
+/* Patterns match bytes, so they can cut a character in two. */
+static char *
+dup_hidden_string(FlRedactor *self, const char *text, gboolean marked)
 {
-    g_autoptr(GArray) secrets = g_array_new(FALSE, FALSE, sizeof(Secret));
-    pcre2_match_data *match = pcre2_match_data_create(32, NULL);
+    g_autoptr(GString) hidden = text != NULL ? hide(self, text, strlen(text), marked) : NULL;
 
-    for (guint i = 0; i < self->patterns->len; i++)
-        find_secrets(g_ptr_array_index(self->patterns, i), text, size, match, secrets);
-    pcre2_match_data_free(match);
-    return secrets->len > 0 ? hide(text, size, secrets) : NULL;
+    return hidden != NULL ? g_utf8_make_valid(hidden->str, -1) : g_strdup(text);
+}
+
+GString *
+fl_redactor_apply(FlRedactor *self, const char *text, gsize size)
+{
+    return hide(self, text, size, FALSE);
 }
 
 GBytes *
-fl_redactor_apply_bytes(const FlRedactor *self, GBytes *text)
+fl_redactor_apply_bytes(FlRedactor *self, GBytes *text)
 {
     GString *hidden = fl_redactor_apply(self, g_bytes_get_data(text, NULL), g_bytes_get_size(text));
 
@@ -233,9 +278,19 @@ fl_redactor_apply_bytes(const FlRedactor *self, GBytes *text)
 }
 
 char *
-fl_redactor_dup_string(const FlRedactor *self, const char *text)
+fl_redactor_dup_string(FlRedactor *self, const char *text)
 {
-    GString *hidden = text != NULL ? fl_redactor_apply(self, text, strlen(text)) : NULL;
+    return dup_hidden_string(self, text, FALSE);
+}
 
-    return hidden != NULL ? g_string_free(hidden, FALSE) : g_strdup(text);
+const char *
+fl_redactor_get_name(FlRedactor *self, const char *name)
+{
+    char *shown = name != NULL ? g_hash_table_lookup(self->names, name) : NULL;
+
+    if (name != NULL && shown == NULL) {
+        shown = dup_hidden_string(self, name, TRUE);
+        g_hash_table_insert(self->names, g_strdup(name), shown);
+    }
+    return shown;
 }

@@ -113,8 +113,8 @@ read_redactions(const FlYamlNode *list)
         const FlYamlNode *item = fl_yaml_get_item(list, i);
         const char *pattern = fl_yaml_as_string(item, NULL);
         g_autoptr(GError) error = NULL;
-        g_autoptr(FlRedactor) redactor =
-            pattern != NULL ? fl_redactor_new(KEYS(pattern), &error) : NULL;
+        g_autoptr(json_t) alone = json_pack("[s]", pattern);
+        g_autoptr(FlRedactor) redactor = alone != NULL ? fl_redactor_new(alone, &error) : NULL;
 
         if (error != NULL)
             fl_yaml_mistake(item, "%s", error->message);

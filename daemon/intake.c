@@ -36,16 +36,6 @@ fl_check_project_name(const char *name, GError **error)
         PROJECT_NAME_LIMIT);
 }
 
-static FlRedactor *
-redactor_new(const json_t *patterns, GError **error)
-{
-    g_autofree const char **list = g_new0(const char *, json_array_size(patterns) + 1);
-
-    for (gsize i = 0; i < json_array_size(patterns); i++)
-        list[i] = json_string_value(json_array_get(patterns, i));
-    return fl_redactor_new(list, error);
-}
-
 FlIntake *
 fl_intake_new(FlStore *store, const char *project, gboolean news, GError **error)
 {
@@ -64,7 +54,7 @@ fl_intake_new(FlStore *store, const char *project, gboolean news, GError **error
         return NULL;
     self->names = fl_names_new(fl_json_get(settings, "name_rules"), error);
     if (self->names != NULL)
-        self->redactor = redactor_new(fl_json_get(settings, "redact_patterns"), error);
+        self->redactor = fl_redactor_new(fl_json_get(settings, "redact_patterns"), error);
     return self->redactor != NULL ? g_steal_pointer(&self) : NULL;
 }
 
@@ -109,7 +99,7 @@ open_part(FlIntake *self, FlStaging *staging, FlPart *part, const FlIdentity *id
         const FlNote *note = g_ptr_array_index(part->notes, i);
         g_autoptr(GBytes) text = g_bytes_new_static(note->text, strlen(note->text));
 
-        g_ptr_array_add(notes, fl_staging_pack(self->redactor, text));
+        g_ptr_array_add(notes, fl_packed_log_new(text));
     }
     fl_store_begin(self->store);
     if (self->project == 0)
@@ -138,6 +128,7 @@ stage(FlIntake *self, FlPart *part, Staged *staged, GError **error)
 {
     g_autofree char *hash = fl_part_dup_hash(part);
 
+    fl_redact_part(self->redactor, part);
     self->parts_read++;
     staged->build = fl_store_find_build(self->store, self->project, part);
     staged->part = fl_store_find_part(self->store, staged->build, part->kind, hash);
@@ -242,6 +233,9 @@ fl_intake_replace_pulled(FlIntake *self, GPtrArray *parts, const char *server, g
 gboolean
 fl_intake_wants_passing_log(FlIntake *self, const char *site, const char *build, const char *test)
 {
+    site = fl_redactor_get_name(self->redactor, site);
+    build = fl_redactor_get_name(self->redactor, build);
+    test = fl_redactor_get_name(self->redactor, test);
     if (!fl_store_has_failed(self->store, self->project, test))
         return FALSE;
 

@@ -81,50 +81,36 @@ keep(Batch *batch, const char *text)
     return text != NULL ? g_string_chunk_insert(batch->strings, text) : NULL;
 }
 
-static const char *
-keep_redacted(Batch *batch, const char *text)
-{
-    g_autofree char *redacted = fl_redactor_dup_string(batch->to->redactor, text);
-
-    return keep(batch, redacted);
-}
-
-FlPackedLog *
-fl_staging_pack(const FlRedactor *redactor, GBytes *text)
-{
-    g_autoptr(GBytes) redacted = fl_redactor_apply_bytes(redactor, text);
-
-    return fl_packed_log_new(redacted);
-}
-
 static void
 prepare_failure(Batch *batch, const FlResult *result, Entry *entry)
 {
-    g_autoptr(GBytes) output = fl_result_dup_output(result);
+    g_autoptr(GBytes) output = g_bytes_new_static(result->output, result->output_size);
 
-    entry->log = fl_staging_pack(batch->to->redactor, output);
-    entry->result.detail = keep_redacted(batch, result->detail);
-    entry->result.command = keep_redacted(batch, result->command);
+    entry->log = fl_packed_log_new(output);
+    entry->result.detail = keep(batch, result->detail);
+    entry->result.command = keep(batch, result->command);
     entry->result.directory = keep(batch, result->directory);
     entry->result.url = keep(batch, result->url);
     batch->bytes += g_bytes_get_size(entry->log->zstd) + strlen(result->command ?: "");
 }
 
-/* A passing log stays packed as it came, unless it has a secret to hide. */
 static void
 prepare_pass(Batch *batch, const FlResult *result, Entry *entry)
 {
-    g_autoptr(GBytes) output = fl_result_dup_output(result);
-    gsize size = 0;
-    const char *text = g_bytes_get_data(output, &size);
-    g_autoptr(GString) redacted = fl_redactor_apply(batch->to->redactor, text ?: "", size);
-
-    entry->result.packed = result->packed && redacted == NULL;
-    entry->result.output_size = redacted != NULL ? redacted->len : result->output_size;
+    entry->result.packed = result->packed;
+    entry->result.output_size = result->output_size;
     entry->result.output =
-        g_string_chunk_insert_len(batch->strings, redacted != NULL ? redacted->str : result->output,
-                                  (gssize)entry->result.output_size);
-    batch->bytes += entry->result.output_size;
+        g_string_chunk_insert_len(batch->strings, result->output, (gssize)result->output_size);
+    batch->bytes += result->output_size;
+}
+
+static gboolean
+wants_output(const char *test, FlStatus status, gpointer data)
+{
+    GHashTable *newer_passes = ((const Batch *)data)->to->newer_passes;
+
+    return status == FL_STATUS_PASSED && newer_passes != NULL &&
+           !g_hash_table_contains(newer_passes, test);
 }
 
 static gboolean
@@ -140,9 +126,7 @@ add_result(const FlResult *result, gpointer data, GError **error)
 
     if (fl_status_is_failure(result->status))
         prepare_failure(batch, result, &entry);
-    else if (result->status == FL_STATUS_PASSED && result->output_size > 0 &&
-             batch->to->newer_passes != NULL &&
-             !g_hash_table_contains(batch->to->newer_passes, result->name))
+    else if (result->output_size > 0)
         prepare_pass(batch, result, &entry);
     g_array_append_val(batch->entries, entry);
     return (batch->entries->len < BATCH_RESULTS && batch->bytes < BATCH_BYTES) ||
@@ -163,5 +147,7 @@ fl_staging_write(const FlStaging *self, FlPart *part, GError **error)
     Batch batch = {self, entries, strings};
 
     g_array_set_clear_func(entries, clear_entry);
-    return fl_part_foreach_result(part, add_result, &batch, error) && flush(&batch, error);
+    return fl_redact_foreach_result(self->redactor, part, wants_output, add_result, &batch,
+                                    error) &&
+           flush(&batch, error);
 }

@@ -1,13 +1,13 @@
 /* Writes the results of a part that is still hidden: without their secrets, in short transactions.
  */
 #pragma once
-#include "collectors/redact.h"
+#include "collectors/redact-records.h"
 #include "schema/parts.h"
 
 /* Where they go. Borrows everything. */
 typedef struct {
     FlStore *store;
-    const FlRedactor *redactor;
+    FlRedactor *redactor;
     GHashTable *tests; /* a name to its id, which lasts from part to part; void after a failure */
     gint64 project;
     gint64 configuration;
@@ -18,6 +18,3 @@ typedef struct {
 } FlStaging;
 
 gboolean fl_staging_write(const FlStaging *self, FlPart *part, GError **error);
-
-/* TEXT as it is stored: redacted and compressed. */
-FlPackedLog *fl_staging_pack(const FlRedactor *redactor, GBytes *text);

@@ -159,11 +159,14 @@ fetch_patches(FlProject *project, FlProjectRepo *repo, const json_t *commits)
     FlRepo *git = fl_repos_open(project->repos, repo);
     g_autoptr(GPtrArray) patches =
         git != NULL ? fl_repo_read_patches(git, (const char *const *)missing->pdata, &error) : NULL;
+    FlRedactor *redactor = patches != NULL ? fl_repos_get_redactor(project->repos, &error) : NULL;
 
     if (error != NULL)
         fl_repos_note_failure(project->repos, repo, error);
-    if (patches == NULL)
+    if (redactor == NULL)
         return FALSE;
+    for (guint i = 0; i < patches->len; i++)
+        fl_redact_patch(redactor, g_ptr_array_index(patches, i));
     fl_store_begin(project->store);
     for (guint i = 0; i < patches->len; i++)
         fl_store_add_patch(project->store, repo->id, g_ptr_array_index(patches, i));

@@ -40,6 +40,7 @@ void
 fl_repos_free(FlRepos *self)
 {
     g_ptr_array_unref(self->all);
+    g_clear_pointer(&self->redactor, fl_redactor_free);
     g_free(self->project_name);
     g_free(self);
 }
@@ -70,6 +71,7 @@ fl_repos_reload(FlRepos *self, gboolean retry)
     g_autoptr(json_t) rows = fl_store_dup_repos(self->store, self->project);
     g_autoptr(GPtrArray) old = self->all;
 
+    g_clear_pointer(&self->redactor, fl_redactor_free);
     self->all = g_ptr_array_new_with_free_func(free_repo);
     for (gsize i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
@@ -160,6 +162,17 @@ fl_repos_open(FlRepos *self, FlProjectRepo *repo)
     return repo->git;
 }
 
+FlRedactor *
+fl_repos_get_redactor(FlRepos *self, GError **error)
+{
+    if (self->redactor == NULL) {
+        g_autoptr(json_t) settings = fl_store_dup_project(self->store, self->project);
+
+        self->redactor = fl_redactor_new(fl_json_get(settings, "redact_patterns"), error);
+    }
+    return self->redactor;
+}
+
 static gboolean
 keep_commit(const FlCommit *commit, gpointer commits, GError **error)
 {
@@ -186,6 +199,8 @@ fl_repos_import(FlRepos *self, FlProjectRepo *repo, const char *const *tips, gbo
     repo->graph_current = FALSE;
     repo->plain = FALSE;
     fl_repo_foreach_commit(git, tips, (const char *const *)known, keep_commit, commits, &error);
+    for (guint i = 0; error == NULL && i < commits->len && fl_repos_get_redactor(self, &error); i++)
+        fl_redact_commit(self->redactor, g_ptr_array_index(commits, i));
     for (guint left = commits->len; error == NULL && left > 0;) {
         fl_store_begin(self->store);
         for (guint i = 0; i < COMMITS_PER_TRANSACTION && left > 0; i++)

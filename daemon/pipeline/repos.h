@@ -2,6 +2,7 @@
 #pragma once
 #include "classifiers/history/graph.h"
 #include "collectors/git/repo.h"
+#include "collectors/redact-records.h"
 #include "schema/store.h"
 
 typedef struct {
@@ -23,7 +24,8 @@ typedef struct {
     gint64 project;
     GCancellable *cancellable;
     char *project_name;
-    GPtrArray *all; /* of FlProjectRepo, the base repository first */
+    FlRedactor *redactor; /* NULL until it is needed */
+    GPtrArray *all;       /* of FlProjectRepo, the base repository first */
 } FlRepos;
 
 FlRepos *fl_repos_new(FlStore *store, gint64 project, GCancellable *cancellable);
@@ -40,6 +42,9 @@ FlProjectRepo *fl_repos_find_submodule(FlRepos *self, FlProjectRepo *parent, con
 /* NULL if REPO has a problem. Call these two outside any transaction. */
 FlRepo *fl_repos_open(FlRepos *self, FlProjectRepo *repo);
 void fl_repos_note_failure(FlRepos *self, FlProjectRepo *repo, const GError *error);
+
+/* The project's, for what git tells. */
+FlRedactor *fl_repos_get_redactor(FlRepos *self, GError **error);
 
 /* Stores the history of TIPS; with WHOLE, also the part that is stored already. Returns how many
  * commits were new, or -1 if git failed. */

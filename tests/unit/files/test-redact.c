@@ -4,6 +4,7 @@
 #include "schema/records/error.h"
 
 #define X FL_REDACTED
+#define MARKER "[NON-XML-CHAR-0x1B]"
 #define TEN_HEX "a1b2c3d4e5"
 #define TEN "a1B2c3D4e5"
 
@@ -57,6 +58,22 @@ test_hides_secrets(void)
         {"https://" TEN TEN TEN TEN "@example.org/a", "https://" X "@example.org/a"},
         {"/a?X-Amz-Signature=" TEN TEN "&b=1", "/a?X-Amz-Signature=" X "&b=1"},
         {"> Cookie: id=abc; b=c\r\n", "> Cookie: id=" X "\r\n"},
+        {"MY_\033[01;31m\033[KTOKEN\033[m\033[K=abc\n",
+         "MY_\033[01;31m\033[KTOKEN\033[m\033[K=" X "\n"},
+        {"MY_" MARKER "[1mTOKEN" MARKER "(B=abc d", "MY_" MARKER "[1mTOKEN" MARKER "(B=" X " d"},
+        {"MY_TOKEN=\033[1mab\033[0mc\033[0m d", "MY_TOKEN=\033[1m" X "\033[0m d"},
+        {"MY_TOKEN=" MARKER "[1mabc d", "MY_TOKEN=" MARKER "[1m" X " d"},
+        {"\033]8;;https://a:b@example.org\033\\link",
+         "\033]8;;https://a:" X "@example.org\033\\link"},
+        {"DB_PASS=hunter NEXUS_PASS=swordfish A_PASS=20241231",
+         "DB_PASS=" X " NEXUS_PASS=" X " A_PASS=" X},
+        {"DB_PASS:STRING=two words\r\nA:BOOL=ON", "DB_PASS:STRING=" X "\r\nA:BOOL=ON"},
+        {"cmake -DA_PASS:STRING=abc ../src", "cmake -DA_PASS:STRING=" X " ../src"},
+        {"\"-DA_PASS:STRING=abc\"", "\"-DA_PASS:STRING=" X "\""},
+        {"S3_CREDENTIALS:STRING=id:key\n", "S3_CREDENTIALS:STRING=" X "\n"},
+        {"declare -x S3_CREDS=\"a b\"", "declare -x S3_CREDS=\"" X "\""},
+        {"MYSQL_PWD=abc GH_PAT:STRING=" TEN, "MYSQL_PWD=" X " GH_PAT:STRING=" X},
+        {"{\"db_pass\": \"abc\"} LDAP_PASS: " TEN, "{\"db_pass\": \"" X "\"} LDAP_PASS: " X},
     };
     g_autoptr(FlRedactor) redactor = fl_redactor_new(NULL, NULL);
 
@@ -83,6 +100,10 @@ test_leaves_ordinary_output(void)
         "--password is required; --token TOKEN; mkdir -p a; Test_api_key: FAILED\n"
         "PWD=/home/ci/run7 OLDPWD=/home/ci/run8 NUM_PASS=1234567 MY_PWD=/home/ci/run9\n"
         "12/40 Test #12: Auth_PASSWORD ......***Failed (exit 1)\n"
+        "PASS: test_x1 PASSED=test_12 BYPASS=1 BYPASS=cache12 NUM_PASSES=3 PASS=12 UNIT_PASS=12\n"
+        "PASS_REGULAR_EXPRESSION=done12 RENDER_PASS=shadow2 USE_X_PASS:BOOL=ON token_parser\n"
+        "GOOGLE_APPLICATION_CREDENTIALS=/etc/key.json bad credentials: expired, pass=3\n"
+        "USE_TOKEN=" MARKER "[1mON" MARKER "[m \033[32mPASS\033[m: test_x1 MY_TOKEN=\033[m\n"
         "Assertion `next == END_TOKEN' failed; kind_TOKEN==3; PASSWORD==other\n";
     g_autoptr(FlRedactor) redactor = fl_redactor_new(NULL, NULL);
     g_autofree char *kept = fl_redactor_dup_string(redactor, text);
@@ -94,13 +115,28 @@ static void
 test_own_patterns(void)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(FlRedactor) redactor =
-        fl_redactor_new((const char *[]){"lic-\\d+", "pin (?<secret>\\d+)", "x*", NULL}, NULL);
-    g_autofree char *hidden = fl_redactor_dup_string(redactor, "\xff lic-12, pin 34");
+    g_autoptr(json_t) patterns = json_pack("[sss]", "lic-\\d+", "pin (?<secret>\\d+)", "x*");
+    g_autoptr(json_t) bad = json_pack("[s]", "(");
+    g_autoptr(FlRedactor) redactor = fl_redactor_new(patterns, NULL);
+    g_autofree char *hidden =
+        fl_redactor_dup_string(redactor, "\xff l\033[1mic-1" MARKER "[m2, pin 34");
 
-    g_assert_cmpstr(hidden, ==, "\xff " X ", pin " X);
-    g_assert_null(fl_redactor_new((const char *[]){"(", NULL}, &error));
+    g_assert_cmpstr(hidden, ==, "\xef\xbf\xbd " X ", pin " X);
+    g_assert_null(fl_redactor_new(bad, &error));
     g_assert_error(error, FL_ERROR, FL_ERROR_INVALID);
+}
+
+static void
+test_names_stay_apart(void)
+{
+    g_autoptr(FlRedactor) redactor = fl_redactor_new(NULL, NULL);
+    const char *one = fl_redactor_get_name(redactor, "get[ftp://me:one@example.org]");
+    const char *two = fl_redactor_get_name(redactor, "get[ftp://me:two@example.org]");
+
+    /* The SHA-256 of "one" begins with 7692. Stored tests are known by this name. */
+    g_assert_cmpstr(one, ==, "get[ftp://me:" X "~kjnd@example.org]");
+    g_assert_cmpstr(one, !=, two);
+    g_assert_cmpstr(fl_redactor_get_name(redactor, one), ==, one);
 }
 
 int
@@ -110,5 +146,6 @@ main(int argc, char **argv)
     g_test_add_func("/redact/hides-secrets", test_hides_secrets);
     g_test_add_func("/redact/leaves-ordinary-output", test_leaves_ordinary_output);
     g_test_add_func("/redact/own-patterns", test_own_patterns);
+    g_test_add_func("/redact/names-stay-apart", test_names_stay_apart);
     return g_test_run();
 }
