@@ -90,9 +90,12 @@ fl_transfer_run(FlTransfer *self, GCancellable *cancellable)
     int count = 0;
 
     curl_multi_add_handle(self->multi, self->curl);
-    while (!g_cancellable_is_cancelled(cancellable)) {
+    /* Once cancelled, a transfer gets a last turn, in which a progress callback can fail it. If an
+     * SMTP transfer is merely removed, libcurl sends the final dot of a mail that is not whole. */
+    for (gboolean over = g_cancellable_is_cancelled(cancellable); !over;) {
         const CURLMsg *done;
 
+        over = g_cancellable_is_cancelled(cancellable);
         if (curl_multi_perform(self->multi, &count) != CURLM_OK) {
             code = CURLE_FAILED_INIT;
             break;
@@ -102,7 +105,8 @@ fl_transfer_run(FlTransfer *self, GCancellable *cancellable)
             code = done->data.result;
             break;
         }
-        curl_multi_poll(self->multi, NULL, 0, 1000, NULL);
+        if (!g_cancellable_is_cancelled(cancellable))
+            curl_multi_poll(self->multi, NULL, 0, 1000, NULL);
     }
     curl_multi_remove_handle(self->multi, self->curl);
     g_cancellable_disconnect(cancellable, handler);

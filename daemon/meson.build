@@ -9,6 +9,7 @@ sources += files(
   'lock.c',
   'mirrors.c',
   'prune.c',
+  'roster.c',
   'rule-files.c',
   'scheduler.c',
   'secret.c',

@@ -8,6 +8,7 @@
 #include "daemon/dates.h"
 #include "daemon/intake.h"
 #include "daemon/journal.h"
+#include "daemon/roster.h"
 #include "daemon/scheduler.h"
 #include "schema/projects.h"
 #include "schema/records/error.h"
@@ -119,6 +120,17 @@ reconfigure(const Service *service, GError **error)
     return g_steal_pointer(&config);
 }
 
+/* No job is running, so none can bring back a source or a notifier that has just been retired. */
+static gboolean
+start_jobs(const Service *service, const FlConfig *config, GError **error)
+{
+    g_autoptr(FlStore) store = fl_config_open_existing(config, error);
+
+    return store != NULL && fl_roster_record(config, TRUE, store, error) &&
+           fl_scheduler_start(service->scheduler, config, fl_server_get_url(service->server),
+                              error);
+}
+
 static gboolean
 on_reload(gpointer data)
 {
@@ -133,8 +145,7 @@ on_reload(gpointer data)
     fl_scheduler_stop(service->scheduler);
     g_clear_pointer(&service->reloaded, fl_config_free);
     service->reloaded = config;
-    if (fl_scheduler_start(service->scheduler, config, fl_server_get_url(service->server),
-                           &service->error))
+    if (start_jobs(service, config, &service->error))
         g_message("reloaded the configuration and the rules");
     else
         g_main_loop_quit(service->loop);
@@ -197,8 +208,7 @@ start(Service *service, const FlConfig *config, GError **error)
         return FALSE;
     }
     service->server = server_new(service, config, error);
-    if (service->server == NULL ||
-        !fl_scheduler_start(service->scheduler, config, fl_server_get_url(service->server), error))
+    if (service->server == NULL || !start_jobs(service, config, error))
         return FALSE;
     print_welcome(service, config, token);
     warn_of_absent_repos(store);

@@ -309,20 +309,20 @@ read_cdash(Reading *reading, GError **error)
 
 /* Two sources on one server differ by their query, which may hold a secret: a digest stands for it.
  */
-static char *
-dup_name(const FlSource *source)
+char *
+fl_source_dup_name(const FlSource *self)
 {
-    if (!fl_is_url(source->location))
-        return g_filename_display_name(source->location);
+    if (!fl_is_url(self->location))
+        return g_filename_display_name(self->location);
 
-    g_autofree char *public = fl_url_dup_public(source->location);
-    g_autofree char *groups = source->groups != NULL ? g_strjoinv("\n", source->groups) : NULL;
-    g_autofree char *builds = source->builds != NULL ? g_strjoinv("\n", source->builds) : NULL;
-    g_autofree char *all = g_strjoin("\t", source->location, groups ?: "", builds ?: "", NULL);
+    g_autofree char *public = fl_url_dup_public(self->location);
+    g_autofree char *groups = self->groups != NULL ? g_strjoinv("\n", self->groups) : NULL;
+    g_autofree char *builds = self->builds != NULL ? g_strjoinv("\n", self->builds) : NULL;
+    g_autofree char *all = g_strjoin("\t", self->location, groups ?: "", builds ?: "", NULL);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
 
-    return strchr(source->location, '?') != NULL ? g_strdup_printf("%s#%.6s", public, digest)
-                                                 : g_steal_pointer(&public);
+    return strchr(self->location, '?') != NULL ? g_strdup_printf("%s#%.6s", public, digest)
+                                               : g_steal_pointer(&public);
 }
 
 static gboolean
@@ -340,7 +340,7 @@ gboolean
 fl_source_collect(const FlSource *self, FlRound *round, GError **error)
 {
     FlStore *store = round->store;
-    g_autofree char *name = dup_name(self);
+    g_autofree char *name = fl_source_dup_name(self);
     g_autoptr(GError) problem = NULL;
     gint64 project = fl_store_find_project(store, self->project);
     gint64 last_success = fl_store_get_source_success(store, project, name);
@@ -362,14 +362,24 @@ fl_source_collect(const FlSource *self, FlRound *round, GError **error)
         read_path(&reading, &problem);
     if ((polled || is_cdash) && !round->dry_run &&
         !g_cancellable_is_cancelled(round->cancellable)) {
+        FlRoundRecord record = {
+            .start = start,
+            .problem = problem != NULL ? problem->message : NULL,
+            .read_through = problem == NULL || is_read_through(round, is_cdash, parts_before),
+            .typed = !polled,
+        };
+
         fl_store_begin(store);
-        fl_store_record_round(store, project, name, start,
-                              problem != NULL ? problem->message : NULL,
-                              problem == NULL || is_read_through(round, is_cdash, parts_before));
+        fl_store_record_round(store, project, name, &record);
+        /* Nothing lists the addresses of command lines. One that works for the first time is taken
+         * for the correction of those that failed, unless they are on the same line. */
+        if (!polled && problem == NULL && last_success == 0 && !round->failed)
+            fl_store_retire_mistyped_sources(store, project, start);
         fl_store_commit(store, problem == NULL ? &problem : NULL);
     }
     if (problem == NULL)
         return TRUE;
+    round->failed = TRUE;
     g_propagate_error(error, g_steal_pointer(&problem));
     return FALSE;
 }

@@ -35,6 +35,9 @@ typedef struct {
 void fl_source_clear(FlSource *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FlSource, fl_source_clear)
 
+/* What the database and the status call it. It holds no secret. */
+char *fl_source_dup_name(const FlSource *self);
+
 FlHttpOptions fl_source_get_http(const FlSource *self, GCancellable *cancellable);
 /* An FlCollect that borrows what SELF says of its files, and has no callbacks yet. */
 FlCollect fl_source_get_collect(const FlSource *self, const FlDefaults *defaults);
@@ -50,6 +53,7 @@ typedef struct {
     int parts_read;
     int parts_stored; /* the new ones */
     FlCdashProgress pulled;
+    gboolean failed; /* some source did */
 } FlRound;
 
 /* Stores what is new at SELF, a source of an existing project, and records how that went. It reads

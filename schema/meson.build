@@ -20,6 +20,7 @@ sources += files(
   'query.c',
   'results.c',
   'retention.c',
+  'roster.c',
   'signatures.c',
   'sources.c',
   'store.c',

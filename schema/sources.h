@@ -6,9 +6,18 @@
 gint64 fl_store_get_source_success(FlStore *store, gint64 project, const char *name);
 /* Whether a round has got to the end of it, though some of it may have failed. */
 gboolean fl_store_is_source_read_through(FlStore *store, gint64 project, const char *name);
-/* Records a round that began at TIME. PROBLEM is NULL if it succeeded. */
-void fl_store_record_round(FlStore *store, gint64 project, const char *name, gint64 time,
-                           const char *problem, gboolean read_through);
+
+typedef struct {
+    gint64 start;
+    const char *problem; /* NULL if it succeeded */
+    gboolean read_through;
+    gboolean typed; /* the source is on a command line, and not in a configuration */
+} FlRoundRecord;
+
+void fl_store_record_round(FlStore *store, gint64 project, const char *name,
+                           const FlRoundRecord *round);
+/* Retires the project's failing sources that were typed, each until it is tried again. */
+void fl_store_retire_mistyped_sources(FlStore *store, gint64 project, gint64 time);
 
 gboolean fl_store_is_pull_current(FlStore *store, gint64 project, const char *server,
                                   gint64 cdash_id, const char *fingerprint);

@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 #include <stdatomic.h>
 
+#include "schema/notify/status.h"
 #include "schema/read/projects.h"
 #include "schema/tasks.h"
 
@@ -38,16 +39,17 @@ add_single(GString *text, const char *name, const char *help, gint64 value)
     g_string_append_printf(text, "faultline_%s %" G_GINT64_FORMAT "\n", name, value);
 }
 
+/* OWNER is a project or a notifier, as KIND says. STATE may be NULL. */
 static void
-add_of_project(GString *text, const char *name, const json_t *project, const char *state,
-               gint64 value)
+add_labelled(GString *text, const char *name, const char *kind, const json_t *owner,
+             const char *state, gint64 value)
 {
-    g_autoptr(GString) label = g_string_new(fl_json_get_string(project, "name"));
+    g_autoptr(GString) label = g_string_new(fl_json_get_string(owner, "name"));
 
     g_string_replace(label, "\\", "\\\\", 0);
     g_string_replace(label, "\"", "\\\"", 0);
     g_string_replace(label, "\n", "\\n", 0);
-    g_string_append_printf(text, "faultline_%s{project=\"%s\"", name, label->str);
+    g_string_append_printf(text, "faultline_%s{%s=\"%s\"", name, kind, label->str);
     if (state != NULL)
         g_string_append_printf(text, ",state=\"%s\"", state);
     g_string_append_printf(text, "} %" G_GINT64_FORMAT "\n", value);
@@ -71,14 +73,39 @@ add_projects(GString *text, FlStore *store)
     for (gsize g = 0; g < G_N_ELEMENTS(gauges); g++) {
         describe(text, gauges[g][1], gauges[g][2]);
         json_array_foreach (projects, i, project)
-            add_of_project(text, gauges[g][1], project, NULL,
-                           fl_json_get_integer(project, gauges[g][0]));
+            add_labelled(text, gauges[g][1], "project", project, NULL,
+                         fl_json_get_integer(project, gauges[g][0]));
     }
     describe(text, "causes", "Causes by state.");
     json_array_foreach (projects, i, project) {
         for (gsize s = 0; s < G_N_ELEMENTS(states); s++)
-            add_of_project(text, "causes", project, states[s],
-                           fl_json_get_integer(json_object_get(project, "causes"), states[s]));
+            add_labelled(text, "causes", "project", project, states[s],
+                         fl_json_get_integer(json_object_get(project, "causes"), states[s]));
+    }
+}
+
+static void
+add_notifiers(GString *text, FlStore *store)
+{
+    static const char *const gauges[][3] = {
+        {"waiting", "notifier_waiting_messages", "Messages that have yet to be delivered."},
+        {"rejected", "notifier_rejected_messages", "Waiting messages that the receiver refused."},
+        {"given_up", "notifier_given_up_messages", "Messages given up in the last 30 days."},
+    };
+    g_autoptr(json_t) notifiers = fl_read_notifiers(store, FL_NOTIFIERS_IN_USE);
+    json_t *notifier = NULL;
+    gsize i = 0;
+
+    describe(text, "notifier_failing",
+             "1 if a waiting message failed, or the newest was given up.");
+    json_array_foreach (notifiers, i, notifier)
+        add_labelled(text, "notifier_failing", "notifier", notifier, NULL,
+                     g_str_equal(fl_json_get_string(notifier, "state"), "failing"));
+    for (gsize g = 0; g < G_N_ELEMENTS(gauges); g++) {
+        describe(text, gauges[g][1], gauges[g][2]);
+        json_array_foreach (notifiers, i, notifier)
+            add_labelled(text, gauges[g][1], "notifier", notifier, NULL,
+                         fl_json_get_integer(notifier, gauges[g][0]));
     }
 }
 
@@ -115,6 +142,7 @@ fl_metrics_dup_text(FlStore *store)
                fl_store_count_tasks(store));
     add_single(text, "database_bytes", "The size of the database file.", file.st_size);
     add_projects(text, store);
+    add_notifiers(text, store);
     add_requests(text);
     return g_string_free(text, FALSE);
 }

@@ -315,7 +315,28 @@ components:
             verdicts: *verdicts
 
     Source:
-      properties: {project: *text, name: *text, last_attempt: *int, last_success: *int-or-null, last_error: *text-or-null, error_time: *int-or-null}
+      properties:
+        project: *text
+        name: *text
+        state: {enum: [working, failing, idle], description: "How its last round went; `idle` if nothing has tried it for 8 days beyond its interval."}
+        last_attempt: *int
+        last_success: *int-or-null
+        last_error: *text-or-null
+        error_time: *int-or-null
+
+    Notifier:
+      properties:
+        name: *text
+        state: {enum: [working, failing, removed], description: "`failing` while a waiting message has failed, or the newest was given up."}
+        waiting: *int
+        rejected: {type: integer, description: The waiting messages that the receiver refused or deferred.}
+        given_up: {type: integer, description: "Messages given up in the last 30 days, for some recipient or for all."}
+        last_success: *int-or-null
+        last_error: *text-or-null
+        undelivered:
+          description: The newest 10 of those given up.
+          type: array
+          items: {properties: {event: *int, project: *text, kind: *text, cause: *text-or-null, title: *text-or-null, time: *int, error: *text}}
 
     Verdict:
       properties:
@@ -392,9 +413,9 @@ paths:
                   version: *text
                   sources: &sources {type: array, items: {$ref: "#/components/schemas/Source"}}
                   notifiers:
-                    description: Those with messages waiting. Empty unless the caller is an admin of every project.
+                    description: Those in use with messages waiting or given up. Empty unless the caller is an admin of every project.
                     type: array
-                    items: {properties: {name: *text, waiting: *int, last_error: *text-or-null}}
+                    items: {$ref: "#/components/schemas/Notifier"}
 
   /api/v1/session:
     get:
@@ -820,12 +841,16 @@ paths:
       responses:
         default: *problem
         "200":
-          description: Sources, repositories and gaps.
+          description: Sources, notifiers, repositories and gaps.
           content:
             application/json:
               schema:
                 properties:
                   sources: *sources
+                  notifiers:
+                    description: Those in use, of any project, and those removed in the last 30 days with messages unsent. Empty unless the caller is an admin of every project.
+                    type: array
+                    items: {$ref: "#/components/schemas/Notifier"}
                   repos: {type: array, items: {properties: {name: *text, url: *text-or-null, problem: *text-or-null}}}
                   gaps:
                     type: array

@@ -9,6 +9,7 @@
 #include "daemon/mirrors.h"
 #include "daemon/notify/notify.h"
 #include "daemon/pipeline/pipeline.h"
+#include "daemon/roster.h"
 #include "daemon/upload.h"
 #include "schema/causes.h"
 #include "schema/projects.h"
@@ -265,8 +266,10 @@ print_summary(const Ingest *self, const FlRound *round)
                database);
 }
 
+/* Lets go of LOCK before it sends, so that a slow receiver does not keep the next round out. */
 static gboolean
-store_and_classify(Ingest *self, const FlConfig *config, FlStore *store, GError **error)
+store_and_classify(Ingest *self, const FlConfig *config, FlStore *store, FlLock **lock,
+                   GError **error)
 {
     g_autoptr(FlNotify) notify = self->dry_run ? NULL
                                                : fl_notify_new(config->notifiers, config->database,
@@ -276,7 +279,7 @@ store_and_classify(Ingest *self, const FlConfig *config, FlStore *store, GError 
     FlRound round = {store, NULL, self->locations != NULL ? self->defaults : NULL, self->dry_run,
                      watched ? draw_progress : NULL};
 
-    if (notify == NULL && !self->dry_run)
+    if (!self->dry_run && (notify == NULL || !fl_roster_record(config, FALSE, store, error)))
         return FALSE;
     read_sources(self, config, &round);
     if (self->dry_run)
@@ -285,6 +288,7 @@ store_and_classify(Ingest *self, const FlConfig *config, FlStore *store, GError 
         report(self, &problem);
     if (!fl_classify(config->database, error))
         return FALSE;
+    g_clear_pointer(lock, fl_lock_free);
     if (!fl_notify_run_once(notify, &problem))
         report(self, &problem);
     if (!self->quiet && self->locations != NULL)
@@ -328,7 +332,7 @@ ingest(Ingest *self, GError **error)
     if (refusal != NULL)
         g_propagate_error(error, g_steal_pointer(&refusal));
     else if (store != NULL)
-        return store_and_classify(self, config, store, error);
+        return store_and_classify(self, config, store, &lock, error);
     return FALSE;
 }
 

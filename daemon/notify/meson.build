@@ -1,1 +1,1 @@
-sources += files('mail.c', 'message.c', 'notifier.c', 'notify.c', 'post.c')
+sources += files('mail.c', 'message.c', 'notifier.c', 'notify.c', 'post.c', 'queue.c', 'smtp.c')

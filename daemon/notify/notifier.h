@@ -34,19 +34,30 @@ typedef struct {
 /* EVENT is as in schema/notify/outbox.h. */
 gboolean fl_notifier_wants(const FlNotifier *self, const json_t *event);
 
+/* What a try came to for one recipient. */
+typedef enum {
+    FL_FATE_DOWN,     /* the receiver would have taken no message at all */
+    FL_FATE_DEFERRED, /* it asks for this one later */
+    FL_FATE_REJECTED, /* it refuses this one, though that may be the fault of a setting */
+    FL_FATE_BOUNCED,  /* it refuses this recipient for good */
+    FL_FATE_DELIVERED,
+} FlFate;
+
+typedef struct {
+    const char *address; /* "" for the one recipient of a post */
+    FlFate fate;
+    char *problem; /* unless it was delivered; whoever made the array frees it */
+} FlRecipient;
+
 /* One try at sending EVENT. */
 typedef struct {
     const json_t *event;
     const char *id;   /* the same at each try */
     const char *link; /* to the dashboard; may be NULL */
     GCancellable *cancellable;
-    /* Of a failure: */
-    gboolean refused;  /* the receiver works, but will not take this one message */
-    guint retry_after; /* seconds */
+    GArray *recipients; /* of FlRecipient, at least one; the try fills in their fates */
+    guint retry_after;  /* seconds, if the receiver names a pause */
 } FlDelivery;
 
-/* Seconds of silence after which a receiver counts as down. */
-#define FL_NOTIFIER_TIMEOUT 20
-
-gboolean fl_notifier_post(const FlNotifier *self, FlDelivery *delivery, GError **error);
-gboolean fl_notifier_mail(const FlNotifier *self, FlDelivery *delivery, GError **error);
+void fl_notifier_post(const FlNotifier *self, FlDelivery *delivery);
+void fl_notifier_mail(const FlNotifier *self, FlDelivery *delivery);

@@ -1,17 +1,10 @@
 #include "daemon/notify/notify.h"
 
-#include "daemon/dates.h"
 #include "daemon/lock.h"
-#include "daemon/notify/notifier.h"
-#include "schema/notify/outbox.h"
+#include "daemon/notify/queue.h"
 #include "schema/records/error.h"
 
-/* All in seconds. */
-#define POLL_INTERVAL 2
-#define LONGEST_PAUSE 900
-#define LIFETIME (7 * FL_DAY_SECONDS)
-
-#define MOST_REFUSALS 3
+#define POLL_INTERVAL 2 /* seconds */
 
 /* Serves one notifier. */
 typedef struct {
@@ -20,8 +13,8 @@ typedef struct {
     FlStore *store;
     GThread *thread;
     gboolean woken;
-    gboolean has_tried; /* in this process */
-    GError *failure;    /* of fl_notify_run_once() */
+    gboolean has_served; /* in this process */
+    GError *failure;     /* of fl_notify_run_once() */
 } Courier;
 
 struct FlNotify {
@@ -52,11 +45,7 @@ add_courier(FlNotify *self, const FlNotifier *notifier, const char *db, GError *
     courier->owner = self;
     courier->notifier = notifier;
     courier->store = fl_store_new(db, FALSE, error);
-    if (courier->store == NULL)
-        return FALSE;
-    fl_store_begin(courier->store);
-    fl_outbox_enrol(courier->store, notifier->name);
-    return fl_store_commit(courier->store, error);
+    return courier->store != NULL;
 }
 
 FlNotify *
@@ -102,89 +91,18 @@ fl_notify_wake(FlNotify *self)
     g_mutex_unlock(&self->mutex);
 }
 
-static char *
-dup_link(const FlNotify *self, const json_t *event)
-{
-    const char *cause = fl_json_get_string(event, "cause");
-
-    if (self->public_url == NULL)
-        return NULL;
-    return g_strconcat(self->public_url, cause != NULL ? "/causes/" : "/", cause, NULL);
-}
-
-/* An event's number alone would repeat in a database that was started afresh. */
-static char *
-dup_delivery_id(const Courier *self, const json_t *event)
-{
-    g_autofree char *seed = g_strdup_printf(
-        "%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s", fl_json_get_integer(event, "id"),
-        fl_json_get_integer(event, "time"), self->notifier->name);
-
-    return g_compute_checksum_for_string(G_CHECKSUM_MD5, seed, -1);
-}
-
-/* Puts ENTRY off, or drops it if it is hopeless. Takes FAILURE over, and fails with it. */
+/* A new process does not sit out a pause: its configuration may have been mended. */
 static gboolean
-settle_failure(Courier *self, const FlOutboxEntry *entry, const FlDelivery *delivery,
-               GError *failure, GError **error)
+send_waiting(Courier *self, GError **error)
 {
-    gint64 age = fl_now() - fl_json_get_integer(entry->event, "time");
-    gint64 pause = MIN((gint64)1 << MIN(entry->attempts, 10), LONGEST_PAUSE);
+    FlQueue queue = {self->notifier, self->store, self->owner->public_url, self->owner->stop};
+    gboolean eager = !self->has_served;
 
-    if (age > LIFETIME || (delivery->refused && entry->attempts + 1 >= MOST_REFUSALS)) {
-        fl_outbox_remove(self->store, entry->id, NULL);
-        g_propagate_prefixed_error(error, failure, "gave up on event %" G_GINT64_FORMAT ": ",
-                                   fl_json_get_integer(entry->event, "id"));
-        return FALSE;
-    }
-    fl_outbox_postpone(self->store, entry->id, fl_now() + MAX(pause, delivery->retry_after + 1),
-                       failure->message, NULL);
-    g_propagate_prefixed_error(error, failure, "will try again: ");
-    return FALSE;
+    self->has_served = TRUE;
+    return fl_queue_send(&queue, eager, error);
 }
 
-static gboolean
-deliver(Courier *self, const FlOutboxEntry *entry, GError **error)
-{
-    g_autofree char *id = dup_delivery_id(self, entry->event);
-    g_autofree char *link = dup_link(self->owner, entry->event);
-    FlDelivery delivery = {
-        .event = entry->event, .id = id, .link = link, .cancellable = self->owner->stop};
-    gboolean by_mail = self->notifier->type == FL_NOTIFIER_MAIL;
-    g_autoptr(GError) failure = NULL;
-
-    self->has_tried = TRUE;
-    if ((by_mail ? fl_notifier_mail : fl_notifier_post)(self->notifier, &delivery, &failure))
-        return fl_outbox_remove(self->store, entry->id, error);
-    if (g_cancellable_set_error_if_cancelled(self->owner->stop, error))
-        return FALSE;
-    return settle_failure(self, entry, &delivery, g_steal_pointer(&failure), error);
-}
-
-static gboolean
-is_wanted(const json_t *event, gconstpointer notifier)
-{
-    return fl_notifier_wants(notifier, event);
-}
-
-/* In order, so that "fixed" never comes before "new". */
-static gboolean
-empty_outbox(Courier *self, GError **error)
-{
-    if (!fl_outbox_route(self->store, self->notifier->name, is_wanted, self->notifier, error))
-        return FALSE;
-    for (;;) {
-        g_autoptr(FlOutboxEntry) entry = fl_outbox_dup_oldest(self->store, self->notifier->name);
-
-        /* A new process does not sit out the pause: its configuration may have been mended. */
-        if (entry == NULL || (self->has_tried && entry->due > fl_now()))
-            return fl_store_check(self->store, error);
-        if (!deliver(self, entry, error))
-            return FALSE;
-    }
-}
-
-/* Does nothing while another process serves this notifier. */
+/* Does nothing while another process serves this notifier. Each line of ERROR names it. */
 static gboolean
 run_round(Courier *self, GError **error)
 {
@@ -192,11 +110,15 @@ run_round(Courier *self, GError **error)
     g_autoptr(GError) failure = NULL;
     g_autoptr(FlLock) lock = fl_lock_try(self->store, name, &failure);
 
-    if (lock != NULL ? empty_outbox(self, &failure)
+    if (lock != NULL ? send_waiting(self, &failure)
                      : g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_BUSY))
         return TRUE;
-    g_propagate_prefixed_error(error, g_steal_pointer(&failure),
-                               "notifier %s: ", self->notifier->name);
+
+    g_autofree char *line_start = g_strdup_printf("\nnotifier %s: ", self->notifier->name);
+    g_autoptr(GString) lines = g_string_new(failure->message);
+
+    g_string_replace(lines, "\n", line_start, 0);
+    g_set_error(error, failure->domain, failure->code, "%s%s", line_start + 1, lines->str);
     return FALSE;
 }
 

@@ -8,12 +8,12 @@ GPtrArray *fl_notifiers_read(const FlYamlNode *list);
 
 typedef struct FlNotify FlNotify;
 
-/* Call it before anything is classified: a notifier that the database has not met hears of events
- * from now on. DB must exist. PUBLIC_URL is where people reach the dashboard, for links; with NULL
- * messages have none. Keeps a reference to NOTIFIERS, which may be empty. */
+/* DB must exist, and have been told of NOTIFIERS by fl_roster_record() before anything is sent.
+ * PUBLIC_URL is where people reach the dashboard, for links; with NULL messages have none. Keeps a
+ * reference to NOTIFIERS, which may be empty. */
 FlNotify *fl_notify_new(GPtrArray *notifiers, const char *db, const char *public_url,
                         GError **error);
-/* Stops the threads at once. What is unsent stays in the outbox. */
+/* Stops the threads within seconds. What is unsent stays in the outbox. */
 void fl_notify_free(FlNotify *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlNotify, fl_notify_free)
 

@@ -3,9 +3,10 @@
 #include "daemon/dates.h"
 #include "daemon/notify/message.h"
 #include "daemon/notify/notifier.h"
-#include "schema/records/error.h"
 
 #define REPLY_LIMIT ((guint64)1 << 20)
+/* Seconds of silence after which a receiver counts as down. */
+#define TIMEOUT 20
 
 static json_t *
 dup_payload(const FlNotifier *self, const FlDelivery *delivery)
@@ -56,12 +57,12 @@ dup_headers(const FlNotifier *self, const FlDelivery *delivery, const char *body
     return g_strv_builder_end(headers);
 }
 
-gboolean
-fl_notifier_post(const FlNotifier *self, FlDelivery *delivery, GError **error)
+static FlHttpReply *
+post(const FlNotifier *self, const FlDelivery *delivery, GError **error)
 {
     FlHttpOptions options = {.proxy = self->proxy,
                              .ca_file = self->ca_file,
-                             .timeout = FL_NOTIFIER_TIMEOUT,
+                             .timeout = TIMEOUT,
                              .attempts = 1,
                              .cancellable = delivery->cancellable};
     g_autoptr(FlHttp) http = fl_http_new(self->url, &options, error);
@@ -73,13 +74,33 @@ fl_notifier_post(const FlNotifier *self, FlDelivery *delivery, GError **error)
                              .headers = (const char *const *)headers,
                              .body = body,
                              .limit = REPLY_LIMIT};
-    g_autoptr(FlHttpReply) reply = http != NULL ? fl_http_send(http, &request, error) : NULL;
 
-    if (reply == NULL)
-        return FALSE;
-    delivery->refused = reply->status == 400 || reply->status == 413 || reply->status == 422;
+    return http != NULL ? fl_http_send(http, &request, error) : NULL;
+}
+
+static FlFate
+get_fate(guint status)
+{
+    if (status / 100 == 2)
+        return FL_FATE_DELIVERED;
+    return status == 400 || status == 413 || status == 422 ? FL_FATE_REJECTED : FL_FATE_DOWN;
+}
+
+void
+fl_notifier_post(const FlNotifier *self, FlDelivery *delivery)
+{
+    FlRecipient *receiver = &g_array_index(delivery->recipients, FlRecipient, 0);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(FlHttpReply) reply = post(self, delivery, &error);
+
+    if (reply == NULL) {
+        receiver->fate = FL_FATE_DOWN;
+        receiver->problem = g_strdup(error->message);
+        return;
+    }
     delivery->retry_after = reply->retry_after;
+    receiver->fate = get_fate(reply->status);
     /* Only the status is told: the reply may repeat the secret path of the URL. */
-    return reply->status / 100 == 2 ||
-           fl_fail(error, FL_ERROR_UNAVAILABLE, "the receiver answered HTTP %u", reply->status);
+    if (receiver->fate != FL_FATE_DELIVERED)
+        receiver->problem = g_strdup_printf("the receiver answered HTTP %u", reply->status);
 }

@@ -7,15 +7,6 @@
     "event.id, project.name AS project, event.time, event.kind, event.cause,"                      \
     " event.data AS \"data:json\""
 
-void
-fl_outbox_enrol(FlStore *store, const char *notifier)
-{
-    fl_exec(store,
-            "INSERT OR IGNORE INTO notifier_cursor (notifier, event)"
-            " SELECT ?1, coalesce(max(id), 0) FROM event",
-            FL_TEXT(notifier));
-}
-
 /* Reads outside the write lock: the caller is the only one that serves NOTIFIER. */
 static GArray *
 select_wanted(FlStore *store, gint64 after, gint64 last, FlEventFilter wants, gconstpointer data)
@@ -55,63 +46,97 @@ fl_outbox_route(FlStore *store, const char *notifier, FlEventFilter wants, gcons
     for (guint i = 0; i < wanted->len; i++)
         fl_exec(store, "INSERT OR IGNORE INTO outbox (notifier, event, due) VALUES (?1, ?2, 0)",
                 FL_TEXT(notifier), FL_INT(g_array_index(wanted, gint64, i)));
-    fl_exec(store, "REPLACE INTO notifier_cursor (notifier, event) VALUES (?1, ?2)",
+    fl_exec(store, "UPDATE notifier_cursor SET event = ?2, retired = NULL WHERE notifier = ?1",
             FL_TEXT(notifier), FL_INT(last));
     return fl_store_commit(store, error);
 }
 
-void
-fl_outbox_entry_free(FlOutboxEntry *self)
+static void
+entry_free(FlOutboxEntry *self)
 {
-    json_decref(self->event);
+    g_free(self->cause);
+    json_decref(self->settled);
     g_free(self);
 }
 
-FlOutboxEntry *
-fl_outbox_dup_oldest(FlStore *store, const char *notifier)
+GPtrArray *
+fl_outbox_list(FlStore *store, const char *notifier)
 {
-    g_autoptr(FlQuery) query = fl_query(
-        store,
-        "SELECT id, attempts, due, event FROM outbox WHERE notifier = ?1 ORDER BY event LIMIT 1",
-        FL_TEXT(notifier));
-    g_autoptr(FlOutboxEntry) self = NULL;
+    GPtrArray *entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
+    g_autoptr(FlQuery) query =
+        fl_query(store,
+                 "SELECT o.id, o.event, e.cause, o.attempts, o.due, o.refused_since, o.settled"
+                 " FROM outbox o JOIN event e ON e.id = o.event WHERE o.notifier = ?1"
+                 " ORDER BY o.event",
+                 FL_TEXT(notifier));
 
-    if (!fl_query_next(query))
-        return NULL;
-    self = g_new0(FlOutboxEntry, 1);
-    self->id = fl_query_int(query, 0);
-    self->attempts = fl_query_int(query, 1);
-    self->due = fl_query_int(query, 2);
-    self->event =
-        fl_select_object(store,
-                         "SELECT " EVENT_COLUMNS " FROM event"
-                         " JOIN project ON project.id = event.project WHERE event.id = ?1",
-                         FL_INT(fl_query_int(query, 3)));
-    return self->event != NULL ? g_steal_pointer(&self) : NULL;
-}
+    while (fl_query_next(query)) {
+        FlOutboxEntry *entry = g_new(FlOutboxEntry, 1);
 
-gboolean
-fl_outbox_remove(FlStore *store, gint64 id, GError **error)
-{
-    fl_store_begin(store);
-    fl_exec(store, "DELETE FROM outbox WHERE id = ?1", FL_INT(id));
-    return fl_store_commit(store, error);
-}
-
-gboolean
-fl_outbox_postpone(FlStore *store, gint64 id, gint64 due, const char *problem, GError **error)
-{
-    fl_store_begin(store);
-    fl_exec(store,
-            "UPDATE outbox SET attempts = attempts + 1, due = ?2, last_error = ?3 WHERE id = ?1",
-            FL_INT(id), FL_INT(due), FL_TEXT(problem));
-    return fl_store_commit(store, error);
+        entry->id = fl_query_int(query, 0);
+        entry->event = fl_query_int(query, 1);
+        entry->cause = g_strdup(fl_query_text(query, 2));
+        entry->attempts = fl_query_int(query, 3);
+        entry->due = fl_query_int(query, 4);
+        entry->refused_since = fl_query_int(query, 5);
+        entry->settled = fl_query_dup_json(query, 6);
+        g_ptr_array_add(entries, entry);
+    }
+    return entries;
 }
 
 json_t *
-fl_outbox_dup_status(FlStore *store)
+fl_outbox_dup_event(FlStore *store, const FlOutboxEntry *entry)
 {
-    return fl_select_array(store, "SELECT notifier AS name, count(*) AS waiting,"
-                                  " max(last_error) AS last_error"
-                                  " FROM outbox GROUP BY notifier ORDER BY notifier");
+    return fl_select_object(store,
+                            "SELECT " EVENT_COLUMNS " FROM event"
+                            " JOIN project ON project.id = event.project WHERE event.id = ?1",
+                            FL_INT(entry->event));
+}
+
+gboolean
+fl_outbox_is_overtaken(FlStore *store, const FlOutboxEntry *entry)
+{
+    return fl_select_int(store,
+                         "SELECT n.delivered > o.event FROM outbox o"
+                         " JOIN notifier_cursor n USING (notifier) WHERE o.id = ?1",
+                         FL_INT(entry->id)) != 0;
+}
+
+void
+fl_outbox_note_delivery(FlStore *store, const FlOutboxEntry *entry, gint64 time)
+{
+    fl_exec(store,
+            "UPDATE notifier_cursor SET delivered = max(delivered, ?2), last_success = ?3"
+            " WHERE notifier = (SELECT notifier FROM outbox WHERE id = ?1)",
+            FL_INT(entry->id), FL_INT(entry->event), FL_INT(time));
+}
+
+void
+fl_outbox_note_loss(FlStore *store, const FlOutboxEntry *entry, gint64 time, const char *problem)
+{
+    fl_exec(store,
+            "INSERT INTO undelivered (notifier, event, time, problem)"
+            " SELECT notifier, event, ?2, ?3 FROM outbox WHERE id = ?1",
+            FL_INT(entry->id), FL_INT(time), FL_TEXT(problem));
+}
+
+void
+fl_outbox_keep(FlStore *store, const FlOutboxEntry *entry, const char *problem)
+{
+    fl_exec(store,
+            "UPDATE outbox SET attempts = ?2, due = ?3, refused_since = nullif(?4, 0),"
+            " settled = ?5, last_error = coalesce(?6, last_error) WHERE id = ?1",
+            FL_INT(entry->id), FL_INT(entry->attempts), FL_INT(entry->due),
+            FL_INT(entry->refused_since), FL_JSON(entry->settled), FL_TEXT(problem));
+    fl_exec(store,
+            "UPDATE notifier_cursor SET retired = NULL"
+            " WHERE notifier = (SELECT notifier FROM outbox WHERE id = ?1)",
+            FL_INT(entry->id));
+}
+
+void
+fl_outbox_remove(FlStore *store, const FlOutboxEntry *entry)
+{
+    fl_exec(store, "DELETE FROM outbox WHERE id = ?1", FL_INT(entry->id));
 }

@@ -3,9 +3,6 @@
 #include "schema/records/json.h"
 #include "schema/store.h"
 
-/* A notifier that is new to the database starts after the newest event. */
-void fl_outbox_enrol(FlStore *store, const char *notifier);
-
 /* Queues each event that NOTIFIER has not seen and WANTS, unless it is quiet or its cause is muted.
  * An event is {id, project, time, kind, cause, data}. */
 typedef gboolean (*FlEventFilter)(const json_t *event, gconstpointer data);
@@ -14,19 +11,27 @@ gboolean fl_outbox_route(FlStore *store, const char *notifier, FlEventFilter wan
 
 typedef struct {
     gint64 id;
+    gint64 event;
+    char *cause;     /* may be NULL */
     gint64 attempts; /* that failed */
     gint64 due;
-    json_t *event;
+    gint64 refused_since; /* 0 unless the receiver works, and yet did not take it */
+    json_t *settled;      /* an array of the recipients who need no further try */
 } FlOutboxEntry;
 
-void fl_outbox_entry_free(FlOutboxEntry *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlOutboxEntry, fl_outbox_entry_free)
+/* Of FlOutboxEntry, oldest first. */
+GPtrArray *fl_outbox_list(FlStore *store, const char *notifier);
+json_t *fl_outbox_dup_event(FlStore *store, const FlOutboxEntry *entry);
+/* Whether the receiver has taken a newer message than ENTRY. */
+gboolean fl_outbox_is_overtaken(FlStore *store, const FlOutboxEntry *entry);
 
-/* NULL if nothing is waiting. */
-FlOutboxEntry *fl_outbox_dup_oldest(FlStore *store, const char *notifier);
-gboolean fl_outbox_remove(FlStore *store, gint64 id, GError **error);
-gboolean fl_outbox_postpone(FlStore *store, gint64 id, gint64 due, const char *problem,
-                            GError **error);
+/* The rest record a try, within the caller's transaction. */
 
-/* [{name, waiting, last_error}], for the notifiers that have messages waiting. */
-json_t *fl_outbox_dup_status(FlStore *store);
+/* Some recipient got ENTRY. */
+void fl_outbox_note_delivery(FlStore *store, const FlOutboxEntry *entry, gint64 time);
+/* Some recipient never will. */
+void fl_outbox_note_loss(FlStore *store, const FlOutboxEntry *entry, gint64 time,
+                         const char *problem);
+/* Stores ENTRY as it is now. With a NULL PROBLEM the last one stays. */
+void fl_outbox_keep(FlStore *store, const FlOutboxEntry *entry, const char *problem);
+void fl_outbox_remove(FlStore *store, const FlOutboxEntry *entry);

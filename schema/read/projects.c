@@ -1,15 +1,20 @@
 #include "schema/read/projects.h"
 
-#include "schema/notify/outbox.h"
+#include "schema/notify/status.h"
 #include "schema/query.h"
 #include "schema/read/builds.h"
 #include "schema/read/causes.h"
+#include "schema/roster.h"
 #include "schema/tasks.h"
 #include "schema/tracks.h"
 
 #define SUBJECT(key, from)                                                                         \
     "SELECT p.id AS project, p.name, p.public AS 'public:bool', " key " FROM " from
 #define READABLE "(?1 IS NULL OR p.public OR p.name IN (SELECT value FROM json_each(?1)))"
+/* Of the source s, given FL_ABANDONED_AFTER. */
+#define SOURCE_STATE(abandoned_after)                                                              \
+    "iif(strftime('%s') - s.last_attempt > s.interval + " abandoned_after ", 'idle', "             \
+    "iif(s.failing, 'failing', 'working'))"
 
 json_t *
 fl_read_subject(FlStore *store, const char *kind, const char *key)
@@ -44,12 +49,21 @@ bind_readable(const FlCall *call)
 static json_t *
 list_sources(const FlCall *call)
 {
-    return fl_select_array(
-        call->store,
-        "SELECT p.name AS project, s.name, last_attempt, last_success, "
-        "last_error, error_time FROM source s JOIN project p ON p.id = s.project "
-        "WHERE " READABLE " AND ?2 IN (0, p.id) ORDER BY 1, 2",
-        bind_readable(call), FL_INT(call->project));
+    return fl_select_array(call->store,
+                           "SELECT p.name AS project, s.name, last_attempt, last_success, "
+                           "last_error, error_time, " SOURCE_STATE(
+                               "?3") " AS state "
+                                     "FROM source s JOIN project p ON p.id = s.project "
+                                     "WHERE s.retired IS NULL AND s.last_attempt > 0 "
+                                     "AND " READABLE " AND ?2 IN (0, p.id) ORDER BY 1, 2",
+                           bind_readable(call), FL_INT(call->project), FL_INT(FL_ABANDONED_AFTER));
+}
+
+/* A notifier may serve any project, and its errors name people and hosts. */
+static json_t *
+list_notifiers(const FlCall *call, FlNotifierChoice choice)
+{
+    return call->admin ? fl_read_notifiers(call->store, choice) : json_array();
 }
 
 json_t *
@@ -58,7 +72,7 @@ fl_read_status(const FlCall *call, GError **error)
     return json_pack("{s:I, s:s, s:o, s:o}", "pending",
                      (json_int_t)fl_store_count_tasks(call->store), "version", FL_VERSION,
                      "sources", list_sources(call), "notifiers",
-                     call->admin ? fl_outbox_dup_status(call->store) : json_array());
+                     list_notifiers(call, FL_NOTIFIERS_BEHIND));
 }
 
 json_t *
@@ -69,7 +83,8 @@ fl_read_sources(const FlCall *call, GError **error)
                                     "WHERE project = ?1 AND position IS NOT NULL ORDER BY position",
                                     FL_INT(call->project));
 
-    return json_pack("{s:o, s:o, s:o}", "sources", list_sources(call), "repos", repos, "gaps",
+    return json_pack("{s:o, s:o, s:o, s:o}", "sources", list_sources(call), "notifiers",
+                     list_notifiers(call, FL_NOTIFIERS_ALL), "repos", repos, "gaps",
                      fl_read_gaps(call->store, call->project));
 }
 
@@ -113,11 +128,15 @@ fl_read_figures(FlStore *store)
     json_t *projects = fl_select_array(
         store,
         "SELECT id, name, (SELECT count(*) FROM build WHERE project = p.id) AS builds, "
-        "(SELECT count(*) FROM source WHERE project = p.id AND error_time >= last_attempt) "
-        "AS failing_sources, "
-        "(SELECT sum(failing) FROM cause WHERE project = p.id AND state = 'active') AS failures, "
-        "(SELECT json_group_object(state, n) FROM (SELECT state, count(*) AS n FROM cause "
-        "WHERE project = p.id GROUP BY state)) AS 'causes:json' FROM project p ORDER BY name");
+        "(SELECT count(*) FROM source s WHERE project = p.id AND retired IS NULL "
+        "AND " SOURCE_STATE("?1") " = 'failing') AS failing_sources, "
+                                  "(SELECT sum(failing) FROM cause WHERE project = p.id AND state "
+                                  "= 'active') AS failures, "
+                                  "(SELECT json_group_object(state, n) FROM (SELECT state, "
+                                  "count(*) AS n FROM cause "
+                                  "WHERE project = p.id GROUP BY state)) AS 'causes:json' FROM "
+                                  "project p ORDER BY name",
+        FL_INT(FL_ABANDONED_AFTER));
     json_t *project = NULL;
     gsize i = 0;
 

@@ -1,53 +1,30 @@
 """Notifications, to a real SMTP server and to receivers on loopback."""
-import email
-import email.policy
 import hashlib
 import hmac
 import json
-import socket
+import lzma
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
-from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from support import Build, faultline, not_run, wait_until
+from support import Build, ROOT, faultline, not_run, wait_until
 from support.history import bounds
 from support.cdash import recent_epoch
 from support.loopback import Answer, Loopback, self_signed
+from support.mailbox import Mailbox
 
+pytest_plugins = "browser"
+
+DAY = 86400
 EPOCH = recent_epoch(20)
 PUBLIC = "https://faultline.example.org"
 
 
 def night(number, tests, name="gnu", **more):
     return Build(name, number, tests, epoch=EPOCH, **more)
-
-
-class Mailbox:
-    def __init__(self, **options):
-        self.mails = []
-        self.verdict = "250 OK"
-        self._options = options
-        self._controller = None
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
-        self.start()
-        self.notifier = {"name": "mail", "type": "mail", "url": f"smtp://127.0.0.1:{self.port}",
-                         "from": "faultline@example.org", "to": ["solvers@example.org"]}
-
-    async def handle_DATA(self, server, session, envelope):
-        if self.verdict.startswith("250"):
-            self.mails.append(email.message_from_bytes(envelope.content, policy=email.policy.SMTP))
-        return self.verdict
-
-    def start(self):
-        self._controller = Controller(self, "127.0.0.1", self.port, **self._options)
-        self._controller.start()
-
-    def stop(self):
-        if self._controller:
-            self._controller.stop()
-        self._controller = None
 
 
 @pytest.fixture
@@ -85,6 +62,25 @@ def heard(hook, name="bot"):
     return [json.loads(request.body) for request in hook.requests if request.path == f"/{name}"]
 
 
+def status(daemon):
+    return {each["name"]: each for each in daemon.get("/status", daemon.admin_token)["notifiers"]}
+
+
+def gauges(daemon, name):
+    text = daemon.request("GET", "/metrics").body.decode()
+    return {line.split("{")[0].removeprefix("faultline_notifier_"): int(line.split()[-1])
+            for line in text.splitlines() if f'{{notifier="{name}"}}' in line}
+
+
+def let_pass(db, seconds):
+    """Makes the events, and all that happened to their messages, that much older."""
+    with closing(sqlite3.connect(db, timeout=60)) as connection, connection:
+        connection.execute("UPDATE event SET time = time - ?", [seconds])
+        connection.execute("UPDATE undelivered SET time = time - ?", [seconds])
+        connection.execute("UPDATE outbox SET refused_since = refused_since - ?1, "
+                           "due = max(due - ?1, 0)", [seconds])
+
+
 def test_each_event_arrives_across_restarts(serve, configure, hook, mailbox):
     config = configure(webhook(hook), mailbox.notifier)
 
@@ -120,7 +116,7 @@ def test_each_event_arrives_across_restarts(serve, configure, hook, mailbox):
         "Build missing"]
     [cause] = daemon.causes("P")
     assert heard(hook)[0]["url"] == f"{PUBLIC}/causes/{cause['id']}"
-    assert heard(hook)[0]["url"] in mailbox.mails[0].get_content()
+    assert heard(hook)[0]["url"] in mailbox.mails[0].get_body().get_content()
 
 
 def test_many_failures_are_one_signed_message(cron, ingest, configure, hook, tmp_path):
@@ -196,19 +192,189 @@ def test_a_silent_receiver_delays_only_itself(serve, cron, configure, hook):
     assert len(ids) == 3 and ids[0] == ids[1] != ids[2] and len(heard(hook)) == 2
 
 
-def test_a_refused_message_does_not_block_the_rest(cron, ingest, configure, hook, mailbox):
+def test_messages_outlast_a_hook_that_is_off(cron, ingest, configure, hook, mailbox, db):
     config = configure(webhook(hook, url=f"{hook.origin}/secret-path"), mailbox.notifier)
     cron(config)
-    ingest([night(0, {"a": bounds(), "b": bounds("other")})])
-    hook.answer = lambda request: Answer('{"error": "/secret-path"}', 400)
+    ingest([night(0, {"a": bounds()})])
+    ingest([night(1, {"a": None})])
     mailbox.verdict = "554 Looks like spam"
-    said = [cron(config, status=1).stderr for _ in range(3)]
-    assert said[0].count("will try again") == 2 and said[2].count("gave up") == 2
-    assert "HTTP 400" in said[0] and "554" in said[0] and "secret-path" not in said[0]
+    for code in 503, 503, 400, 400, 400, 400:
+        hook.answer = lambda request: Answer('{"error": "/secret-path"}', code)
+        said = cron(config, status=1).stderr
+        assert said.count("will try again") == 2 and "gave up" not in said
+        assert f"HTTP {code}" in said and "554" in said and "secret-path" not in said
+    let_pass(db, 4 * DAY)
+    assert "gave up" not in cron(config, status=1).stderr
+    hook.requests.clear()
     hook.answer = lambda request: Answer()
     mailbox.verdict = "250 OK"
     cron(config)
-    assert len(hook.requests) == 4 and len(mailbox.mails) == 1
+    assert [event["kind"] for event in heard(hook, "secret-path")] == ["cause.new", "cause.fixed"]
+    assert mailbox.inboxes == {"solvers@example.org": ["New", "Fixed"]}
+
+
+def test_a_rejected_message_holds_up_only_its_cause(serve, configure, hook, db):
+    taken = []
+
+    def answer(request):
+        event = json.loads(request.body)
+        if event["kind"] == "cause.new" and "poison" in event["data"]["title"]:
+            return Answer(status=400)
+        taken.append((event["kind"], "poison" in event["data"]["title"]))
+        return Answer()
+
+    hook.answer = answer
+    config = configure(webhook(hook))
+    daemon = serve("--config", config)
+    daemon.submit("P", night(0, {"a": bounds("poison"), "b": None}))
+    daemon.submit("P", night(1, {"a": None, "b": None}))
+    daemon.submit("P", night(2, {"a": None, "b": bounds()}))
+    wait_until(lambda: taken and status(daemon)["bot"]["waiting"] == 2, seconds=20)
+    assert taken == [("cause.new", False)]
+    assert "HTTP 400" in status(daemon)["bot"]["last_error"]
+    assert gauges(daemon, "bot") == {"failing": 1, "waiting_messages": 2, "rejected_messages": 1,
+                                     "given_up_messages": 0}
+    daemon.stop()
+
+    let_pass(db, DAY + 60)
+    daemon = serve("--config", config)
+    wait_until(lambda: status(daemon)["bot"]["waiting"] == 0 and "gave up" in daemon.output)
+    assert taken[1:] == [("cause.fixed", True)]
+    [lost] = status(daemon)["bot"]["undelivered"]
+    assert lost["kind"] == "cause.new" and "poison" in lost["title"] and "400" in lost["error"]
+    assert gauges(daemon, "bot") == {"failing": 0, "waiting_messages": 0, "rejected_messages": 0,
+                                     "given_up_messages": 1}
+    let_pass(db, 31 * DAY)
+    assert status(daemon) == {}
+
+
+@pytest.mark.parametrize("code", [400, 503])
+def test_what_is_given_up_after_a_week_shows(code, serve, cron, ingest, configure, hook, db):
+    config = configure(webhook(hook))
+    cron(config)
+    ingest([night(0, {"a": bounds()})])
+    hook.answer = lambda request: Answer(status=code)
+    cron(config, status=1)
+    let_pass(db, 7 * DAY + 60)
+    assert "notifier bot: gave up" in cron(config, status=1).stderr
+    bot = status(serve())["bot"]
+    assert (bot["state"], bot["waiting"], bot["given_up"]) == ("failing", 0, 1)
+    assert str(code) in bot["last_error"]
+
+
+def test_each_recipient_gets_a_mail_once(serve, cron, ingest, configure, mailbox):
+    ann, grey, gone = (f"{name}@example.org" for name in ("ann", "grey", "gone"))
+    config = configure(mailbox.notifier | {"to": [gone, grey, ann]})
+    cron(config)
+    mailbox.refusals = {grey: "450-Greylisted\r\n450 Try later", gone: "550 No such user"}
+    ingest([night(0, {"a": bounds()})])
+    ingest([night(1, {"a": None})])
+    for _ in range(2):
+        assert f"{grey}: the mail server answered 450" in cron(config, status=1).stderr
+    assert mailbox.inboxes == {ann: ["New", "Fixed"]}
+    del mailbox.refusals[grey]
+    cron(config)
+    assert mailbox.inboxes == {ann: ["New", "Fixed"], grey: ["New", "Fixed"]}
+    assert mailbox.mails[0]["Message-ID"] == mailbox.mails[2]["Message-ID"]
+    mail = status(serve())["mail"]
+    assert (mail["state"], mail["waiting"], mail["given_up"]) == ("failing", 0, 2)
+    assert mail["last_error"] == f"{gone}: the mail server answered 550 No such user"
+
+
+def test_a_mail_waits_for_its_only_address_to_be_mended(cron, ingest, configure, mailbox):
+    config = configure(mailbox.notifier | {"to": ["solvres@example.org"]})
+    cron(config)
+    mailbox.refusals = {"solvres@example.org": "550 No such user"}
+    ingest([night(0, {"a": bounds()})])
+    assert "solvres@example.org" in cron(config, status=1).stderr
+    cron(configure(mailbox.notifier))
+    assert mailbox.inboxes == {"solvers@example.org": ["New"]}
+
+
+def test_a_slow_mail_server_gets_one_mail_and_delays_nobody(cron, ingest, configure, hook, mailbox,
+                                                            tmp_path):
+    config = configure(mailbox.notifier, webhook(hook))
+    config.write_text(json.dumps(json.loads(config.read_text())
+                                 | {"projects": {"P": {"sources": [{"path": "results"}]}}}))
+    night(0, {"a": None, "b": None}).write(tmp_path / "results")
+    cron(config)
+    ingest([night(1, {"a": bounds(), "b": None})])
+    mailbox.delays = {"DATA": 30}  # well past the 20 seconds that an HTTP receiver gets
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(cron, config)
+        wait_until(lambda: mailbox.mails and hook.requests)
+        mailbox.delays = {}
+        night(2, {"a": bounds(), "b": bounds("other")}).write(tmp_path / "results")
+        cron(config)
+        assert len(heard(hook)) == 2
+        slow.result()
+    cron(config)
+    assert len(mailbox.mails) == len({mail["Message-ID"] for mail in mailbox.mails}) == 2
+
+
+@pytest.mark.parametrize("command, mails", [("RCPT", 1), ("DATA", 2), ("QUIT", 1)])
+def test_a_stuck_mail_server_does_not_delay_a_stop(command, mails, serve, cron, configure, mailbox):
+    """With no verdict on the text, the mail may be lost, so it is sent again."""
+    mailbox.delays = {command: 3600}
+    config = configure(mailbox.notifier)
+    daemon = serve("--config", config)
+    daemon.submit("P", night(0, {"a": bounds()}))
+    wait_until(lambda: command in mailbox.commands)
+    daemon.stop()
+    mailbox.delays = {}
+    cron(config)
+    assert len(mailbox.mails) == mails
+
+
+def test_a_renamed_notifier_leaves_the_status(serve, cron, ingest, configure, hook, tmp_path):
+    hook.answer = lambda request: Answer(status=404)
+    other = configure(webhook(hook, "cron-only")).rename(tmp_path / "cron.yaml")
+    cron(other)
+    daemon = serve("--config", configure(webhook(hook, "old")))
+    daemon.submit("P", night(0, {"a": bounds()}))
+    wait_until(lambda: "notifier old:" in daemon.output)
+    cron(other, status=1)
+    daemon.stop()
+
+    daemon = serve("--config", configure(webhook(hook, "new")))
+    assert list(status(daemon)) == ["cron-only"] and gauges(daemon, "old") == {}
+    assert "notifier old has left the configuration with 1 unsent message;" in daemon.output
+    listed = daemon.get("/projects/P/sources", daemon.admin_token)["notifiers"]
+    assert {each["name"]: each["state"] for each in listed} == {
+        "cron-only": "failing", "new": "working", "old": "removed"}
+    daemon.stop()
+
+    hook.answer = lambda request: Answer()
+    hook.requests.clear()
+    cron(configure(webhook(hook, "old")))
+    assert len(heard(hook, "old")) == 1
+
+
+def test_format_1_keeps_its_waiting_messages(cron, configure, hook, db):
+    db.write_bytes(lzma.decompress((ROOT / "tests/formats/1.db.xz").read_bytes()))
+    with closing(sqlite3.connect(db)) as old, old:
+        [last] = old.execute("SELECT max(id) FROM event").fetchone()
+        old.execute("INSERT INTO notifier_cursor VALUES ('bot', ?)", [last])
+        old.execute("INSERT INTO outbox VALUES (1, 'bot', ?, 2, 1, 'HTTP 400')", [last])
+    cron(configure(webhook(hook)))
+    assert [event["id"] for event in heard(hook)] == [last]
+
+
+@pytest.mark.browser
+def test_the_sources_page_shows_notifiers(serve, configure, hook, mailbox, page):
+    hook.answer = lambda request: Answer(status=400 if request.path == "/chat" else 200)
+    mailbox.refusals = {"gone@example.org": "550 <b>No such user</b>"}
+    daemon = serve("--config", configure(
+        webhook(hook), webhook(hook, "chat", type="mattermost"),
+        mailbox.notifier | {"to": ["solvers@example.org", "gone@example.org"]}))
+    daemon.submit("P", night(0, {"a": bounds()}))
+    page.sign_in(daemon, "/projects/P/sources")
+    assert "Failing" in page.find("li", "1 message waiting, 1 of them refused: the receiver").text
+    assert "550 <b>No such user</b>" in page.find("li", "1 message given up").text
+    assert "bot" in page.find("li", "Working").text
+    assert page.accessibility_violations() == []
+    page.emulate(width=375)
+    assert not page.overflows()
 
 
 def test_log_text_stays_text(cron, ingest, configure, hook, mailbox):
@@ -224,7 +390,7 @@ def test_log_text_stays_text(cron, ingest, configure, hook, mailbox):
         assert not any(word in message["text"] for word in ["@channel", "@all", "<!here"])
         assert "caf\u00e9" not in "".join(message["text"].split("`")[::2])
     [mail] = mailbox.mails
-    assert label in mail["Subject"] and label in mail.get_content() and not mail.defects
+    assert label in mail["Subject"] and label in mail.get_body().get_content() and not mail.defects
 
 
 def test_mail_with_tls_and_a_login(cron, ingest, configure, tmp_path):

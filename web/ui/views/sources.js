@@ -1,4 +1,4 @@
-// Where the data comes from, whether it still arrives, and what it lacks.
+// Where the data comes from, whether it still arrives, what it lacks, and whether messages get out.
 import {
   badge,
   fold,
@@ -14,7 +14,7 @@ import { projectPage } from '../components/project-page.js';
 import { listed, placeholderPage } from '../components/states.js';
 import { load, loadList } from '../lib/data.js';
 import { h } from '../lib/dom.js';
-import { capital, count } from '../lib/format.js';
+import { capital, count, number } from '../lib/format.js';
 import { to } from '../lib/router.js';
 
 /** @import {Item, Page, Reply} from '../lib/types.js' */
@@ -36,28 +36,75 @@ function gapItem({ kind, summary, remedy, line, configurations, configuration_co
   );
 }
 
-/** @param {string | null} problem */
-const health = (problem) =>
-  problem ? badge('bad', 'alert', 'Failing') : badge('good', 'check', 'Working');
+/** @param {Health['sources' | 'notifiers'][0]['state']} state */
+function health(state) {
+  if (state === 'failing') return badge('bad', 'alert', 'Failing');
+  if (state === 'working') return badge('good', 'check', 'Working');
+  return badge('muted', 'clock', state === 'idle' ? 'No longer read' : 'Removed');
+}
 
 /** @param {Health['sources'][0]} source */
-function sourceItem({ name, last_success: success, last_error: error, error_time: errorTime }) {
-  const failing = (errorTime ?? 0) >= (success ?? 0) ? error : null;
+function sourceItem({
+  name,
+  state,
+  last_success: success,
+  last_error: error,
+  error_time: errorTime,
+}) {
   return h(
     'li.stack.tight',
     h(
       'div.inline',
-      health(failing),
+      health(state),
       h('code', name),
       h('span.muted.small.push', success ? ['last read ', when(success)] : 'never read'),
     ),
     error &&
       h(
         'p.small',
-        { class: failing ? 'bad' : 'muted' },
+        { class: state === 'failing' ? 'bad' : 'muted' },
         errorTime && ['Failed ', when(errorTime), ': '],
         error,
       ),
+  );
+}
+
+/** @param {Health['notifiers'][0]['undelivered'][0]} loss */
+const lossItem = ({ project, kind, cause, title, time, error }) =>
+  h(
+    'p.small',
+    ['Gave up ', when(time), ' on ', h('code', kind), ` in ${project}`],
+    cause && [' (', h('a', { href: to.cause(cause) }, title ?? cause), ')'],
+    `: ${error}`,
+  );
+
+/** @param {Health['notifiers'][0]} notifier */
+function notifierItem({
+  name,
+  state,
+  waiting,
+  rejected,
+  given_up: lost,
+  last_success: success,
+  last_error: error,
+  undelivered,
+}) {
+  const queue = [
+    `${count(waiting, 'message')} ${state === 'removed' ? 'never sent' : 'waiting'}`,
+    rejected > 0 && `, ${number(rejected)} of them refused`,
+    error && `: ${error}`,
+  ];
+  return h(
+    'li.stack.tight',
+    h(
+      'div.inline',
+      health(state),
+      h('strong', name),
+      lost > 0 && badge('warn', 'warning', `${count(lost, 'message')} given up`),
+      success && h('span.muted.small.push', 'last delivered ', when(success)),
+    ),
+    waiting > 0 && h('p.small', { class: state === 'failing' ? 'bad' : 'muted' }, queue),
+    undelivered.map(lossItem),
   );
 }
 
@@ -65,7 +112,12 @@ function sourceItem({ name, last_success: success, last_error: error, error_time
 const repoItem = ({ name, url, problem }) =>
   h(
     'li.stack.tight',
-    h('div.inline', health(problem), h('strong', name), isWebAddress(url) && outsideLink(url, url)),
+    h(
+      'div.inline',
+      health(problem ? 'failing' : 'working'),
+      h('strong', name),
+      isWebAddress(url) && outsideLink(url, url),
+    ),
     problem && h('p.bad.small', capital(problem)),
   );
 
@@ -118,9 +170,10 @@ export function sourcesView(project) {
     },
     h(
       'div.stack.loose',
-      part('What would give better answers', data.gaps.map(gapItem)),
       part('Read by faultline', data.sources.map(sourceItem)),
+      part('Notifiers', data.notifiers.map(notifierItem)),
       part('Repositories', data.repos.map(repoItem)),
+      part('What would give better answers', data.gaps.map(gapItem)),
       configurationSection(project),
     ),
   );
