@@ -45,6 +45,8 @@ struct Job {
     const FlSource *source;
     FlStore *store;
     GThread *thread;
+    FlMirrors *mirrors;
+    gint64 last_look; /* at whether a fetch is due */
     gint64 last_fetch;
     gint64 last_awaiting_build;
 };
@@ -137,22 +139,37 @@ poll_source(Job *job, gint64 *pause, GError **error)
 }
 
 static gboolean
-fetch(Job *job, gint64 *pause, GError **error)
+is_fetch_due(Job *job)
 {
-    FlScheduler *self = job->scheduler;
-    gint64 interval = self->config->fetch_seconds ?: DEFAULT_FETCH_SECONDS;
+    gint64 interval = job->scheduler->config->fetch_seconds ?: DEFAULT_FETCH_SECONDS;
+
+    if (fl_now() - job->last_look < MIN(interval, EAGER_FETCH_SECONDS))
+        return FALSE;
+    job->last_look = fl_now();
+
     gint64 awaiting_build = fl_store_find_awaiting_build(job->store);
 
-    *pause = MIN(interval, EAGER_FETCH_SECONDS);
     if (fl_now() - job->last_fetch < interval && awaiting_build <= job->last_awaiting_build)
-        return fl_store_check(job->store, error);
+        return FALSE;
     job->last_fetch = fl_now();
     job->last_awaiting_build = awaiting_build;
+    return TRUE;
+}
 
-    gboolean fetched = fl_mirrors_fetch(job->store, self->stopping, error);
+static gboolean
+fetch(Job *job, gint64 *pause, GError **error)
+{
+    if (job->mirrors == NULL)
+        job->mirrors = fl_mirrors_new(job->store);
 
-    fl_scheduler_wake(self);
-    return fetched;
+    gboolean ok = is_fetch_due(job) ? fl_mirrors_request(job->mirrors, 0, error)
+                                    : fl_store_check(job->store, error);
+
+    if (ok && fl_mirrors_is_busy(job->mirrors))
+        ok = fl_mirrors_advance(job->mirrors, error);
+    if (!fl_mirrors_is_busy(job->mirrors))
+        *pause = POLL_SECONDS;
+    return ok;
 }
 
 static gboolean
@@ -219,6 +236,7 @@ end_job(gpointer data)
     Job *job = data;
 
     g_thread_join(job->thread);
+    g_clear_pointer(&job->mirrors, fl_mirrors_free);
     fl_store_free(job->store);
     g_free(job);
 }

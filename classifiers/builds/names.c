@@ -164,7 +164,7 @@ take_run(char **name)
             "(?:build|run|job|pipeline)[-_ ]?\\d{3,}"
             "|20\\d\\d([-_]?)(?:0[1-9]|1[0-2])\\1[0-3]\\d(?:[-_T]\\d\\d(?:[-:]?\\d\\d){1,2}Z?)?"
             "|(?<!\\d\\.)\\d{7,}"
-            "|g?(?=\\d*[a-f])(?=[a-f]*\\d)[0-9a-f]{7,40}"
+            "|g?(?=\\d*[a-f])(?=[a-f]*\\d)[0-9a-f]{7,64}"
             ")" END),
         name, "\n");
 }
@@ -184,8 +184,8 @@ static gboolean
 names_request(const char *change_id)
 {
     return change_id != NULL &&
-           !fl_regex_matches(FL_REGEX("(?i)^\\s*(|0|false|none|null|[0-9a-f]{40})\\s*$"),
-                             change_id);
+           !fl_regex_matches(
+               FL_REGEX("(?i)^\\s*(|0|false|none|null|[0-9a-f]{40}|[0-9a-f]{64})\\s*$"), change_id);
 }
 
 /* Whether TEXT matches one of the wildcard patterns under KEY, in any letter case. */

@@ -134,8 +134,8 @@ read_checkout_line(Checkout *checkout, const char *line, const char *next)
                  "| > git(?:\\.exe)? config remote\\.\\w+\\.url) "
                  "\\S*[/:]([^/:\\s]+?)(?:\\.git)?/?(?: |$)"),
         line, &checkout->repo);
-    keep_capture(FL_REGEX("^HEAD is now at \\w+ Merge [0-9a-f]{40} into ([0-9a-f]{40})"), line,
-                 &checkout->parent);
+    keep_capture(FL_REGEX("^HEAD is now at \\w+ Merge [0-9a-f]{40,64} into ([0-9a-f]{40,64})"),
+                 line, &checkout->parent);
     if (g_str_has_prefix(line, "[command]") && strstr(line, " log -1 --format=") != NULL)
         return fl_regex_dup_capture(FL_REGEX("^'?([0-9a-f]{40,64})'?$"), next);
     return fl_regex_dup_capture(

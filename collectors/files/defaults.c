@@ -1,5 +1,4 @@
 /* What the CI job and the checkout that faultline runs in say of a run. */
-#include <glib/gstdio.h>
 #include <string.h>
 
 #include "collectors/files/identity.h"
@@ -69,34 +68,20 @@ read_jenkins(FlDefaults *self, char **environment)
     self->job = g_strdup(get(environment, "BUILD_NUMBER"));
 }
 
-/* Git's folder for the checkout whose top is TOP. In a worktree, .git is a file that names it. */
-static char *
-dup_git_folder(const char *top)
+static gboolean
+is_top_of_checkout(const char *folder)
 {
-    g_autofree char *git = g_build_filename(top, ".git", NULL);
-    g_autofree char *link = NULL;
+    g_autofree char *git = g_build_filename(folder, ".git", NULL);
 
-    if (g_file_get_contents(git, &link, NULL, NULL) && g_str_has_prefix(link, "gitdir: "))
-        return g_canonicalize_filename(g_strchomp(link) + strlen("gitdir: "), top);
-    return g_file_test(git, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&git) : NULL;
-}
-
-static gint64
-get_mtime(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    GStatBuf status;
-
-    return g_stat(path, &status) == 0 ? status.st_mtime : 0;
+    return g_file_test(git, G_FILE_TEST_EXISTS);
 }
 
 static void
 read_checkout(FlDefaults *self, const char *checkout)
 {
     g_autofree char *top = g_canonicalize_filename(checkout, NULL);
-    g_autofree char *git = NULL;
 
-    while ((git = dup_git_folder(top)) == NULL) {
+    while (!is_top_of_checkout(top)) {
         char *slash = strrchr(top, '/');
 
         if (slash == top)
@@ -105,11 +90,8 @@ read_checkout(FlDefaults *self, const char *checkout)
     }
 
     g_autoptr(FlRepo) repo = fl_repo_open(top, NULL, NULL, NULL);
-    gint64 switched = get_mtime(git, "HEAD");
-    gint64 moved = get_mtime(git, "logs/HEAD");
 
-    self->head = repo != NULL ? fl_repo_dup_hash(repo, "HEAD", NULL) : NULL;
-    self->head_since = MAX(switched, moved);
+    self->head = repo != NULL ? fl_repo_dup_head(repo, &self->head_since) : NULL;
 }
 
 FlDefaults *

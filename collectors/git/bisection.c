@@ -25,7 +25,7 @@ fl_repo_add_worktree(const FlRepo *self, const char *folder, const char *hash, G
 {
     /* --force takes over the folder's entry from a run that was killed. */
     return fl_repo_run(self,
-                       (FlGitCall){FL_ARGUMENTS("worktree", "add", "--quiet", "--force", "--detach",
+                       (FlGitCall){FL_ARGUMENTS("worktree", "add", "--force", "--detach",
                                                 "--no-checkout", "--", folder, hash)},
                        error);
 }
@@ -35,14 +35,17 @@ fl_repo_check_out(const FlRepo *self, const char *folder, const char *hash, GErr
 {
     g_autofree char *git_dir = g_build_filename(folder, ".git", NULL);
     const FlGitCall call = {
-        FL_ARGUMENTS("checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", hash,
-                     "--"),
+        FL_ARGUMENTS("checkout", "--quiet", "--force", "--detach", hash, "--"),
         .seconds = WORKTREE_SECONDS,
         .work_tree = folder,
     };
 
     g_assert(fl_is_full_hash(hash));
-    return fl_git_run(git_dir, &call, self->cancellable, error);
+    if (fl_git_run(git_dir, &call, self->cancellable, error))
+        return TRUE;
+    if (fl_repo_is_partial(self))
+        g_prefix_error(error, "%s is a partial clone; give a full one with --repo: ", self->path);
+    return FALSE;
 }
 
 gboolean

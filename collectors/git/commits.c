@@ -79,8 +79,12 @@ fl_repo_resolve(const FlRepo *self, const char *const *revisions, GError **error
     for (; *revisions != NULL; revisions++) {
         FlResolved resolved = {FL_RESOLVED};
 
+        /* A partial clone tries to fetch a whole hash that it lacks, and older gits die when they
+         * may not. A hash less its last digit is only looked up. */
         if (read_hash(*revisions, &resolved))
-            g_string_append_printf(questions, "%s\n", resolved.hash);
+            g_string_append_printf(questions, "%.*s\n",
+                                   (int)strlen(resolved.hash) - fl_is_full_hash(resolved.hash),
+                                   resolved.hash);
         else
             resolved.status = FL_UNRESOLVED_NOT_A_HASH;
         g_array_append_val(results, resolved);
@@ -167,7 +171,7 @@ walk_commits(const FlRepo *self, const char *input, const char *option, Walk wal
     walk.boundaries = g_file_get_contents(path, &boundaries, NULL, NULL) ? boundaries : "";
     return fl_repo_run(
         self,
-        (FlGitCall){FL_ARGUMENTS("rev-list", "--ignore-missing", "--topo-order",
+        (FlGitCall){FL_ARGUMENTS("rev-list", FL_IGNORE_MISSING, "--topo-order",
                                  "--format=%H%x00%P%x00%ct%x00%an%x00%ae%x00%s", "--stdin", option),
                     .input = input, .func = read_commit, .data = &walk},
         error);

@@ -7,7 +7,13 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include "collectors/git/activity.h"
 #include "schema/records/error.h"
+
+/* The first with `git worktree remove`. */
+#define OLDEST_VERSION "2.17"
+#define VERSION_SECONDS 10
+#define REASON_LIMIT 1024 /* bytes of git's words in a message */
 
 /* The command line outranks a repository's configuration. */
 static const char *const settings[] = {
@@ -20,6 +26,7 @@ static const char *const settings[] = {
     "http.followRedirects=false",
     /* A pack appears whole. Loose objects come one by one, a commit before its files. */
     "fetch.unpackLimit=1",
+    "submodule.recurse=false",
     "gc.pruneExpire=never",
     "gc.autoDetach=false",
     "maintenance.autoDetach=false",
@@ -32,6 +39,9 @@ typedef struct {
     int input, output, messages;
     gint64 patience; /* microseconds left */
     GString *record;
+    guint64 activity;
+    gint64 measured; /* when ACTIVITY was */
+    guint silent_seconds;
 } Process;
 
 static void
@@ -83,6 +93,9 @@ dup_silent_environment(gboolean network)
         {"GIT_NO_REPLACE_OBJECTS", "1"},
         {"GIT_LITERAL_PATHSPECS", "1"},
         {"GIT_NO_LAZY_FETCH", "1"},
+        /* For a new mirror, whatever the user prefers for new repositories. */
+        {"GIT_DEFAULT_HASH", "sha1"},
+        {"GIT_DEFAULT_REF_FORMAT", "files"},
         {"GIT_ALLOW_PROTOCOL", network ? "https:http:ssh:git:file" : "none"},
     };
     GStrv environment = fl_git_dup_environment();
@@ -93,7 +106,7 @@ dup_silent_environment(gboolean network)
 }
 
 static GStrv
-dup_command(const char *git_dir, const char *const *arguments)
+dup_command(const char *git_dir, const FlGitCall *call)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
@@ -102,7 +115,10 @@ dup_command(const char *git_dir, const char *const *arguments)
     g_strv_builder_add_many(builder, "git", "--no-pager", "--git-dir", git_dir, NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(settings); i++)
         g_strv_builder_add_many(builder, "-c", settings[i], NULL);
-    g_strv_builder_addv(builder, (const char **)arguments);
+    /* Repacking after a fetch can look like silence. */
+    if (call->network)
+        g_strv_builder_add_many(builder, "-c", "gc.auto=0", "-c", "maintenance.auto=false", NULL);
+    g_strv_builder_addv(builder, (const char **)call->arguments);
     return g_strv_builder_end(builder);
 }
 
@@ -118,7 +134,7 @@ static gboolean
 start(Process *self, const char *git_dir, GError **error)
 {
     const char *input = self->call->input != NULL ? self->call->input : "";
-    g_auto(GStrv) command = dup_command(git_dir, self->call->arguments);
+    g_auto(GStrv) command = dup_command(git_dir, self->call);
     g_auto(GStrv) environment = dup_silent_environment(self->call->network);
     g_autoptr(GError) failure = NULL;
 
@@ -137,6 +153,28 @@ start(Process *self, const char *git_dir, GError **error)
     return TRUE;
 }
 
+/* Looks for a sign of life once a second. */
+static gboolean
+check_silence(Process *self, GError **error)
+{
+    const FlGitCall *call = self->call;
+
+    if (call->silence_seconds == 0 || g_get_monotonic_time() < self->measured + G_USEC_PER_SEC)
+        return TRUE;
+
+    /* A kernel may keep no count of reads and writes, but the progress meter still grows. */
+    guint64 activity =
+        fl_git_measure_activity(self->pid) + (guint64)lseek(self->messages, 0, SEEK_CUR);
+
+    self->silent_seconds = activity == self->activity ? self->silent_seconds + 1 : 0;
+    self->activity = activity;
+    self->measured = g_get_monotonic_time();
+    if (call->silence != NULL)
+        g_atomic_int_set(&call->silence->seconds, (gint)self->silent_seconds);
+    return self->silent_seconds < call->silence_seconds ||
+           fl_fail(error, FL_ERROR_UNAVAILABLE, "no answer for %u s", call->silence_seconds);
+}
+
 /* Waits up to MILLISECONDS for DESCRIPTOR, or just waits if that is negative. */
 static gboolean
 wait_for(Process *self, int descriptor, int milliseconds, gboolean *ready, GError **error)
@@ -151,7 +189,7 @@ wait_for(Process *self, int descriptor, int milliseconds, gboolean *ready, GErro
     if (self->patience < 0)
         return fl_fail(error, FL_ERROR_UNAVAILABLE, "git %s did not finish within %u s",
                        self->call->arguments[0], self->call->seconds);
-    return TRUE;
+    return check_silence(self, error);
 }
 
 static gboolean
@@ -201,22 +239,43 @@ read_output(Process *self, GError **error)
     return FALSE;
 }
 
+/* Whether LINE is blank, or what a fetch says when all is well. */
+static gboolean
+is_progress(const char *line)
+{
+    static const char *const starts[] = {"Enumerating ", "Counting ",  "Finding ",   "Compressing ",
+                                         "Total ",       "Receiving ", "Unpacking ", "Resolving ",
+                                         "Checking ",    "From ",      " "};
+
+    if (g_str_has_prefix(line, "remote: "))
+        line += strlen("remote: ");
+    for (gsize i = 0; i < G_N_ELEMENTS(starts); i++)
+        if (g_str_has_prefix(line, starts[i]))
+            return TRUE;
+    return *line == '\0';
+}
+
 static gboolean
 fail_with_message(Process *self, GError **error)
 {
-    char text[1024] = "";
-    gssize size = pread(self->messages, text, sizeof text - 1, 0);
-    const char *fatal = strstr(text, "fatal: ");
-    const char *line = fatal != NULL ? fatal + strlen("fatal: ") : text;
-    g_autofree char *message = g_utf8_make_valid(line, (gssize)strcspn(line, "\r\n"));
-
+    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(self->messages, FALSE, NULL);
+    gsize size = file != NULL ? g_mapped_file_get_length(file) : 0;
+    g_autofree char *text =
+        g_utf8_make_valid(size > 0 ? g_mapped_file_get_contents(file) : "", (gssize)size);
     /* ssh gives its reason first, and git then adds only that it could not read. */
-    if (fatal != NULL && fatal != text && self->call->network) {
-        g_free(message);
-        message = g_utf8_make_valid(text, (gssize)strcspn(text, "\r\n"));
-    }
-    return fl_fail(error, FL_ERROR_INVALID, "git %s failed: %s", self->call->arguments[0],
-                   size > 0 ? message : "it gave no reason");
+    char *fatal = self->call->network ? NULL : strstr(text, "fatal: ");
+    char *rest = fatal ?: text;
+    const char *line = NULL;
+
+    while ((line = strsep(&rest, "\r\n")) != NULL && is_progress(line))
+        continue;
+    if (line != NULL && g_str_has_prefix(line, "fatal: "))
+        line += strlen("fatal: ");
+
+    g_autofree char *reason = g_utf8_make_valid(
+        line ?: "it gave no reason", line != NULL ? (gssize)strnlen(line, REASON_LIMIT) : -1);
+
+    return fl_fail(error, FL_ERROR_INVALID, "git %s failed: %s", self->call->arguments[0], reason);
 }
 
 static gboolean
@@ -247,6 +306,29 @@ fl_git_run(const char *git_dir, const FlGitCall *call, GCancellable *cancellable
 
     return start(&process, git_dir, error) && read_output(&process, error) &&
            finish(&process, error);
+}
+
+static gboolean
+check_version(char *line, gsize size, gpointer data, GError **error)
+{
+    const char *version = line + strcspn(line, "0123456789");
+
+    return strverscmp(version, OLDEST_VERSION) >= 0 ||
+           fl_fail(error, FL_ERROR_UNAVAILABLE,
+                   "git %s is too old: put git " OLDEST_VERSION " or later first on PATH", version);
+}
+
+gboolean
+fl_git_check_version(GCancellable *cancellable, GError **error)
+{
+    static gint passed = FALSE;
+    const FlGitCall call = {FL_ARGUMENTS("version"), .func = check_version,
+                            .seconds = VERSION_SECONDS};
+
+    if (!g_atomic_int_get(&passed) && !fl_git_run("/dev/null", &call, cancellable, error))
+        return FALSE;
+    g_atomic_int_set(&passed, TRUE);
+    return TRUE;
 }
 
 gboolean

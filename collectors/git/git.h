@@ -9,6 +9,11 @@
  * Returning FALSE, with ERROR set, ends the run. */
 typedef gboolean (*FlGitRecordFunc)(char *record, gsize size, gpointer data, GError **error);
 
+/* Lets another thread see that git waits for a server. */
+typedef struct {
+    gint seconds; /* since the last sign of life; atomic */
+} FlGitSilence;
+
 typedef struct {
     const char *const *arguments; /* those after "git" */
     const char *input;            /* may be NULL */
@@ -18,6 +23,8 @@ typedef struct {
     guint seconds;         /* how long to wait for git; the time that FUNC takes is not counted */
     gboolean network;      /* it may contact the URL among its arguments */
     const char *work_tree; /* for a command that writes files; may be NULL */
+    guint silence_seconds; /* how long it may show no sign of life; 0 for no such limit */
+    FlGitSilence *silence; /* may be NULL */
 } FlGitCall;
 
 #define FL_ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -26,6 +33,9 @@ typedef struct {
  * own words if git does, and with FL_ERROR_UNAVAILABLE if it is missing, late or cancelled. */
 gboolean fl_git_run(const char *git_dir, const FlGitCall *call, GCancellable *cancellable,
                     GError **error);
+
+/* Fails with FL_ERROR_UNAVAILABLE unless the git on PATH is recent enough. */
+gboolean fl_git_check_version(GCancellable *cancellable, GError **error);
 
 /* An FlGitRecordFunc that adds a copy of each record to the GPtrArray DATA. */
 gboolean fl_git_collect(char *record, gsize size, gpointer data, GError **error);

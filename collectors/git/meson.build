@@ -1,1 +1,1 @@
-sources += files('bisection.c', 'commits.c', 'git.c', 'patches.c', 'repo.c')
+sources += files('activity.c', 'bisection.c', 'commits.c', 'git.c', 'head.c', 'mirror.c', 'patches.c', 'repo.c')

@@ -2,6 +2,8 @@
  */
 #include "collectors/git/repo-private.h"
 
+#include "schema/records/error.h"
+
 #define MESSAGE_LIMIT ((gsize)8 << 10)
 #define MERGED_MESSAGE_LIMIT (MESSAGE_LIMIT / 4)
 #define MERGED_COMMITS_LIMIT "100"
@@ -68,12 +70,12 @@ read_messages(const FlRepo *self, const char *const *hashes, Reader *reader, GEr
 
     fl_append_hashes(input, "", hashes);
     return input->len == 0 ||
-           fl_repo_run(
-               self,
-               (FlGitCall){FL_ARGUMENTS("rev-list", "--ignore-missing", "--no-walk=unsorted",
-                                        "--format=%P%n%B%x00", "--stdin"),
-                           .input = input->str, .nul = TRUE, .func = read_message, .data = reader},
-               error);
+           fl_repo_run(self,
+                       (FlGitCall){FL_ARGUMENTS("rev-list", FL_IGNORE_MISSING, "--no-walk=unsorted",
+                                                "--format=%P%n%B%x00", "--stdin"),
+                                   .input = input->str, .nul = TRUE, .func = read_message,
+                                   .data = reader},
+                       error);
 }
 
 static gboolean
@@ -177,27 +179,54 @@ read_diff_line(char *line, gsize size, gpointer data, GError **error)
 }
 
 static gboolean
-read_changes(const FlRepo *self, Reader *reader, GError **error)
+read_paths(const FlRepo *self, Reader *reader, GError **error)
 {
     g_autofree char *all = dup_pairs(reader, G_MAXUINT);
-    g_autofree char *small = NULL;
 
-    if (!fl_repo_run(self,
-                     (FlGitCall){FL_ARGUMENTS("diff-tree", "--stdin", "-r", "-z", "--raw",
-                                              "--no-renames", "--ignore-submodules=none"),
-                                 .input = all, .nul = TRUE, .func = read_path, .data = reader},
-                     error))
-        return FALSE;
-    small = dup_pairs(reader, DIFFED_FILES_LIMIT);
+    return fl_repo_run(self,
+                       (FlGitCall){FL_ARGUMENTS("diff-tree", "--stdin", "-r", "-z", "--raw",
+                                                "--no-renames", "--ignore-submodules=none"),
+                                   .input = all, .nul = TRUE, .func = read_path, .data = reader},
+                       error);
+}
+
+static gboolean
+read_diffs(const FlRepo *self, Reader *reader, GError **error)
+{
+    g_autofree char *small = dup_pairs(reader, DIFFED_FILES_LIMIT);
+
     reader->current = NULL;
-    /* A partial clone has no contents to compare, and the paths still rank well. */
     return fl_repo_run(
-               self,
-               (FlGitCall){FL_ARGUMENTS("diff-tree", "--stdin", "-r", "--unified=0", "-M", "-l200",
-                                        "--no-ext-diff", "--no-textconv", "--submodule=short"),
-                           .input = small, .func = read_diff_line, .data = reader},
-               NULL) ||
-           !g_cancellable_set_error_if_cancelled(self->cancellable, error);
+        self,
+        (FlGitCall){FL_ARGUMENTS("diff-tree", "--stdin", "-r", "--unified=0", "-M", "-l200",
+                                 "--no-ext-diff", "--no-textconv", "--submodule=short"),
+                    .input = small, .func = read_diff_line, .data = reader},
+        error);
+}
+
+static gboolean
+read_changes(const FlRepo *self, Reader *reader, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    gboolean has_paths = read_paths(self, reader, &failure);
+
+    if (has_paths && read_diffs(self, reader, &failure))
+        return TRUE;
+    if (!has_paths &&
+        !(g_error_matches(failure, FL_ERROR, FL_ERROR_INVALID) && fl_repo_is_partial(self))) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return FALSE;
+    }
+    /* A partial clone holds the files of the commits that happened to be checked out. More text
+     * for those alone would make them the suspects. */
+    for (guint i = 0; i < reader->drafts->len; i++) {
+        Draft *draft = reader->drafts->pdata[i];
+
+        g_string_truncate(draft->diff, 0);
+        if (!has_paths)
+            g_ptr_array_set_size(draft->paths, 0);
+    }
+    return !g_cancellable_set_error_if_cancelled(self->cancellable, error);
 }
 
 static FlPatch *

@@ -12,12 +12,22 @@ struct FlRepo {
     gint *hung_until; /* in seconds of the monotonic clock; atomic */
 };
 
+/* Options of rev-list. Without the second, a partial clone tries to fetch what it lacks. */
+#define FL_IGNORE_MISSING "--ignore-missing", "--missing=allow-any"
+
 /* Runs CALL with the time limit of a read. */
 gboolean fl_repo_run(const FlRepo *self, FlGitCall call, GError **error);
 
 /* The lines that git prints. INPUT may be NULL. */
 GPtrArray *fl_repo_dup_lines(const FlRepo *self, const char *const *arguments, const char *input,
                              GError **error);
+
+/* Points SELF at the mirror of URL, which is made, empty, if there is none. */
+gboolean fl_repo_find_mirror(FlRepo *self, const char *url, const char *mirrors, GError **error);
+
+/* Whether it was cloned with --filter. What it lacks is never fetched: its remote is not an
+ * address that was configured here. */
+gboolean fl_repo_is_partial(const FlRepo *self);
 
 gboolean fl_is_full_hash(const char *text);
 

@@ -1,13 +1,12 @@
-/* Opening a repository, mirroring one, and finding its submodules. */
+/* Opening a repository and finding its submodules. */
 #include "collectors/git/repo-private.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
+#include <unistd.h>
 
 #include "schema/records/error.h"
 #include "schema/records/links.h"
 
-#define MIRRORED_HEAD "refs/mirror/HEAD"
 #define OPEN_SECONDS 10
 /* After git hangs, calls fail at once for this long, so that a job waits once and not per call. */
 #define REST_SECONDS 60
@@ -85,43 +84,30 @@ find_git_dir(FlRepo *self, const char *location, GError **error)
     return TRUE;
 }
 
+/* Replaces *FOLDER with the one that `git rev-parse OPTION` names. */
 static gboolean
-make_mirror(FlRepo *self, const char *url, const char *mirrors, GError **error)
-{
-    /* A new password must not start a new mirror. */
-    g_autofree char *address = fl_link_dup_without_credentials(url);
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, address, -1);
-    g_autofree char *name = g_strdup_printf("%.16s.git", digest);
-    g_autofree char *path = NULL;
-
-    if (mirrors == NULL)
-        return fl_fail(error, FL_ERROR_INVALID, "a local repository is needed here, not a URL");
-    path = g_build_filename(mirrors, name, NULL);
-    self->url = g_strdup(url);
-    self->path = g_canonicalize_filename(path, NULL);
-    self->git_dir = g_strdup(self->path);
-    if (holds(self->path, "objects"))
-        return TRUE;
-    if (g_mkdir_with_parents(self->path, 0700) != 0)
-        return fl_fail(error, FL_ERROR_STORAGE, "cannot create %s: %s", path, g_strerror(errno));
-    return fl_repo_run(self,
-                       (FlGitCall){FL_ARGUMENTS("init", "--quiet", "--bare", "--template="),
-                                   .seconds = OPEN_SECONDS},
-                       error);
-}
-
-static gboolean
-find_common_dir(FlRepo *self, GError **error)
+ask_for_folder(const FlRepo *self, const char *option, char **folder, GError **error)
 {
     g_autoptr(GPtrArray) lines = collect(
-        self, (FlGitCall){FL_ARGUMENTS("rev-parse", "--git-common-dir"), .seconds = OPEN_SECONDS},
-        error);
+        self, (FlGitCall){FL_ARGUMENTS("rev-parse", option), .seconds = OPEN_SECONDS}, error);
 
     if (lines == NULL)
         return FALSE;
-    self->common_dir =
-        g_canonicalize_filename(lines->len > 0 ? lines->pdata[0] : self->git_dir, "/");
+
+    char *named = g_canonicalize_filename(lines->len > 0 ? lines->pdata[0] : self->git_dir, "/");
+
+    g_free(*folder);
+    *folder = named;
     return TRUE;
+}
+
+/* In a linked worktree or a submodule, .git is a file that names the folder. */
+static gboolean
+find_folders(FlRepo *self, GError **error)
+{
+    return (g_file_test(self->git_dir, G_FILE_TEST_IS_DIR) ||
+            ask_for_folder(self, "--git-dir", &self->git_dir, error)) &&
+           ask_for_folder(self, "--git-common-dir", &self->common_dir, error);
 }
 
 FlRepo *
@@ -132,9 +118,10 @@ fl_repo_open(const char *location, const char *mirrors, GCancellable *cancellabl
 
     self->hung_until = g_new0(gint, 1);
     g_set_object(&self->cancellable, cancellable);
-    found = fl_repo_is_url(location) ? make_mirror(self, location, mirrors, error)
-                                     : find_git_dir(self, location, error);
-    if (!found || !find_common_dir(self, error)) {
+    found = fl_git_check_version(cancellable, error) &&
+            (fl_repo_is_url(location) ? fl_repo_find_mirror(self, location, mirrors, error)
+                                      : find_git_dir(self, location, error));
+    if (!found || !find_folders(self, error)) {
         g_autofree char *shown = fl_link_dup_without_credentials(location);
 
         g_prefix_error(error, "cannot open the repository %s: ", shown);
@@ -161,53 +148,14 @@ fl_repo_get_path(const FlRepo *self)
     return self->path;
 }
 
-/* Git leaves the pack that it could not finish, which on a full disk is all the room there was. */
-static void
-remove_partial_packs(const FlRepo *self)
-{
-    g_autofree char *folder = g_build_filename(self->git_dir, "objects", "pack", NULL);
-    g_autoptr(GDir) names = g_dir_open(folder, 0, NULL);
-
-    for (const char *name = NULL; names != NULL && (name = g_dir_read_name(names)) != NULL;) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-
-        if (g_str_has_prefix(name, "tmp_"))
-            g_unlink(path);
-    }
-}
-
 gboolean
-fl_repo_fetch(const FlRepo *self, GError **error)
+fl_repo_is_partial(const FlRepo *self)
 {
-    /* Dropped commits stay because git is never allowed to prune objects. HEAD is asked for by
-     * a pattern, which unlike a name may match nothing. */
-    const FlGitCall call = {
-        FL_ARGUMENTS("fetch", "--quiet", "--prune", "--no-recurse-submodules",
-                     "--no-write-fetch-head", "--", self->url, "+refs/heads/*:refs/heads/*",
-                     "+refs/tags/*:refs/tags/*", ("+HEAD*:" MIRRORED_HEAD "*")),
-        .seconds = FL_GIT_FETCH_SECONDS,
-        .network = TRUE,
-    };
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GString) reason = NULL;
-    g_autofree char *shown = NULL;
-
-    if (self->url == NULL)
-        return TRUE;
-
-    gboolean fetched = fl_git_run(self->git_dir, &call, self->cancellable, &failure);
-
-    remove_partial_packs(self);
-    if (fetched)
-        return fl_repo_run(self, (FlGitCall){FL_ARGUMENTS("symbolic-ref", "HEAD", MIRRORED_HEAD)},
-                           error);
-    shown = fl_link_dup_without_credentials(self->url);
-    reason = g_string_new(failure->message);
-    g_string_replace(reason, self->url, shown, 0);
-    if (strstr(reason->str, "error: 30") != NULL)
-        g_string_append(reason, "; redirects are not followed, so give the final address, which "
-                                "on GitLab ends in .git");
-    return fl_fail(error, FL_ERROR_UNAVAILABLE, "%s: %s", shown, reason->str);
+    return fl_repo_run(
+        self,
+        (FlGitCall){FL_ARGUMENTS("config", "--local", "--get-regexp",
+                                 "^(extensions\\.partialclone|remote\\..*\\.promisor)$")},
+        NULL);
 }
 
 char *

@@ -6,10 +6,10 @@
 #pragma once
 #include <gio/gio.h>
 
+#include "collectors/git/git.h"
 #include "schema/records/history.h"
 
-#define FL_GIT_SECONDS 30         /* for one read */
-#define FL_GIT_FETCH_SECONDS 1800 /* for a fetch: the first one copies a whole history */
+#define FL_GIT_SECONDS 30 /* for one read */
 
 typedef struct FlRepo FlRepo;
 
@@ -27,9 +27,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlRepo, fl_repo_free)
 /* The folder that git is run in. */
 const char *fl_repo_get_path(const FlRepo *self);
 
+/* The name of URL's folder among the mirrors. */
+char *fl_repo_dup_mirror_name(const char *url);
+
 /* Brings a mirror up to date, and keeps the commits that a force-push dropped.
- * Does nothing to a checkout or a bare repository: those are their owner's to update. */
-gboolean fl_repo_fetch(const FlRepo *self, GError **error);
+ * Does nothing to a checkout or a bare repository: those are their owner's to update.
+ * Gives up on a server that stays silent. SILENCE may be NULL. One fetch of a mirror at a time. */
+gboolean fl_repo_fetch(const FlRepo *self, FlGitSilence *silence, GError **error);
 
 /* The project's page, such as "https://github.com/owner/name", from the URL or else from the
  * remote "origin"; NULL if there is none. */
@@ -57,6 +61,9 @@ GArray *fl_repo_resolve(const FlRepo *self, const char *const *revisions, GError
 /* The full hash of NAME, which a person typed: a hash, "HEAD", "HEAD~3", a tag or a branch. */
 char *fl_repo_dup_hash(const FlRepo *self, const char *name, GError **error);
 
+/* The full hash of a checkout's HEAD, or NULL. It has not moved after the time SINCE. */
+char *fl_repo_dup_head(const FlRepo *self, gint64 *since);
+
 /* COMMIT is valid during the call. Returning FALSE, with ERROR set, ends the walk. */
 typedef gboolean (*FlCommitFunc)(const FlCommit *commit, gpointer data, GError **error);
 
@@ -80,7 +87,8 @@ GPtrArray *fl_repo_list_range(const FlRepo *self, const char *range, gboolean fi
 /* What each of HASHES (in full) changed, as FlPatch in the same order; one that the repository
  * lacks is left out. A merge is compared with its first parent, and its message is followed by
  * those of the commits it brought in, each under a line "commit <hash>". A diff holds the lines
- * that start with '+', '-' and "@@". A partial clone gives paths but no diff. */
+ * that start with '+', '-' and "@@". Where a partial clone lacks the diff or the paths of one
+ * commit, they are left out of all. */
 GPtrArray *fl_repo_read_patches(const FlRepo *self, const char *const *hashes, GError **error);
 
 /* The submodules at HASH, as FlRevision with the path as `repo`. */

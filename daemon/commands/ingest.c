@@ -266,15 +266,35 @@ print_summary(const Ingest *self, const FlRound *round)
                database);
 }
 
-/* Lets go of LOCK before it sends, so that a slow receiver does not keep the next round out. */
+/* A silent server is waited for only once the rest has been classified and told. */
 static gboolean
-store_and_classify(Ingest *self, const FlConfig *config, FlStore *store, FlLock **lock,
+fetch_and_classify(Ingest *self, FlStore *store, FlNotify *notify, GError **error)
+{
+    g_autoptr(FlMirrors) mirrors = fl_mirrors_new(store);
+    g_autoptr(GError) problem = NULL;
+    gint64 project =
+        self->locations != NULL ? fl_store_find_project(store, self->source.project) : 0;
+
+    if (!fl_mirrors_request(mirrors, project, &problem))
+        report(self, &problem);
+    for (gboolean patient = FALSE; !patient || fl_mirrors_is_busy(mirrors); patient = TRUE) {
+        if (!fl_mirrors_wait(mirrors, patient, &problem))
+            report(self, &problem);
+        if (!fl_classify(fl_store_get_path(store), error))
+            return FALSE;
+        if (!fl_notify_run_once(notify, &problem))
+            report(self, &problem);
+    }
+    return TRUE;
+}
+
+static gboolean
+store_and_classify(Ingest *self, const FlConfig *config, FlStore *store, FlLock **round_lock,
                    GError **error)
 {
     g_autoptr(FlNotify) notify = self->dry_run ? NULL
                                                : fl_notify_new(config->notifiers, config->database,
                                                                config->public_url, error);
-    g_autoptr(GError) problem = NULL;
     gboolean watched = !self->quiet && isatty(STDERR_FILENO);
     FlRound round = {store, NULL, self->locations != NULL ? self->defaults : NULL, self->dry_run,
                      watched ? draw_progress : NULL};
@@ -284,13 +304,10 @@ store_and_classify(Ingest *self, const FlConfig *config, FlStore *store, FlLock 
     read_sources(self, config, &round);
     if (self->dry_run)
         return TRUE;
-    if (!fl_mirrors_fetch(store, NULL, &problem))
-        report(self, &problem);
-    if (!fl_classify(config->database, error))
+    /* Neither a long fetch nor a slow receiver may keep the next round out. */
+    g_clear_pointer(round_lock, fl_lock_free);
+    if (!fetch_and_classify(self, store, notify, error))
         return FALSE;
-    g_clear_pointer(lock, fl_lock_free);
-    if (!fl_notify_run_once(notify, &problem))
-        report(self, &problem);
     if (!self->quiet && self->locations != NULL)
         print_summary(self, &round);
     return TRUE;

@@ -49,10 +49,10 @@ make_repo(void)
 
     g_assert_cmpint(g_chdir(folder), ==, 0);
     g_test_queue_destroy(remove_folder, folder);
-    g_free(
-        shell("git init -qb main r; cd r; commit a; git branch topic; commit b; git tag -am v v1;"
-              "git switch -q topic; commit c; commit d; git switch -q main;"
-              "git merge -qm Merge topic"));
+    g_free(shell("git init -q r; cd r; git checkout -qb main;"
+                 "commit a; git branch topic; commit b; git tag -am v v1;"
+                 "git checkout -q topic; commit c; commit d; git checkout -q main;"
+                 "git merge -qm Merge topic"));
     return open_repo("r");
 }
 
@@ -216,16 +216,16 @@ test_mirror_keeps_dropped_commits(void)
     g_autoptr(GError) error = NULL;
 
     g_assert_cmpint(resolve(mirror, dropped), ==, FL_UNRESOLVED_UNKNOWN);
-    g_assert_true(fl_repo_fetch(mirror, NULL));
+    g_assert_true(fl_repo_fetch(mirror, NULL, NULL));
     g_free(shell("cd r; git reset -q --hard v1; commit e"));
-    g_assert_true(fl_repo_fetch(mirror, NULL));
+    g_assert_true(fl_repo_fetch(mirror, NULL, NULL));
     newest = read_patch(mirror, "HEAD");
     g_assert_cmpstr(newest->message, ==, "Edit e\n");
     g_free(shell("find mirrors -exec touch -d 2001-01-01 {} +; mv r gone"));
     g_assert_true(fl_git_run(fl_repo_get_path(mirror),
                              &(FlGitCall){FL_ARGUMENTS("gc"), .seconds = 60}, NULL, NULL));
     g_assert_cmpint(resolve(mirror, dropped), ==, FL_RESOLVED);
-    g_assert_false(fl_repo_fetch(mirror, &error));
+    g_assert_false(fl_repo_fetch(mirror, NULL, &error));
     g_assert_nonnull(strstr(error->message, "does not appear to be a git repository"));
 }
 
@@ -270,6 +270,39 @@ test_hung_git_is_ended(void)
     g_assert_true(g_str_has_suffix(error->message, "git was cancelled"));
 }
 
+/* Asks the repository "r" for its branches through the shell command SERVER. */
+static gboolean
+ask_through(const char *server, GError **error)
+{
+    g_autoptr(FlRepo) repo = make_repo();
+    g_autofree char *git_dir = g_build_filename(fl_repo_get_path(repo), ".git", NULL);
+    const FlGitCall call = {FL_ARGUMENTS("ls-remote", "--upload-pack", server, git_dir),
+                            .seconds = 100, .network = TRUE, .silence_seconds = 3};
+
+    return fl_git_run(git_dir, &call, NULL, error);
+}
+
+static void
+test_silent_server_is_given_up(void)
+{
+    g_autoptr(GError) error = NULL;
+
+    g_assert_false(ask_through("sleep 100; :", &error));
+    g_assert_cmpstr(error->message, ==, "no answer for 3 s");
+}
+
+static void
+test_slow_server_is_waited_for(void)
+{
+    g_autoptr(GError) error = NULL;
+
+    /* The first bytes take twice as long as a silence may, and git prints nothing meanwhile. */
+    ask_through("f() { git upload-pack \"$1\" | { for i in $(seq 30); do "
+                "dd bs=1 count=1 2>/dev/null; sleep 0.2; done; cat; }; }; f",
+                &error);
+    g_assert_no_error(error);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -288,5 +321,7 @@ main(int argc, char **argv)
     g_test_add_func("/repo/mirror", test_mirror_keeps_dropped_commits);
     g_test_add_func("/repo/submodules", test_submodules);
     g_test_add_func("/repo/hung", test_hung_git_is_ended);
+    g_test_add_func("/repo/silent-server", test_silent_server_is_given_up);
+    g_test_add_func("/repo/slow-server", test_slow_server_is_waited_for);
     return g_test_run();
 }
