@@ -2,14 +2,13 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <linux/magic.h>
 #include <string.h>
-#include <sys/vfs.h>
 
 #include "classifiers/log/rules.h"
 #include "daemon/config-file.h"
 #include "daemon/intake.h"
 #include "daemon/notify/notify.h"
+#include "daemon/place.h"
 #include "schema/projects.h"
 #include "schema/records/error.h"
 #include "schema/tasks.h"
@@ -104,27 +103,6 @@ fl_config_add_project(FlConfig *self, const char *name, const char *const *repos
     return TRUE;
 }
 
-/* SQLite's write-ahead log needs shared memory and locks that these do not give across machines. */
-static void
-warn_of_network_storage(const char *path)
-{
-    static const struct {
-        guint32 magic;
-        const char *name;
-    } systems[] = {
-        {NFS_SUPER_MAGIC, "NFS"}, {0x0bd00bd0, "Lustre"}, {0x47504653, "GPFS"},
-        {0x19830326, "BeeGFS"},   {0xff534d42, "CIFS"},   {0xfe534d42, "SMB"},
-    };
-    struct statfs status;
-
-    for (gsize i = 0; i < G_N_ELEMENTS(systems) && statfs(path, &status) == 0; i++) {
-        if ((guint32)status.f_type == systems[i].magic)
-            g_warning("%s is on %s, where the database can be damaged, above all if two machines "
-                      "open it; move it to a local disk",
-                      path, systems[i].name);
-    }
-}
-
 /* Together with the rules kept from the dashboard, which apply after them. */
 static gboolean
 check_rules(const FlConfig *self, FlStore *store, GError **error)
@@ -166,14 +144,27 @@ store_projects(const FlConfig *self, FlStore *store)
         fl_store_keep_public(store, declared);
 }
 
+static FlStore *
+open_database(const FlConfig *self, gboolean create, GError **error)
+{
+    if (!self->scratch && !fl_place_check(self->database, error))
+        return NULL;
+    return fl_store_new(self->database, create, error);
+}
+
+FlStore *
+fl_config_open_or_create(const FlConfig *self, GError **error)
+{
+    return open_database(self, TRUE, error);
+}
+
 FlStore *
 fl_config_open_store(const FlConfig *self, GError **error)
 {
-    g_autoptr(FlStore) store = fl_store_new(self->database, TRUE, error);
+    g_autoptr(FlStore) store = fl_config_open_or_create(self, error);
 
     if (store == NULL || !check_rules(self, store, error))
         return NULL;
-    warn_of_network_storage(fl_store_get_path(store));
     fl_store_begin(store);
     store_projects(self, store);
     if (self->file != NULL)
@@ -188,8 +179,10 @@ fl_config_open_store(const FlConfig *self, GError **error)
 FlStore *
 fl_config_open_existing(const FlConfig *self, GError **error)
 {
-    if (g_access(self->database, F_OK) == 0 || errno != ENOENT)
-        return fl_store_new(self->database, FALSE, error);
+    GStatBuf status;
+
+    if (g_lstat(self->database, &status) == 0 || errno != ENOENT)
+        return open_database(self, FALSE, error);
     fl_fail(error, FL_ERROR_NOT_FOUND, "there is no database %s; name one with --db or --config",
             self->database);
     return NULL;

@@ -10,6 +10,7 @@
 typedef struct {
     char *file; /* NULL if there is none */
     char *database;
+    gboolean scratch; /* the database is this process's alone, so any file system will do */
     char *listen;
     char *public_url;
     gboolean auth_required;
@@ -48,7 +49,10 @@ const char *fl_split_repo_option(const char *typed, char **name);
 gboolean fl_config_add_project(FlConfig *self, const char *name, const char *const *repos,
                                GError **error);
 
-/* Opens or creates the chosen database, and gives it the projects and the rules. */
+/* Opens or creates the chosen database. Like the three below, it refuses one that is not on a local
+ * disk: see place.h. */
+FlStore *fl_config_open_or_create(const FlConfig *self, GError **error);
+/* The same, and gives it the projects and the rules. */
 FlStore *fl_config_open_store(const FlConfig *self, GError **error);
 /* Opens it as it is. It must exist. */
 FlStore *fl_config_open_existing(const FlConfig *self, GError **error);

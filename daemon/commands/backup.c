@@ -1,10 +1,10 @@
-#include <errno.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "daemon/command.h"
 #include "daemon/config.h"
+#include "daemon/pending-file.h"
 #include "schema/copy.h"
 #include "schema/records/error.h"
 
@@ -27,25 +27,15 @@ check_target(FlStore *store, const char *target, gboolean force, GError **error)
     return force || fl_fail(error, FL_ERROR_INVALID, "%s exists; --force replaces it", target);
 }
 
-/* The copy gets its name only once it is whole and on disk. */
 static gboolean
 copy(FlStore *store, const char *target, GError **error)
 {
-    g_autofree char *whole = g_canonicalize_filename(target, NULL);
-    g_autofree char *partial = g_strconcat(whole, ".XXXXXX", NULL);
-    int fd = g_mkstemp(partial);
+    g_autoptr(FlPendingFile) file = fl_pending_file_new(target, error);
 
-    if (fd < 0)
-        return fl_fail(error, FL_ERROR_STORAGE, "%s", g_strerror(errno));
-
-    gboolean copied = fl_store_copy(store, fd, error) &&
-                      ((fsync(fd) == 0 && g_rename(partial, whole) == 0) ||
-                       fl_fail(error, FL_ERROR_STORAGE, "%s", g_strerror(errno)));
-
-    close(fd);
-    if (!copied)
-        g_unlink(partial);
-    return copied;
+    /* A limit on the size of files is an error to report, not a reason to die. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+    return file != NULL && fl_store_copy(store, fl_pending_file_get_fd(file), error) &&
+           fl_pending_file_publish(file, error);
 }
 
 static int

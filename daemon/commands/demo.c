@@ -26,6 +26,7 @@ configure(gpointer data, GError **error)
         !fl_config_add_project(config, PROJECT, (const char *[]){repo, NULL}, error))
         return NULL;
     fl_config_choose_database(config, database);
+    config->scratch = TRUE;
     config->listen = g_strdup(self->listen);
     return g_steal_pointer(&config);
 }

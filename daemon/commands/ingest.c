@@ -319,9 +319,9 @@ open_store(const Ingest *self, const FlConfig *config, GError **error)
 {
     if (!self->dry_run)
         return fl_config_open_store(config, error);
-    return fl_store_new(g_file_test(config->database, G_FILE_TEST_EXISTS) ? config->database
-                                                                          : FL_IN_MEMORY,
-                        FALSE, error);
+    if (g_file_test(config->database, G_FILE_TEST_EXISTS))
+        return fl_config_open_existing(config, error);
+    return fl_store_new(FL_IN_MEMORY, FALSE, error);
 }
 
 static gboolean

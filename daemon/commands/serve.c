@@ -1,4 +1,5 @@
 #include "daemon/command.h"
+#include "daemon/place.h"
 #include "daemon/service.h"
 #include "schema/records/error.h"
 
@@ -7,6 +8,7 @@ static struct {
     char *database;
     char *config_file;
     char *listen;
+    gboolean keep_local;
     GPtrArray *projects; /* of GPtrArray: a name, then its repositories */
 } given;
 
@@ -34,13 +36,28 @@ add_repo(const char *option, const char *repo, gpointer data, GError **error)
     return TRUE;
 }
 
+/* A database that the user has named is never put anywhere else. */
+static gboolean
+keep_local(const FlConfig *config, GError **error)
+{
+    if (given.database != NULL || config->database != NULL)
+        return TRUE;
+
+    g_autofree char *path = fl_place_make_local(FL_DEFAULT_DATABASE, error);
+
+    if (path != NULL)
+        g_print("The database is %s\n", path);
+    return path != NULL;
+}
+
 static FlConfig *
 configure(gpointer data, GError **error)
 {
     g_autoptr(FlConfig) config = fl_config_new(given.config_file, error);
 
-    if (config == NULL)
+    if (config == NULL || (given.keep_local && !keep_local(config, error)))
         return NULL;
+    given.keep_local = FALSE; /* a reload keeps its database */
     fl_config_choose_database(config, given.database);
     if (given.listen != NULL) {
         g_free(config->listen);
@@ -69,6 +86,9 @@ run(int argc, char **argv, GError **error)
         {"repo", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, add_repo,
          "A git repository of that project, by path or URL; the first is the base one",
          "[NAME=]PATH"},
+        {"keep-local", 0, 0, G_OPTION_ARG_NONE, &given.keep_local,
+         "On a network file system, make a new default database on a local disk and link to it",
+         NULL},
         {"print-login", 0, 0, G_OPTION_ARG_NONE, &service.print_login,
          "Print a link that signs in as the administrator", NULL},
         {NULL},

@@ -134,7 +134,7 @@ run(int argc, char **argv, GError **error)
 
     /* A token in a database made by accident, in the wrong folder, would open nothing. */
     g_autoptr(FlStore) store = adding && (database != NULL || config_file != NULL)
-                                   ? fl_store_new(config->database, TRUE, error)
+                                   ? fl_config_open_or_create(config, error)
                                    : fl_config_open_existing(config, error);
 
     if (store == NULL)

@@ -1,7 +1,6 @@
 # faultline's configuration. To use a setting, remove its "#". The manual's configuration.md has
 # them all. Relative paths start at this file's folder.
 
-# Keep it on a local disk: SQLite's write-ahead log is not safe on NFS or Lustre.
 database: /var/lib/faultline/faultline.db
 
 # Clients on this machine read and submit without a token. All others need one.

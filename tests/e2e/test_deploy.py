@@ -81,17 +81,3 @@ def test_every_setting_in_the_sample_configuration_is_accepted(tmp_path, db):
     assert "\nprojects:" in config.read_text()
     faultline("ingest", "--db", db, "--project", "P", Build("gcc", 0, {"a": None}).write(tmp_path))
     faultline("reclassify", "--db", db, "--config", config)
-
-
-@pytest.mark.parametrize("magic, name", [(0x6969, "NFS"), (0x0bd00bd0, "Lustre"), (0xef53, None)])
-def test_a_database_on_a_network_file_system_gets_a_warning(magic, name, db, serve, tmp_path):
-    """No such mount is at hand, so statfs() is made to give the number that the kernel would."""
-    (tmp_path / "statfs.c").write_text(f"""
-        int statfs(const char *path, long *type) {{ *type = {magic}; return 0; }}
-        int statfs64(const char *path, long *type) {{ return statfs(path, type); }}""")
-    run("cc", "-shared", "-fPIC", "-o", "statfs.so", "statfs.c", cwd=tmp_path, check=True)
-    env = {"LD_PRELOAD": tmp_path / "statfs.so"}
-    results = Build("gcc", 0, {"a": None}).write(tmp_path)
-    for said in (faultline("ingest", "--db", db, "--project", "P", results, env=env).stderr,
-                 serve(env=env).output):
-        assert re.findall(r"warning: \S+ is on (\w+)", said) == ([name] if name else [])
