@@ -97,8 +97,17 @@ fl_repo_resolve(const FlRepo *self, const char *const *revisions, GError **error
     for (guint i = 0; i < results->len; i++) {
         FlResolved *resolved = &g_array_index(results, FlResolved, i);
 
-        if (resolved->status == FL_RESOLVED)
-            read_answer(next < answers->len ? answers->pdata[next++] : "", resolved);
+        if (resolved->status != FL_RESOLVED)
+            continue;
+
+        char *answer = next < answers->len ? answers->pdata[next++] : "";
+
+        /* Older gits say "ambiguous" in two lines: "dangling <length>", and the question. */
+        if (g_str_has_prefix(answer, "dangling ")) {
+            answer = " ambiguous";
+            next++;
+        }
+        read_answer(answer, resolved);
     }
     return g_steal_pointer(&results);
 }

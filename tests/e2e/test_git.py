@@ -1,7 +1,9 @@
 """The kinds of repository that git makes, and the versions of git that read them."""
 import json
 import os
+import subprocess
 import time
+from collections import Counter
 
 import pytest
 
@@ -52,6 +54,22 @@ def test_from_a_mirror_to_the_culprit(git, repo, ingest, serve, db):
     good, culprit, bad = break_halo(repo)
     ingest(nights(good, bad), "--repo", f"file://{repo.path}")
     check_bisection(db, check_suspect(serve(), culprit), culprit)
+
+
+@ANY_GIT
+def test_an_ambiguous_hash_spoils_no_other(git, repo, ingest, serve):
+    stream = "commit refs/heads/main\ncommitter CI <ci@example.org> 1772000000 +0000\ndata 0\n\n"
+    subprocess.run(["git", "-C", repo.path, "fast-import", "--quiet"], input=stream * 1500,
+                   text=True, check=True)
+    line = repo.git("rev-list", "main").split()
+    starts = Counter(commit[:4] for commit in line if not commit[:4].isdigit())
+    ambiguous = [start for start, _ in starts.most_common(3)]
+    ingest([Build("gcc", night, {"Halo": None}, revision)
+            for night, revision in enumerate(ambiguous + line[:3])], "--repo", repo.path)
+    problems = {each["commit"]: each["problem"] for build in serve().items("/projects/P/builds")
+                for each in build["revisions"]}
+    assert problems == dict.fromkeys(line[:3]) | {
+        start: f"revision {start} is short for more than one commit" for start in ambiguous}
 
 
 @RECENT_GIT

@@ -33,9 +33,9 @@ def test_a_revert_fixes_and_a_second_try_is_a_regression(repo, ingest, serve):
 
 def test_a_late_build_narrows_the_range(repo, ingest, serve):
     start = repo.commit("Start")
-    repo.git("switch", "-qc", "topic")
+    repo.git("checkout", "-qb", "topic")
     topic = repo.commit("Close meshes lazily")
-    repo.git("switch", "-q", "main")
+    repo.git("checkout", "-q", "main")
     innocent = repo.commit("Reword the manual")
     merge = repo.merge("topic", "Merge pull request #7 from topic")
     daemon = serve("--project", "P", "--repo", repo.path)

@@ -15,10 +15,10 @@ def test_a_merge_stands_for_its_branch_and_shows_the_commit_inside(repo):
     repo.commit("Start", {"halo/exchange.cpp": "int ghostWidth;\n"})
     repo.git("tag", "v1")
     repo.git("remote", "add", "origin", "https://bot:secret@github.com/example/tide.git")
-    repo.git("switch", "-qc", "topic")
+    repo.git("checkout", "-qb", "topic")
     culprit = repo.commit("Tidy up", {"halo/exchange.cpp": "int width;\n"})
     repo.commit("Refine the mesh", {"mesh.cpp": "split();\n"})
-    repo.git("switch", "-q", "main")
+    repo.git("checkout", "-q", "main")
     other = repo.commit("Write restart files", {"io.cpp": "write();\n" * 500})
     merge = repo.merge("topic", "Merge pull request #7")
 

@@ -124,7 +124,7 @@ test_walk(void)
 
     check_walk(repo, "v1", "Merge/2;Edit d/1;Edit c/1;");
     g_free(shell("git clone -q --depth 2 --branch topic file://$PWD/r s;"
-                 "git -C s worktree add -q ../w"));
+                 "git -C s worktree add ../w >/dev/null 2>&1"));
     shallow = open_repo("w");
     check_walk(shallow, "none", "Edit d/1;Edit c/0 shallow;");
 }
