@@ -26,7 +26,7 @@ add_project_arguments(
   language: 'c',
 )
 
-deps = [cc.find_library('m'), dependency('threads')]
+deps = [cc.find_library('m'), cc.find_library('csv', has_headers: 'csv.h'), dependency('threads')]
 foreach name : [
   'glib-2.0',
   'gio-2.0',
@@ -41,6 +41,7 @@ foreach name : [
   'libpcre2-8',
   'yaml-0.1',
   'libarchive',
+  'icu-uc',
 ]
   deps += dependency(name, include_type: 'system')
 endforeach

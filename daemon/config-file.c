@@ -14,6 +14,7 @@
 #include "daemon/rule-files.h"
 #include "daemon/secret.h"
 #include "schema/records/error.h"
+#include "schema/records/text.h"
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define DEFAULT_INTERVAL 600
@@ -234,13 +235,8 @@ read_server(FlConfig *self, const FlYamlNode *root)
 gboolean
 fl_config_read_file(FlConfig *self, gboolean whole, GError **error)
 {
-    g_autofree char *text = NULL;
-    gsize size = 0;
-
-    if (!g_file_get_contents(self->file, &text, &size, error))
-        return FALSE;
-
-    g_autoptr(FlYaml) yaml = fl_yaml_new(self->file, text, (gssize)size, error);
+    g_autofree char *text = fl_text_read_file(self->file, error);
+    g_autoptr(FlYaml) yaml = text != NULL ? fl_yaml_new(self->file, text, -1, error) : NULL;
 
     if (yaml == NULL)
         return FALSE;

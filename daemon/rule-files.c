@@ -3,6 +3,7 @@
 #include "classifiers/yaml.h"
 #include "daemon/config.h"
 #include "schema/records/error.h"
+#include "schema/records/text.h"
 
 #include <glib/gstdio.h>
 
@@ -10,19 +11,14 @@ gboolean
 fl_rule_files_add(GPtrArray *files, const char *path, GError **error)
 {
     g_autofree char *text = NULL;
-    gsize size = 0;
-    const char *bad = NULL;
     GStatBuf status;
 
     if (g_stat(path, &status) == 0 && status.st_size > FL_YAML_MAX_BYTES)
         return fl_fail(error, FL_ERROR_LIMIT, "%s: larger than %d MiB", path,
                        FL_YAML_MAX_BYTES >> 20);
-    if (!g_file_get_contents(path, &text, &size, error))
+    text = fl_text_read_file(path, error);
+    if (text == NULL)
         return FALSE;
-    if (!g_utf8_validate_len(text, size, &bad))
-        return fl_fail(error, FL_ERROR_INVALID,
-                       "%s: byte %td is not UTF-8 text; save the file as UTF-8", path,
-                       bad - text + 1);
     g_ptr_array_add(files, fl_note_new(path, text));
     return TRUE;
 }

@@ -1,6 +1,6 @@
 #include "daemon/secret.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#include "schema/records/text.h"
 
 char *
 fl_config_dup_path(const FlYamlNode *node)
@@ -19,12 +19,9 @@ fl_config_dup_path(const FlYamlNode *node)
 char *
 fl_secret_dup_from_file(const char *path, GError **error)
 {
-    g_autofree char *text = NULL;
+    char *text = fl_text_read_file(path, error);
 
-    if (!g_file_get_contents(path, &text, NULL, error))
-        return NULL;
-    return g_strstrip(
-        g_strdup(g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text));
+    return text != NULL ? g_strstrip(text) : NULL;
 }
 
 static char *

@@ -11,14 +11,20 @@
 #include "schema/records/scratch.h"
 
 static char *
-dup_url(const FlSource *source, const FlUpload *upload, const char *path)
+dup_url(const FlSource *source, const FlUpload *upload, const char *path, int fd)
 {
     const char *server = upload->server;
     FlCollect run = fl_source_get_collect(source, upload->defaults);
     g_autofree char *name = g_filename_display_basename(path);
     GString *url = g_string_new(server);
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(64);
+    FlCollect job = run;
 
-    fl_collect_fill_defaults(&run);
+    /* Wherever a gate's files were written, they are of this job's pull request. */
+    fl_collect_fill_defaults(&job);
+    if (upload->gate_run != NULL)
+        run.change_id = job.change_id;
+    fl_collect_lend_to_file(&run, fd, path, strings);
 
     g_autofree char *time = run.time != 0 ? g_strdup_printf("@%" G_GINT64_FORMAT, run.time) : NULL;
     const char *query[][2] = {
@@ -64,26 +70,29 @@ open_body(const char *path, GError **error)
 }
 
 static gboolean
-send_file(FlHttp *http, const char *url, const char *path, json_t *builds, GError **error)
+send_file(FlHttp *http, const FlSource *source, const FlUpload *upload, const char *path,
+          GError **error)
 {
+    int fd = open_body(path, error);
+
+    if (fd < 0)
+        return FALSE;
+
+    g_autofree char *url = dup_url(source, upload, path, fd);
     FlHttpRequest request = {
         .url = url,
         .headers = (const char *[]){"Content-Type: application/octet-stream", NULL},
-        .body_fd = open_body(path, error),
+        .body_fd = fd,
     };
-
-    if (request.body_fd < 0)
-        return FALSE;
-
     g_autoptr(FlHttpReply) reply = fl_http_send(http, &request, error);
 
-    close(request.body_fd);
+    close(fd);
     if (reply == NULL || !fl_http_reply_check(reply, error))
         return FALSE;
 
     g_autoptr(json_t) answer = json_loadb(reply->body->str, reply->body->len, 0, NULL);
 
-    json_array_extend(builds, json_object_get(answer, "builds"));
+    json_array_extend(upload->builds, json_object_get(answer, "builds"));
     return TRUE;
 }
 
@@ -100,10 +109,9 @@ fl_upload(const FlSource *source, FlUpload *upload, GError **error)
     /* Oldest first, as they would have arrived. */
     for (guint i = files->len; i-- > 0;) {
         const char *path = g_ptr_array_index(files, i);
-        g_autofree char *url = dup_url(source, upload, path);
         g_autoptr(GError) problem = NULL;
 
-        if (send_file(http, url, path, upload->builds, &problem)) {
+        if (send_file(http, source, upload, path, &problem)) {
             upload->sent++;
             continue;
         }

@@ -5,8 +5,8 @@
 PYTHON=${PYTHON:-/usr/bin/python3}
 
 # Each entry is PACKAGE:KIND:NAME: the Debian package, and what shows that it is there however it was
-# installed. KIND is program, library (by its pkg-config name), module (of Python) or runtime
-# (of clang).
+# installed. KIND is program, library (by its pkg-config name), header, module (of Python) or
+# runtime (of clang).
 BUILD_PACKAGES=(
     build-essential:program:cc
     meson:program:meson
@@ -14,9 +14,11 @@ BUILD_PACKAGES=(
     pkg-config:program:pkg-config
     git:program:git
     libarchive-dev:library:libarchive
+    libcsv-dev:header:csv.h
     libcurl4-openssl-dev:library:libcurl
     libexpat1-dev:library:expat
     libglib2.0-dev:library:gio-2.0
+    libicu-dev:library:icu-uc
     libjansson-dev:library:jansson
     libmicrohttpd-dev:library:libmicrohttpd
     libpcre2-dev:library:libpcre2-8
@@ -63,6 +65,7 @@ is_present() {
     case $kind in
     program) command -v "$name" ;;
     library) pkg-config --exists "$name" ;;
+    header) echo "#include <$name>" | cc -E - ;;
     module) "$PYTHON" -c "import importlib.util as u; exit(u.find_spec('$name') is None)" ;;
     runtime) compgen -G "$(clang -print-runtime-dir)/libclang_rt.$name*" ;;
     esac >/dev/null 2>&1

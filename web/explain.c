@@ -60,8 +60,13 @@ fl_answer_explain(const FlCall *call, GError **error)
     if (fl_call_get_string(call, "status") != NULL)
         fl_status_from_string(fl_call_get_string(call, "status"), &status);
 
+    g_autoptr(GBytes) log = fl_log_decode(call->text, error);
+
+    if (log == NULL)
+        return NULL;
+
     g_autoptr(GPtrArray) found =
-        fl_explain(call->rules, call->text, fl_call_get_string(call, "test"), status);
+        fl_explain(call->rules, log, fl_call_get_string(call, "test"), status);
     g_autofree char *configuration = dup_configuration(call);
     g_autoptr(json_t) listed = json_array();
     json_t *findings = json_array();

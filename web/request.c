@@ -6,6 +6,7 @@
 
 #include "schema/records/error.h"
 #include "schema/records/scratch.h"
+#include "schema/records/text.h"
 
 FlRequest *
 fl_request_new(void)
@@ -102,15 +103,14 @@ json_t *
 fl_request_parse_body(const FlRequest *self, GError **error)
 {
     g_autoptr(GBytes) body = fl_request_map_body(self, error);
+    g_autoptr(GBytes) text = body != NULL ? fl_text_decode(body, error) : NULL;
     json_error_t mistake;
 
-    if (body == NULL)
+    if (text == NULL)
         return NULL;
 
-    const char *text = g_bytes_get_data(body, NULL);
-    gsize size = g_bytes_get_size(body);
-    gsize mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    json_t *json = json_loadb(text + mark, size - mark, JSON_DECODE_ANY, &mistake);
+    json_t *json = json_loadb(g_bytes_get_data(text, NULL) ?: "", g_bytes_get_size(text),
+                              JSON_DECODE_ANY, &mistake);
 
     if (json == NULL)
         fl_fail(error, FL_ERROR_INVALID, "the body is not JSON: line %d, column %d: %s",

@@ -120,7 +120,7 @@ GPtrArray *
 fl_note_dup_lines(const FlNote *note)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    const char *text = note->text + (g_str_has_prefix(note->text, "\xEF\xBB\xBF") ? 3 : 0);
+    const char *text = note->text;
 
     while (*text != '\0') {
         gsize length = strcspn(text, "\r\n");

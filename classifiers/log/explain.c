@@ -4,6 +4,7 @@
 #include "classifiers/log/job.h"
 #include "classifiers/log/mask.h"
 #include "classifiers/log/stack.h"
+#include "schema/records/cut.h"
 
 /* A program that fails more cases than this in different ways has one thing wrong with it. */
 #define MAX_FINDINGS 200
@@ -116,6 +117,25 @@ deserves_finding(const Judge *judge, const FlUnit *unit, FlEvidence *best)
     return TRUE;
 }
 
+static void
+explain_cut(GString *caveat, const FlLog *log, FlCursor cut)
+{
+    g_auto(FlLine) line = {0};
+
+    if (fl_log_read(log, cut, &line) && strstr(line.text->str, FL_CUT_START) != NULL)
+        g_string_append_printf(caveat,
+                               "This log was too long to keep whole. Its middle was cut at line "
+                               "%u, so the cause may be missing. ",
+                               cut.number);
+    else
+        g_string_append_printf(
+            caveat,
+            "CTest cut this log at line %u, so the cause may be missing. Set "
+            "CTEST_CUSTOM_TEST_OUTPUT_TRUNCATION to head (CMake 3.24 or newer) to keep "
+            "the end, or raise CTEST_CUSTOM_MAXIMUM_FAILED_TEST_OUTPUT_SIZE. ",
+            cut.number);
+}
+
 static char *
 dup_caveat(const FlUnit *unit, const FlEvidence *evidence)
 {
@@ -125,12 +145,7 @@ dup_caveat(const FlUnit *unit, const FlEvidence *evidence)
     g_autoptr(GString) caveat = g_string_new(NULL);
 
     if (outer->cut.number > 0 && evidence->rule->rank > FL_RANK_CHECK)
-        g_string_append_printf(
-            caveat,
-            "CTest cut this log at line %u, so the cause may be missing. Set "
-            "CTEST_CUSTOM_TEST_OUTPUT_TRUNCATION to head (CMake 3.24 or newer) to keep "
-            "the end, or raise CTEST_CUSTOM_MAXIMUM_FAILED_TEST_OUTPUT_SIZE. ",
-            outer->cut.number);
+        explain_cut(caveat, &unit->scan->log, outer->cut);
     for (guint i = 0; i < MIN(gave_up->len, 5); i++)
         g_string_append_printf(caveat, "Rule %s hit the match limit and was left out. ",
                                ((const FlRule *)gave_up->pdata[i])->info.id);

@@ -3,6 +3,10 @@
 #include "classifiers/log/rules.h"
 #include "schema/records/finding.h"
 
+/* The log in BYTES, which are a file as somebody saved it: decoded, and with the lines that GitLab
+ * broke made whole. Every line keeps its number. */
+GBytes *fl_log_decode(GBytes *bytes, GError **error);
+
 /* The findings (of FlFinding) in LOG, the main one first: at least one, whatever LOG holds, and no
  * fingerprint twice. A test gives one per failed case; a build log one per failed command.
  * TEST may be NULL. Any thread may call this. */

@@ -2,6 +2,8 @@
 
 #include "classifiers/log/explain.h"
 #include "classifiers/log/pattern.h"
+#include "schema/records/gitlab.h"
+#include "schema/records/text.h"
 
 #define OVERLAP 512
 #define MAX_PREFIXES 6
@@ -44,12 +46,6 @@ fl_line_clear(FlLine *self)
         g_string_free(g_steal_pointer(&self->text), TRUE);
 }
 
-static gboolean
-starts_with(const char *at, const char *end, const char *text)
-{
-    return (gsize)(end - at) >= strlen(text) && memcmp(at, text, strlen(text)) == 0;
-}
-
 /* AT follows an escape character. Returns the end of its sequence. */
 static const char *
 skip_sequence(const char *at, const char *end)
@@ -69,27 +65,14 @@ skip_sequence(const char *at, const char *end)
     return at < end && *at == '\\' ? at + 1 : at;
 }
 
-/* Appends what stands for the character or CTest marker at AT, and returns its end. A byte must
- * read the same whether it came raw, as CTest's marker, or as the blank that CDash makes of it. */
+/* Appends what stands for the character at AT, and returns its end. */
 static const char *
 decode_special(GString *out, const char *at, const char *end)
 {
-    gboolean control = starts_with(at, end, "[NON-XML-CHAR-0x");
-
-    if (control || starts_with(at, end, "[NON-UTF-8-BYTE-0x")) {
-        const char *close = memchr(at, ']', MIN(end - at, 26));
-
-        if (starts_with(at, end, "[NON-XML-CHAR-0x1B]"))
-            return skip_sequence(close + 1, end);
-        if (close != NULL) {
-            g_string_append(out, control ? " " : REPLACEMENT);
-            return close + 1;
-        }
-    }
     if (*at == '\033')
         return skip_sequence(at + 1, end);
     if ((guchar)*at < 0x80) {
-        g_string_append_c(out, *at == '[' || *at == '\t' ? *at : ' ');
+        g_string_append_c(out, *at == '\t' ? *at : ' ');
         return at + 1;
     }
 
@@ -103,15 +86,25 @@ decode_special(GString *out, const char *at, const char *end)
     return g_utf8_next_char(at);
 }
 
+/* A byte must read the same whether it came raw, as CTest's marker, or as the blank that CDash
+ * makes of it. */
 static void
 decode(GString *out, const char *at, const char *end)
 {
+    g_autoptr(GString) unmarked = NULL;
+
+    if (memmem(at, end - at, FL_CTEST_MARKER, strlen(FL_CTEST_MARKER)) != NULL) {
+        unmarked = g_string_new_len(at, end - at);
+        fl_text_unmark(unmarked);
+        at = unmarked->str;
+        end = at + unmarked->len;
+    }
     while (end > at && end[-1] == '\r')
         end--;
     while (at < end) {
         const char *run = at;
 
-        while (at < end && *at != '[' && (guchar)(*at - ' ') < 0x7F - ' ')
+        while (at < end && (guchar)(*at - ' ') < 0x7F - ' ')
             at++;
         g_string_append_len(out, run, at - run);
         if (at < end)
@@ -162,6 +155,18 @@ strip_inner_tags(GString *text)
     }
 }
 
+/* What is left of a line that GitLab broke must not part the lines around it. */
+static FlCursor
+skip_husks(const FlLog *self, FlCursor place)
+{
+    gsize size = 0;
+
+    while ((size = fl_gitlab_measure_husk(self->data + place.offset, self->size - place.offset)) >
+           0)
+        place = (FlCursor){MIN(place.offset + size + 1, self->size), place.number + 1};
+    return place;
+}
+
 gboolean
 fl_log_read(const FlLog *self, FlCursor place, FlLine *line)
 {
@@ -180,6 +185,7 @@ fl_log_read(const FlLog *self, FlCursor place, FlLine *line)
                      ? (FlCursor){MIN(place.offset + length + 1, self->size),
                                   place.number + (newline != NULL)}
                      : (FlCursor){place.offset + FL_LINE_PIECE - OVERLAP, place.number};
+    line->next = skip_husks(self, line->next);
     line->writer = (FlWriter){0, 0};
     if (line->text == NULL)
         line->text = g_string_sized_new(256);
@@ -199,16 +205,18 @@ fl_log_read(const FlLog *self, FlCursor place, FlLine *line)
 gboolean
 fl_log_read_before(const FlLog *self, FlCursor place, FlLine *line)
 {
-    if (place.offset == 0)
-        return FALSE;
+    while (place.offset > 0) {
+        gsize end = place.offset - 1;
+        gsize start = end - MIN(end, FL_LINE_PIECE - 2);
+        const char *newline = memrchr(self->data + start, '\n', end - start);
 
-    gsize end = place.offset - 1;
-    gsize start = end - MIN(end, FL_LINE_PIECE - 2);
-    const char *newline = memrchr(self->data + start, '\n', end - start);
-
-    if (newline != NULL)
-        start = newline + 1 - self->data;
-    return fl_log_read(self, (FlCursor){start, place.number - (self->data[end] == '\n')}, line);
+        if (newline != NULL)
+            start = newline + 1 - self->data;
+        place = (FlCursor){start, place.number - (self->data[end] == '\n')};
+        if (fl_gitlab_measure_husk(self->data + start, self->size - start) == 0)
+            return fl_log_read(self, place, line);
+    }
+    return FALSE;
 }
 
 static guint
@@ -247,6 +255,14 @@ fl_writer_may_be(FlWriter a, FlWriter b)
 {
     return (a.label == b.label || a.label == 0 || b.label == 0) &&
            (a.process == b.process || a.process == 0 || b.process == 0);
+}
+
+GBytes *
+fl_log_decode(GBytes *bytes, GError **error)
+{
+    g_autoptr(GBytes) text = fl_text_decode(bytes, error);
+
+    return text != NULL ? fl_gitlab_join(text) : NULL;
 }
 
 char *

@@ -64,6 +64,7 @@ static FlMarker markers[] = {
      FL_MARK_FAIL},
     {{"^Start +\\d+: \\S|^\\d+% tests passed"}, FL_LEVEL_TEST, FL_MARK_END},
     {{"test output was removed since it exceeds the threshold"}, FL_LEVEL_CASE, FL_MARK_CUT},
+    {{"\\[faultline cut \\d+ bytes here, "}, FL_LEVEL_CASE, FL_MARK_CUT},
     /* ninja and make */
     {{"^FAILED: (?:\\[code=\\d+\\] )?(?<name>[\\w./\\\\@+-]+)(?: "
       "[\\w./\\\\@+-]*[/.][\\w./\\\\@+-]+)*$"},

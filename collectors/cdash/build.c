@@ -1,9 +1,10 @@
 #include "collectors/cdash/build.h"
 
 #include "collectors/cdash/reply.h"
-#include "collectors/ctest/ctest.h"
 #include "collectors/ctest/wording.h"
+#include "schema/records/cut.h"
 #include "schema/records/error.h"
+#include "schema/records/text.h"
 
 /* Text gathered under one key: a configure step, a subproject's scraped errors or a commit. */
 typedef struct {
@@ -103,9 +104,10 @@ add_result(FlPart *part, FlResult result, const char *output, GError **error)
 {
     g_autoptr(GString) text = g_string_new(output);
 
-    fl_ctest_unmark(text);
+    fl_text_unmark(text);
+    fl_text_cut(text, FL_OUTPUT_LIMIT);
     result.output = text->str;
-    result.output_size = MIN(text->len, FL_OUTPUT_LIMIT);
+    result.output_size = text->len;
     return fl_part_add_result(part, &result, error);
 }
 
@@ -114,7 +116,8 @@ add_note(FlPart *part, const char *name, const char *marked)
 {
     g_autoptr(GString) text = g_string_new(marked);
 
-    fl_ctest_unmark(text);
+    fl_text_unmark(text);
+    fl_text_cut(text, FL_OUTPUT_LIMIT);
     fl_part_add_note(part, or_empty(name), text->str);
 }
 

@@ -30,6 +30,7 @@ clear_fields(FlCtestReader *self)
         self->fields[i]->str[0] = '\0';
     }
     self->encoded = FALSE;
+    self->measuring = (FlMeasuring){FIELD_NONE};
 }
 
 static gboolean
@@ -99,25 +100,6 @@ start_part(FlCtestReader *self, FlPartKind kind, GError **error)
     return TRUE;
 }
 
-static FlCtestField
-find_measurement(const char *name)
-{
-    static const struct {
-        const char *name;
-        FlCtestField field;
-    } measurements[] = {
-        {"Execution Time", FIELD_SECONDS},  {"Completion Status", FIELD_COMPLETION},
-        {"Exit Code", FIELD_EXIT_CODE},     {"Exit Value", FIELD_EXIT_VALUE},
-        {"Fail Reason", FIELD_FAIL_REASON},
-    };
-
-    for (gsize i = 0; i < G_N_ELEMENTS(measurements); i++) {
-        if (name[0] == measurements[i].name[0] && strcmp(name, measurements[i].name) == 0)
-            return measurements[i].field;
-    }
-    return FIELD_NONE;
-}
-
 static gboolean
 start_record(FlCtestReader *self, FlCtestField field, const char *value)
 {
@@ -162,7 +144,7 @@ on_start(gpointer data, int element, const char **attributes, GError **error)
         clear_fields(self);
         return TRUE;
     case NAMED:
-        self->measurement = find_measurement(fl_xml_get(attributes, "name", ""));
+        fl_ctest_start_measurement(self, fl_xml_get(attributes, "name", ""));
         return TRUE;
     case DEFECT:
         g_string_assign(self->fields[FIELD_STATUS], fl_xml_get(attributes, "type", "defect"));
@@ -171,6 +153,7 @@ on_start(gpointer data, int element, const char **attributes, GError **error)
     case CHECKED_LOG:
     case CONFIGURE_LOG:
     case NOTE_TEXT:
+        self->in_output = TRUE;
         self->encoded = fl_xml_get(attributes, "encoding", NULL) != NULL;
         self->packed = fl_xml_get(attributes, "compression", NULL) != NULL;
         return TRUE;
@@ -182,9 +165,39 @@ on_start(gpointer data, int element, const char **attributes, GError **error)
     }
 }
 
+/* Base64 cannot lose its middle, so it is unpacked as it comes. */
+static void
+on_overflow(gpointer data, GString *text)
+{
+    FlCtestReader *self = data;
+
+    if (!self->in_output || !self->encoded)
+        return;
+    if (self->unpacker == NULL)
+        self->unpacker = fl_unpacker_new(self->packed);
+    fl_unpacker_add(self->unpacker, text->str, text->len);
+    g_string_truncate(text, 0);
+}
+
+static void
+end_output(FlCtestReader *self, GString *text)
+{
+    if (self->unpacker != NULL) {
+        on_overflow(self, text);
+
+        g_autoptr(GString) unpacked = fl_unpacker_finish(g_steal_pointer(&self->unpacker));
+
+        fl_xml_take(text, unpacked);
+        self->encoded = FALSE;
+    }
+    self->in_output = FALSE;
+}
+
 static gboolean
 set_field(FlCtestReader *self, FlCtestField field, GString *text, GError **error)
 {
+    if (field == FIELD_OUTPUT)
+        end_output(self, text);
     if (field < FIELD_OUTPUT) {
         /* An editor that indents XML puts white space around a value. */
         g_strstrip(text->str);
@@ -257,8 +270,10 @@ on_end(gpointer data, int element, GString *text, GError **error)
         return set_field(self, field, text, error);
     switch (element) {
     case NAMED_VALUE:
-        return self->measurement == FIELD_NONE || set_field(self, self->measurement, text, error);
+        return self->measuring.field == FIELD_NONE ||
+               set_field(self, self->measuring.field, text, error);
     case TEST:
+        fl_ctest_end_measurements(self);
         return fl_ctest_end_test(self, error);
     case CHECKED:
         return fl_ctest_end_memcheck_test(self, error);
@@ -327,7 +342,7 @@ free_string(gpointer string)
 gboolean
 fl_ctest_read(FlInput *input, GPtrArray *parts, GError **error)
 {
-    static const FlXmlFormat format = {elements, N_ELEMENTS, on_start, on_end};
+    static const FlXmlFormat format = {elements, N_ELEMENTS, on_start, on_end, on_overflow};
     g_autoptr(FlPart) site = fl_part_new(FL_PART_OTHER);
     g_autoptr(GString) errors = g_string_new(NULL);
     g_autoptr(GString) failed_command = g_string_new(NULL);
@@ -352,5 +367,7 @@ fl_ctest_read(FlInput *input, GPtrArray *parts, GError **error)
 
     for (int i = 0; i < N_FIELDS; i++)
         free_string(self.fields[i]);
+    if (self.unpacker != NULL)
+        free_string(fl_unpacker_finish(self.unpacker));
     return parsed;
 }

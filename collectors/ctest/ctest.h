@@ -11,6 +11,3 @@
 /* Adds the parts of INPUT, whose root is <Site> or <Update>, to PARTS. Any other root adds none.
  * After a failure, discard them. */
 gboolean fl_ctest_read(FlInput *input, GPtrArray *parts, GError **error);
-
-/* Turns [NON-XML-CHAR-0x1B] and [NON-UTF-8-BYTE-0xFF] back into what they stand for. */
-void fl_ctest_unmark(GString *text);

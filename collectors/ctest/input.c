@@ -88,3 +88,59 @@ fl_input_init_span(FlInput *self, FlSpan *span)
     fl_input_init(self, read_span, span, NULL);
     self->size = size;
 }
+
+static gssize
+read_decoded(gpointer data, char *buffer, gsize size, GError **error)
+{
+    FlTextInput *self = data;
+
+    while (self->ready_used == self->ready->len && !self->ended) {
+        char block[FL_INPUT_HEAD];
+        gssize count = fl_input_read(self->raw, block, sizeof block, error);
+
+        self->ended = count < (gssize)sizeof block;
+        self->ready_used = 0;
+        g_string_truncate(self->ready, 0);
+        if (count < 0 ||
+            !fl_decoder_add(self->decoder, block, count, self->ended, self->ready, error))
+            return -1;
+    }
+    size = MIN(size, self->ready->len - self->ready_used);
+    memcpy(buffer, self->ready->str + self->ready_used, size);
+    self->ready_used += size;
+    return (gssize)size;
+}
+
+FlInput *
+fl_text_input_open(FlTextInput *self, FlInput *raw, GError **error)
+{
+    self->decoder = fl_decoder_new(raw->head, raw->head_size);
+    if (self->decoder == NULL)
+        return raw;
+    self->raw = raw;
+    self->ready = g_string_new(NULL);
+    if (!fl_input_init(&self->input, read_decoded, self, error))
+        return NULL;
+    self->input.mtime = raw->mtime;
+    self->input.decoded = TRUE;
+    return &self->input;
+}
+
+void
+fl_text_input_clear(FlTextInput *self)
+{
+    g_clear_pointer(&self->decoder, fl_decoder_free);
+    if (self->ready != NULL)
+        g_string_free(g_steal_pointer(&self->ready), TRUE);
+}
+
+char *
+fl_input_dup_head(const FlInput *self)
+{
+    g_autoptr(FlDecoder) decoder = fl_decoder_new(self->head, self->head_size);
+    GString *text = g_string_new(decoder == NULL ? self->head : NULL);
+
+    if (decoder != NULL)
+        fl_decoder_add(decoder, self->head, self->head_size, FALSE, text, NULL);
+    return g_string_free(text, FALSE);
+}

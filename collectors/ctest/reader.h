@@ -1,6 +1,7 @@
 /* What the files of this folder share while one XML file is read. */
 #pragma once
 #include "collectors/ctest/ctest.h"
+#include "schema/records/unpack.h"
 
 /* The text of the elements last read, until the element around them ends. */
 typedef enum {
@@ -14,6 +15,9 @@ typedef enum {
     FIELD_COMPLETION,
     FIELD_FAIL_REASON,
     FIELD_SECONDS,
+    FIELD_LAST_COMPLETION, /* these three may yet turn out to be the test's own */
+    FIELD_LAST_FAIL_REASON,
+    FIELD_LAST_SECONDS,
     FIELD_DEFECTS,
     FIELD_SUBPROJECT,
     FIELD_REVISION,
@@ -25,15 +29,24 @@ typedef enum {
     N_FIELDS,
 } FlCtestField;
 
+/* How far a test's <NamedMeasurement> elements have been read. */
+typedef struct {
+    FlCtestField field;     /* where the coming <Value> goes */
+    gboolean reason_is_own; /* the last Fail Reason came before the last Execution Time */
+    gboolean settled;       /* ctest's own run of them has been seen */
+} FlMeasuring;
+
 typedef struct {
     GPtrArray *parts;
     FlPart *site; /* what <Site> says of every part in it */
     FlPart *part;
     GString *fields[N_FIELDS];
-    FlCtestField measurement; /* where the coming <Value> goes */
-    gboolean encoded;         /* FIELD_OUTPUT is base64 */
-    gboolean packed;          /* of zlib */
-    GHashTable *subprojects;  /* by label */
+    FlMeasuring measuring;
+    gboolean encoded;        /* FIELD_OUTPUT is base64 */
+    gboolean packed;         /* of zlib */
+    gboolean in_output;      /* within the element that those two are of */
+    FlUnpacker *unpacker;    /* of encoded text that is too long to hold */
+    GHashTable *subprojects; /* by label */
     guint n_subprojects;
     gsize kept_size; /* of what stays in memory until the file ends */
     GString *errors; /* scraped from the build log */
@@ -43,6 +56,10 @@ typedef struct {
     GPtrArray *commits; /* of GString, each a commit's lines in FL_NOTE_UPDATES */
     GHashTable *commits_by_hash;
 } FlCtestReader;
+
+/* Tell ctest's measurements of a test from those that the test gave the same names. */
+void fl_ctest_start_measurement(FlCtestReader *self, const char *name);
+void fl_ctest_end_measurements(FlCtestReader *self);
 
 /* Each of these turns the fields of an element that has ended into results or notes. */
 gboolean fl_ctest_end_test(FlCtestReader *self, GError **error);

@@ -4,6 +4,7 @@
 
 #include "collectors/ctest/reader.h"
 #include "collectors/ctest/wording.h"
+#include "schema/records/cut.h"
 #include "schema/records/error.h"
 
 /* Allows for the allocations around each thing kept. */
@@ -34,11 +35,12 @@ is(const FlCtestReader *self, FlCtestField field, const char *text)
 static void
 append_lines(GString *text, const GString *lines)
 {
-    if (lines->len == 0 || text->len > FL_OUTPUT_LIMIT)
+    if (lines->len == 0)
         return;
     g_string_append_len(text, lines->str, (gssize)lines->len);
     if (text->str[text->len - 1] != '\n')
         g_string_append_c(text, '\n');
+    fl_text_cut(text, FL_OUTPUT_LIMIT);
 }
 
 static void
@@ -48,7 +50,7 @@ decode_output(FlCtestReader *self)
     gsize size = 0;
 
     if (!self->encoded) {
-        fl_ctest_unmark(output);
+        fl_text_unmark(output);
     } else if (!self->packed && output->len > 1) {
         g_base64_decode_inplace(output->str, &size);
         g_string_truncate(output, size);
@@ -176,7 +178,10 @@ add_output_as_note(FlCtestReader *self, const char *name, GError **error)
                                 (gssize)g_bytes_get_size(text));
         self->packed = FALSE;
     }
-    fl_part_add_note(self->part, name, output->str);
+
+    g_autofree char *note = fl_text_dup_valid(output->str, output->len);
+
+    fl_part_add_note(self->part, name, note);
     return fl_ctest_keep(self, strlen(name) + output->len, error);
 }
 

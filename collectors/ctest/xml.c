@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <string.h>
 
+#include "schema/records/cut.h"
 #include "schema/records/error.h"
 #include "schema/records/result.h"
 
@@ -58,8 +59,12 @@ on_text(void *data, const char *text, int size)
 {
     Reader *self = data;
 
-    if (self->text->len < FL_OUTPUT_LIMIT)
-        g_string_append_len(self->text, text, size);
+    g_string_append_len(self->text, text, size);
+    if (self->text->len <= FL_OUTPUT_LIMIT)
+        return;
+    if (self->format->overflow != NULL)
+        self->format->overflow(self->data, self->text);
+    fl_text_cut(self->text, FL_OUTPUT_LIMIT);
 }
 
 static int
@@ -205,7 +210,7 @@ fl_xml_read(const FlXmlFormat *format, FlInput *input, gpointer data, GError **e
         self.next_sibling[i] = self.first_child[format->elements[i].parent];
         self.first_child[format->elements[i].parent] = (guint8)i;
     }
-    self.parser = XML_ParserCreate_MM(NULL, &memory, NULL);
+    self.parser = XML_ParserCreate_MM(input->decoded ? "UTF-8" : NULL, &memory, NULL);
     if (self.parser == NULL)
         return fl_fail(error, FL_ERROR_LIMIT, "out of memory");
     XML_SetUserData(self.parser, &self);

@@ -10,7 +10,7 @@
 typedef struct {
     int parent;
     const char *name;
-    gboolean has_text; /* collect its text, up to FL_OUTPUT_LIMIT */
+    gboolean has_text; /* collect its text, cut to FL_OUTPUT_LIMIT */
     int same_as;       /* if not 0, it is treated as that element: for those that nest */
 } FlXmlElement;
 
@@ -20,6 +20,8 @@ typedef struct {
     /* Each returns FALSE, with ERROR set, to stop. END may change TEXT, or swap its contents. */
     gboolean (*start)(gpointer data, int element, const char **attributes, GError **error);
     gboolean (*end)(gpointer data, int element, GString *text, GError **error);
+    /* May be NULL. TEXT is about to be cut; this may first take some or all of it away. */
+    void (*overflow)(gpointer data, GString *text);
 } FlXmlFormat;
 
 /* Elements not in the table are passed over with all they hold. An error begins with the line and

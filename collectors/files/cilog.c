@@ -7,7 +7,7 @@
 static void
 remove_escapes(char *line)
 {
-    char *to = strpbrk(line, "\x1b\xc2");
+    char *to = strpbrk(line, "\x1b\xc2\xef");
 
     if (to == NULL)
         return;
@@ -19,7 +19,7 @@ remove_escapes(char *line)
             from += *from != '\0';
         } else if (fl_text_skip(&from, "\xc2\xa0")) { /* a space, as copied from a web page */
             *to++ = ' ';
-        } else {
+        } else if (!fl_text_skip(&from, "\uFEFF")) { /* unseen, where logs were joined */
             *to++ = *from++;
         }
     }
@@ -72,7 +72,6 @@ fl_ci_log_clean_line(char *line, gint64 *time)
     /* `gh run view --log` puts the job and the step first. */
     if (rest == NULL && tab != NULL && tab != line && (tab = strchr(tab + 1, '\t')) != NULL) {
         tab++;
-        fl_text_skip(&tab, "\xef\xbb\xbf");
         rest = skip_date(tab, time);
     }
     if (rest == NULL && has_shape(line, "00:00:00")) {

@@ -195,6 +195,7 @@ static void
 read_identity(FlRun *run, char *line)
 {
     char *group = NULL;
+    char *tag = NULL;
 
     if (fl_text_skip(&line, "   Site: ")) {
         set_once(&run->site, line);
@@ -205,6 +206,12 @@ read_identity(FlRun *run, char *line)
         set_once(&run->build, line);
     } else if (fl_text_skip(&line, "Create new tag: ") && (group = strstr(line, " - ")) != NULL) {
         g_autofree char *stamp = g_strdup_printf("%.*s-%s", (int)(group - line), line, group + 3);
+
+        set_once(&run->stamp, stamp);
+    } else if (fl_text_skip(&line, "Use ") && (tag = strstr(line, " tag: ")) != NULL &&
+               fl_stamp_get_time(tag + strlen(" tag: ")) != 0) {
+        g_autofree char *stamp =
+            g_strdup_printf("%s-%.*s", g_strchomp(tag + strlen(" tag: ")), (int)(tag - line), line);
 
         set_once(&run->stamp, stamp);
     }

@@ -92,8 +92,9 @@ holds_results(FlInput *input, const char *path)
 }
 
 static gint64
-get_stamp_time(const char *head)
+get_stamp_time(const FlInput *input)
 {
+    g_autofree char *head = fl_input_dup_head(input);
     const char *stamp = strstr(head, "BuildStamp");
 
     return stamp != NULL ? fl_stamp_get_time(stamp + strcspn(stamp, "0123456789")) : 0;
@@ -122,7 +123,7 @@ add_file(GPtrArray *files, const char *path, int fd, gboolean in_build_tree)
         return;
 
     FlTreeFile *file = fl_tree_file_new(path, format, input.mtime);
-    gint64 stamp_time = get_stamp_time(input.head);
+    gint64 stamp_time = get_stamp_time(&input);
 
     file->time = stamp_time != 0 ? stamp_time : input.mtime;
     g_ptr_array_add(files, file);

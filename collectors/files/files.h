@@ -29,8 +29,13 @@ FlDefaults *fl_defaults_new(char **environment, const char *checkout);
 void fl_defaults_free(FlDefaults *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlDefaults, fl_defaults_free)
 
-/* Lends SELF what its defaults say and it lacks, for a file that is sent elsewhere to be read. */
+/* Lends SELF what its defaults say and it lacks. */
 void fl_collect_fill_defaults(FlCollect *self);
+
+/* The same for the file FD, which is about to be sent elsewhere: it is read from its start, and
+ * lent only what it would take if it were stored here. The strings that SELF gains may belong to
+ * STRINGS. */
+void fl_collect_lend_to_file(FlCollect *self, int fd, const char *name, GStringChunk *strings);
 
 /* Reads FD from where it stands, and delivers its parts once all of it has parsed. Done.xml and
  * Project.xml deliver nothing. NAME is only a hint, and ERROR's message does not repeat it.

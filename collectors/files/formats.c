@@ -3,10 +3,11 @@
 #include <string.h>
 
 #include "collectors/ctest/ctest.h"
-#include "collectors/files/lines.h"
 #include "schema/records/error.h"
 
 #define TAR_MAGIC_OFFSET 257
+/* A test may print a NUL, but a log has none this early. */
+#define TEXT_START 64
 
 static gboolean
 is_archive(const FlInput *input)
@@ -72,9 +73,9 @@ fl_format_recognise(const FlInput *input, const char *name)
     if (is_archive(input))
         return FL_FORMAT_ARCHIVE;
 
-    g_autofree char *head = fl_text_decode(input->head, input->head_size);
+    g_autofree char *head = fl_input_dup_head(input);
 
-    if (head == NULL)
+    if (strcmp(head, input->head) == 0 && strlen(head) < MIN(input->head_size, TEXT_START))
         return FL_FORMAT_UNKNOWN;
     g_strchug(head);
     if (*head == '\0')
@@ -93,7 +94,8 @@ fl_format_fail_unknown(GError **error)
 {
     return fl_fail(error, FL_ERROR_UNKNOWN_FORMAT,
                    "a file of unknown kind: not CTest XML, JUnit XML, LastTest.log, a log with "
-                   "ctest's output or a failed build, or an archive of these");
+                   "ctest's output or a failed build, or an archive of these. Text must be UTF-8, "
+                   "or UTF-16 with a byte-order mark");
 }
 
 FlRun *
@@ -151,6 +153,11 @@ FlRun *
 fl_run_read(FlFormat format, FlInput *input, GError **error)
 {
     g_autoptr(FlRun) run = fl_run_new(format, input->mtime);
+    g_auto(FlTextInput) decoding = {0};
+    FlInput *text = fl_text_input_open(&decoding, input, error);
 
-    return read_format(run, input, error) ? g_steal_pointer(&run) : NULL;
+    if (text == NULL || !read_format(run, text, error))
+        return NULL;
+    run->end = input->mtime != 0 ? input->mtime : g_get_real_time() / G_USEC_PER_SEC;
+    return g_steal_pointer(&run);
 }

@@ -29,6 +29,7 @@ typedef struct {
     char *directory; /* where the tests ran */
     gint64 start;    /* 0 if the file does not say */
     gint64 mtime;
+    gint64 end;              /* when its last byte was written: for a pipe, later than MTIME */
     gboolean names_checkout; /* its notes tell the revision */
 } FlRun;
 

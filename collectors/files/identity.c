@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "collectors/files/tag.h"
+
 #define DAY (G_TIME_SPAN_DAY / G_USEC_PER_SEC)
 #define MINUTE 60
 
@@ -159,6 +161,9 @@ fl_run_deliver(FlRun *run, const FlCollect *collect, const char *path, GError **
 {
     const FlDefaults *defaults = collect->defaults != NULL ? collect->defaults : &no_defaults;
 
+    if (run->format == FL_FORMAT_CONSOLE && run->stamp == NULL && collect->defaults != NULL &&
+        collect->site == NULL && collect->build == NULL && collect->time == 0)
+        fl_run_adopt_tag(run);
     if (run->parts->len > 0 && run->format != FL_FORMAT_CTEST_XML)
         complete_run(run, collect, defaults, path);
     while (run->parts->len > 0) {

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "collectors/ctest/ctest.h"
 #include "collectors/ctest/xml.h"
 #include "collectors/files/formats.h"
 #include "collectors/files/lines.h"
@@ -126,11 +125,11 @@ on_start(gpointer data, int element, const char **attributes, GError **error)
 static void
 add_text(GString *log, const char *text)
 {
-    if (*text == '\0' || log->len > FL_OUTPUT_LIMIT)
+    if (*text == '\0')
         return;
     if (log->len > 0 && log->str[log->len - 1] != '\n')
         g_string_append_c(log, '\n');
-    g_string_append(log, text);
+    fl_text_add(log, text, strlen(text), FL_OUTPUT_LIMIT);
 }
 
 static void
@@ -154,7 +153,7 @@ end_case(Reader *self, GError **error)
         g_utf8_make_valid(self->message->str, (gssize)MIN(self->message->len, DETAIL_SIZE));
 
     add_text(self->output, self->failures->str);
-    fl_ctest_unmark(self->output);
+    fl_text_unmark(self->output);
 
     FlResult result = {
         .name = self->name->str,

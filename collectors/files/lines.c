@@ -2,75 +2,50 @@
 
 #include <string.h>
 
+#include "schema/records/error.h"
+#include "schema/records/gitlab.h"
+
 #define CHUNK_SIZE (64 << 10)
-#define UTF8_MARK "\xef\xbb\xbf"
+/* How ctest's first line reads where PowerShell has added it to a log in another encoding. */
+#define WIDE_CTEST "T\0e\0s\0t\0 \0p\0r\0o\0j\0e\0c\0t"
 
-static const char *
-get_wide_encoding(const char *head, gsize size)
-{
-    if (size >= 2 && memcmp(head, "\xff\xfe", 2) == 0)
-        return "UTF-16LE";
-    return size >= 2 && memcmp(head, "\xfe\xff", 2) == 0 ? "UTF-16BE" : NULL;
-}
+typedef struct {
+    FlLineFunc func;
+    gpointer data;
+} Receiver;
 
-gboolean
-fl_text_is_wide(const char *bytes, gsize size)
-{
-    return get_wide_encoding(bytes, size) != NULL;
-}
-
-char *
-fl_text_decode(const char *bytes, gsize size)
-{
-    const char *wide = get_wide_encoding(bytes, size);
-    gsize used = 0;
-
-    if (wide != NULL)
-        return g_convert(bytes + 2, (gssize)size - 2, "UTF-8", wide, &used, NULL, NULL);
-    if (size >= strlen(UTF8_MARK) && memcmp(bytes, UTF8_MARK, strlen(UTF8_MARK)) == 0)
-        used = strlen(UTF8_MARK);
-    /* A test may print a NUL, but a log does not begin with one. */
-    if (memchr(bytes, '\0', MIN(size, 64)) != NULL)
-        return NULL;
-    return g_strndup(bytes + used, size - used);
-}
-
-/* Moves the whole characters of RAW to the end of TEXT. */
-static void
-decode(GString *raw, const char *wide, GString *text)
-{
-    gsize used = raw->len;
-    gsize size = raw->len;
-    g_autofree char *narrow =
-        wide != NULL ? g_convert(raw->str, (gssize)raw->len, "UTF-8", wide, &used, &size, NULL)
-                     : NULL;
-
-    if (narrow == NULL)
-        used = size = raw->len;
-    g_string_append_len(text, narrow != NULL ? narrow : raw->str, (gssize)size);
-    g_string_erase(raw, 0, (gssize)used);
-}
-
-/* Gives FUNC each line that TEXT holds whole, and removes it. */
 static gboolean
-split(GString *text, gboolean last, FlLineFunc func, gpointer data, GError **error)
+deliver(GString *line, gpointer data, GError **error)
 {
-    char *line = text->str;
-    char *limit = text->str + text->len;
+    const Receiver *receiver = data;
 
+    if (fl_gitlab_measure_husk(line->str, line->len) > 0)
+        return TRUE;
+    while (line->len > 0 && line->str[line->len - 1] == '\r')
+        g_string_truncate(line, line->len - 1);
+    return receiver->func(line->str, receiver->data, error);
+}
+
+/* Gives JOINER each line that TEXT holds whole, and removes it. A NUL ends a line, as for CTest. */
+static gboolean
+split(GString *text, gboolean last, FlJoiner *joiner, GError **error)
+{
+    const char *line = text->str;
+    const char *limit = text->str + text->len;
+
+    if (memchr(line, '\0', text->len) != NULL &&
+        memmem(line, text->len, WIDE_CTEST, sizeof WIDE_CTEST - 1) != NULL)
+        return fl_fail(error, FL_ERROR_INVALID,
+                       "ctest's output is UTF-16, but the log does not begin with a byte-order "
+                       "mark: write all of it in one encoding");
     while (line < limit) {
-        char *end = strchrnul(line, '\n');
-        char *next = MIN(end + 1, limit);
+        const char *end = strchrnul(line, '\n');
 
         if (end == limit && !last && (gsize)(end - line) < FL_LINE_LIMIT)
             break;
-        while (end > line && end[-1] == '\r')
-            end--;
-        *end = '\0';
-        fl_text_skip(&line, UTF8_MARK);
-        if (!func(line, data, error))
+        if (!fl_joiner_add(joiner, line, end - line, error))
             return FALSE;
-        line = next;
+        line = MIN(end + 1, limit);
     }
     g_string_erase(text, 0, line - text->str);
     return TRUE;
@@ -79,34 +54,22 @@ split(GString *text, gboolean last, FlLineFunc func, gpointer data, GError **err
 gboolean
 fl_lines_read(FlInput *input, FlLineFunc func, gpointer data, GError **error)
 {
-    const char *wide = get_wide_encoding(input->head, input->head_size);
-    g_autoptr(GString) raw = g_string_new(NULL);
+    Receiver receiver = {func, data};
+    g_autoptr(FlJoiner) joiner = fl_joiner_new(deliver, &receiver);
     g_autoptr(GString) text = g_string_new(NULL);
 
     for (gssize count = CHUNK_SIZE; count == CHUNK_SIZE;) {
-        gsize kept = raw->len;
+        gsize kept = text->len;
 
-        g_string_set_size(raw, kept + CHUNK_SIZE);
-        count = fl_input_read(input, raw->str + kept, CHUNK_SIZE, error);
+        g_string_set_size(text, kept + CHUNK_SIZE);
+        count = fl_input_read(input, text->str + kept, CHUNK_SIZE, error);
         if (count < 0)
             return FALSE;
-        g_string_truncate(raw, kept + count);
-        decode(raw, wide, text);
-        if (!split(text, count < CHUNK_SIZE, func, data, error))
+        g_string_truncate(text, kept + count);
+        if (!split(text, count < CHUNK_SIZE, joiner, error))
             return FALSE;
     }
-    return TRUE;
-}
-
-void
-fl_text_add_line(GString *text, const char *line, gsize limit)
-{
-    g_string_append(text, line);
-    g_string_append_c(text, '\n');
-    if (text->len > limit) {
-        g_string_erase(text, (gssize)limit / 4, (gssize)(text->len - limit / 4 * 3));
-        g_string_insert(text, (gssize)limit / 4, "\n[...]\n");
-    }
+    return fl_joiner_finish(joiner, error);
 }
 
 gboolean

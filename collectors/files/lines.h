@@ -1,6 +1,7 @@
-/* Text files, as UTF-8 or as the UTF-16 that PowerShell and spreadsheets write. */
+/* A log as lines, and the pieces of a line. */
 #pragma once
 #include "collectors/ctest/input.h"
+#include "schema/records/cut.h"
 
 /* A longer line comes in pieces. */
 #define FL_LINE_LIMIT ((gsize)1 << 20)
@@ -8,16 +9,6 @@
 /* LINE has no line ending and no NUL in it, and may be changed. */
 typedef gboolean (*FlLineFunc)(char *line, gpointer data, GError **error);
 gboolean fl_lines_read(FlInput *input, FlLineFunc func, gpointer data, GError **error);
-
-/* BYTES as a string, without a byte-order mark. NULL if they are not text. */
-char *fl_text_decode(const char *bytes, gsize size);
-
-/* Whether BYTES begin with UTF-16's byte-order mark. */
-gboolean fl_text_is_wide(const char *bytes, gsize size);
-
-/* Adds LINE and a newline to TEXT. Past LIMIT the middle gives way, since a log's end tells most.
- */
-void fl_text_add_line(GString *text, const char *line, gsize limit);
 
 /* Whether *TEXT starts with PREFIX; if so, moves it past. */
 gboolean fl_text_skip(char **text, const char *prefix);

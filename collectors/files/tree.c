@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-/* The files of one run are written within this many seconds of each other. */
-#define SAME_RUN_SECONDS 60
-
 FlTreeFile *
 fl_tree_file_new(const char *path, FlFormat format, gint64 mtime)
 {
@@ -115,6 +112,6 @@ fl_tree_mark_repeats(GPtrArray *files)
 
         for (FlFormat better = 0; written != NULL && better < file->format; better++)
             file->repeats |=
-                written[better] != 0 && file->mtime <= written[better] + SAME_RUN_SECONDS;
+                written[better] != 0 && file->mtime <= written[better] + FL_SAME_RUN_SECONDS;
     }
 }

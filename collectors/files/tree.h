@@ -2,6 +2,9 @@
 #pragma once
 #include "collectors/files/formats.h"
 
+/* The files of one run are written within this many seconds of each other. */
+#define FL_SAME_RUN_SECONDS 60
+
 typedef struct {
     char *path;
     FlFormat format;

@@ -2,11 +2,12 @@
 
 #include <string.h>
 
+#include "collectors/files/csv.h"
 #include "collectors/files/lines.h"
 #include "schema/records/error.h"
+#include "schema/records/text.h"
 
 #define MAX_TITLE_ROWS 50
-#define MAX_CELLS 16384 /* a spreadsheet's width */
 #define NO_BREAK_SPACE "\xc2\xa0"
 
 enum {
@@ -24,59 +25,10 @@ static const char *const column_names[N_COLUMNS] = {
 };
 
 typedef struct {
-    const char *next;
-    guint line; /* of NEXT */
-    char separator;
+    FlCsv csv;
     int columns[N_COLUMNS]; /* where each stands in a row, or -1 */
     guint width;
 } Table;
-
-/* NULL if a quote is never closed. */
-static char *
-read_cell(Table *table)
-{
-    const char ends[] = {table->separator, '\n', '\0'};
-    const char *next = table->next + strspn(table->next, " ");
-    g_autoptr(GString) cell = g_string_new(NULL);
-
-    if (*next == '"') {
-        for (next++; *next != '"' || *++next == '"'; next++) {
-            if (*next == '\0')
-                return NULL;
-            table->line += *next == '\n';
-            g_string_append_c(cell, *next);
-        }
-    }
-
-    gsize size = strcspn(next, ends);
-
-    g_string_append_len(cell, next, (gssize)size);
-    table->next = next + size;
-    return g_strstrip(g_string_free(g_steal_pointer(&cell), FALSE));
-}
-
-/* The cells of the next row, without the empty ones at its end. */
-static GPtrArray *
-read_row(Table *table, GError **error)
-{
-    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-
-    for (gboolean more = TRUE; more; table->next += *table->next != '\0') {
-        char *cell = cells->len < MAX_CELLS ? read_cell(table) : NULL;
-
-        if (cell == NULL) {
-            fl_fail(error, FL_ERROR_INVALID, "%s",
-                    cells->len < MAX_CELLS ? "a quote is never closed" : "too many cells");
-            return NULL;
-        }
-        g_ptr_array_add(cells, cell);
-        more = *table->next == table->separator;
-    }
-    table->line++;
-    while (cells->len > 0 && *(char *)cells->pdata[cells->len - 1] == '\0')
-        g_ptr_array_set_size(cells, (int)cells->len - 1);
-    return g_steal_pointer(&cells);
-}
 
 /* "Build Name" names the column buildname. */
 static gboolean
@@ -95,7 +47,7 @@ names_column(const char *cell, int column)
 static gboolean
 read_header(Table *table)
 {
-    g_autoptr(GPtrArray) cells = read_row(table, NULL);
+    g_autoptr(GPtrArray) cells = fl_csv_read_row(&table->csv, NULL);
 
     if (cells == NULL)
         return FALSE;
@@ -115,7 +67,7 @@ find_header(Table *table, const char *text, GError **error)
 {
     for (guint line = 1; line <= MAX_TITLE_ROWS && *text != '\0'; line++) {
         for (const char *separator = ",;\t|"; *separator != '\0'; separator++) {
-            *table = (Table){.next = text, .line = line, .separator = *separator};
+            *table = (Table){.csv = {text, line, *separator}};
             if (read_header(table))
                 return TRUE;
         }
@@ -135,7 +87,7 @@ check_columns(const Table *table, FlTribitsKind kind, GError **error)
     for (int column = tracked ? SITE : GROUP; column <= (tracked ? ISSUE : BUILD); column++) {
         if (table->columns[column] < 0)
             return fl_fail(error, FL_ERROR_INVALID, "line %u: the header has no column \"%s\"",
-                           table->line - 1, column_names[column]);
+                           table->csv.line - 1, column_names[column]);
     }
     return TRUE;
 }
@@ -154,7 +106,19 @@ check_row(const Table *table, const GPtrArray *cells, GError **error)
     if (cells->len > table->width)
         return fl_fail(error, FL_ERROR_INVALID,
                        "%u cells, but the header has %u: put quotes around a value with '%c' in it",
-                       cells->len, table->width, table->separator);
+                       cells->len, table->width, table->csv.separator);
+    for (int column = 0; column < N_COLUMNS; column++) {
+        const char *cell = get_cell(table, cells, column);
+
+        if (!g_utf8_validate(cell, -1, NULL))
+            return fl_fail(error, FL_ERROR_INVALID,
+                           "\"%s\" is not UTF-8 text: save the file as \"CSV UTF-8\"",
+                           column_names[column]);
+        if (strchr(cell, '\n') != NULL)
+            return fl_fail(error, FL_ERROR_INVALID,
+                           "\"%s\" has a line break in it: is a quote not closed?",
+                           column_names[column]);
+    }
     for (int column = SITE; column <= TEST; column++) {
         if (table->columns[column] >= 0 && *get_cell(table, cells, column) == '\0')
             return fl_fail(error, FL_ERROR_INVALID, "\"%s\" is empty", column_names[column]);
@@ -177,8 +141,8 @@ row_free(FlTribitsRow *row)
 static gboolean
 add_row(FlTribitsFile *file, Table *table, GHashTable *rows_by_key, GError **error)
 {
-    guint line = table->line;
-    g_autoptr(GPtrArray) cells = read_row(table, error);
+    guint line = table->csv.line;
+    g_autoptr(GPtrArray) cells = fl_csv_read_row(&table->csv, error);
 
     if (cells == NULL)
         return FALSE;
@@ -215,19 +179,25 @@ add_row(FlTribitsFile *file, Table *table, GHashTable *rows_by_key, GError **err
                            earlier->line, *earlier->test != '\0' ? "test" : "build");
 }
 
-/* UTF-8 with "\n" at the end of each line. Excel's plain "CSV" is in Windows's code page. */
+/* The text, with "\n" at the end of each line and plain spaces. */
 static char *
-dup_text(const char *bytes, gsize size)
+dup_text(const char *bytes, gsize size, GError **error)
 {
-    g_autofree char *decoded = fl_text_decode(bytes, size);
-    g_autofree char *utf8 = decoded != NULL && !g_utf8_validate(decoded, -1, NULL)
-                                ? g_convert(decoded, -1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL)
-                                : g_steal_pointer(&decoded);
-    char *to = utf8;
+    g_autoptr(GBytes) raw = g_bytes_new_static(bytes, size);
+    g_autoptr(GBytes) decoded = fl_text_decode(raw, error);
 
-    if (utf8 == NULL)
+    if (decoded == NULL)
         return NULL;
-    for (char *from = utf8; *from != '\0';) {
+    bytes = g_bytes_get_data(decoded, &size) ?: "";
+    if (memchr(bytes, '\0', size) != NULL) {
+        fl_fail(error, FL_ERROR_UNKNOWN_FORMAT, "not text: save it as \"CSV UTF-8\"");
+        return NULL;
+    }
+
+    char *text = g_strndup(bytes, size);
+    char *to = text;
+
+    for (char *from = text; *from != '\0';) {
         if (fl_text_skip(&from, "\r\n") || fl_text_skip(&from, "\r"))
             *to++ = '\n';
         else if (fl_text_skip(&from, NO_BREAK_SPACE))
@@ -236,7 +206,7 @@ dup_text(const char *bytes, gsize size)
             *to++ = *from++;
     }
     *to = '\0';
-    return g_steal_pointer(&utf8);
+    return text;
 }
 
 static gboolean
@@ -245,20 +215,18 @@ read_table(FlTribitsFile *file, const char *bytes, gsize size, GError **error)
     if (size > FL_TRIBITS_SIZE_LIMIT)
         return fl_fail(error, FL_ERROR_LIMIT, "larger than %zu MB", FL_TRIBITS_SIZE_LIMIT >> 20);
 
-    g_autofree char *text = dup_text(bytes, size);
+    g_autofree char *text = dup_text(bytes, size, error);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Table table = {.next = ""};
+    Table table = {.csv.next = ""};
 
-    if (text == NULL || (memchr(bytes, '\0', size) != NULL && !fl_text_is_wide(bytes, size)))
-        return fl_fail(error, FL_ERROR_UNKNOWN_FORMAT, "not text: save it as \"CSV UTF-8\"");
-    if (!find_header(&table, text, error))
+    if (text == NULL || !find_header(&table, text, error))
         return FALSE;
     if (table.columns[TEST] >= 0 || table.columns[ISSUE] >= 0 || table.columns[ISSUE_URL] >= 0)
         file->kind = FL_TRIBITS_TRACKED_TESTS;
     if (!check_columns(&table, file->kind, error))
         return FALSE;
-    while (*table.next != '\0') {
-        guint line = table.line;
+    while (*table.csv.next != '\0') {
+        guint line = table.csv.line;
 
         if (!add_row(file, &table, by_key, error)) {
             g_prefix_error(error, "line %u: ", line);

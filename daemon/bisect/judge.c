@@ -130,7 +130,9 @@ fl_judge_log(const FlJudge *self, const char *log, FlStatus status, FlAnswer *an
     const FlCollect collect = {read_part,        ignore_problem,    &reading,
                                .site = "bisect", .build = "bisect", .time = 1};
     g_autoptr(GMappedFile) file = g_mapped_file_new(log, FALSE, error);
-    g_autoptr(GBytes) bytes = file != NULL ? g_mapped_file_get_bytes(file) : NULL;
+    g_autoptr(GBytes) raw = file != NULL ? g_mapped_file_get_bytes(file) : NULL;
+    /* Output that is no text still counts, by the command's exit status. */
+    g_autoptr(GBytes) bytes = raw != NULL ? fl_log_decode(raw, NULL) ?: g_bytes_ref(raw) : NULL;
 
     if (file == NULL)
         return FALSE;

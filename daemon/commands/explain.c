@@ -76,7 +76,9 @@ read_log(const char *path, GError **error)
     if (descriptor < 0) {
         fl_fail(error, FL_ERROR_NOT_FOUND, "%s", g_strerror(errno));
     } else {
-        log = read_descriptor(descriptor, error);
+        g_autoptr(GBytes) bytes = read_descriptor(descriptor, error);
+
+        log = bytes != NULL ? fl_log_decode(bytes, error) : NULL;
         close(descriptor);
     }
     if (log == NULL)

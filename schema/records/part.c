@@ -6,6 +6,7 @@
 
 #include "schema/records/error.h"
 #include "schema/records/scratch.h"
+#include "schema/records/text.h"
 
 #define SPILL_SIZE (4U << 20)
 #define N_STRINGS 6
@@ -32,7 +33,7 @@ fl_note_new(const char *name, const char *text)
     FlNote *self = g_new0(FlNote, 1);
 
     self->name = g_utf8_make_valid(name, -1);
-    self->text = g_utf8_make_valid(text, -1);
+    self->text = fl_text_dup_valid(text, strlen(text));
     return self;
 }
 

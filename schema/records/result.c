@@ -1,7 +1,8 @@
 #include "schema/records/result.h"
 
 #include <string.h>
-#include <zlib.h>
+
+#include "schema/records/unpack.h"
 
 static const char *const status_names[] = {
     "disabled", "skipped", "passed",   "not-run",     "failed",
@@ -75,22 +76,8 @@ fl_result_dup_output(const FlResult *self)
     if (!self->packed)
         return g_bytes_new(self->output, self->output_size);
 
-    g_autofree guchar *deflated = g_malloc(self->output_size / 4 * 3 + 3);
-    GByteArray *text = g_byte_array_new();
-    int state = 0;
-    guint save = 0;
-    z_stream stream = {.next_in = deflated};
+    FlUnpacker *unpacker = fl_unpacker_new(TRUE);
 
-    stream.avail_in =
-        g_base64_decode_step(self->output, self->output_size, deflated, &state, &save);
-    for (int code = inflateInit2(&stream, MAX_WBITS + 32);
-         code == Z_OK && stream.total_out < FL_OUTPUT_LIMIT;) {
-        g_byte_array_set_size(text, MIN(stream.total_out * 2 + 4096, FL_OUTPUT_LIMIT));
-        stream.next_out = text->data + stream.total_out;
-        stream.avail_out = text->len - stream.total_out;
-        code = inflate(&stream, Z_NO_FLUSH);
-    }
-    g_byte_array_set_size(text, stream.total_out);
-    inflateEnd(&stream);
-    return g_byte_array_free_to_bytes(text);
+    fl_unpacker_add(unpacker, self->output, self->output_size);
+    return g_string_free_to_bytes(fl_unpacker_finish(unpacker));
 }

@@ -30,7 +30,7 @@ FlStatus fl_status_of_failed(const char *text);
  * "Unable to find executable". */
 FlStatus fl_status_of_not_run(const char *reason);
 
-/* A test's output may unpack to this much; the rest is dropped. */
+/* A log is held whole while it is stored and explained, so a longer one loses its middle. */
 #define FL_OUTPUT_LIMIT ((gsize)32 << 20)
 
 /* Borrows its strings. Every string but NAME may be NULL. */

@@ -88,7 +88,7 @@ def test_an_output_that_unpacks_to_a_gigabyte_is_cut(capped):
     assert daemon.put("P", XML.replace(b"<Value>MARK", value)).status == 200
     failure, = daemon.causes("P")[0]["failure_list"]
     text = daemon.request("GET", f"/api/v1/failures/{failure['id']}/log/text").body
-    assert text.startswith(line) and 31 * MB < len(text) < 33 * MB
+    assert text.startswith(line) and b"[faultline cut " in text and 20 * MB < len(text) <= 32 * MB
 
 
 def test_a_body_past_its_limit_is_refused_before_it_is_sent(capped):

@@ -11,8 +11,8 @@ test_as_spreadsheets_save_it(void)
         HEADER "né, \"b, 1\", t, https://example.org/1, #1",
         "\xef\xbb\xbfTracked tests;;\r\n\r\nTest Name;Site;BUILDNAME;Issue Tracker;Issue Tracker "
         "URL;Notes\r\n;;;\r\nt;né;b, 1;#1;https://example.org/1;\"a \"\"b\"\"\nc\"\r\n",
-        "site\tbuildname\ttestname\tissue_tracker_url\tissue_tracker\rn\xe9\tb, "
-        "1\tt\thttps://example.org/1\t#1\r",
+        "site\tbuildname\ttestname\tissue_tracker_url\tissue_tracker\tnotes\rné\tb, "
+        "1\tt\thttps://example.org/1\t#1\tin any code page: \xe9\r",
         HEADER "né,\"b, 1\",t,https://example.org/1,#1,,\n" HEADER
                "né,\"b, 1\",t,https://example.org/1,#1\n",
     };
@@ -53,6 +53,8 @@ test_mistakes_get_their_line(void)
         {HEADER "s,\"b,t\n", "line 2: a quote is never closed"},
         {HEADER "s,b,t,u,#1\ns,b,t,u,#2\n", "line 3: line 2 says otherwise"},
         {"site,buildname,testname\n", "line 1: the header has no column \"issue_tracker_url\""},
+        {HEADER "s,\"b,t,u,#1\ns,\"c\",t,u,#2\n", "line 2: \"buildname\" has a line break"},
+        {HEADER "n\xe9,b,t,u,#1\n", "line 2: \"site\" is not UTF-8"},
         {"s,b,t\n", "no header"},
     };
 

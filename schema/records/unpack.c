@@ -1,0 +1,78 @@
+#include "schema/records/unpack.h"
+
+#include <zlib.h>
+
+#include "schema/records/cut.h"
+#include "schema/records/result.h"
+
+#define BLOCK_SIZE (16 << 10)
+/* CTest hands zlib the output's size in 32 bits, so more than this is not CTest's. */
+#define UNPACKED_LIMIT G_MAXUINT32
+#define GAVE_UP "\n[faultline stopped unpacking this log after 4 GB]"
+
+struct FlUnpacker {
+    GString *text;
+    int base64_state;
+    guint base64_rest;
+    gboolean compressed;
+    z_stream stream;
+    int code; /* zlib's last */
+};
+
+FlUnpacker *
+fl_unpacker_new(gboolean compressed)
+{
+    FlUnpacker *self = g_new0(FlUnpacker, 1);
+
+    self->text = g_string_new(NULL);
+    self->compressed = compressed;
+    self->code = inflateInit2(&self->stream, MAX_WBITS + 32); /* zlib or gzip */
+    return self;
+}
+
+static void
+inflate_block(FlUnpacker *self, guchar *bytes, gsize size)
+{
+    z_stream *stream = &self->stream;
+    guchar block[BLOCK_SIZE];
+
+    stream->next_in = bytes;
+    stream->avail_in = size;
+    do {
+        stream->next_out = block;
+        stream->avail_out = sizeof block;
+        self->code = inflate(stream, Z_NO_FLUSH);
+        fl_text_add(self->text, (char *)block, sizeof block - stream->avail_out, FL_OUTPUT_LIMIT);
+    } while (self->code == Z_OK && stream->avail_out == 0);
+    if (self->code == Z_BUF_ERROR) /* it only wants more */
+        self->code = Z_OK;
+    if (self->code == Z_OK && stream->total_out > UNPACKED_LIMIT) {
+        fl_text_add_line(self->text, GAVE_UP, FL_OUTPUT_LIMIT);
+        self->code = Z_DATA_ERROR;
+    }
+}
+
+void
+fl_unpacker_add(FlUnpacker *self, const char *base64, gsize size)
+{
+    for (gsize done = 0; done < size && self->code == Z_OK; done += BLOCK_SIZE) {
+        guchar bytes[BLOCK_SIZE];
+        gsize count = g_base64_decode_step(base64 + done, MIN(size - done, BLOCK_SIZE), bytes,
+                                           &self->base64_state, &self->base64_rest);
+
+        if (self->compressed)
+            inflate_block(self, bytes, count);
+        else
+            fl_text_add(self->text, (char *)bytes, count, FL_OUTPUT_LIMIT);
+    }
+}
+
+GString *
+fl_unpacker_finish(FlUnpacker *self)
+{
+    GString *text = self->text;
+
+    inflateEnd(&self->stream);
+    g_free(self);
+    return text;
+}

@@ -1,0 +1,12 @@
+/* Output as CTest sends it: base64, mostly of zlib. Of any length, it unpacks in bounded memory. */
+#pragma once
+#include <glib.h>
+
+typedef struct FlUnpacker FlUnpacker;
+
+FlUnpacker *fl_unpacker_new(gboolean compressed);
+void fl_unpacker_add(FlUnpacker *self, const char *base64, gsize size);
+
+/* Frees SELF, and hands over the output, cut to FL_OUTPUT_LIMIT. Of damaged output that is what
+ * could be read. */
+GString *fl_unpacker_finish(FlUnpacker *self);
