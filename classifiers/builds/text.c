@@ -1,6 +1,7 @@
 #include "classifiers/builds/text.h"
 
 #include "schema/records/error.h"
+#include "schema/records/gitlab.h"
 
 GRegex *
 fl_regex_get_once(GRegex **slot, const char *pattern)
@@ -111,8 +112,9 @@ dup_clean_line(const char *start, gsize length)
         fl_regex_substitute(FL_REGEX("\\e\\[[0-9;]*[A-Za-z]"), &line, "");
     if (g_ascii_isdigit(line[line[0] == '[']))
         fl_regex_substitute(
-            FL_REGEX("^\\[?(\\d{4}-\\d\\d-\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d[.\\d]*Z?\\]? "), &line,
-            "");
+            FL_REGEX("^\\[?(\\d{4}-\\d\\d-\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d[.\\d]*Z?\\]? "
+                     "([[:xdigit:]]{2}[OE][ +])?"),
+            &line, "");
     return g_strchomp(line);
 }
 
@@ -120,12 +122,15 @@ GPtrArray *
 fl_note_dup_lines(const FlNote *note)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    const char *text = note->text;
+    g_autoptr(GBytes) raw = g_bytes_new_static(note->text, strlen(note->text));
+    g_autoptr(GBytes) joined = fl_gitlab_join(raw);
+    const char *text = g_bytes_get_data(joined, NULL) ?: ""; /* either way, a NUL follows it */
 
     while (*text != '\0') {
         gsize length = strcspn(text, "\r\n");
 
-        g_ptr_array_add(lines, dup_clean_line(text, length));
+        if (fl_gitlab_measure_husk(text, length) == 0)
+            g_ptr_array_add(lines, dup_clean_line(text, length));
         text += length;
         text += *text == '\r';
         text += *text == '\n';

@@ -89,6 +89,19 @@ fl_input_init_span(FlInput *self, FlSpan *span)
     self->size = size;
 }
 
+/* Plain bytes added to a UTF-16 log decode without error, into nonsense that holds no results. */
+static gboolean
+check_unmixed(const FlTextInput *self, const char *block, gsize size, GError **error)
+{
+    static const char ctest[] = "Test project ";
+
+    if (!fl_decoder_is_wide(self->decoder) || memmem(block, size, ctest, strlen(ctest)) == NULL)
+        return TRUE;
+    return fl_fail(
+        error, FL_ERROR_INVALID,
+        "the log begins as UTF-16, but ctest's output is not: write all of it in one encoding");
+}
+
 static gssize
 read_decoded(gpointer data, char *buffer, gsize size, GError **error)
 {
@@ -101,7 +114,7 @@ read_decoded(gpointer data, char *buffer, gsize size, GError **error)
         self->ended = count < (gssize)sizeof block;
         self->ready_used = 0;
         g_string_truncate(self->ready, 0);
-        if (count < 0 ||
+        if (count < 0 || !check_unmixed(self, block, count, error) ||
             !fl_decoder_add(self->decoder, block, count, self->ended, self->ready, error))
             return -1;
     }

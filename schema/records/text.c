@@ -66,6 +66,12 @@ fl_decoder_free(FlDecoder *self)
 }
 
 gboolean
+fl_decoder_is_wide(const FlDecoder *self)
+{
+    return ucnv_getMinCharSize(self->from) > 1;
+}
+
+gboolean
 fl_decoder_add(FlDecoder *self, const char *bytes, gsize size, gboolean last, GString *text,
                GError **error)
 {

@@ -12,6 +12,9 @@ FlDecoder *fl_decoder_new(const char *head, gsize size);
 void fl_decoder_free(FlDecoder *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlDecoder, fl_decoder_free)
 
+/* TRUE for UTF-16 and UTF-32. */
+gboolean fl_decoder_is_wide(const FlDecoder *self);
+
 /* Adds the stream's next BYTES, from its first on, to TEXT as UTF-8. A bad character becomes
  * U+FFFD. Fails if the LAST bytes end within a character: one stray byte garbles all after it. */
 gboolean fl_decoder_add(FlDecoder *self, const char *bytes, gsize size, gboolean last,

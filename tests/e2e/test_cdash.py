@@ -98,6 +98,12 @@ def test_pulling_gives_the_causes_of_the_xml(cdash, pull, serve, history):
     assert cdash.requests and only_lists(cdash.requests)
 
 
+def test_a_long_log_keeps_its_end(cdash, pull, serve):
+    cdash.add(night(0, {"t": fail(("." * 1023 + "\n") * (33 << 10) + BOUNDS)}))
+    pull(cdash.url)
+    assert serve().causes("P")[0]["rule"] == "kokkos-view-bounds"
+
+
 @pytest.mark.parametrize("step", [1, -1], ids=["pulled first", "submitted first"])
 def test_pulled_and_submitted_is_one_build(cdash, pull, serve, history, step):
     for build in history.builds:

@@ -84,8 +84,9 @@ def test_half_a_character_loses_no_result(half, pack, serve):
 @pytest.mark.parametrize("body, cause", [
     (saved(console("a\n")) + b"!" + saved(console())[2:], "ends within a character"),
     (console("a\n").encode() + saved(console())[2:], "in one encoding"),
+    (saved(console("a\n")) + 2 * console().encode(), "in one encoding"),
     (saved(console())[2:], "byte-order mark"),
-], ids=["stray byte", "appended", "unmarked"])
+], ids=["stray byte", "wide appended", "narrow appended", "unmarked"])
 def test_a_log_that_cannot_be_read_whole_is_refused(body, cause, serve):
     daemon = serve()
     reply = upload(daemon, body)

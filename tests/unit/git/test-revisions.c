@@ -41,6 +41,11 @@ test_repo_versions(void)
           NOTES(FL_NOTE_CONFIGURE_LOG, log, "Updates.txt",
                 "*** Base Git Repo: P\n1234abc:  An older commit\n"),
           "=abc1234^;");
+    check(NULL,
+          NOTES(FL_NOTE_CONFIGURE_LOG, "2026-01-31T10:00:00.123456Z 01O *** Base Git Repo: P\n"
+                                       "2026-01-31T10:00:00.123456Z 01O abc\n"
+                                       "2026-01-31T10:00:00.123456Z 01O+1234" WHEN "\n"),
+          "=abc1234^;");
 }
 
 static void
