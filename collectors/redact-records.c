@@ -118,6 +118,32 @@ fl_redact_foreach_result(FlRedactor *redactor, FlPart *part, FlWantsOutputFunc w
     return fl_part_foreach_result(part, redact_result, &walk, error);
 }
 
+static gboolean
+wants_no_output(const char *test, FlStatus status, gpointer data)
+{
+    return FALSE;
+}
+
+static gboolean
+add_result(const FlResult *result, gpointer part, GError **error)
+{
+    return fl_part_add_result(part, result, error);
+}
+
+gboolean
+fl_redact_whole_part(FlRedactor *redactor, FlPart *part, GError **error)
+{
+    g_autoptr(FlPart) spare = fl_part_new(part->kind);
+    FlSpool *written = part->results;
+
+    if (!fl_redact_foreach_result(redactor, part, wants_no_output, add_result, spare, error))
+        return FALSE;
+    part->results = spare->results;
+    spare->results = written;
+    fl_redact_part(redactor, part);
+    return TRUE;
+}
+
 void
 fl_redact_commit(FlRedactor *redactor, FlCommit *commit)
 {

@@ -16,5 +16,8 @@ gboolean fl_redact_foreach_result(FlRedactor *redactor, FlPart *part,
                                   FlWantsOutputFunc wants_output, FlResultFunc func, gpointer data,
                                   GError **error);
 
+/* All of a part, for a reader other than the database. Only failures keep their output. */
+gboolean fl_redact_whole_part(FlRedactor *redactor, FlPart *part, GError **error);
+
 void fl_redact_commit(FlRedactor *redactor, FlCommit *commit);
 void fl_redact_patch(FlRedactor *redactor, FlPatch *patch);

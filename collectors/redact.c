@@ -20,6 +20,8 @@
 #define GROUP_LIMIT 64
 
 struct FlRedactor {
+    FlRedactFunc func;
+    gpointer data;
     GPtrArray *patterns; /* of pcre2_code */
     pcre2_code *control_sequence;
     pcre2_match_data *match;
@@ -69,25 +71,15 @@ add_pattern(FlRedactor *self, const char *pattern, GError **error)
 }
 
 FlRedactor *
-fl_redactor_new(const json_t *patterns, GError **error)
+fl_redactor_new_for_func(FlRedactFunc func, gpointer data)
 {
-    g_autoptr(FlRedactor) self = g_new0(FlRedactor, 1);
+    FlRedactor *self = g_new0(FlRedactor, 1);
 
+    self->func = func;
+    self->data = data;
     self->patterns = g_ptr_array_new_with_free_func((GDestroyNotify)pcre2_code_free);
-    self->match = pcre2_match_data_create(GROUP_LIMIT, NULL);
     self->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    self->control_sequence = compile(CONTROL_SEQUENCE, error);
-    if (self->control_sequence == NULL)
-        return NULL;
-    for (const char *const *pattern = fl_secret_patterns; *pattern != NULL; pattern++) {
-        if (!add_pattern(self, *pattern, error))
-            return NULL;
-    }
-    for (gsize i = 0; i < json_array_size(patterns); i++) {
-        if (!add_pattern(self, json_string_value(json_array_get(patterns, i)), error))
-            return NULL;
-    }
-    return g_steal_pointer(&self);
+    return self;
 }
 
 void
@@ -118,6 +110,16 @@ get_secret(const pcre2_code *pattern, pcre2_match_data *match, int n_groups)
     return (Secret){offsets[0], offsets[1]};
 }
 
+/* So that redacting twice gives the same, whatever a project's pattern matches. */
+static gboolean
+is_hidden(const char *text, gsize size)
+{
+    gsize length = strlen(FL_REDACTED);
+
+    return (size == length || (size == length + 1 + MARK_LETTERS && text[length] == '~')) &&
+           memcmp(text, FL_REDACTED, length) == 0;
+}
+
 static void
 find_secrets(const pcre2_code *pattern, const char *text, gsize size, pcre2_match_data *match,
              GArray *secrets)
@@ -132,7 +134,7 @@ find_secrets(const pcre2_code *pattern, const char *text, gsize size, pcre2_matc
         /* Where a pattern is too costly to finish, what it might have hidden must not be kept. */
         Secret secret = count < 0 ? (Secret){offset, size} : get_secret(pattern, match, count);
 
-        if (secret.start < secret.end)
+        if (secret.start < secret.end && !is_hidden(text + secret.start, secret.end - secret.start))
             g_array_append_val(secrets, secret);
         offset = count < 0 ? size : MAX(pcre2_get_ovector_pointer(match)[1], offset + 1);
     }
@@ -221,9 +223,8 @@ append_mark(GString *hidden, const char *secret, gsize size)
         g_string_append_c(hidden, "bcdfghjkmnpqrstv"[g_ascii_xdigit_value(digest[i])]);
 }
 
-/* NULL if there is nothing to hide. */
 static GString *
-hide(FlRedactor *self, const char *text, gsize size, gboolean marked)
+hide(const char *text, gsize size, gboolean marked, gpointer self)
 {
     g_autoptr(GArray) secrets = g_array_new(FALSE, FALSE, sizeof(Secret));
 
@@ -254,11 +255,33 @@ hide(FlRedactor *self, const char *text, gsize size, gboolean marked)
     return g_string_append_len(hidden, text + done, (gssize)(size - done));
 }
 
+FlRedactor *
+fl_redactor_new(const json_t *patterns, GError **error)
+{
+    g_autoptr(FlRedactor) self = fl_redactor_new_for_func(hide, NULL);
+
+    self->data = self;
+    self->match = pcre2_match_data_create(GROUP_LIMIT, NULL);
+    self->control_sequence = compile(CONTROL_SEQUENCE, error);
+    if (self->control_sequence == NULL)
+        return NULL;
+    for (const char *const *pattern = fl_secret_patterns; *pattern != NULL; pattern++) {
+        if (!add_pattern(self, *pattern, error))
+            return NULL;
+    }
+    for (gsize i = 0; i < json_array_size(patterns); i++) {
+        if (!add_pattern(self, json_string_value(json_array_get(patterns, i)), error))
+            return NULL;
+    }
+    return g_steal_pointer(&self);
+}
+
 /* Patterns match bytes, so they can cut a character in two. */
 static char *
 dup_hidden_string(FlRedactor *self, const char *text, gboolean marked)
 {
-    g_autoptr(GString) hidden = text != NULL ? hide(self, text, strlen(text), marked) : NULL;
+    g_autoptr(GString) hidden =
+        text != NULL ? self->func(text, strlen(text), marked, self->data) : NULL;
 
     return hidden != NULL ? g_utf8_make_valid(hidden->str, -1) : g_strdup(text);
 }
@@ -266,7 +289,7 @@ dup_hidden_string(FlRedactor *self, const char *text, gboolean marked)
 GString *
 fl_redactor_apply(FlRedactor *self, const char *text, gsize size)
 {
-    return hide(self, text, size, FALSE);
+    return self->func(text, size, FALSE, self->data);
 }
 
 GBytes *

@@ -1,14 +1,16 @@
 /* Hides secrets in text. */
 #pragma once
 #include "schema/records/json.h"
-
-#define FL_REDACTED "[redacted]"
+#include "schema/records/redacted.h"
 
 typedef struct FlRedactor FlRedactor;
 
 /* The built-in patterns and PATTERNS (an array of PCRE2; may be NULL). Of a pattern with a
  * group named "secret" only that group is hidden. For one thread at a time. */
 FlRedactor *fl_redactor_new(const json_t *patterns, GError **error);
+/* A redactor that leaves the work to FUNC, which answers as fl_redactor_apply() does. */
+typedef GString *(*FlRedactFunc)(const char *text, gsize size, gboolean is_name, gpointer data);
+FlRedactor *fl_redactor_new_for_func(FlRedactFunc func, gpointer data);
 void fl_redactor_free(FlRedactor *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlRedactor, fl_redactor_free)
 

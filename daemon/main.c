@@ -4,6 +4,7 @@
 
 #include "daemon/command.h"
 #include "daemon/journal.h"
+#include "daemon/memory.h"
 #include "schema/records/error.h"
 
 static const FlCommand *const commands[] = {
@@ -87,6 +88,7 @@ main(int argc, char **argv)
 {
     /* Text is UTF-8 whatever the user's locale, which under cron is plain C. */
     (void)setlocale(LC_CTYPE, "C.UTF-8");
+    fl_memory_fit_cap();
     fl_journal_open();
     if (argc < 2) {
         print_usage(stderr);

@@ -8,6 +8,7 @@ sources += files(
   'intake.c',
   'journal.c',
   'lock.c',
+  'memory.c',
   'mirrors.c',
   'pending-file.c',
   'place.c',

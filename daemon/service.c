@@ -1,13 +1,14 @@
 #include "daemon/service.h"
 
 #include <glib-unix.h>
-#include <malloc.h>
 #include <stdio.h>
 
 #include "collectors/git/repo.h"
+#include "collectors/redact.h"
 #include "daemon/dates.h"
 #include "daemon/intake.h"
 #include "daemon/journal.h"
+#include "daemon/memory.h"
 #include "daemon/roster.h"
 #include "daemon/scheduler.h"
 #include "schema/projects.h"
@@ -83,10 +84,39 @@ release_rules(const FlRules *rules, gpointer data)
     fl_rulebook_release(((Service *)data)->rulebook, rules);
 }
 
+static GBytes *
+dup_redacted_name(FlRedactor *redactor, GBytes *bytes)
+{
+    g_autofree char *name = g_strndup(g_bytes_get_data(bytes, NULL) ?: "", g_bytes_get_size(bytes));
+    const char *shown = fl_redactor_get_name(redactor, name);
+
+    return g_str_equal(name, shown) ? g_bytes_ref(bytes) : g_bytes_new(shown, strlen(shown));
+}
+
+static GPtrArray *
+redact(FlStore *store, const char *project, GPtrArray *texts, gboolean names, GError **error)
+{
+    g_autoptr(json_t) settings = fl_store_dup_project(store, fl_store_find_project(store, project));
+    g_autoptr(FlRedactor) redactor =
+        fl_store_check(store, error)
+            ? fl_redactor_new(fl_json_get(settings, "redact_patterns"), error)
+            : NULL;
+
+    if (redactor == NULL)
+        return NULL;
+
+    GPtrArray *shown = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+
+    for (guint i = 0; i < texts->len; i++)
+        g_ptr_array_add(shown, names ? dup_redacted_name(redactor, texts->pdata[i])
+                                     : fl_redactor_apply_bytes(redactor, texts->pdata[i]));
+    return shown;
+}
+
 static FlServer *
 server_new(Service *service, const FlConfig *config, GError **error)
 {
-    FlServerHooks hooks = {submit, wake, hold_rules, release_rules, service};
+    FlServerHooks hooks = {submit, wake, hold_rules, release_rules, redact, service};
     FlServerOptions options = {
         .listen = config->listen ?: FL_DEFAULT_LISTEN,
         .database = config->database,
@@ -172,6 +202,8 @@ print_welcome(const Service *service, const FlConfig *config, const char *token)
     printf("To send it a build, add this line to a CTest script:\n"
            "  set(CTEST_SUBMIT_URL \"%s/submit.php?project=%s\")\n",
            fl_server_get_url(service->server), escaped);
+    printf("A client needs a token (see `faultline token --help`)%s.\n",
+           fl_server_trusts_own_user(service->server) ? ", unless it runs here as this user" : "");
     if (link != NULL && service->options->print_login)
         printf("Open the dashboard, signed in:\n  %s\n", link);
     (void)fflush(stdout);
@@ -215,17 +247,6 @@ start(Service *service, const FlConfig *config, GError **error)
     return TRUE;
 }
 
-/* Left to itself, glibc raises these to the largest block ever freed, and then each thread's arena
- * keeps that much for good: a few 16 MB logs would leave hundreds of megabytes resident. */
-static void
-return_large_blocks(void)
-{
-#ifdef M_MMAP_THRESHOLD
-    mallopt(M_MMAP_THRESHOLD, 2 << 20);
-    mallopt(M_TRIM_THRESHOLD, 4 << 20);
-#endif
-}
-
 gboolean
 fl_service_run(const FlServiceOptions *options, GError **error)
 {
@@ -247,7 +268,7 @@ fl_service_run(const FlServiceOptions *options, GError **error)
     /* A closed socket and a quota are errors to report, not reasons to die. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
-    return_large_blocks();
+    fl_memory_return_large_blocks();
     if (start(&service, config, &service.error)) {
         fl_tell_systemd("READY=1");
         g_main_loop_run(loop);

@@ -8,6 +8,7 @@
 #include "daemon/intake.h"
 #include "schema/projects.h"
 #include "schema/records/error.h"
+#include "schema/records/room.h"
 #include "schema/records/scratch.h"
 #include "schema/sources.h"
 
@@ -187,7 +188,9 @@ read_path(Reading *reading, GError **error)
     for (guint i = more != NULL ? g_strv_length(more) : 0; i-- > 0;)
         list_files(reading, more[i]);
     list_files(reading, reading->source->location);
-    while (threads->len + 1 < MIN(files->len, MIN(g_get_num_processors(), THREADS_LIMIT)))
+    while (
+        threads->len + 1 <
+        MIN(files->len, fl_room_fit(MIN(g_get_num_processors(), THREADS_LIMIT), FL_ROOM_TO_INGEST)))
         g_ptr_array_add(threads, g_thread_new("files", read_files, reading));
     read_files(reading);
     for (guint i = 0; i < threads->len; i++)

@@ -94,6 +94,24 @@ fl_caller_dup_readable(const FlCaller *caller)
     return caller->scopes & FL_SCOPE_READ ? json_incref(caller->projects) : json_array();
 }
 
+/* ctest never reads the body of a refusal, and shows its headers only with --debug. So the advice
+ * is in both, and in the log. */
+static gboolean
+ask_for_token(FlRequest *request, const char *scope)
+{
+    g_autofree char *advice = g_strdup_printf(
+        "this needs a token with the %s scope, sent as 'Authorization: Bearer TOKEN'; the user "
+        "who runs the daemon makes one with 'faultline token add NAME --scope %s'",
+        scope, scope);
+    g_autofree char *challenge = g_strdup_printf("Bearer error_description=\"%s\"", advice);
+
+    if (request->route.scope == FL_SCOPE_SUBMIT)
+        g_message("a submission was refused: %s", advice);
+    fl_request_refuse(request, MHD_HTTP_UNAUTHORIZED, "%s", advice);
+    fl_request_set_header(request, "WWW-Authenticate", challenge);
+    return FALSE;
+}
+
 static gboolean
 check_scope(FlRequest *request)
 {
@@ -103,10 +121,7 @@ check_scope(FlRequest *request)
     if ((caller->scopes | (caller->local ? LOCAL_SCOPES : 0)) & request->route.scope)
         return TRUE;
     if (caller->user == NULL)
-        return fl_request_refuse(request, MHD_HTTP_UNAUTHORIZED,
-                                 "this needs a token with the %s scope, sent as "
-                                 "\"Authorization: Bearer TOKEN\"",
-                                 scope);
+        return ask_for_token(request, scope);
     return fl_request_refuse(request, MHD_HTTP_FORBIDDEN, "%s does not have the %s scope",
                              caller->user, scope);
 }

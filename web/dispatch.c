@@ -7,9 +7,12 @@
 #include "web/assets.h"
 #include "web/document.h"
 #include "web/metrics.h"
+#include "web/redact.h"
 #include "web/submit.h"
 
 #define JSON_BODY_LIMIT (64 << 10)
+/* Room for the longest note. */
+#define TEXTS_BODY_LIMIT (64 << 20)
 #define PLAIN_TEXT "text/plain; charset=utf-8"
 
 static void
@@ -30,6 +33,8 @@ get_body_limit(const FlSite *site, const FlRoute *route)
 {
     if (route->scope == FL_SCOPE_SUBMIT)
         return site->options.body_limit;
+    if (g_strcmp0(route->id, "redact") == 0)
+        return TEXTS_BODY_LIMIT;
     if (fl_document_get_body_schema(route->operation) != NULL)
         return JSON_BODY_LIMIT;
     return json_object_get(route->operation, "requestBody") != NULL ? FL_OUTPUT_LIMIT : 0;
@@ -117,7 +122,7 @@ call_route(const FlSite *site, FlStore *store, FlRequest *request, GError **erro
         return body != NULL ? fl_route_answer(&request->route, call, error) : NULL;
     }
 
-    g_autoptr(GBytes) text = call.text = fl_request_map_body(request, error);
+    g_autoptr(GBytes) text = call.text = fl_redact_dup_log(site, store, request, error);
 
     if (text == NULL)
         return NULL;
@@ -161,7 +166,7 @@ fl_dispatch_answer(const FlSite *site, FlStore *store, FlRequest *request)
         {"upload", fl_submit_upload},     {"getSession", fl_access_get_session},
         {"signIn", fl_access_sign_in},    {"signOut", fl_access_sign_out},
         {"getHealth", answer_health},     {"getMetrics", answer_metrics},
-        {"getDocument", answer_document},
+        {"getDocument", answer_document}, {"redact", fl_redact_answer},
     };
 
     if (request->route.id == NULL) {

@@ -11,6 +11,8 @@ sources += files(
   'lines.c',
   'logs.c',
   'metrics.c',
+  'peer.c',
+  'redact.c',
   'report.c',
   'request.c',
   'route.c',

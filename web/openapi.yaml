@@ -50,7 +50,7 @@ components:
     Session:
       properties:
         user: *text-or-null
-        via: {enum: [token, cookie, proxy, local, anonymous], description: "`local` is tokenless use on loopback."}
+        via: {enum: [token, cookie, proxy, local, anonymous], description: "`local` is the daemon's own user on loopback, who needs no token to read and submit."}
         scopes: {type: array, items: {enum: [read, submit, triage, admin]}}
         projects: {type: [array, "null"], items: *text, description: Null for every project.}
         notice: {type: [string, "null"], description: A line to show on every page.}
@@ -979,6 +979,26 @@ paths:
                         - $ref: "#/components/schemas/Finding"
                         - properties: {standing: {$ref: "#/components/schemas/Standing"}, standing_reason: *text}
                   causes: *cause-rows
+
+  /api/v1/projects/{project}/redact:
+    post:
+      operationId: redact
+      summary: Hide in some texts what the project hides in those that it stores. Stores nothing.
+      x-scope: read
+      parameters:
+        - *project
+        - {name: names, in: query, schema: *bool, description: "The texts are names, such as those of tests, so each secret leaves a mark."}
+      requestBody: {description: "Up to 10,000 texts, each ended by a zero byte.", content: {text/plain: {schema: *text}}}
+      responses:
+        default: *problem
+        "200":
+          description: The texts in their order, with null for each that has nothing to hide.
+          content:
+            application/json:
+              schema:
+                properties:
+                  redacted: {type: array, items: *text-or-null}
+                  own_patterns: {type: boolean, description: Whether the project has patterns besides the built-in ones.}
 
   /api/v1/projects/{project}/uploads:
     post:

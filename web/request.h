@@ -16,9 +16,10 @@ typedef struct {
     char *method; /* GET for HEAD too */
     char *path;   /* decoded, without the public URL's prefix */
     json_t *query;
-    json_t *headers; /* by lower-case name */
-    char *cookie;    /* of our session, or NULL */
-    GInetAddress *peer;
+    json_t *headers;    /* by lower-case name */
+    char *cookie;       /* of our session, or NULL */
+    int socket;         /* lent */
+    GInetAddress *peer; /* NULL if the client has gone */
 
     FlRoute route;
     FlCaller caller;

@@ -2,13 +2,14 @@
 
 #include <gio/gunixoutputstream.h>
 #include <microhttpd.h>
-#include <netinet/in.h>
 
 #include "schema/records/error.h"
+#include "schema/records/room.h"
 #include "schema/records/scratch.h"
 #include "web/clients.h"
 #include "web/dispatch.h"
 #include "web/metrics.h"
+#include "web/peer.h"
 
 /* Each may hold a spooled body too, and a process may by default open 1,024 files. */
 #define CONNECTION_LIMIT 384
@@ -16,7 +17,12 @@
 #define CLOSING_CONNECTIONS 64
 #define DEFAULT_IDLE_SECONDS 60
 #define DRAIN_SECONDS 15
-#define STACK_SIZE ((size_t)1 << 20)
+/* A connection's thread only moves bytes and admits requests. */
+#define STACK_SIZE ((size_t)128 << 10)
+/* Of a cap on the address space, for each connection: four times its stack and its buffer. */
+#define ROOM_PER_CONNECTION (4 * (STACK_SIZE + HEADER_LIMIT))
+/* Likewise for each reader, which may hold two of the longest logs. */
+#define ROOM_TO_READ ((gsize)192 << 20)
 #define HEADER_LIMIT ((size_t)64 << 10)
 /* A client that is cut off while it sends sees a reset, not the reason. So this much of a body
  * that is refused is still read. */
@@ -27,14 +33,23 @@
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "              \
     "connect-src 'self'; base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
 
-static const int lane_widths[FL_LANE_COUNT] = {
-    [FL_LANE_READ] = 4, [FL_LANE_DECIDE] = 1, [FL_LANE_HEAVY] = 4};
+static const struct {
+    guint width;
+    gsize room;
+} lanes[FL_LANE_COUNT] = {
+    [FL_LANE_READ] = {4, ROOM_TO_READ},
+    [FL_LANE_DECIDE] = {1, ROOM_TO_READ},
+    [FL_LANE_HEAVY] = {4, FL_ROOM_TO_INGEST},
+};
 
-/* A connection has a thread of its own. Each lane's stores bound how many work at once. */
+/* A connection has a thread of its own. Each lane's stores bound how many work at once. Answers are
+ * worked out by one worker for each store, so the deep stacks and the caches that this takes do not
+ * grow with the number of clients. */
 struct FlServer {
     FlSite *site;
     FlClients *clients;
     GAsyncQueue *stores[FL_LANE_COUNT];
+    GThreadPool *workers; /* of Job */
     GSocket *socket;
     struct MHD_Daemon *daemon;
     char *address;
@@ -48,6 +63,12 @@ get_client(struct MHD_Connection *connection)
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
+static int
+get_socket(struct MHD_Connection *connection)
+{
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+
 static void
 on_connection(void *data, struct MHD_Connection *connection, void **client,
               enum MHD_ConnectionNotificationCode code)
@@ -55,9 +76,7 @@ on_connection(void *data, struct MHD_Connection *connection, void **client,
     FlServer *self = data;
 
     if (code == MHD_CONNECTION_NOTIFY_STARTED)
-        *client = fl_clients_add(
-            self->clients,
-            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+        *client = fl_clients_add(self->clients, get_socket(connection));
     else
         fl_clients_remove(self->clients, *client);
 }
@@ -85,19 +104,6 @@ copy_value(void *object, enum MHD_ValueKind kind, const char *key, size_t key_si
     return MHD_YES;
 }
 
-static GInetAddress *
-dup_peer(struct MHD_Connection *connection)
-{
-    struct sockaddr *peer =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
-    /* This also turns an IPv4 address that was mapped into IPv6 back. */
-    g_autoptr(GSocketAddress) address = g_socket_address_new_from_native(
-        peer,
-        peer->sa_family == AF_INET ? sizeof(struct sockaddr_in) : sizeof(struct sockaddr_in6));
-
-    return g_object_ref(g_inet_socket_address_get_address(G_INET_SOCKET_ADDRESS(address)));
-}
-
 /* A proxy may pass the prefix on or take it off. */
 static const char *
 skip_prefix(const char *path, const char *prefix)
@@ -117,7 +123,8 @@ read_request(FlServer *self, struct MHD_Connection *connection, const char *meth
     request->path = g_utf8_make_valid(skip_prefix(url, self->site->prefix), -1);
     request->cookie =
         g_strdup(MHD_lookup_connection_value(connection, MHD_COOKIE_KIND, self->site->cookie_name));
-    request->peer = dup_peer(connection);
+    request->socket = get_socket(connection);
+    request->peer = fl_peer_dup_address(request->socket);
     MHD_get_connection_values_n(connection, MHD_HEADER_KIND, copy_value, request->headers);
     MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, copy_value, request->query);
     return request;
@@ -146,17 +153,51 @@ spool_reply(FlRequest *request, const char *folder)
     request->reply = g_mapped_file_get_bytes(file);
 }
 
+typedef struct {
+    FlRequest *request;
+    FlStore *store;
+    GAsyncQueue *done; /* gets the job itself */
+} Job;
+
+static void
+work(gpointer data, gpointer server)
+{
+    Job *job = data;
+    const FlSite *site = ((FlServer *)server)->site;
+    g_autoptr(GAsyncQueue) done = g_async_queue_ref(job->done);
+
+    fl_dispatch_answer(site, job->store, job->request);
+    fl_store_rollback(job->store);
+    g_async_queue_push(done, job);
+}
+
+static void
+admit(FlServer *self, FlStore *store, FlRequest *request)
+{
+    fl_dispatch_admit(self->site, store, request);
+    fl_store_rollback(store);
+}
+
+static void
+answer(FlServer *self, FlStore *store, FlRequest *request)
+{
+    g_autoptr(GAsyncQueue) done = g_async_queue_new();
+    Job job = {request, store, done};
+
+    g_thread_pool_push(self->workers, &job, NULL);
+    g_async_queue_pop(done);
+}
+
 static void
 run_step(FlServer *self, FlLane lane, FlRequest *request,
-         void (*step)(const FlSite *, FlStore *, FlRequest *))
+         void (*step)(FlServer *, FlStore *, FlRequest *))
 {
     FlStore *store = g_async_queue_pop(self->stores[lane]);
 
     if (g_atomic_int_get(&self->stopping))
         fl_request_refuse(request, MHD_HTTP_SERVICE_UNAVAILABLE, "the server is stopping");
     else
-        step(self->site, store, request);
-    fl_store_rollback(store);
+        step(self, store, request);
     if (request->reply != NULL && g_bytes_get_size(request->reply) > HELD_REPLY_LIMIT)
         spool_reply(request, self->site->spool);
     /* At the front, so that the one with the warmest cache is used next. */
@@ -220,31 +261,41 @@ on_request(void *data, struct MHD_Connection *connection, const char *url, const
     fl_clients_set_state(self->clients, client, FL_CLIENT_WAITING);
     if (request == NULL) {
         *state = request = read_request(self, connection, method, url);
-        run_step(self, FL_LANE_READ, request, fl_dispatch_admit);
+        run_step(self, FL_LANE_READ, request, admit);
         if (is_body_worth_reading(request)) {
             fl_clients_set_state(self->clients, client, FL_CLIENT_SENDING);
             return MHD_YES;
         }
     } else if (request->status == 0) {
-        run_step(self, fl_dispatch_get_lane(request), request, fl_dispatch_answer);
+        run_step(self, fl_dispatch_get_lane(request), request, answer);
     }
     return send_reply(self, connection, request, began);
 }
 
 static gboolean
-open_stores(FlServer *self, const char *database, GError **error)
+open_lanes(FlServer *self, const char *database, GError **error)
 {
+    int workers = 0;
+
     for (int lane = 0; lane < FL_LANE_COUNT; lane++) {
         self->stores[lane] = g_async_queue_new_full((GDestroyNotify)fl_store_free);
-        for (int i = 0; i < lane_widths[lane]; i++) {
+        for (guint i = 0; i < fl_room_fit(lanes[lane].width, lanes[lane].room); i++) {
             FlStore *store = fl_store_new(database, FALSE, error);
 
             if (store == NULL)
                 return FALSE;
             g_async_queue_push(self->stores[lane], store);
+            workers++;
         }
     }
-    return TRUE;
+
+    GError *problem = NULL;
+
+    /* A pool comes back even if its threads could not be started. */
+    self->workers = g_thread_pool_new(work, self, workers, TRUE, &problem);
+    if (problem != NULL)
+        g_propagate_error(error, problem);
+    return problem == NULL;
 }
 
 static gboolean
@@ -296,10 +347,11 @@ FlServer *
 fl_server_new(const FlServerOptions *options, const FlServerHooks *hooks, GError **error)
 {
     g_autoptr(FlServer) self = g_new0(FlServer, 1);
+    guint connections = fl_room_fit(CONNECTION_LIMIT, ROOM_PER_CONNECTION);
 
-    self->clients = fl_clients_new(CONNECTION_LIMIT);
+    self->clients = fl_clients_new(connections);
     self->site = fl_site_new(options, hooks, error);
-    if (self->site == NULL || !open_stores(self, options->database, error))
+    if (self->site == NULL || !open_lanes(self, options->database, error))
         return NULL;
     if (!open_socket(self, error)) {
         g_prefix_error(error, "cannot listen on %s: ", options->listen);
@@ -308,7 +360,7 @@ fl_server_new(const FlServerOptions *options, const FlServerHooks *hooks, GError
 
     struct MHD_OptionItem settings[] = {
         {MHD_OPTION_LISTEN_SOCKET, g_socket_get_fd(self->socket)},
-        {MHD_OPTION_CONNECTION_LIMIT, CONNECTION_LIMIT + CLOSING_CONNECTIONS},
+        {MHD_OPTION_CONNECTION_LIMIT, connections + CLOSING_CONNECTIONS},
         {MHD_OPTION_CONNECTION_TIMEOUT,
          options->idle_seconds > 0 ? options->idle_seconds : DEFAULT_IDLE_SECONDS},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, HEADER_LIMIT},
@@ -337,6 +389,8 @@ fl_server_free(FlServer *self)
         fl_clients_drain(self->clients, DRAIN_SECONDS);
         MHD_stop_daemon(self->daemon);
     }
+    if (self->workers != NULL)
+        g_thread_pool_free(self->workers, FALSE, TRUE);
     g_clear_object(&self->socket);
     for (int lane = 0; lane < FL_LANE_COUNT; lane++)
         g_clear_pointer(&self->stores[lane], g_async_queue_unref);
@@ -357,6 +411,12 @@ const char *
 fl_server_get_url(const FlServer *self)
 {
     return self->url;
+}
+
+gboolean
+fl_server_trusts_own_user(const FlServer *self)
+{
+    return fl_site_trusts_own_user(self->site);
 }
 
 char *

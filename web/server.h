@@ -34,6 +34,10 @@ typedef struct {
     /* The current rules, which stay valid until they are released. */
     const FlRules *(*hold_rules)(gpointer data);
     void (*release_rules)(const FlRules *rules, gpointer data);
+    /* For each of TEXTS (of GBytes), the same without what PROJECT hides: a new reference to it if
+     * that is nothing. NAMES says that they are names, such as a test's. */
+    GPtrArray *(*redact)(FlStore *store, const char *project, GPtrArray *texts, gboolean names,
+                         GError **error);
     gpointer data;
 } FlServerHooks;
 
@@ -64,6 +68,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlServer, fl_server_free)
 const char *fl_server_get_address(const FlServer *self);
 /* The public URL, else the address as others can reach it. It has no final slash. */
 const char *fl_server_get_url(const FlServer *self);
+
+/* Whether the daemon's own user may read and submit over loopback without a token. */
+gboolean fl_server_trusts_own_user(const FlServer *self);
 
 /* A link that signs a browser in. The token is in its fragment, which no request carries. */
 char *fl_server_dup_sign_in_link(const FlServer *self, const char *token);

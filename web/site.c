@@ -3,6 +3,16 @@
 #include <netdb.h>
 
 #include "schema/records/error.h"
+#include "web/peer.h"
+
+static gboolean
+is_loopback(const char *host)
+{
+    g_autoptr(GInetAddress) address = g_inet_address_new_from_string(host);
+
+    return address != NULL ? g_inet_address_get_is_loopback(address)
+                           : g_str_equal(host, "localhost");
+}
 
 static gboolean
 read_listener(FlSite *self, const char *listen, GError **error)
@@ -47,6 +57,7 @@ read_public_url(FlSite *self, const char *url, GStrvBuilder *hosts, GError **err
     int port = g_uri_get_port(uri) == usual_port ? -1 : g_uri_get_port(uri);
 
     g_strv_builder_add(hosts, host);
+    self->published = !is_loopback(host);
     self->origin = g_uri_join(0, scheme, NULL, host, port, "", NULL, NULL);
     self->prefix = g_strdup(g_uri_get_path(uri));
     if (g_str_has_suffix(self->prefix, "/"))
@@ -191,22 +202,27 @@ is_from_proxy(const FlSite *self, const FlRequest *request)
     return FALSE;
 }
 
-/* A proxy on this machine may send a loopback Host and no forwarding header, as nginx does unless
- * told otherwise. So nothing that may have come through a configured one is local. */
 gboolean
-fl_site_is_local(const FlSite *self, const FlRequest *request)
+fl_site_trusts_own_user(const FlSite *self)
 {
     GInetAddress *listener = g_inet_socket_address_get_address((gpointer)self->listener);
 
-    if (self->options.auth_required || !g_inet_address_get_is_loopback(listener) ||
-        is_forwarded(request) || is_from_proxy(self, request))
+    return !self->options.auth_required && !self->published &&
+           g_inet_address_get_is_loopback(listener);
+}
+
+/* A proxy on this machine may send a loopback Host and no forwarding header, as nginx does unless
+ * told otherwise. It may well run as our own user, so nothing that may have come through one is
+ * local. */
+gboolean
+fl_site_is_local(const FlSite *self, const FlRequest *request)
+{
+    if (!fl_site_trusts_own_user(self) || is_forwarded(request) || is_from_proxy(self, request))
         return FALSE;
 
     g_autofree char *name = dup_host_name(fl_request_get_header(request, "host"));
-    g_autoptr(GInetAddress) address = g_inet_address_new_from_string(name);
 
-    return address != NULL ? g_inet_address_get_is_loopback(address)
-                           : g_str_equal(name, "localhost");
+    return is_loopback(name) && fl_peer_is_own_user(request->socket);
 }
 
 const char *

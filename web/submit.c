@@ -6,7 +6,7 @@
 #include "schema/records/error.h"
 #include "web/document.h"
 
-/* Beyond loopback, only a name that an administrator chose makes a project: not a typing error. */
+/* With a token, only a name that an administrator chose makes a project: not a typing error. */
 static gboolean
 may_create(const FlCaller *caller)
 {

@@ -21,12 +21,16 @@ is_bookkeeping(const char *name)
                             name);
 }
 
-/* Changes are shown to everyone who reads the dashboard. */
+/* Changes are shown to everyone who reads the dashboard, and a note keeps what no pattern hid when
+ * it was stored. */
 static gboolean
 is_secret(const char *name)
 {
-    return fl_regex_matches(FL_REGEX("(?i)(TOKEN|PASSW(OR)?D|SECRET|(API|ACCESS|LICENSE)_?KEY)$"),
-                            name);
+    return fl_regex_matches(
+        FL_REGEX(
+            "(?i)(TOKEN|PASSW(OR)?D|SECRET|(API|ACCESS|LICENSE)_?KEY|CREDENTIALS?|_CREDS|_PWD|_PSW"
+            "|(DB|SQL|SMTP|ADMIN|USER)_?PASS)$"),
+        name);
 }
 
 /* Of a path in a CI workspace or a temporary folder only versions and the last name are steady. */
@@ -89,13 +93,14 @@ fl_option_dup_steady(const char *name, const char *type, const char *value)
     gboolean numeric = strcmp(type, "BOOL") != 0 && g_ascii_isdigit(*value);
     char *steady = NULL;
 
-    if (strcmp(type, "INTERNAL") == 0 || strcmp(type, "STATIC") == 0 || is_bookkeeping(name) ||
-        is_secret(name))
+    if (strcmp(type, "INTERNAL") == 0 || strcmp(type, "STATIC") == 0 || is_bookkeeping(name))
         return NULL;
     if (!numeric && fl_regex_matches(FL_REGEX("(?i)^(on|true|yes|y|1)$"), value))
         return g_strdup("ON");
     if (!numeric && fl_regex_matches(FL_REGEX("(?i)^(off|false|no|n|0)$"), value))
         return g_strdup("OFF");
+    if (is_secret(name))
+        return NULL;
     steady = g_utf8_make_valid(value, (gssize)strnlen(value, VALUE_LIMIT));
     mask_changing(&steady);
     return g_strstrip(steady);

@@ -2,6 +2,7 @@
 
 #include "classifiers/builds/options.h"
 #include "classifiers/builds/text.h"
+#include "schema/records/redacted.h"
 
 /* The names of the FL_SETTING_SOURCE entries. There is also a "-D<name>" for each option on the
  * configure command. */
@@ -321,6 +322,15 @@ echoes_module(const FlSettingChange *option, GArray *changes)
     return FALSE;
 }
 
+/* A value that was stored before a pattern hid it has not changed by that, and is not to be shown.
+ */
+static gboolean
+differ(const char *before, const char *after)
+{
+    return strcmp(before, after) != 0 &&
+           (strstr(before, FL_REDACTED) == NULL) == (strstr(after, FL_REDACTED) == NULL);
+}
+
 GArray *
 fl_settings_compare(GPtrArray *before, GPtrArray *after)
 {
@@ -341,7 +351,7 @@ fl_settings_compare(GPtrArray *before, GPtrArray *after)
         if (order != 0)
             counts = order < 0 ? is_telling(old, before, after) : is_telling(new, after, before);
         else if (strcmp(change.kind, FL_SETTING_SOURCE) != 0)
-            counts = strcmp(change.before, change.after) != 0 && !echoes_module(&change, changes);
+            counts = differ(change.before, change.after) && !echoes_module(&change, changes);
         if (counts)
             g_array_append_val(changes, change);
     }

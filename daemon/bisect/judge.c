@@ -2,6 +2,7 @@
 
 #include "classifiers/log/explain.h"
 #include "collectors/files/files.h"
+#include "collectors/redact-records.h"
 
 #define NAMES_LIMIT 50 /* tests whose name a bare log is tried under */
 
@@ -61,7 +62,8 @@ read_part(FlPart *part, gpointer data, GError **error)
 {
     g_autoptr(FlPart) owned = part;
 
-    return fl_part_foreach_result(owned, read_result, data, error);
+    return fl_redact_whole_part(((Reading *)data)->judge->redactor, owned, error) &&
+           fl_part_foreach_result(owned, read_result, data, error);
 }
 
 /* A log that lists no results is read whole. */
@@ -71,9 +73,10 @@ ignore_problem(const char *name, const GError *error, gpointer data)
 }
 
 static void
-read_whole(Reading *self, GBytes *log, FlStatus status)
+read_whole(Reading *self, GBytes *written, FlStatus status)
 {
     const FlJudge *judge = self->judge;
+    g_autoptr(GBytes) log = fl_redactor_apply_bytes(judge->redactor, written);
 
     if (judge->in_build) {
         read_failure(self, log, NULL, FL_STATUS_BUILD_ERROR);

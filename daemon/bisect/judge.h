@@ -1,11 +1,13 @@
 /* Whether a log shows the cause that is being bisected. */
 #pragma once
 #include "classifiers/log/rules.h"
+#include "collectors/redact.h"
 #include "daemon/bisect/search.h"
 
 /* Borrows everything. */
 typedef struct {
     const FlRules *rules;
+    FlRedactor *redactor; /* the cause is known by redacted logs and names */
     const char *const *fingerprints;
     const char *const *tests; /* that show it */
     gboolean in_build;        /* it is a build or configure error */

@@ -20,6 +20,7 @@ typedef struct {
     FlStore *store; /* lent */
     FlSubject *subject;
     FlRules *rules;
+    FlRedactor *redactor;
     FlLock *lock;
     char *folder;     /* of the answers and the logs */
     char *state_path; /* in FOLDER */
@@ -41,6 +42,7 @@ session_clear(Session *self)
     g_free(self->state_path);
     g_free(self->folder);
     g_clear_pointer(&self->lock, fl_lock_free);
+    g_clear_pointer(&self->redactor, fl_redactor_free);
     g_clear_pointer(&self->rules, fl_rules_free);
     g_clear_pointer(&self->subject, fl_subject_free);
 }
@@ -109,6 +111,9 @@ open_session(Session *self, FlBackend *backend, const json_t *cause, GError **er
 
     self->rules = fl_rules_load(self->store, error);
     if (self->rules != NULL)
+        self->redactor =
+            fl_backend_new_redactor(backend, fl_json_get_string(cause, "project"), error);
+    if (self->redactor != NULL)
         self->subject = fl_subject_load(backend, cause, options->repo, options->range,
                                         self->cancellable, error);
     subject = self->subject;
@@ -147,7 +152,8 @@ take_answer(const Session *self, const char *commit, FlAnswer answer, const char
 static gboolean
 take_log(const Session *self, const char *commit, const char *log, FlStatus status, GError **error)
 {
-    const FlJudge judge = {self->rules, (const char *const *)self->subject->fingerprints,
+    const FlJudge judge = {self->rules, self->redactor,
+                           (const char *const *)self->subject->fingerprints,
                            (const char *const *)self->subject->tests, self->subject->in_build};
     g_autofree char *reason = NULL;
     FlAnswer answer = FL_ANSWER_SKIP;
@@ -221,10 +227,11 @@ print_commits(const Session *self, GPtrArray *commits)
         const char *hash = commits->pdata[i];
         g_autofree char *range = g_strdup_printf("%s^..%s", hash, hash);
         g_autoptr(GPtrArray) found = fl_repo_list_range(self->subject->repo, range, TRUE, 1, NULL);
+        g_autofree char *subject = fl_redactor_dup_string(
+            self->redactor,
+            found != NULL && found->len > 0 ? ((FlCommit *)found->pdata[0])->subject : "");
 
-        fl_page_write(page, FL_BLOCK_COMMAND, "$ $", hash,
-                      found != NULL && found->len > 0 ? ((FlCommit *)found->pdata[0])->subject
-                                                      : "");
+        fl_page_write(page, FL_BLOCK_COMMAND, "$ $", hash, subject);
     }
     fl_print_page(page, NULL, NULL);
 }

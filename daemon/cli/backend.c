@@ -2,6 +2,7 @@
 
 #include "daemon/command.h"
 #include "daemon/pipeline/pipeline.h"
+#include "schema/projects.h"
 #include "schema/records/error.h"
 #include "web/api.h"
 
@@ -60,6 +61,7 @@ open_database(FlBackend *self, const FlBackendOptions *options, GError **error)
         return FALSE;
     fl_config_choose_database(config, options->database);
     self->dashboard = config->public_url != NULL ? dup_root(config->public_url) : NULL;
+    self->configured = json_incref(config->projects);
     self->store = fl_config_open_existing(config, error);
     return self->store != NULL;
 }
@@ -79,8 +81,10 @@ choose_project(FlBackend *self, const char *wanted, GError **error)
 {
     g_autoptr(json_t) reply = fl_backend_get(self, "/projects", NULL, error);
     const json_t *projects = json_object_get(reply, "items");
-    const char *hint =
-        self->url != NULL ? " (a private one needs a token with the scope read)" : "";
+    const char *hint = self->url != NULL
+                           ? " (a private one needs a token in FAULTLINE_TOKEN, which the daemon's "
+                             "user makes with `faultline token add NAME --scope read`)"
+                           : "";
     g_autoptr(GString) names = g_string_new(NULL);
 
     if (reply == NULL)
@@ -118,6 +122,7 @@ fl_backend_free(FlBackend *self)
     g_clear_pointer(&self->http, fl_http_free);
     g_clear_pointer(&self->rules, fl_rules_free);
     g_free(self->url);
+    json_decref(self->configured);
     g_free(self->dashboard);
     g_free(self->token);
     g_free(self->project);
@@ -215,6 +220,32 @@ fl_backend_explain(FlBackend *self, json_t *params, GBytes *log, GError **error)
         self->rules = fl_rules_load(self->store, error);
     return self->rules != NULL ? fl_api_post_log(self->store, path, params, log, self->rules, error)
                                : NULL;
+}
+
+json_t *
+fl_backend_redact(FlBackend *self, GBytes *texts, gboolean names, GError **error)
+{
+    g_autofree char *path = dup_path(self, "redact");
+    g_autoptr(json_t) params = json_pack("{s:b}", "names", names);
+    json_t *reply = ask_daemon(self, path, params, texts, error);
+
+    if (reply == NULL)
+        g_prefix_error(error, "cannot have the project's secrets hidden, which needs a daemon as "
+                              "new as this program: ");
+    return reply;
+}
+
+FlRedactor *
+fl_backend_new_redactor(FlBackend *self, const char *project, GError **error)
+{
+    g_autoptr(json_t) stored =
+        fl_store_dup_project(self->store, fl_store_find_project(self->store, project));
+    const json_t *configured = fl_json_get(fl_json_get(self->configured, project), "settings");
+    g_autoptr(json_t) patterns = json_array();
+
+    json_array_extend(patterns, fl_json_get(stored, "redact_patterns"));
+    json_array_extend(patterns, fl_json_get(configured, "redact_patterns"));
+    return fl_store_check(self->store, error) ? fl_redactor_new(patterns, error) : NULL;
 }
 
 gboolean

@@ -1,6 +1,7 @@
 /* The API for a command, from a database or from a daemon. Paths and parameters are those of
  * web/api.h. */
 #pragma once
+#include "collectors/redact.h"
 #include "daemon/config.h"
 
 typedef struct {
@@ -36,6 +37,7 @@ typedef struct {
     char *project;         /* NULL until one is chosen */
     FlHttp *http;          /* NULL for a database */
     struct FlRules *rules; /* a database's, once they were needed */
+    json_t *configured;    /* the projects of a database's configuration, as FlConfig has them */
 } FlBackend;
 
 FlBackend *fl_backend_new(const FlBackendOptions *options, GError **error);
@@ -51,6 +53,11 @@ json_t *fl_backend_get_items(FlBackend *self, const char *path, json_t *params, 
 
 /* The reply of the project's route `explain` for LOG. */
 json_t *fl_backend_explain(FlBackend *self, json_t *params, GBytes *log, GError **error);
+
+/* The reply of the project's route `redact` for TEXTS. Only for a daemon. */
+json_t *fl_backend_redact(FlBackend *self, GBytes *texts, gboolean names, GError **error);
+/* With PROJECT's patterns: those stored, and those of the configuration. Only for a database. */
+FlRedactor *fl_backend_new_redactor(FlBackend *self, const char *project, GError **error);
 
 /* Returns once everything received is classified: by this process, or by the daemon within
  * SECONDS. */

@@ -50,13 +50,18 @@ dup_run(FlCollect collect, char *const *paths, GError **error)
 
 typedef struct {
     FlIntake *intake;
+    FlScreen *screen;
     GError **error;
 } Reading;
 
 static gboolean
 take_part(FlPart *part, gpointer data, GError **error)
 {
-    return fl_intake_take_part(part, ((Reading *)data)->intake, error);
+    g_autoptr(FlPart) owned = part;
+    const Reading *reading = data;
+
+    return fl_screen_part(reading->screen, owned, error) &&
+           fl_intake_take_part(g_steal_pointer(&owned), reading->intake, error);
 }
 
 static void
@@ -69,11 +74,11 @@ note_problem(const char *name, const GError *problem, gpointer data)
 }
 
 static gboolean
-store_here(FlBackend *backend, FlCollect collect, char *const *paths, const FlUpload *upload,
-           GError **error)
+store_here(FlBackend *backend, FlScreen *screen, FlCollect collect, char *const *paths,
+           const FlUpload *upload, GError **error)
 {
     g_autoptr(FlIntake) intake = fl_intake_new(backend->store, backend->project, TRUE, error);
-    Reading reading = {intake, error};
+    Reading reading = {intake, screen, error};
 
     if (intake == NULL)
         return FALSE;
@@ -107,8 +112,8 @@ send_away(FlBackend *backend, FlSource source, char *const *paths, FlUpload *upl
 }
 
 json_t *
-fl_gated_store(FlBackend *backend, const FlSource *source, char *const *paths, int seconds,
-               GError **error)
+fl_gated_store(FlBackend *backend, FlScreen *screen, const FlSource *source, char *const *paths,
+               int seconds, GError **error)
 {
     g_auto(GStrv) environment = g_get_environ();
     g_autoptr(FlDefaults) defaults = fl_defaults_new(environment, ".");
@@ -124,8 +129,9 @@ fl_gated_store(FlBackend *backend, const FlSource *source, char *const *paths, i
     fl_collect_fill_defaults(&job);
     collect.change_id = job.change_id;
 
-    gboolean stored = backend->store != NULL ? store_here(backend, collect, paths, &upload, error)
-                                             : send_away(backend, *source, paths, &upload, error);
+    gboolean stored = backend->store != NULL
+                          ? store_here(backend, screen, collect, paths, &upload, error)
+                          : send_away(backend, *source, paths, &upload, error);
 
     return stored && fl_backend_settle(backend, seconds, error) ? fl_gated_get(backend, ids, error)
                                                                 : NULL;

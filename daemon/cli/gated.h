@@ -1,12 +1,12 @@
 /* The builds that a gate judges: BuildRows of web/openapi.yaml, all classified. */
 #pragma once
-#include "daemon/cli/backend.h"
+#include "daemon/cli/screen.h"
 
 /* Stores the files at PATHS as a pull request's, apart from every other build, and returns their
  * builds. SOURCE says what the files do not. Fails if any file cannot be read. SECONDS is how long
- * a daemon may take to classify them. */
-json_t *fl_gated_store(FlBackend *backend, const FlSource *source, char *const *paths, int seconds,
-                       GError **error);
+ * a daemon may take to classify them. What goes into a database passes SCREEN first. */
+json_t *fl_gated_store(FlBackend *backend, FlScreen *screen, const FlSource *source,
+                       char *const *paths, int seconds, GError **error);
 
 /* The stored builds with these IDS, an array. */
 json_t *fl_gated_get(FlBackend *backend, const json_t *ids, GError **error);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "collectors/git/repo.h"
+#include "collectors/redact-records.h"
 #include "schema/records/error.h"
 #include "schema/records/links.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     const FlRepo *repo;
     const FlClues *clues;
     const char *web;
+    FlRedactor *redactor;
 } Search;
 
 static json_t *
@@ -51,6 +53,10 @@ rank(const Search *search, GPtrArray *commits, guint most, GError **error)
     patches = fl_repo_read_patches(search->repo, hashes, error);
     if (patches == NULL)
         return NULL;
+    for (guint i = 0; i < commits->len; i++)
+        fl_redact_commit(search->redactor, commits->pdata[i]);
+    for (guint i = 0; i < patches->len; i++)
+        fl_redact_patch(search->redactor, patches->pdata[i]);
     suspects = fl_suspects_rank(search->clues, patches);
     list = json_array();
     for (guint i = 0; i < MIN(suspects->len, most); i++) {
@@ -89,7 +95,8 @@ list_candidates(const FlRepo *repo, const char *range, GError **error)
 }
 
 json_t *
-fl_suspects_of_range(const char *path, const char *range, const FlClues *clues, GError **error)
+fl_suspects_of_range(const char *path, const char *range, FlRedactor *redactor,
+                     const FlClues *clues, GError **error)
 {
     g_autoptr(FlRepo) repo = fl_repo_open(path, NULL, NULL, error);
     g_autoptr(GPtrArray) commits = repo != NULL ? list_candidates(repo, range, error) : NULL;
@@ -97,7 +104,7 @@ fl_suspects_of_range(const char *path, const char *range, const FlClues *clues, 
     if (commits == NULL)
         return NULL;
     g_autofree char *web = fl_repo_dup_web(repo);
-    const Search search = {repo, clues, web};
+    const Search search = {repo, clues, web, redactor};
     json_t *list = rank(&search, commits, G_MAXUINT, error);
 
     for (size_t i = 0; i < MIN(json_array_size(list), SHOWN); i++) {

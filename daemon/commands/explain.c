@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "classifiers/log/explain.h"
+#include "daemon/cli/findings.h"
 #include "daemon/cli/output.h"
 #include "daemon/cli/suspects.h"
 #include "daemon/command.h"
@@ -14,8 +15,6 @@
 
 /* A file is mapped and may be any size; a pipe is held in memory. */
 #define MAX_PIPED ((gsize)2 << 30)
-#define LINES_BEFORE 3
-#define LINES_AFTER 5
 #define SHOWN_FINDINGS 5 /* in full; the others get a line each */
 
 typedef struct {
@@ -117,8 +116,8 @@ print_json(const GPtrArray *findings, json_t *suspects, const GError *problem, G
 static json_t *
 dup_context(GBytes *log, guint line)
 {
-    guint first = line - MIN(line - 1, LINES_BEFORE);
-    g_auto(GStrv) lines = fl_log_dup_lines(log, first, line - first + 1 + LINES_AFTER);
+    guint first = line - MIN(line - 1, FL_LINES_BEFORE);
+    g_auto(GStrv) lines = fl_log_dup_lines(log, first, line - first + 1 + FL_LINES_AFTER);
     json_t *context = json_array();
 
     for (guint i = 0; lines[i] != NULL; i++)
@@ -168,7 +167,8 @@ print_text(GBytes *log, const GPtrArray *findings, const json_t *suspects, const
 }
 
 static json_t *
-find_suspects(const Options *options, GBytes *log, GPtrArray *findings, GError **error)
+find_suspects(const Options *options, FlRedactor *redactor, GBytes *log, GPtrArray *findings,
+              GError **error)
 {
     if (options->repo == NULL)
         return json_array();
@@ -176,7 +176,7 @@ find_suspects(const Options *options, GBytes *log, GPtrArray *findings, GError *
     g_autofree char *readable = fl_log_dup_readable(log);
     /* A build's name is weaker evidence than a test's, but all there is for a build error. */
     const char *tests[] = {options->test != NULL ? options->test : options->build, NULL};
-    return fl_suspects_of_range(options->repo, options->range,
+    return fl_suspects_of_range(options->repo, options->range, redactor,
                                 &(FlClues){.findings = findings, .log = readable, .tests = tests},
                                 error);
 }
@@ -218,7 +218,7 @@ run(int argc, char **argv, GError **error)
         {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.rules,
          "Also use these rules; repeatable", "FILE"},
         {"config", 0, 0, G_OPTION_ARG_FILENAME, &options.config,
-         "Also use this configuration's rules", "FILE"},
+         "Also use this configuration's rules and patterns to redact", "FILE"},
         {NULL},
     };
     FlStatus status = FL_STATUS_FAILED;
@@ -228,13 +228,16 @@ run(int argc, char **argv, GError **error)
         return FL_EXIT_USAGE;
 
     g_autoptr(FlRules) rules = fl_rule_files_load(options.config, options.rules, error);
-    g_autoptr(GBytes) log = rules != NULL ? read_log(argv[1], error) : NULL;
+    g_autoptr(FlRedactor) redactor =
+        rules != NULL ? fl_findings_new_redactor(options.config, error) : NULL;
+    g_autoptr(GBytes) log = redactor != NULL ? read_log(argv[1], error) : NULL;
     if (log == NULL)
         return FL_EXIT_FAILURE;
 
-    g_autoptr(GPtrArray) findings = fl_explain(rules, log, options.test, status);
+    g_autoptr(GPtrArray) findings =
+        fl_findings_list(rules, redactor, &log, options.test, status, !options.json);
     g_autoptr(GError) problem = NULL;
-    g_autoptr(json_t) suspects = find_suspects(&options, log, findings, &problem);
+    g_autoptr(json_t) suspects = find_suspects(&options, redactor, log, findings, &problem);
 
     if (!(options.json ? print_json(findings, suspects, problem, error)
                        : print_text(log, findings, suspects, problem, error)))

@@ -19,6 +19,7 @@ typedef struct {
     gboolean json;
     int wait;
     FlBackend *backend;
+    FlScreen *screen; /* for files that are read here */
     json_t *judgement;
 } Gate;
 
@@ -31,6 +32,7 @@ gate_clear(Gate *self)
     g_free(self->request);
     g_strfreev(self->build_ids);
     g_strfreev(self->paths);
+    g_clear_pointer(&self->screen, fl_screen_free);
     g_clear_pointer(&self->backend, fl_backend_free);
     json_decref(self->judgement);
 }
@@ -86,8 +88,14 @@ parse(Gate *self, int argc, char **argv, GError **error)
 static gboolean
 judge_files(Gate *self, FlBackend *holder, GError **error)
 {
+    if (holder->store != NULL) {
+        self->screen = fl_screen_new(self->backend, error);
+        if (self->screen == NULL)
+            return FALSE;
+    }
+
     g_autoptr(json_t) builds =
-        fl_gated_store(holder, &self->source, self->paths, self->wait, error);
+        fl_gated_store(holder, self->screen, &self->source, self->paths, self->wait, error);
     g_autoptr(json_t) latest = fl_gated_dup_latest(builds);
 
     return builds != NULL &&
@@ -184,6 +192,19 @@ judge(Gate *self, GError **error)
     return self->request != NULL ? judge_request(self, error) : judge_build_ids(self, error);
 }
 
+/* A message may quote a file, or its name. */
+static void
+add_problem(Gate *self, const GError *problem)
+{
+    g_autofree char *hidden = self->screen != NULL
+                                  ? fl_screen_dup_text(self->screen, problem->message, NULL)
+                                  : g_strdup(problem->message);
+    const char *shown = hidden ?: "the daemon failed to hide the project's secrets; see its log";
+
+    g_message("%s", shown);
+    fl_judgement_add_doubt(self->judgement, NULL, shown);
+}
+
 /* An error is printed as a judgement too, so that a job never posts an empty comment. */
 static int
 run(int argc, char **argv, GError **error)
@@ -196,10 +217,8 @@ run(int argc, char **argv, GError **error)
 
     gboolean judged = judge(&self, &problem);
 
-    if (problem != NULL) {
-        g_message("%s", problem->message);
-        fl_judgement_add_doubt(self.judgement, NULL, problem->message);
-    }
+    if (problem != NULL)
+        add_problem(&self, problem);
 
     FlGateResult result = fl_judgement_conclude(self.judgement, !judged);
     gboolean printed = self.json ? fl_print_json(self.judgement, error)

@@ -3,10 +3,11 @@
 
 database: /var/lib/faultline/faultline.db
 
-# Clients on this machine read and submit without a token. All others need one.
+# The daemon's own user reads and submits here without a token. All others need one, which
+# `faultline token add` makes.
 listen: 127.0.0.1:8470
 
-# On a machine that other people log in to, ask local clients for a token too.
+# Ask the daemon's own user for a token too.
 #auth: required
 
 # Behind a reverse proxy: the address that browsers and ctest use.

@@ -92,6 +92,7 @@ def examples(world):
             ("GET", f"{project}/search", None, {"q": "bounds error"}),
             ("POST", f"{project}/rules/trial", {"pattern": "bounds"}, {}),
             ("POST", f"{project}/explain", BOUNDS.encode(), {}),
+            ("POST", f"{project}/redact", b"DB_PASS=abc\0plain\0", {}),
             ("POST", f"{project}/uploads", xml, {}),
             ("PUT", "/submit.php", xml, {"project": "P"}),
             ("POST", "/submit.php", xml, {"project": "P"}),

@@ -20,7 +20,7 @@ pytest_plugins = "browser"
 
 DAY = 86400
 EPOCH = recent_epoch(20)
-PUBLIC = "https://faultline.example.org"
+PUBLIC = "https://localhost:8443"
 
 
 def night(number, tests, name="gnu", **more):

@@ -48,6 +48,8 @@ test_nightly_noise(void)
         {"P_BUILD_NUMBER:STRING=7", "P_BUILD_NUMBER:STRING=8"},
         {"MPIEXEC_MAX_NUMPROCS:STRING=32", "MPIEXEC_MAX_NUMPROCS:STRING=64"},
         {"UPLOAD_TOKEN:STRING=one", "UPLOAD_TOKEN:STRING=two"},
+        {"DB_PASS:STRING=one", "DB_PASS:STRING=two"},
+        {"LICENCE:STRING=one", "LICENCE:STRING=[redacted]"},
         {"COUNT:INTERNAL=1", "COUNT:INTERNAL=2"},
         {"P_GIT_SHA:STRING=1234567", "P_GIT_SHA:STRING=abcdefa"},
         {"LABEL:STRING=1.2-14-g1a2b3c4", "LABEL:STRING=1.2-15-g9f8e7d6"},

@@ -34,7 +34,11 @@ export function firstBuild(project = 'MyProject') {
         ),
         command(`set(CTEST_SUBMIT_URL "${url}")`, 'line'),
         needsToken && [
-          h('p.muted', 'From another machine, or if the server requires it, submit with a token.'),
+          h('p.muted', 'Submit with a token, which the user who runs the daemon makes.'),
+          command(
+            `faultline token add nightly --scope submit --project ${word(project)}`,
+            'command for a token',
+          ),
           command('ctest_submit(HTTPHEADER "Authorization: Bearer $ENV{FAULTLINE_TOKEN}")', 'call'),
         ],
       ),

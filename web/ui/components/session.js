@@ -39,8 +39,8 @@ export const signInForm = (then, cancel) =>
     'Sign in',
     ({ token }) => signIn(token).then(then),
     field('Token', { name: 'token', type: 'password', required: true }, [
-      'An administrator makes one with ',
-      h('code', 'faultline token'),
+      'The user who runs the daemon makes one with ',
+      h('code', 'faultline token add NAME --scope triage'),
       '. The first is in the file beside the database whose name ends in ',
       h('code', '.token'),
       '.',
