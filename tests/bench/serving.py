@@ -1,63 +1,34 @@
-"""Benchmarks of the daemon on a large database."""
-import random
-import sqlite3
+"""The daemon on a site that `load` made."""
 import statistics
-import subprocess
-import threading
 import time
-from contextlib import closing
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
-from batch import clone, peak_megabytes, seconds
-from support import BINARY, Daemon
+from fleet import write_parts
+from measure import (peak_megabytes, percentile, seconds_to_classify, seconds_to_store, spread,
+                     typical_seconds)
+from sites import serving_copy
+from space import measure_space
 
-PERCENTILE = Path(__file__).with_name("percentile.lua")
 ARRIVALS = 20
 PAUSE = 0.5  # seconds between them, so that each finds the daemon idle
-SLICE = 10  # nights
 
 
-def last_night(fleet):
-    builds = sorted(fleet.glob("builds/*/*/*"))
-    newest = max(build.name for build in builds)
-    return [build for build in builds if build.name == newest]
-
-
-def load(db, fleet, nights=None):
-    repo = clone(fleet, Path(f"{db}.repo"))
-    builds = sorted(fleet.glob("builds/*/*/*"), key=lambda build: build.name)
-    stamps = sorted({build.name for build in builds})[-int(str(nights or 0)):-1]
-    took = sum(seconds(BINARY, "ingest", "--db", db, "--project", "P", "--repo", repo,
-                       *(build for build in builds if build.name in stamps[i:i + SLICE]))
-               for i in range(0, len(stamps), SLICE))
-    print(f"{len(stamps)} nights in {took:.0f} s")
-
-
-def report_size(db):
-    with closing(sqlite3.connect(db)) as connection:
-        [[results]] = connection.execute("SELECT sum(passed + failed + not_run) FROM build")
-        tables = connection.execute(
-            "SELECT tbl_name, sum(pgsize) FROM dbstat('main', 1) JOIN sqlite_schema USING (name) "
-            "GROUP BY 1 ORDER BY 2 DESC").fetchall()
-    index = sum(size for name, size in tables if name.startswith("log_search"))
-    logs = sum(size for name, size in tables if name in ("log", "passing_log"))
-    rest = sum(size for _, size in tables) - logs - index
-    print(f"{results} results: {rest / results:.1f} bytes each "
-          f"beside {logs / 1e6:.0f} MB of logs "
-          f"and {index / 1e6:.0f} MB for searching them")
-    print(", ".join(f"{name} {size / results:.1f}" for name, size in tables[:10]))
-
-
-def send(daemon, build):
-    """Seconds from the first byte of a build until it is classified, and from its last reply."""
-    files = [(build / name).read_bytes() for name in ("Update.xml", "Test.xml", "Notes.xml")]
-    start = time.perf_counter()
-    for file in files:
-        assert daemon.put("P", file).status == 200
-    stored = time.perf_counter()
-    daemon.settle()
-    return time.perf_counter() - start, time.perf_counter() - stored
+def one_more_build(daemon, fleet, coming):
+    baselines, stored, classified = [], [], []
+    for turn in range(ARRIVALS + 1):
+        parts = fleet.parts(*next(coming))
+        folder = write_parts(daemon.db.with_name(f"arrival{turn}"), parts)
+        baselines.append(typical_seconds("xmlwf", folder / "Test.xml"))
+        time.sleep(PAUSE)
+        stored.append(seconds_to_store(daemon, parts))
+        classified.append(seconds_to_classify(daemon))
+    baseline = statistics.median(baselines)
+    print(f"xmlwf on a build's Test.xml: {baseline:.3f} s")
+    for start, (first, *times) in (("first byte", map(sum, zip(stored, classified))),
+                                   ("last reply", classified)):
+        print(f"one more build, from its {start}: {statistics.median(times) / baseline:.1f} times "
+              f"xmlwf; {spread(times)}; the first after a start {first:.2f} s")
 
 
 def list_routes(daemon):
@@ -68,11 +39,11 @@ def list_routes(daemon):
     failure = daemon.get(f"/causes/{deep}/failures")["items"][0]
     build = daemon.get("/projects/P/builds")["items"][0]["id"]
     project = ["overview", "configurations?limit=1000", "ranges?limit=10", "builds?limit=50",
-               "tests?q=halo&limit=50", f"results?test={quote(failure['test'])}&limit=50",
-               "sources", "search?q=mismatch&limit=25", "search?q=residual%20error&limit=25",
+               "tests?q=eddy&limit=50", f"results?test={quote(failure['test'])}&limit=50",
+               "sources", "search?q=negative&limit=25", "search?q=balance%20error&limit=25",
                "verdicts?limit=25"]
     project += [f"causes?limit=25&{filter}" for filter in (
-        "folded=false", "folded=true", "state=all", "package=Mesh", "q=bounds", "group=Nightly")]
+        "folded=false", "folded=true", "state=all", "package=Tide", "q=bounds", "group=Nightly")]
     cause = ["", "/fingerprints", "/failures?limit=10", "/grid?days=21&limit=12", "/report",
              "/commits?limit=25"]
     return (["/status", "/session", "/projects"] + [f"/projects/P/{route}" for route in project]
@@ -83,51 +54,35 @@ def list_routes(daemon):
                for route in ("", "/log", "/log/search?q=error", "/log/comparison")])
 
 
-def percentile(url):
-    """The 95th, in milliseconds, with two clients that ask without a pause."""
-    said = subprocess.run(["wrk", "-t1", "-c2", "-d1s", "--timeout=10s", "-s", PERCENTILE, url],
-                          check=True, capture_output=True, text=True).stdout
-    assert "Non-2xx" not in said, url
-    return float(said.split()[-1])
-
-
-def serve(db, fleet):
-    daemon = Daemon(db).settle()
-    waiting = last_night(fleet)
-    random.Random(1).shuffle(waiting)
-    baseline = statistics.median(seconds("xmlwf", build / "Test.xml") for build in waiting)
-    times = []
-    for _ in range(ARRIVALS + 1):
-        times.append(send(daemon, waiting.pop()))
-        time.sleep(PAUSE)
-    first = times.pop(0)
-    for i, start in enumerate(["first byte", "last reply"]):
-        took = [pair[i] for pair in times]
-        median = statistics.median(took)
-        print(f"one more build, from its {start}: median {median:.2f} s "
-              f"({median / baseline:.0f} times xmlwf), slowest {max(took):.2f} s, "
-              f"the first after a start {first[i]:.2f} s")
-
+def time_routes(daemon, fleet, coming):
     routes = list_routes(daemon)
     urls = [f"{daemon.url}/healthz"] + [f"{daemon.url}/api/v1{route}" for route in routes]
     idle = [percentile(url) for url in urls]
-    done = threading.Event()
-
-    def arrive():
-        while waiting and not done.is_set():
-            send(daemon, waiting.pop())
-
-    arrivals = threading.Thread(target=arrive)
-    arrivals.start()
-    busy = [percentile(url) for url in urls]
-    outlasted = not waiting
-    done.set()
-    arrivals.join()
+    with ThreadPoolExecutor() as pool:
+        busy = pool.submit(lambda: [percentile(url) for url in urls])
+        while not busy.done():
+            seconds_to_store(daemon, fleet.parts(*next(coming)))
+            seconds_to_classify(daemon)
     print("95th percentile, ms: idle, and while builds arrive back to back")
-    for route, a, b in zip(["/healthz (the baseline)"] + routes, idle, busy):
+    for route, a, b in zip(["/healthz (the baseline)"] + routes, idle, busy.result()):
         print(f"{a:7.1f} {b:7.1f}  {route}")
-    if outlasted:
-        print("the builds ran out before the routes did")
-    print(f"peak {peak_megabytes(daemon.process)} MB")
-    daemon.stop()
-    report_size(db)
+    print(f"{max(idle):7.1f} {max(busy.result()):7.1f}  the slowest")
+
+
+def report_size(daemon):
+    builds = daemon.items("/projects/P/builds", limit=1000)
+    results = sum(sum(build["tests"].values()) for build in builds)
+    failures = sum(build["tests"]["failed"] for build in builds)
+    space = measure_space(daemon.db)
+    print(f"{len(builds)} builds, {results} results, {failures} failures: "
+          f"{space.rest / results:.1f} bytes a result beside the logs and their index")
+    print(space)
+
+
+def serve(db):
+    """On a copy of a site: one more build beside xmlwf, the routes under wrk, memory and disk."""
+    with serving_copy(db) as (daemon, fleet, coming):
+        one_more_build(daemon, fleet, coming)
+        time_routes(daemon, fleet, coming)
+        print(f"peak {peak_megabytes(daemon.process)} MB")
+        report_size(daemon)
