@@ -17,10 +17,11 @@
 #define CLOSING_CONNECTIONS 64
 #define DEFAULT_IDLE_SECONDS 60
 #define DRAIN_SECONDS 15
-/* A connection's thread only moves bytes and admits requests. */
-#define STACK_SIZE ((size_t)128 << 10)
+#define STACK_SIZE ((size_t)1 << 20)
+/* For a connection's thread that only moves bytes and admits requests. */
+#define SMALL_STACK_SIZE ((size_t)128 << 10)
 /* Of a cap on the address space, for each connection: four times its stack and its buffer. */
-#define ROOM_PER_CONNECTION (4 * (STACK_SIZE + HEADER_LIMIT))
+#define ROOM_PER_CONNECTION (4 * (SMALL_STACK_SIZE + HEADER_LIMIT))
 /* Likewise for each reader, which may hold two of the longest logs. */
 #define ROOM_TO_READ ((gsize)192 << 20)
 #define HEADER_LIMIT ((size_t)64 << 10)
@@ -42,14 +43,14 @@ static const struct {
     [FL_LANE_HEAVY] = {4, FL_ROOM_TO_INGEST},
 };
 
-/* A connection has a thread of its own. Each lane's stores bound how many work at once. Answers are
- * worked out by one worker for each store, so the deep stacks and the caches that this takes do not
- * grow with the number of clients. */
+/* A connection has a thread of its own. Each lane's stores bound how many work at once. Under a cap
+ * on the address space, one worker for each store works out the answers. That adds two switches of
+ * thread to a request, but deep stacks and caches no longer grow with the number of clients. */
 struct FlServer {
     FlSite *site;
     FlClients *clients;
     GAsyncQueue *stores[FL_LANE_COUNT];
-    GThreadPool *workers; /* of Job */
+    GThreadPool *workers; /* of Job; NULL without a cap */
     GSocket *socket;
     struct MHD_Daemon *daemon;
     char *address;
@@ -160,14 +161,19 @@ typedef struct {
 } Job;
 
 static void
+answer_here(FlServer *self, FlStore *store, FlRequest *request)
+{
+    fl_dispatch_answer(self->site, store, request);
+    fl_store_rollback(store);
+}
+
+static void
 work(gpointer data, gpointer server)
 {
     Job *job = data;
-    const FlSite *site = ((FlServer *)server)->site;
     g_autoptr(GAsyncQueue) done = g_async_queue_ref(job->done);
 
-    fl_dispatch_answer(site, job->store, job->request);
-    fl_store_rollback(job->store);
+    answer_here(server, job->store, job->request);
     g_async_queue_push(done, job);
 }
 
@@ -179,7 +185,7 @@ admit(FlServer *self, FlStore *store, FlRequest *request)
 }
 
 static void
-answer(FlServer *self, FlStore *store, FlRequest *request)
+answer_by_worker(FlServer *self, FlStore *store, FlRequest *request)
 {
     g_autoptr(GAsyncQueue) done = g_async_queue_new();
     Job job = {request, store, done};
@@ -267,7 +273,8 @@ on_request(void *data, struct MHD_Connection *connection, const char *url, const
             return MHD_YES;
         }
     } else if (request->status == 0) {
-        run_step(self, fl_dispatch_get_lane(request), request, answer);
+        run_step(self, fl_dispatch_get_lane(request), request,
+                 self->workers != NULL ? answer_by_worker : answer_here);
     }
     return send_reply(self, connection, request, began);
 }
@@ -288,6 +295,8 @@ open_lanes(FlServer *self, const char *database, GError **error)
             workers++;
         }
     }
+    if (fl_room_get_cap() == RLIM_INFINITY)
+        return TRUE;
 
     GError *problem = NULL;
 
@@ -364,7 +373,7 @@ fl_server_new(const FlServerOptions *options, const FlServerHooks *hooks, GError
         {MHD_OPTION_CONNECTION_TIMEOUT,
          options->idle_seconds > 0 ? options->idle_seconds : DEFAULT_IDLE_SECONDS},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, HEADER_LIMIT},
-        {MHD_OPTION_THREAD_STACK_SIZE, STACK_SIZE},
+        {MHD_OPTION_THREAD_STACK_SIZE, self->workers != NULL ? SMALL_STACK_SIZE : STACK_SIZE},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, self},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_completed, self},
         {MHD_OPTION_END},
