@@ -39,8 +39,7 @@ def time_range(repo, revisions, commits):
         incidents = [cause["incident"] for cause in daemon.items("/projects/P/causes")]
     assert [each["ranges"][0]["commit_count"] for each in incidents] == [commits] * CAUSES
     print(f"{CAUSES} causes in {commits} commits {took:.2f} s, git log -p {baseline:.2f} s: "
-          f"ratio {took / baseline:.1f}; "
-          f"{sum(bool(each['suspects']) for each in incidents)} have suspects")
+          f"ratio {took / baseline:.1f}")
     return took
 
 
