@@ -1,5 +1,6 @@
-subdir('log')
+sources += files('yaml-values.c', 'yaml.c')
 subdir('builds')
+subdir('causes')
 subdir('history')
+subdir('log')
 subdir('suspects')
-sources += files('excerpt.c', 'roles.c', 'yaml-values.c', 'yaml.c')

@@ -1,5 +1,5 @@
+sources += files('http.c', 'redact-records.c', 'redact.c', 'secrets.c', 'transfer.c', 'url.c')
+subdir('cdash')
 subdir('ctest')
 subdir('files')
-subdir('cdash')
 subdir('git')
-sources += files('http.c', 'redact.c', 'redact-records.c', 'secrets.c', 'transfer.c', 'url.c')

@@ -4,7 +4,6 @@
 
 typedef struct {
     FlRedactor *redactor;
-    FlWantsOutputFunc wants_output;
     FlResultFunc func;
     gpointer data;
 } Walk;
@@ -50,6 +49,7 @@ fl_redact_part(FlRedactor *redactor, FlPart *part)
     redact_name(redactor, &part->name);
     redact_stamp(redactor, &part->stamp);
     redact_name(redactor, &part->group);
+    redact_name(redactor, &part->ref);
     redact_name(redactor, &part->host);
     redact_name(redactor, &part->subproject);
     redact_text(redactor, &part->url);
@@ -63,20 +63,14 @@ fl_redact_part(FlRedactor *redactor, FlPart *part)
     }
 }
 
-/* Hands on SAFE with the output of RESULT. That of a pass stays packed, unless it has a secret. */
+/* Hands on SAFE with the output of RESULT. */
 static gboolean
 deliver_with_output(const Walk *walk, const FlResult *result, FlResult safe, GError **error)
 {
     g_autoptr(GBytes) output = fl_result_dup_output(result);
     g_autoptr(GBytes) hidden = fl_redactor_apply_bytes(walk->redactor, output);
 
-    if (result->packed && hidden == output && !fl_status_is_failure(result->status)) {
-        safe.packed = TRUE;
-        safe.output = result->output;
-        safe.output_size = result->output_size;
-    } else {
-        safe.output = g_bytes_get_data(hidden, &safe.output_size);
-    }
+    safe.output = g_bytes_get_data(hidden, &safe.output_size);
     return walk->func(&safe, walk->data, error);
 }
 
@@ -92,7 +86,7 @@ redact_result(const FlResult *result, gpointer data, GError **error)
     };
 
     if (!fl_status_is_failure(result->status)) {
-        if (result->output_size > 0 && walk->wants_output(safe.name, safe.status, walk->data))
+        if (result->output_size > 0 && result->status == FL_STATUS_PASSED)
             return deliver_with_output(walk, result, safe, error);
         return walk->func(&safe, walk->data, error);
     }
@@ -110,18 +104,12 @@ redact_result(const FlResult *result, gpointer data, GError **error)
 }
 
 gboolean
-fl_redact_foreach_result(FlRedactor *redactor, FlPart *part, FlWantsOutputFunc wants_output,
-                         FlResultFunc func, gpointer data, GError **error)
+fl_redact_foreach_result(FlRedactor *redactor, FlPart *part, FlResultFunc func, gpointer data,
+                         GError **error)
 {
-    Walk walk = {redactor, wants_output, func, data};
+    Walk walk = {redactor, func, data};
 
     return fl_part_foreach_result(part, redact_result, &walk, error);
-}
-
-static gboolean
-wants_no_output(const char *test, FlStatus status, gpointer data)
-{
-    return FALSE;
 }
 
 static gboolean
@@ -136,7 +124,7 @@ fl_redact_whole_part(FlRedactor *redactor, FlPart *part, GError **error)
     g_autoptr(FlPart) spare = fl_part_new(part->kind);
     FlSpool *written = part->results;
 
-    if (!fl_redact_foreach_result(redactor, part, wants_no_output, add_result, spare, error))
+    if (!fl_redact_foreach_result(redactor, part, add_result, spare, error))
         return FALSE;
     part->results = spare->results;
     spare->results = written;

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "daemon/command.h"
-#include "daemon/journal.h"
-#include "daemon/memory.h"
+#include "daemon/cli/command.h"
+#include "daemon/system/journal.h"
+#include "daemon/system/memory.h"
 #include "schema/records/error.h"
 
 static const FlCommand *const commands[] = {

@@ -1,31 +1,13 @@
-sources += files(
-  'command.c',
-  'config-file.c',
-  'config.c',
-  'dates.c',
-  'file-system.c',
-  'folder.c',
-  'intake.c',
-  'journal.c',
-  'lock.c',
-  'memory.c',
-  'mirrors.c',
-  'pending-file.c',
-  'place.c',
-  'prune.c',
-  'roster.c',
-  'rule-files.c',
-  'scheduler.c',
-  'secret.c',
-  'service.c',
-  'source.c',
-  'staging.c',
-  'upload.c',
-)
 subdir('bisect')
 subdir('cli')
+subdir('client')
 subdir('commands')
+subdir('config')
 subdir('demo')
+subdir('gate')
+subdir('intake')
 subdir('notify')
 subdir('pipeline')
+subdir('service')
 subdir('stacks')
+subdir('system')

@@ -1,38 +1,10 @@
-sources += files(
-  'records/cut.c',
-  'records/error.c',
-  'records/finding.c',
-  'records/gitlab.c',
-  'records/history.c',
-  'records/links.c',
-  'records/part.c',
-  'records/result.c',
-  'records/text.c',
-  'records/timeline.c',
-  'records/track.c',
-  'records/unpack.c',
-  'builds.c',
-  'causes.c',
-  'commits.c',
-  'copy.c',
-  'findings.c',
-  'ids.c',
-  'logs.c',
-  'parts.c',
-  'phrases.c',
-  'projects.c',
-  'query.c',
-  'results.c',
-  'retention.c',
-  'roster.c',
-  'signatures.c',
-  'sources.c',
-  'store.c',
-  'tasks.c',
-  'tracks.c',
-  'tribits.c',
-  'turn.c',
-)
 sources += gnome.compile_resources('migrations', 'migrations.gresource.xml')
+subdir('access')
+subdir('conclusions')
+subdir('db')
+subdir('decisions')
+subdir('facts')
+subdir('migrations')
 subdir('notify')
 subdir('read')
+subdir('records')

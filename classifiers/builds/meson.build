@@ -1,1 +1,13 @@
-sources += files('names.c', 'options.c', 'revisions.c', 'settings.c', 'text.c')
+sources += files(
+  'baseline.c',
+  'names.c',
+  'options.c',
+  'outcomes.c',
+  'parts.c',
+  'results.c',
+  'revisions.c',
+  'rhythm.c',
+  'roles.c',
+  'settings.c',
+  'text.c',
+)

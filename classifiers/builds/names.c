@@ -262,3 +262,11 @@ fl_names_identify(const FlNames *self, const char *site, const char *name, const
         identity->site[0] = '\0';
     return identity;
 }
+
+char *
+fl_names_dup_package(const char *test)
+{
+    gsize length = strcspn(test, "_.:");
+
+    return g_strndup(test, test[length] != '\0' ? length : 0);
+}

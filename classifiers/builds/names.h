@@ -26,3 +26,7 @@ FlIdentity *fl_names_identify(const FlNames *self, const char *site, const char 
                               const char *group, const char *change_id);
 void fl_identity_free(FlIdentity *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlIdentity, fl_identity_free)
+
+/* The package of a test that names no subproject: its name up to the first '_', '.' or ':', or "".
+ */
+char *fl_names_dup_package(const char *test);

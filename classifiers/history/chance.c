@@ -6,10 +6,6 @@
 
 #include <math.h>
 
-/* A failure that begins on unchanged code and then goes on this long has a cause that the builds
- * do not report. It is not chance. */
-#define LASTING_FAILURES 5
-
 /* What it costs to account for a turn from passing to failing, or back, by a commit of its own.
  * The other account is a coin tossed for each run, and the shorter account wins. */
 #define BITS_PER_TURN 6
@@ -89,8 +85,8 @@ passes_and_fails_alike(const FlProjectView *project, const Record *record, guint
 {
     for (guint i = 0; i < record->count; i++) {
         const FlSpell *spell = &record->spells[i];
-        gboolean lasting = spell->ending == FL_ENDING_FIXED ? spell->failures >= LASTING_FAILURES
-                                                            : all_failures >= LASTING_FAILURES;
+        gboolean lasting = spell->ending == FL_ENDING_FIXED ? spell->failures >= FL_LASTING_FAILURES
+                                                            : all_failures >= FL_LASTING_FAILURES;
 
         if (turns_for_no_reason(project, &spell->fix) ||
             (!lasting && turns_for_no_reason(project, &spell->onset)))

@@ -5,6 +5,10 @@
 /* Passes prove a flaky cause absent when luck would give them no more often than this. */
 #define FL_LUCK 0.001
 
+/* A failure that begins on unchanged code and then goes on this long has a cause that the builds
+ * do not report. It is not chance. */
+#define FL_LASTING_FAILURES 5
+
 /* The share of runs that fail, from FAILURES and the PASSES between the first and the last. */
 double fl_chance_estimate_rate(double failures, double passes);
 

@@ -11,6 +11,7 @@ typedef struct {
     /* If so, what its pairs' passes prove together. Each may be NULL. */
     const FlBuild *good;
     FlWindow *fix_window;
+    gint64 proof_until; /* the search for its fix read no build that started later; 0 if it would */
 } FlDraft;
 
 FlDraft *fl_draft_new(const FlProjectView *project);

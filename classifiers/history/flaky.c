@@ -200,10 +200,11 @@ compare_ranks(gconstpointer left, gconstpointer right, gpointer step)
     return GPOINTER_TO_INT(step) * ((a->rank > b->rank) - (a->rank < b->rank));
 }
 
-/* The passes beside FAILURE, looking back (STEP is -1) or ahead (+1), nearest code first. */
+/* The passes beside FAILURE, looking back (STEP is -1) or ahead (+1), nearest code first.
+ * *REACHED is the start of the last that it took, if it stopped for having enough. */
 static GArray *
 list_passes(const FlProjectView *project, GArray *tallies, const Tally *failure, int step,
-            double needed)
+            double needed, gint64 *reached)
 {
     GArray *passes = g_array_new(FALSE, FALSE, sizeof(Tally));
     double worth = 0;
@@ -222,19 +223,18 @@ list_passes(const FlProjectView *project, GArray *tallies, const Tally *failure,
         ranked &= tally.rank > 0;
         worth += tally.worth;
         g_array_append_val(passes, tally);
+        *reached = worth >= SEARCH_DEPTH * needed ? tally.start : 0;
     }
     if (ranked)
         g_array_sort_with_data(passes, compare_ranks, GINT_TO_POINTER(step));
     return passes;
 }
 
-/* The nearest build beside FAILURE that passes prove free of the cause: those at it or after it
+/* The nearest build that PASSES, as listed above, prove free of the cause: those at it or after it
  * when looking back, those at it or before it when looking ahead. */
 static gboolean
-find_proof(const FlProjectView *project, GArray *tallies, const Tally *failure, int step,
-           double needed, Tally *proof)
+find_proof(const FlProjectView *project, GArray *passes, int step, double needed, Tally *proof)
 {
-    g_autoptr(GArray) passes = list_passes(project, tallies, failure, step, needed);
     double missing = needed;
 
     for (guint i = 0; i < passes->len; i++) {
@@ -314,6 +314,10 @@ bound_draft(FlDraft *draft, const FlProjectView *project, GArray *tallies, const
     double rate = fl_chance_estimate_rate(stretch->failures, stretch->passes);
     double needed = fl_chance_count_needed(rate, FL_LUCK);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) before =
+        list_passes(project, tallies, stretch->first, -1, needed, &(gint64){0});
+    g_autoptr(GArray) after =
+        list_passes(project, tallies, stretch->last, 1, needed, &draft->proof_until);
     const FlBuild *fix = NULL;
     Tally proof;
 
@@ -323,13 +327,13 @@ bound_draft(FlDraft *draft, const FlProjectView *project, GArray *tallies, const
         if (tally->failures > 0 && g_hash_table_add(seen, (gpointer)tally->configuration))
             fl_window_add(draft->window, &edge);
     }
-    if (find_proof(project, tallies, stretch->first, -1, needed, &proof)) {
+    if (find_proof(project, before, -1, needed, &proof)) {
         FlEdge edge = fl_edge_before(proof.configuration, proof.position);
 
         fl_window_add(draft->window, &edge);
         draft->good = get_build(&proof);
     }
-    if (find_proof(project, tallies, stretch->last, 1, needed, &proof)) {
+    if (find_proof(project, after, 1, needed, &proof)) {
         FlEdge edge = fl_edge_after(proof.configuration, proof.position);
 
         draft->fix_window = fl_window_new(project);

@@ -4,22 +4,27 @@
 #include "classifiers/history/flaky.h"
 #include "classifiers/history/order.h"
 #include "classifiers/history/origin.h"
-#include "classifiers/history/summary.h"
+#include "classifiers/history/rest.h"
+#include "classifiers/history/set.h"
 
 #include <string.h>
 
 typedef struct {
-    const char *name;
+    FlState state;
     const char *reason;
 } State;
 
-static const State FAILING = {"active", "It has not passed since it last failed."};
-static const State PARTLY_FIXED = {"active", "It passes again in some places, but not yet in all."};
-static const State HIDDEN = {"active", "Its tests now fail for another cause, which may hide it."};
-static const State UNSURE = {"active", "It has passed since, but too few times to rule out luck."};
-static const State FIXED = {"fixed", "It passes again wherever it failed and still runs."};
-static const State DISABLED = {"disabled", "Its tests or cases were turned off or removed."};
-static const State STALE = {"stale", "The configurations where it failed stopped reporting."};
+static const State FAILING = {FL_STATE_ACTIVE, "It has not passed since it last failed."};
+static const State PARTLY_FIXED = {FL_STATE_ACTIVE,
+                                   "It passes again in some places, but not yet in all."};
+static const State HIDDEN = {FL_STATE_ACTIVE,
+                             "Its tests now fail for another cause, which may hide it."};
+static const State UNSURE = {FL_STATE_ACTIVE,
+                             "It has passed since, but too few times to rule out luck."};
+static const State FIXED = {FL_STATE_FIXED, "It passes again wherever it failed and still runs."};
+static const State DISABLED = {FL_STATE_DISABLED, "Its tests or cases were turned off or removed."};
+static const State STALE = {FL_STATE_STALE,
+                            "The configurations where it failed stopped reporting."};
 
 /* How SPELL stands, given what the rest of its incident did. SUPERSEDED: the cause is back. */
 static FlEnding
@@ -77,23 +82,21 @@ find_last_off(const FlDraft *draft)
 }
 
 static void
-describe_extent(const FlDraft *draft, const State *state, json_t *incident)
+describe_extent(const FlDraft *draft, const State *state, FlIncident *incident)
 {
     g_autoptr(GHashTable) tests = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) disabled = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) flaky = g_hash_table_new(g_str_hash, g_str_equal);
     const FlBuild *first_bad = fl_draft_get_first_bad(draft);
-    const FlBuild *end = state == &FIXED ? draft->fix : NULL;
-    gboolean one_off = state == &FIXED;
-    gint64 last_seen = first_bad->start;
-    json_int_t failures = 0;
 
+    incident->one_off = state == &FIXED;
+    incident->last_seen = first_bad->start;
     for (guint i = 0; i < draft->spells->len; i++) {
         const FlSpell *spell = draft->spells->pdata[i];
 
-        failures += spell->failures;
-        last_seen = MAX(last_seen, fl_edge_get_before(&spell->fix)->start);
-        one_off &= fl_edge_get_before(&spell->fix) == first_bad;
+        incident->failures += spell->failures;
+        incident->last_seen = MAX(incident->last_seen, fl_edge_get_before(&spell->fix)->start);
+        incident->one_off &= fl_edge_get_before(&spell->fix) == first_bad;
         if (spell->pair->test == NULL)
             continue;
         g_hash_table_add(tests, spell->pair->test);
@@ -102,39 +105,27 @@ describe_extent(const FlDraft *draft, const State *state, json_t *incident)
         if (spell->off != FL_NO_BUILD && spell->ending != FL_ENDING_FIXED)
             g_hash_table_add(disabled, spell->pair->test);
     }
-    if (state == &DISABLED)
-        end = find_last_off(draft);
-    json_object_update_new(
-        incident, json_pack("{sI sI so sI si si so so sb}", "onset", (json_int_t)first_bad->start,
-                            "last_seen", (json_int_t)last_seen, "ended",
-                            end ? json_integer(end->start) : json_null(), "failures", failures,
-                            "test_count", (int)g_hash_table_size(tests), "configuration_count",
-                            (int)fl_draft_count_configurations(draft), "disabled_tests",
-                            fl_summary_list_names(disabled), "flaky_tests",
-                            fl_summary_list_names(flaky), "one_off", one_off));
+    incident->ended = state == &DISABLED ? fl_build_get_milestone(find_last_off(draft)).start
+                                         : incident->first_fixed.start;
+    incident->test_count = g_hash_table_size(tests);
+    incident->configuration_count = fl_draft_count_configurations(draft);
+    incident->disabled_tests = fl_set_dup_sorted(disabled);
+    incident->flaky_tests = fl_set_dup_sorted(flaky);
 }
 
 static void
-describe_ranges(const FlProjectView *project, const FlDraft *draft, const State *state,
-                json_t *incident)
+describe_fix(const FlProjectView *project, const FlDraft *draft, FlIncident *incident)
 {
-    json_t *ranges = json_array();
-    json_t *fix_ranges = json_array();
-
-    fl_window_describe(draft->window, FALSE, ranges);
-    json_object_set_new(incident, "ranges", ranges);
-    json_object_set_new(incident, "fix_ranges", fix_ranges);
-    if (state != &FIXED)
-        return;
+    incident->first_fixed = fl_build_get_milestone(draft->fix);
     if (draft->fix_window != NULL) {
-        fl_window_describe(draft->fix_window, TRUE, fix_ranges);
+        fl_window_describe(draft->fix_window, TRUE, incident->fix_ranges);
         return;
     }
 
     g_autoptr(GPtrArray) fixes = fl_draft_find_fixes(draft, project);
 
     for (guint i = 0; i < fixes->len; i++)
-        fl_window_describe(fixes->pdata[i], TRUE, fix_ranges);
+        fl_window_describe(fixes->pdata[i], TRUE, incident->fix_ranges);
 }
 
 /* Whether the incident at INDEX is the return of one that had been fixed. */
@@ -157,46 +148,45 @@ is_regression(const FlProjectView *project, GPtrArray *drafts, guint index)
     return FALSE;
 }
 
-static json_t *
-describe_incident(const FlProjectView *project, const FlDraft *draft, const State *state,
-                  gboolean regression)
+static FlIncident *
+describe_incident(const FlProjectView *project, const FlDraft *draft, const State *state)
 {
-    json_t *incident = json_pack(
-        "{ss ss sb so so so}", "state", state->name, "state_reason", state->reason, "regression",
-        regression, "first_bad", fl_origin_describe_build(fl_draft_get_first_bad(draft)),
-        "last_good", fl_origin_describe_build(fl_draft_get_last_good(draft)), "first_fixed",
-        fl_origin_describe_build(state == &FIXED ? draft->fix : NULL));
+    FlIncident *incident = fl_incident_new();
 
+    incident->state = state->state;
+    incident->state_reason = state->reason;
+    incident->first_bad = fl_build_get_milestone(fl_draft_get_first_bad(draft));
+    incident->last_good = fl_build_get_milestone(fl_draft_get_last_good(draft));
+    fl_window_describe(draft->window, FALSE, incident->ranges);
+    if (state == &FIXED)
+        describe_fix(project, draft, incident);
     describe_extent(draft, state, incident);
     fl_origin_describe(project, draft, incident);
-    describe_ranges(project, draft, state, incident);
     return incident;
 }
 
-json_t *
+FlAnalysis *
 fl_history_analyse(GPtrArray *pairs, const FlProjectView *project)
 {
     g_autoptr(GArray) spells = fl_spells_find(pairs, project);
     g_autoptr(GPtrArray) drafts = fl_chance_try_steady(spells, project);
-    gboolean flaky = drafts == NULL;
+    FlAnalysis *analysis = fl_analysis_new();
     gboolean superseded = FALSE;
-    const char *overall = NULL;
-    json_t *incidents = json_array();
-    double rate = 0;
 
-    if (flaky)
-        drafts = fl_flaky_find_incidents(spells, project, &rate);
+    analysis->flaky = drafts == NULL;
+    if (analysis->flaky)
+        drafts = fl_flaky_find_incidents(spells, project, &analysis->rate);
     for (guint i = drafts->len; i-- > 0;) {
-        const State *state = find_state(project, drafts->pdata[i], superseded);
-        gboolean regression = is_regression(project, drafts, i);
-        gboolean active = strcmp(state->name, FAILING.name) == 0;
+        const FlDraft *draft = drafts->pdata[i];
+        FlIncident *incident =
+            describe_incident(project, draft, find_state(project, draft, superseded));
 
-        json_array_append_new(incidents,
-                              describe_incident(project, drafts->pdata[i], state, regression));
-        superseded |= active && regression;
-        if (overall == NULL || active)
-            overall = state->name;
+        incident->regression = is_regression(project, drafts, i);
+        superseded |= incident->state == FL_STATE_ACTIVE && incident->regression;
+        if (analysis->state == FL_STATE_NONE || incident->state == FL_STATE_ACTIVE)
+            analysis->state = incident->state;
+        g_ptr_array_add(analysis->incidents, incident);
     }
-    return json_pack("{ss sb so so}", "state", overall != NULL ? overall : STALE.name, "flaky",
-                     flaky, "rate", flaky ? json_real(rate) : json_null(), "incidents", incidents);
+    fl_rest_find(drafts, analysis->resting);
+    return analysis;
 }

@@ -1,6 +1,6 @@
 #include "classifiers/history/join.h"
 
-#include "classifiers/history/summary.h"
+#include "classifiers/history/outline.h"
 
 #include <string.h>
 
@@ -16,15 +16,15 @@ typedef enum {
 
 typedef struct Member {
     FlJoinCandidate *candidate;
-    GArray *incidents;      /* of FlOutline */
-    struct Member *partner; /* what its tests show elsewhere, or NULL */
-    const char *test;       /* one that does */
+    const GArray *incidents; /* of FlIncidentOutline */
+    struct Member *partner;  /* what its tests show elsewhere, or NULL */
+    const char *test;        /* one that does */
     struct Member *parents[IN_THE_END + 1];
 } Member;
 
 typedef struct {
     Member *member;
-    const FlOutline *incident;
+    const FlIncidentOutline *incident;
 } Sighting;
 
 static gboolean
@@ -69,16 +69,14 @@ static void
 add_sightings(GHashTable *by_test, Member *member)
 {
     for (guint i = 0; i < member->incidents->len; i++) {
-        Sighting sighting = {member, &g_array_index(member->incidents, FlOutline, i)};
-        const json_t *value;
-        const char *test;
+        Sighting sighting = {member, &g_array_index(member->incidents, FlIncidentOutline, i)};
 
-        json_object_foreach (sighting.incident->tests, test, value) {
-            GArray *sightings = g_hash_table_lookup(by_test, test);
+        for (char **test = sighting.incident->tests; *test != NULL; test++) {
+            GArray *sightings = g_hash_table_lookup(by_test, *test);
 
             if (sightings == NULL) {
                 sightings = g_array_new(FALSE, FALSE, sizeof(Sighting));
-                g_hash_table_insert(by_test, (gpointer)test, sightings);
+                g_hash_table_insert(by_test, *test, sightings);
             }
             g_array_append_val(sightings, sighting);
         }
@@ -94,18 +92,15 @@ dup_onset_key(const Member *weak, gboolean by_range)
     g_autoptr(GString) key = g_string_new(weak->candidate->weakness);
 
     for (guint i = 0; i < weak->incidents->len; i++) {
-        const FlOutline *incident = &g_array_index(weak->incidents, FlOutline, i);
-        const json_t *value;
-        const char *name;
+        const FlIncidentOutline *incident = &g_array_index(weak->incidents, FlIncidentOutline, i);
 
-        if (incident->good == G_MININT64 || (by_range && incident->commits == NULL))
+        if (incident->good == 0 || (by_range && incident->commits == NULL))
             return NULL;
         if (by_range)
             g_string_append(g_string_append_c(key, '\n'), incident->commits);
         else
             g_string_append_printf(key, "\n@%" G_GINT64_FORMAT, incident->onset);
-        json_object_foreach (incident->configurations, name, value)
-            g_string_append(g_string_append_c(key, '\t'), name);
+        g_string_append(g_string_append_c(key, '\t'), incident->configurations);
     }
     return weak->incidents->len > 0 ? g_strdup(key->str) : NULL;
 }
@@ -132,23 +127,22 @@ group_by_onset(Member *members, guint count, gboolean by_range)
 
 /* Two causes in one pair are two cases of its test, unless it shows them on different nights. */
 static gboolean
-is_elsewhere(const FlOutline *incident, const Sighting *other)
+is_elsewhere(const FlIncidentOutline *incident, const Sighting *other)
 {
     return (incident->takes_turns && !is_weak(other->member)) ||
-           !fl_outline_shares_pair(incident, other->incident);
+           !fl_outlines_share_pair(incident, other->incident);
 }
 
 /* Sets WEAK's partner to what the tests of INCIDENT show elsewhere with an overlapping range, and
  * returns whether that is just one cause. Weak ones count only if WITH_WEAK, a group as one. */
 static gboolean
-match_incident(GHashTable *by_test, Member *weak, const FlOutline *incident, gboolean with_weak)
+match_incident(GHashTable *by_test, Member *weak, const FlIncidentOutline *incident,
+               gboolean with_weak)
 {
     gboolean found = FALSE;
-    const json_t *value;
-    const char *test;
 
-    json_object_foreach (incident->tests, test, value) {
-        GArray *sightings = g_hash_table_lookup(by_test, test);
+    for (char **test = incident->tests; *test != NULL; test++) {
+        GArray *sightings = g_hash_table_lookup(by_test, *test);
 
         if (sightings->len > INCIDENTS_PER_TEST)
             return FALSE;
@@ -156,14 +150,14 @@ match_incident(GHashTable *by_test, Member *weak, const FlOutline *incident, gbo
             const Sighting *other = &g_array_index(sightings, Sighting, i);
 
             if ((!with_weak && is_weak(other->member)) ||
-                !fl_outline_overlaps(incident, other->incident) ||
+                !fl_outlines_overlap(incident, other->incident) ||
                 are_together(weak, other->member, BY_ONSET) || !is_elsewhere(incident, other))
                 continue;
             if (weak->partner != NULL && !are_together(weak->partner, other->member, BY_ONSET))
                 return FALSE;
             if (weak->partner == NULL || precedes(other->member, weak->partner)) {
                 weak->partner = other->member;
-                weak->test = test;
+                weak->test = *test;
             }
             found = TRUE;
         }
@@ -179,7 +173,8 @@ find_partners(GHashTable *by_test, Member *members, guint count, gboolean with_w
         if (!is_weak(weak) || weak->partner != NULL)
             continue;
         for (guint i = 0; i < weak->incidents->len; i++) {
-            const FlOutline *incident = &g_array_index(weak->incidents, FlOutline, i);
+            const FlIncidentOutline *incident =
+                &g_array_index(weak->incidents, FlIncidentOutline, i);
 
             if (incident->took_over || !match_incident(by_test, weak, incident, with_weak)) {
                 weak->partner = NULL;
@@ -228,8 +223,8 @@ fl_join(FlJoinCandidate *candidates, guint count)
     if (count == 0)
         return;
     for (guint i = 0; i < count; i++) {
-        members[i] = (Member){&candidates[i], fl_summary_read(candidates[i].summary),
-                              .parents = {&members[i], &members[i]}};
+        members[i] =
+            (Member){&candidates[i], candidates[i].outlines, .parents = {&members[i], &members[i]}};
         add_sightings(by_test, &members[i]);
     }
     find_partners(by_test, members, count, FALSE);
@@ -240,8 +235,6 @@ fl_join(FlJoinCandidate *candidates, guint count)
         if (members[i].partner != NULL)
             join_partner(&members[i]);
     }
-    for (guint i = 0; i < count; i++) {
+    for (guint i = 0; i < count; i++)
         conclude(&members[i]);
-        g_array_unref(members[i].incidents);
-    }
 }

@@ -7,9 +7,11 @@ sources += files(
   'join.c',
   'order.c',
   'origin.c',
+  'outline.c',
+  'pairs.c',
+  'rest.c',
   'scope.c',
   'spell.c',
   'steady.c',
-  'summary.c',
   'window.c',
 )

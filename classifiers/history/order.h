@@ -1,6 +1,6 @@
 /* How two builds stand to each other, by their revisions where the repositories know them. */
 #pragma once
-#include "classifiers/history/incident.h"
+#include "classifiers/history/view.h"
 
 /* NULL if BUILD does not report REPO. */
 const FlBuildRevision *fl_order_get_revision(const FlBuild *build, const char *repo);

@@ -7,6 +7,7 @@
 
 /* How many builds beside an edge may stand in for one whose notes are missing. */
 #define NEIGHBOURS 2
+G_STATIC_ASSERT(NEIGHBOURS < FL_EDGE_REACH);
 
 static GPtrArray *
 get_settings(const FlProjectView *project, const FlBuild *build)
@@ -257,43 +258,37 @@ compare_changes(gconstpointer a, gconstpointer b)
     return get_precedence(a) - get_precedence(b);
 }
 
-static json_t *
-describe_changes(GArray *changes)
+/* Sorts CHANGES, the likeliest first, and copies them to LIST (of FlChangedSetting). */
+static void
+describe_changes(GArray *changes, GPtrArray *list)
 {
-    json_t *list = json_array();
-
     g_array_sort(changes, compare_changes);
     for (guint i = 0; i < changes->len; i++) {
         const FlSettingChange *change = &g_array_index(changes, FlSettingChange, i);
+        FlChangedSetting copy = {g_strdup(change->kind), g_strdup(change->name),
+                                 g_strdup(change->before), g_strdup(change->after)};
 
-        json_array_append_new(list, json_pack("{ss ss ss? ss?}", "kind", change->kind, "name",
-                                              change->name, "before", change->before, "after",
-                                              change->after));
+        g_ptr_array_add(list, g_memdup2(&copy, sizeof copy));
     }
-    return list;
 }
 
-json_t *
-fl_origin_describe_build(const FlBuild *build)
+/* Takes REASON over. */
+static void
+set_origin(FlIncident *incident, FlOrigin origin, char *reason)
 {
-    if (build == NULL)
-        return json_null();
-    return json_pack("{sI ss ss ss sI}", "id", (json_int_t)build->id, "site", build->site, "name",
-                     build->name, "stamp", build->stamp, "start", (json_int_t)build->start);
+    incident->origin = origin;
+    incident->origin_reason = reason;
 }
 
 static void
-set_origin(json_t *incident, const char *origin, json_t *reason)
+blame_setting(FlIncident *incident, GArray *changes, const FlBuild *other, guint configurations)
 {
-    json_object_set_new(incident, "origin", json_string(origin));
-    json_object_set_new(incident, "origin_reason", reason);
-}
+    describe_changes(changes, incident->changes);
+    incident->compared_with = fl_build_get_milestone(other);
 
-static void
-blame_setting(json_t *incident, GArray *changes, const FlBuild *other, guint configurations)
-{
     const FlSettingChange *change = &g_array_index(changes, FlSettingChange, 0);
-    const char *origin = strcmp(change->kind, "option") == 0 ? "configuration" : "environment";
+    FlOrigin origin =
+        strcmp(change->kind, "option") == 0 ? FL_ORIGIN_CONFIGURATION : FL_ORIGIN_ENVIRONMENT;
     g_autoptr(GString) text = g_string_new(NULL);
 
     if (other != NULL)
@@ -310,7 +305,7 @@ blame_setting(json_t *incident, GArray *changes, const FlBuild *other, guint con
                            change->after != NULL ? change->after : "not set");
     if (changes->len > 1)
         g_string_append_printf(text, ", and %u more", changes->len - 1);
-    set_origin(incident, origin, json_sprintf("%s.", text->str));
+    set_origin(incident, origin, g_strdup_printf("%s.", text->str));
 }
 
 static gboolean
@@ -344,7 +339,7 @@ excuse_settings(const FlProjectView *project, GArray *edges)
 }
 
 void
-fl_origin_describe(const FlProjectView *project, const FlDraft *draft, json_t *incident)
+fl_origin_describe(const FlProjectView *project, const FlDraft *draft, FlIncident *incident)
 {
     g_autoptr(GArray) edges = list_edges(draft, FALSE);
     g_autoptr(GArray) fix_edges = list_edges(draft, TRUE);
@@ -356,20 +351,17 @@ fl_origin_describe(const FlProjectView *project, const FlDraft *draft, json_t *i
                                     : compare_with_passing(project, edges, &other);
     gboolean changed = changes != NULL && changes->len > 0;
 
-    json_object_set_new(incident, "changes", changed ? describe_changes(changes) : json_array());
-    json_object_set_new(incident, "fix_changes", describe_changes(fix_changes));
-    json_object_set_new(incident, "compared_with",
-                        fl_origin_describe_build(changed ? other : NULL));
+    describe_changes(fix_changes, incident->fix_changes);
     if (changed)
         blame_setting(incident, changes, other, edges->len);
     else if (!passed)
-        set_origin(incident, "unknown",
-                   json_string("No affected test is known to have passed before it."));
+        set_origin(incident, FL_ORIGIN_UNKNOWN,
+                   g_strdup("No affected test is known to have passed before it."));
     else if (fl_window_is_empty(draft->window))
         set_origin(
-            incident, "unknown",
-            json_sprintf("The same code passed before. %s", excuse_settings(project, edges)));
+            incident, FL_ORIGIN_UNKNOWN,
+            g_strdup_printf("The same code passed before. %s", excuse_settings(project, edges)));
     else
-        set_origin(incident, "commit",
-                   json_sprintf("It passed before. %s", excuse_settings(project, edges)));
+        set_origin(incident, FL_ORIGIN_COMMIT,
+                   g_strdup_printf("It passed before. %s", excuse_settings(project, edges)));
 }

@@ -9,7 +9,4 @@ gboolean fl_origin_has_changes(const FlProjectView *project, const FlEdge *edge)
 gboolean fl_origin_is_shared(const FlProjectView *project, const FlEdge *a, const FlEdge *b);
 
 /* Sets origin, origin_reason, changes, fix_changes and compared_with in INCIDENT. */
-void fl_origin_describe(const FlProjectView *project, const FlDraft *draft, json_t *incident);
-
-/* BUILD as an incident names it; null for NULL. */
-json_t *fl_origin_describe_build(const FlBuild *build);
+void fl_origin_describe(const FlProjectView *project, const FlDraft *draft, FlIncident *incident);

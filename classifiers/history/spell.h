@@ -1,8 +1,12 @@
 /* A spell: the builds of one pair from a first failure to a last, with no pass between. */
 #pragma once
-#include "classifiers/history/incident.h"
+#include "classifiers/history/view.h"
 
 #define FL_NO_BUILD (-1)
+
+/* How many builds beside an edge are searched for a known revision, or a tighter one. Nothing
+ * reads further, so a streak that is longer has said all that it will. */
+#define FL_EDGE_REACH 4
 
 /* Where a configuration went from passing to failing, or back. All are positions in its builds. */
 typedef struct {

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-/* How many builds beside an edge are searched for a known revision, or a tighter one. */
-#define NEIGHBOURS 4
-
 /* Without ancestry only clocks are left, and the builds of one night may start this far apart. */
 #define SAME_NIGHT (23 * 3600)
 
@@ -101,7 +98,7 @@ read_side(const Bounds *bounds, const FlEdge *edge, int first, int last, int ste
 {
     Side side = {0};
 
-    for (int i = 0; first != FL_NO_BUILD && i <= MIN(NEIGHBOURS, (last - first) * step); i++) {
+    for (int i = 0; first != FL_NO_BUILD && i <= MIN(FL_EDGE_REACH, (last - first) * step); i++) {
         const FlBuild *build = fl_edge_get_build(edge, first + i * step);
         const FlBuildRevision *revision = fl_order_get_revision(build, bounds->repo);
 
@@ -210,7 +207,7 @@ fl_window_add(FlWindow *self, const FlEdge *edge)
 
     add_repos(self, before);
     add_repos(self, after);
-    add_repos(self, fl_edge_get_build(edge, edge->ceiling));
+    add_repos(self, fl_edge_get_build(edge, MIN(edge->ceiling, edge->after + FL_EDGE_REACH)));
     for (guint i = 0; i < self->bounds->len; i++)
         narrow(self->bounds->pdata[i], edge);
     if (before != NULL)
@@ -294,48 +291,48 @@ get_hash(GPtrArray *nodes, const Side *side)
     return side->revision != NULL ? side->revision->hash : NULL;
 }
 
-static json_t *
+static char *
 describe_unknown(const Side *side, const char *consequence)
 {
     const char *problem = side->revision->problem;
 
     if (problem == NULL || *problem == '\0')
-        return json_sprintf("Revision %s is not in the repository, so %s.", side->revision->hash,
-                            consequence);
-    return json_sprintf("%c%s, so %s.", g_ascii_toupper(*problem), problem + 1, consequence);
+        return g_strdup_printf("Revision %s is not in the repository, so %s.", side->revision->hash,
+                               consequence);
+    return g_strdup_printf("%c%s, so %s.", g_ascii_toupper(*problem), problem + 1, consequence);
 }
 
-static json_t *
+static char *
 describe_problem(const Bounds *bounds, guint count, gboolean shallow)
 {
     const char *wider = "the range may be wider than it need be";
 
     if (bounds->unchanged)
-        return json_string("This repository did not change.");
+        return g_strdup("This repository did not change.");
     if (bounds->graph == NULL)
-        return json_string("The repository is not configured, so its commits cannot be listed.");
+        return g_strdup("The repository is not configured, so its commits cannot be listed.");
     if (bounds->news->len == 0 && bounds->after.unknown)
         return describe_unknown(&bounds->after, "no commits can be listed");
     if (bounds->news->len == 0)
-        return json_string("The builds after the change report no revision.");
+        return g_strdup("The builds after the change report no revision.");
     if (shallow)
-        return json_string("The clone is shallow, so older commits of the range may be missing.");
+        return g_strdup("The clone is shallow, so older commits of the range may be missing.");
     if (bounds->olds->len == 0 && bounds->before.unknown)
         return describe_unknown(&bounds->before, "only the newest commits are listed");
     if (bounds->olds->len == 0)
-        return json_string("No revision is known to be good, so the range is open and only the "
-                           "newest commits are listed.");
+        return g_strdup("No revision is known to be good, so the range is open and only the "
+                        "newest commits are listed.");
     if (count == 0)
-        return json_string("No commit of this repository fits every configuration.");
+        return g_strdup("No commit of this repository fits every configuration.");
     if (count > FL_RANGE_LIMIT)
-        return json_sprintf("The range holds %u commits; the newest %d are listed.", count,
-                            FL_RANGE_LIMIT);
+        return g_strdup_printf("The range holds %u commits; the newest %d are listed.", count,
+                               FL_RANGE_LIMIT);
     if (bounds->before.unknown || bounds->after.unknown)
         return describe_unknown(bounds->after.unknown ? &bounds->after : &bounds->before, wider);
-    return json_null();
+    return NULL;
 }
 
-static json_t *
+static FlRange *
 describe_range(const Bounds *bounds, gboolean fix)
 {
     gboolean shallow = bounds->shallow;
@@ -348,27 +345,25 @@ describe_range(const Bounds *bounds, gboolean fix)
     else
         commits = copy_nodes(bounds->commits);
 
-    guint count = commits->len;
-    json_t *hashes = json_array();
-    json_t *merged = json_object();
     const char *old = get_hash(bounds->olds, &bounds->before);
     const char *new = get_hash(bounds->news, &bounds->after);
+    FlRange *range = fl_range_new(bounds->repo, fix ? new : old, fix ? old : new);
 
-    g_ptr_array_set_size(commits, (gint)MIN(count, FL_RANGE_LIMIT));
+    range->commit_count = commits->len;
+    range->open = old == NULL;
+    range->problem = describe_problem(bounds, commits->len, shallow);
+    g_ptr_array_set_size(commits, (gint)MIN(commits->len, FL_RANGE_LIMIT));
 
-    g_autoptr(GPtrArray) merges = count > 0 ? fl_graph_list_merges(bounds->graph, commits) : NULL;
+    g_autoptr(GPtrArray) merges =
+        commits->len > 0 ? fl_graph_list_merges(bounds->graph, commits) : NULL;
 
     for (guint i = 0; merges != NULL && i < commits->len; i++) {
-        const char *hash = fl_node_get_hash(commits->pdata[i]);
+        const FlNode *merge = merges->pdata[i];
 
-        json_array_append_new(hashes, json_string(hash));
-        if (merges->pdata[i] != NULL)
-            json_object_set_new(merged, hash, json_string(fl_node_get_hash(merges->pdata[i])));
+        fl_range_add_commit(range, fl_node_get_hash(commits->pdata[i]),
+                            merge != NULL ? fl_node_get_hash(merge) : NULL, NULL, NULL);
     }
-    return json_pack("{ss ss? ss? so si so sb so?}", "repo", bounds->repo, "good", fix ? new : old,
-                     "bad", fix ? old : new, "commits", hashes, "commit_count", (int)count,
-                     "merges", merged, "open", old == NULL, "problem",
-                     describe_problem(bounds, count, shallow));
+    return range;
 }
 
 static int
@@ -384,12 +379,12 @@ compare_bounds(gconstpointer left, gconstpointer right)
 }
 
 void
-fl_window_describe(const FlWindow *self, gboolean fix, json_t *ranges)
+fl_window_describe(const FlWindow *self, gboolean fix, GPtrArray *ranges)
 {
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
 
     g_ptr_array_extend(sorted, self->bounds, NULL, NULL);
     g_ptr_array_sort(sorted, compare_bounds);
     for (guint i = 0; i < sorted->len; i++)
-        json_array_append_new(ranges, describe_range(sorted->pdata[i], fix));
+        g_ptr_array_add(ranges, describe_range(sorted->pdata[i], fix));
 }

@@ -2,6 +2,11 @@
 #pragma once
 #include "classifiers/history/spell.h"
 
+/* A range lists at most this many commits; commit_count is still the true number. */
+#define FL_RANGE_LIMIT 5000
+/* One with no usable good revision has no true number: it lists and counts this many at most. */
+#define FL_OPEN_RANGE_LIMIT 250
+
 typedef struct FlWindow FlWindow;
 
 FlWindow *fl_window_new(const FlProjectView *project);
@@ -17,6 +22,6 @@ gboolean fl_window_try_add(FlWindow *self, const FlEdge *edge);
 /* Whether the revisions show that no commit can account for its edges. */
 gboolean fl_window_is_empty(const FlWindow *self);
 
-/* Appends a range for each repository to RANGES, those with commits first. In the window of a
+/* Appends an FlRange for each repository to RANGES, those with commits first. In the window of a
  * FIX the old outcome is the bad one. */
-void fl_window_describe(const FlWindow *self, gboolean fix, json_t *ranges);
+void fl_window_describe(const FlWindow *self, gboolean fix, GPtrArray *ranges);

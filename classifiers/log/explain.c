@@ -117,12 +117,14 @@ deserves_finding(const Judge *judge, const FlUnit *unit, FlEvidence *best)
     return TRUE;
 }
 
-static void
+/* Returns whether it was CTest that cut the log. */
+static gboolean
 explain_cut(GString *caveat, const FlLog *log, FlCursor cut)
 {
     g_auto(FlLine) line = {0};
+    gboolean ours = fl_log_read(log, cut, &line) && strstr(line.text->str, FL_CUT_START) != NULL;
 
-    if (fl_log_read(log, cut, &line) && strstr(line.text->str, FL_CUT_START) != NULL)
+    if (ours)
         g_string_append_printf(caveat,
                                "This log was too long to keep whole. Its middle was cut at line "
                                "%u, so the cause may be missing. ",
@@ -134,10 +136,11 @@ explain_cut(GString *caveat, const FlLog *log, FlCursor cut)
             "CTEST_CUSTOM_TEST_OUTPUT_TRUNCATION to head (CMake 3.24 or newer) to keep "
             "the end, or raise CTEST_CUSTOM_MAXIMUM_FAILED_TEST_OUTPUT_SIZE. ",
             cut.number);
+    return !ours;
 }
 
-static char *
-dup_caveat(const FlUnit *unit, const FlEvidence *evidence)
+static void
+add_caveat(const FlUnit *unit, const FlEvidence *evidence, FlFinding *finding)
 {
     const FlSection *test = fl_section_find(unit->section, FL_LEVEL_TEST);
     const FlSection *outer = test != NULL ? test : unit->scan->sections->pdata[0];
@@ -145,14 +148,14 @@ dup_caveat(const FlUnit *unit, const FlEvidence *evidence)
     g_autoptr(GString) caveat = g_string_new(NULL);
 
     if (outer->cut.number > 0 && evidence->rule->rank > FL_RANK_CHECK)
-        explain_cut(caveat, &unit->scan->log, outer->cut);
+        finding->cut = explain_cut(caveat, &unit->scan->log, outer->cut);
     for (guint i = 0; i < MIN(gave_up->len, 5); i++)
         g_string_append_printf(caveat, "Rule %s hit the match limit and was left out. ",
                                ((const FlRule *)gave_up->pdata[i])->info.id);
     if (unit->scan->hits->len >= FL_SCAN_MAX_HITS ||
         unit->scan->sections->len >= FL_SCAN_MAX_SECTIONS)
         g_string_append(caveat, "The log has too many errors or cases to weigh them all.");
-    return caveat->len > 0 ? g_strdup(g_strchomp(caveat->str)) : NULL;
+    finding->caveat = caveat->len > 0 ? g_strdup(g_strchomp(caveat->str)) : NULL;
 }
 
 static void
@@ -163,7 +166,7 @@ add_candidate(const Judge *judge, const FlUnit *unit, FlEvidence *evidence)
     gboolean has_frame = fl_stack_get_top(fl_evidence_get_frames(evidence)) != NULL;
 
     candidate.finding = fl_evidence_dup_finding(evidence);
-    candidate.finding->caveat = dup_caveat(unit, evidence);
+    add_caveat(unit, evidence, candidate.finding);
     if (g_str_equal(evidence->rule->info.id, "crash") && !has_frame)
         candidate.finding->kind = FL_FINDING_SILENT;
     g_array_append_val(judge->candidates, candidate);

@@ -16,15 +16,5 @@ GPtrArray *fl_explain(const FlRules *rules, GBytes *log, const char *test, FlSta
  * unprintable bytes. Every line keeps its number. */
 char *fl_log_dup_readable(GBytes *log);
 
-typedef enum {
-    FL_CASE_UNKNOWN, /* the log is cut, or does not list cases */
-    FL_CASE_PASSED,
-    FL_CASE_FAILED,
-    FL_CASE_OFF, /* skipped, disabled, or missing from a complete run */
-} FlCaseStatus;
-
-/* What LOG, of another run of the same test, says of a finding's test_case. */
-FlCaseStatus fl_log_get_case_status(GBytes *log, const char *test_case);
-
 /* Up to COUNT such lines from line FIRST on, each cut to 4 KiB; never NULL. */
 GStrv fl_log_dup_lines(GBytes *log, guint first, guint count);

@@ -1,24 +1,21 @@
 #include "classifiers/log/markers.h"
 
-#include "classifiers/log/explain.h"
-#include "classifiers/log/lines.h"
-
 #define GTEST_CASE "(?<name>[^\\s,.]+\\.[^\\s,]+)"
 #define TEUCHOS_CASE "^\\d+\\. (?<name>\\S+_UnitTest) \\.\\.\\."
 #define CTEST_RESULT "^(?:\\d+/\\d+ )?(?:Test|MemCheck) +#(?<number>\\d+): (?<name>.+?) \\.* *"
 
 static FlMarker markers[] = {
     /* GoogleTest */
-    {{"\\[ RUN      \\] " GTEST_CASE}, FL_LEVEL_CASE, FL_MARK_BEGIN},
-    {{"\\[       OK \\] " GTEST_CASE}, FL_LEVEL_CASE, FL_MARK_PASS},
-    {{"\\[  SKIPPED \\] " GTEST_CASE}, FL_LEVEL_CASE, FL_MARK_SKIP},
-    {{"\\[  FAILED  \\] " GTEST_CASE}, FL_LEVEL_CASE, FL_MARK_FAIL},
-    {{"^\\[==========\\] \\d+ tests? from .* ran\\."}, FL_LEVEL_CASE, FL_MARK_SUMMARY},
+    {{"\\[ RUN      \\] " GTEST_CASE}, FL_LEVEL_CASE, FL_MARK_BEGIN, "[ RUN "},
+    {{"\\[       OK \\] " GTEST_CASE}, FL_LEVEL_CASE, FL_MARK_PASS, " OK ]"},
+    {{"\\[  SKIPPED \\] " GTEST_CASE}, FL_LEVEL_CASE, FL_MARK_SKIP, "[  SKIPPED"},
+    {{"\\[  FAILED  \\] " GTEST_CASE}, FL_LEVEL_CASE, FL_MARK_FAIL, "[  FAILED"},
+    {{"^\\[==========\\] \\d+ tests? from .* ran\\."}, FL_LEVEL_CASE, FL_MARK_SUMMARY, "[====="},
     /* Teuchos */
-    {{TEUCHOS_CASE}, FL_LEVEL_CASE, FL_MARK_BEGIN},
-    {{"(?:" TEUCHOS_CASE " )?\\[Passed\\] \\("}, FL_LEVEL_CASE, FL_MARK_PASS},
-    {{"\\[FAILED\\] +\\(.*\\) (?<name>\\S+_UnitTest)"}, FL_LEVEL_CASE, FL_MARK_FAIL},
-    {{"^Summary: total = \\d+, run = "}, FL_LEVEL_CASE, FL_MARK_SUMMARY},
+    {{TEUCHOS_CASE}, FL_LEVEL_CASE, FL_MARK_BEGIN, "_UnitTest ..."},
+    {{"(?:" TEUCHOS_CASE " )?\\[Passed\\] \\("}, FL_LEVEL_CASE, FL_MARK_PASS, "[Passed]"},
+    {{"\\[FAILED\\] +\\(.*\\) (?<name>\\S+_UnitTest)"}, FL_LEVEL_CASE, FL_MARK_FAIL, "[FAILED]"},
+    {{"^Summary: total = \\d+, run = "}, FL_LEVEL_CASE, FL_MARK_SUMMARY, "Summary: total"},
     /* Catch2 and doctest */
     {{"^\\.\\.\\.\\.\\.\\.\\.\\.\\.{71}$"}, FL_LEVEL_CASE, FL_MARK_BEGIN_LISTED},
     {{"^TEST CASE:  (?<name>.+)"}, FL_LEVEL_CASE, FL_MARK_BEGIN_LISTED},
@@ -63,8 +60,11 @@ static FlMarker markers[] = {
      FL_LEVEL_TEST,
      FL_MARK_FAIL},
     {{"^Start +\\d+: \\S|^\\d+% tests passed"}, FL_LEVEL_TEST, FL_MARK_END},
-    {{"test output was removed since it exceeds the threshold"}, FL_LEVEL_CASE, FL_MARK_CUT},
-    {{"\\[faultline cut \\d+ bytes here, "}, FL_LEVEL_CASE, FL_MARK_CUT},
+    {{"test output was removed since it exceeds the threshold"},
+     FL_LEVEL_CASE,
+     FL_MARK_CUT,
+     "output was removed"},
+    {{"\\[faultline cut \\d+ bytes here, "}, FL_LEVEL_CASE, FL_MARK_CUT, "[faultline cut"},
     /* ninja and make */
     {{"^FAILED: (?:\\[code=\\d+\\] )?(?<name>[\\w./\\\\@+-]+)(?: "
       "[\\w./\\\\@+-]*[/.][\\w./\\\\@+-]+)*$"},
@@ -121,47 +121,4 @@ FlMarker *
 fl_markers_get(guint index)
 {
     return &markers[index];
-}
-
-typedef struct {
-    gboolean seen[FL_MARK_CUT + 1]; /* for the case in question, or for no case in particular */
-    gboolean open;
-} Sightings;
-
-static void
-note_markers(Sightings *sightings, const char *text, const char *test_case)
-{
-    FlMatch match;
-
-    for (gsize i = 0; i < G_N_ELEMENTS(markers); i++) {
-        FlMark mark = markers[i].mark;
-
-        if (markers[i].level != FL_LEVEL_CASE ||
-            !fl_pattern_match(&markers[i].pattern, text, &match))
-            continue;
-
-        g_autofree char *name = fl_match_dup(&match, "name");
-        gboolean ours = name != NULL ? g_str_equal(name, test_case) : sightings->open;
-        sightings->seen[mark] |= ours || mark >= FL_MARK_SUMMARY;
-        sightings->open = ours && mark == FL_MARK_BEGIN;
-    }
-}
-
-FlCaseStatus
-fl_log_get_case_status(GBytes *log, const char *test_case)
-{
-    FlLog view = fl_log_of_bytes(log);
-    g_auto(FlLine) line = {0};
-    Sightings sightings = {0};
-    const gboolean *seen = sightings.seen;
-
-    for (FlCursor at = {0, 1}; fl_log_read(&view, at, &line); at = line.next)
-        note_markers(&sightings, line.text->str, test_case);
-    if (seen[FL_MARK_FAIL] || seen[FL_MARK_BEGIN_FAILED])
-        return FL_CASE_FAILED;
-    if (seen[FL_MARK_PASS])
-        return FL_CASE_PASSED;
-    if (seen[FL_MARK_SKIP] || (seen[FL_MARK_SUMMARY] && !seen[FL_MARK_BEGIN] && !seen[FL_MARK_CUT]))
-        return FL_CASE_OFF;
-    return FL_CASE_UNKNOWN;
 }

@@ -36,6 +36,8 @@ typedef struct {
     FlPattern pattern;
     FlLevel level;
     FlMark mark;
+    /* Text that its line has, if it is of a framework that lists every case: see cases.h. */
+    const char *hint;
 } FlMarker;
 
 /* A line may match several, and they apply in this order. */

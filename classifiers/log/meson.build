@@ -1,9 +1,12 @@
 sources += files(
+  'cases.c',
   'choose.c',
   'describe.c',
+  'digest.c',
   'ending.c',
   'evidence.c',
   'examples.c',
+  'excerpt.c',
   'explain.c',
   'heading.c',
   'job.c',

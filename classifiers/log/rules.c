@@ -117,7 +117,7 @@ keep_rules(Loader *loader, gboolean built_in)
 FlRules *
 fl_rules_new(GPtrArray *files, GError **error)
 {
-    g_autoptr(FlRules) self = g_new0(FlRules, 1);
+    g_autoptr(FlRules) self = g_atomic_rc_box_new0(FlRules);
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
@@ -148,17 +148,28 @@ fl_rules_new(GPtrArray *files, GError **error)
     return g_steal_pointer(&self);
 }
 
-void
-fl_rules_free(FlRules *self)
+static void
+clear_rules(gpointer data)
 {
-    if (self == NULL)
-        return;
+    FlRules *self = data;
+
     fl_prefilter_free(self->prefilter);
     g_array_unref(self->triggers);
     g_ptr_array_unref(self->rules);
     g_ptr_array_unref(self->documents);
     g_free(self->digest);
-    g_free(self);
+}
+
+FlRules *
+fl_rules_ref(FlRules *self)
+{
+    return g_atomic_rc_box_acquire(self);
+}
+
+void
+fl_rules_unref(FlRules *self)
+{
+    g_atomic_rc_box_release_full(self, clear_rules);
 }
 
 const char *

@@ -43,8 +43,8 @@ typedef struct {
                       GError **error);
     /* Whether TEST has failed somewhere and has no passing log yet. It is asked of every passing
      * test, so it must be quick. May be NULL. */
-    gboolean (*wants_passing_log)(const char *site, const char *build, const char *test,
-                                  gpointer data);
+    gboolean (*wants_passing_log)(const char *site, const char *build, gint64 start,
+                                  const char *test, gpointer data);
     /* May be NULL. */
     void (*progress)(const FlCdashProgress *progress, gpointer data);
     gpointer data;

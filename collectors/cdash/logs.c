@@ -15,7 +15,8 @@ static gboolean
 wants_pass(const FlCdashBuild *build, const FlCdashTest *test, const FlCdashSink *sink)
 {
     return test->status == FL_STATUS_PASSED && sink->wants_passing_log != NULL &&
-           sink->wants_passing_log(build->site, build->name, test->name, sink->data);
+           sink->wants_passing_log(build->site, build->name, build->row->start, test->name,
+                                   sink->data);
 }
 
 gboolean

@@ -110,7 +110,7 @@ fl_ctest_end_memcheck_test(FlCtestReader *self, GError **error)
     if (get(self, FIELD_DEFECTS) == NULL)
         return TRUE;
     decode_output(self);
-    g_string_append(self->fields[FIELD_NAME], " (memcheck)");
+    g_string_append(self->fields[FIELD_NAME], FL_MEMCHECK_SUFFIX);
     return add_result(self, FL_STATUS_FAILED, get(self, FIELD_DEFECTS), error);
 }
 

@@ -1,1 +1,10 @@
-sources += files('activity.c', 'bisection.c', 'commits.c', 'git.c', 'head.c', 'mirror.c', 'patches.c', 'repo.c')
+sources += files(
+  'activity.c',
+  'bisection.c',
+  'commits.c',
+  'git.c',
+  'head.c',
+  'mirror.c',
+  'patches.c',
+  'repo.c',
+)

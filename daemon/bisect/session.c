@@ -7,11 +7,11 @@
 #include "daemon/bisect/judge.h"
 #include "daemon/bisect/subject.h"
 #include "daemon/bisect/trial.h"
+#include "daemon/cli/command.h"
 #include "daemon/cli/output.h"
-#include "daemon/command.h"
-#include "daemon/folder.h"
-#include "daemon/lock.h"
 #include "daemon/pipeline/rulebook.h"
+#include "daemon/system/folder.h"
+#include "daemon/system/lock.h"
 #include "schema/records/error.h"
 
 typedef struct {
@@ -43,7 +43,7 @@ session_clear(Session *self)
     g_free(self->folder);
     g_clear_pointer(&self->lock, fl_lock_free);
     g_clear_pointer(&self->redactor, fl_redactor_free);
-    g_clear_pointer(&self->rules, fl_rules_free);
+    g_clear_pointer(&self->rules, fl_rules_unref);
     g_clear_pointer(&self->subject, fl_subject_free);
 }
 

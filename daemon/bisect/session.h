@@ -2,7 +2,7 @@
  * it can be interrupted, or wait days for a batch queue. */
 #pragma once
 #include "daemon/bisect/search.h"
-#include "daemon/cli/backend.h"
+#include "daemon/client/backend.h"
 
 #define FL_EXIT_NO_CULPRIT 3
 #define FL_EXIT_AWAITS_ANSWER 4

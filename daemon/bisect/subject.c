@@ -1,10 +1,10 @@
 #include "daemon/bisect/subject.h"
 
 #include "collectors/git/bisection.h"
-#include "daemon/pipeline/pipeline.h"
-#include "schema/projects.h"
+#include "daemon/intake/mirrors.h"
+#include "schema/facts/projects.h"
 #include "schema/records/error.h"
-#include "web/api.h"
+#include "web/api/api.h"
 
 void
 fl_subject_free(FlSubject *self)

@@ -1,7 +1,7 @@
 /* The cause that is being bisected: what the database knows of it, and where to look. */
 #pragma once
 #include "collectors/git/repo.h"
-#include "daemon/cli/backend.h"
+#include "daemon/client/backend.h"
 
 typedef struct {
     char *id;

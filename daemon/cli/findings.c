@@ -1,7 +1,7 @@
 #include "daemon/cli/findings.h"
 
 #include "classifiers/log/explain.h"
-#include "daemon/config.h"
+#include "daemon/config/config.h"
 
 FlRedactor *
 fl_findings_new_redactor(const char *config_file, GError **error)

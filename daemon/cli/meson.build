@@ -1,11 +1,1 @@
-sources += files(
-  'backend.c',
-  'comment.c',
-  'findings.c',
-  'gated.c',
-  'judgement.c',
-  'lookup.c',
-  'output.c',
-  'screen.c',
-  'suspects.c',
-)
+sources += files('command.c', 'findings.c', 'lookup.c', 'output.c', 'suspects.c')

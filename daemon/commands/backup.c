@@ -2,10 +2,10 @@
 #include <signal.h>
 #include <sys/stat.h>
 
-#include "daemon/command.h"
-#include "daemon/config.h"
-#include "daemon/pending-file.h"
-#include "schema/copy.h"
+#include "daemon/cli/command.h"
+#include "daemon/config/config.h"
+#include "daemon/system/pending-file.h"
+#include "schema/db/copy.h"
 #include "schema/records/error.h"
 
 static gboolean

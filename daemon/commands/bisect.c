@@ -1,8 +1,8 @@
 #include <glib-unix.h>
 
 #include "daemon/bisect/session.h"
+#include "daemon/cli/command.h"
 #include "daemon/cli/lookup.h"
-#include "daemon/command.h"
 #include "schema/records/error.h"
 
 #define EXIT_INTERRUPTED 130

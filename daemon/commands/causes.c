@@ -1,6 +1,6 @@
-#include "daemon/cli/backend.h"
+#include "daemon/cli/command.h"
 #include "daemon/cli/output.h"
-#include "daemon/command.h"
+#include "daemon/client/backend.h"
 #include "schema/records/error.h"
 #include "web/text/brief.h"
 

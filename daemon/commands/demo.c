@@ -1,9 +1,9 @@
 #include <glib-unix.h>
 
-#include "daemon/command.h"
+#include "daemon/cli/command.h"
 #include "daemon/demo/sample.h"
 #include "daemon/pipeline/pipeline.h"
-#include "daemon/service.h"
+#include "daemon/service/service.h"
 
 #define PROJECT "Sample"
 #define NOTICE "This is a sample project with made-up results. Nothing you change here is kept."
@@ -40,7 +40,7 @@ ingest(Demo *self, GError **error)
     FlRound round = {.store = store};
 
     return store != NULL && fl_source_collect(&source, &round, error) &&
-           fl_classify(config->database, error);
+           fl_classify(config->database, 0, TRUE, error);
 }
 
 static gboolean

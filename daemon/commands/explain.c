@@ -4,13 +4,13 @@
 #include <unistd.h>
 
 #include "classifiers/log/explain.h"
+#include "daemon/cli/command.h"
 #include "daemon/cli/findings.h"
 #include "daemon/cli/output.h"
 #include "daemon/cli/suspects.h"
-#include "daemon/command.h"
-#include "daemon/rule-files.h"
+#include "daemon/config/rule-files.h"
 #include "schema/records/error.h"
-#include "web/explain.h"
+#include "web/routes/explain.h"
 #include "web/text/account.h"
 
 /* A file is mapped and may be any size; a pipe is held in memory. */

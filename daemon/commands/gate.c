@@ -1,9 +1,9 @@
-#include "daemon/cli/comment.h"
-#include "daemon/cli/gated.h"
+#include "daemon/cli/command.h"
 #include "daemon/cli/output.h"
-#include "daemon/command.h"
-#include "daemon/dates.h"
-#include "daemon/folder.h"
+#include "daemon/config/dates.h"
+#include "daemon/gate/comment.h"
+#include "daemon/gate/gated.h"
+#include "daemon/system/folder.h"
 #include "schema/records/error.h"
 
 #define DEFAULT_WAIT 600
@@ -187,7 +187,7 @@ judge(Gate *self, GError **error)
     if (self->paths != NULL)
         return self->no_store ? judge_unstored_files(self, error)
                               : judge_files(self, self->backend, error);
-    if (!fl_backend_settle(self->backend, self->wait, error))
+    if (!fl_backend_settle(self->backend, NULL, self->wait, error))
         return FALSE;
     return self->request != NULL ? judge_request(self, error) : judge_build_ids(self, error);
 }

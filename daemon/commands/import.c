@@ -3,11 +3,12 @@
 #include <string.h>
 
 #include "collectors/files/tribits.h"
-#include "daemon/command.h"
-#include "daemon/config.h"
-#include "schema/projects.h"
+#include "daemon/cli/command.h"
+#include "daemon/config/config.h"
+#include "schema/conclusions/editions.h"
+#include "schema/decisions/imports.h"
+#include "schema/facts/projects.h"
 #include "schema/records/error.h"
-#include "schema/tribits.h"
 
 #define MAX_LISTED 10
 
@@ -90,6 +91,7 @@ import_file(FlStore *store, gint64 project, const char *path, GError **error)
     if (file == NULL || !check_links(file, error))
         return FALSE;
     fl_store_begin(store);
+    fl_store_use_live_edition(store, project);
     store_rows(store, project, file, report);
     if (!fl_store_commit(store, error))
         return FALSE;

@@ -2,17 +2,19 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "daemon/command.h"
-#include "daemon/config.h"
-#include "daemon/dates.h"
-#include "daemon/lock.h"
-#include "daemon/mirrors.h"
+#include "daemon/cli/command.h"
+#include "daemon/client/upload.h"
+#include "daemon/config/config.h"
+#include "daemon/config/dates.h"
+#include "daemon/intake/mirrors.h"
+#include "daemon/intake/staging.h"
 #include "daemon/notify/notify.h"
 #include "daemon/pipeline/pipeline.h"
-#include "daemon/roster.h"
-#include "daemon/upload.h"
-#include "schema/causes.h"
-#include "schema/projects.h"
+#include "daemon/service/roster.h"
+#include "daemon/system/lock.h"
+#include "schema/conclusions/causes.h"
+#include "schema/conclusions/editions.h"
+#include "schema/facts/projects.h"
 #include "schema/records/error.h"
 
 #define BAR_WIDTH 24
@@ -254,8 +256,10 @@ static void
 print_summary(const Ingest *self, const FlRound *round)
 {
     FlStore *store = round->store;
-    gint64 active =
-        fl_store_count_active_causes(store, fl_store_find_project(store, self->source.project));
+
+    fl_store_use_live_edition(store, fl_store_find_project(store, self->source.project));
+
+    gint64 active = fl_store_count_active_causes(store);
     g_autofree char *database = g_shell_quote(self->database ?: fl_store_get_path(store));
 
     printf("Read %d part%s, %d new. %s has %" G_GINT64_FORMAT " active cause%s.\n",
@@ -275,12 +279,12 @@ fetch_and_classify(Ingest *self, FlStore *store, FlNotify *notify, GError **erro
     gint64 project =
         self->locations != NULL ? fl_store_find_project(store, self->source.project) : 0;
 
-    if (!fl_mirrors_request(mirrors, project, &problem))
+    if (!fl_staging_clean_up(store, &problem) || !fl_mirrors_request(mirrors, project, &problem))
         report(self, &problem);
     for (gboolean patient = FALSE; !patient || fl_mirrors_is_busy(mirrors); patient = TRUE) {
         if (!fl_mirrors_wait(mirrors, patient, &problem))
             report(self, &problem);
-        if (!fl_classify(fl_store_get_path(store), error))
+        if (!fl_classify(fl_store_get_path(store), project, FALSE, error))
             return FALSE;
         if (!fl_notify_run_once(notify, &problem))
             report(self, &problem);

@@ -1,12 +1,12 @@
 #include <stdio.h>
 
-#include "daemon/command.h"
-#include "daemon/config.h"
-#include "daemon/dates.h"
+#include "daemon/cli/command.h"
+#include "daemon/config/config.h"
+#include "daemon/config/dates.h"
 #include "daemon/pipeline/rulebook.h"
-#include "daemon/prune.h"
+#include "daemon/service/prune.h"
+#include "schema/facts/retention.h"
 #include "schema/records/error.h"
-#include "schema/retention.h"
 
 static gboolean
 choose_time(const char *before, const char *config_file, gint64 *time, GError **error)

@@ -1,9 +1,9 @@
 #include <stdio.h>
 
-#include "daemon/command.h"
-#include "daemon/config.h"
+#include "daemon/cli/command.h"
+#include "daemon/config/config.h"
 #include "daemon/pipeline/pipeline.h"
-#include "schema/tasks.h"
+#include "schema/conclusions/editions.h"
 
 static int
 run(int argc, char **argv, GError **error)
@@ -28,8 +28,8 @@ run(int argc, char **argv, GError **error)
     if (store == NULL)
         return FL_EXIT_FAILURE;
     fl_store_begin(store);
-    fl_store_add_task_everywhere(store, FL_TASK_RECLASSIFY);
-    if (!fl_store_commit(store, error) || !fl_classify(config->database, error))
+    fl_store_request_rebuild(store, 0);
+    if (!fl_store_commit(store, error) || !fl_classify(config->database, 0, TRUE, error))
         return FL_EXIT_FAILURE;
     puts("Rebuilt every conclusion. Links and verdicts still hold.");
     return 0;

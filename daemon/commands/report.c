@@ -1,7 +1,7 @@
-#include "daemon/cli/backend.h"
+#include "daemon/cli/command.h"
 #include "daemon/cli/output.h"
-#include "daemon/command.h"
-#include "daemon/dates.h"
+#include "daemon/client/backend.h"
+#include "daemon/config/dates.h"
 #include "schema/records/error.h"
 #include "web/text/brief.h"
 

@@ -1,6 +1,6 @@
+#include "daemon/cli/command.h"
 #include "daemon/cli/output.h"
-#include "daemon/command.h"
-#include "daemon/rule-files.h"
+#include "daemon/config/rule-files.h"
 #include "schema/records/error.h"
 
 #include <stdio.h>

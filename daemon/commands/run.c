@@ -2,7 +2,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-#include "daemon/command.h"
+#include "daemon/cli/command.h"
 #include "daemon/stacks/watch.h"
 #include "schema/records/error.h"
 

@@ -1,6 +1,6 @@
-#include "daemon/command.h"
-#include "daemon/place.h"
-#include "daemon/service.h"
+#include "daemon/cli/command.h"
+#include "daemon/service/service.h"
+#include "daemon/system/place.h"
 #include "schema/records/error.h"
 
 /* GOption gives a callback no data of its own. */

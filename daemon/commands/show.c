@@ -1,6 +1,6 @@
+#include "daemon/cli/command.h"
 #include "daemon/cli/lookup.h"
 #include "daemon/cli/output.h"
-#include "daemon/command.h"
 #include "web/text/account.h"
 #include "web/text/brief.h"
 

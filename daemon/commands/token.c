@@ -1,9 +1,9 @@
-#include "daemon/command.h"
-#include "daemon/config.h"
+#include "daemon/cli/command.h"
+#include "daemon/config/config.h"
+#include "schema/access/tokens.h"
 #include "schema/read/call.h"
-#include "schema/read/tokens.h"
 #include "schema/records/error.h"
-#include "web/server.h"
+#include "web/http/server.h"
 
 #define NAME_LIMIT 200
 

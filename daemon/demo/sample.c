@@ -1,9 +1,9 @@
 #include "daemon/demo/sample.h"
 
-#include "daemon/dates.h"
+#include "daemon/config/dates.h"
 #include "daemon/demo/builds.h"
 #include "daemon/demo/history.h"
-#include "daemon/folder.h"
+#include "daemon/system/folder.h"
 
 FlSample *
 fl_sample_new(GError **error)

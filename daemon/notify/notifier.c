@@ -1,7 +1,7 @@
 #include "daemon/notify/notifier.h"
 
+#include "daemon/config/secret.h"
 #include "daemon/notify/notify.h"
-#include "daemon/secret.h"
 
 #include <fnmatch.h>
 

@@ -1,7 +1,7 @@
 #include "daemon/notify/notify.h"
 
-#include "daemon/lock.h"
 #include "daemon/notify/queue.h"
+#include "daemon/system/lock.h"
 #include "schema/records/error.h"
 
 #define POLL_INTERVAL 2 /* seconds */

@@ -1,6 +1,6 @@
 /* Webhooks, Slack and Mattermost. */
 #include "collectors/http.h"
-#include "daemon/dates.h"
+#include "daemon/config/dates.h"
 #include "daemon/notify/message.h"
 #include "daemon/notify/notifier.h"
 

@@ -1,7 +1,7 @@
 /* One notifier's waiting messages: which to try now, and what a failure means for each. */
 #pragma once
 #include "daemon/notify/notifier.h"
-#include "schema/store.h"
+#include "schema/db/store.h"
 
 /* Everything in it is lent. */
 typedef struct {

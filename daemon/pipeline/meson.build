@@ -1,15 +1,12 @@
 sources += files(
-  'builds.c',
-  'causes.c',
-  'events.c',
-  'grouping.c',
-  'history.c',
-  'pairs.c',
+  'cache.c',
+  'edition.c',
+  'pass.c',
   'pipeline.c',
-  'project.c',
-  'ranges.c',
+  'rebuild.c',
   'repos.c',
-  'revisions.c',
   'rulebook.c',
-  'timelines.c',
 )
+subdir('builds')
+subdir('causes')
+subdir('timelines')

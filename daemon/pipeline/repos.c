@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "daemon/pipeline/pipeline.h"
-#include "schema/commits.h"
-#include "schema/projects.h"
+#include "daemon/intake/mirrors.h"
+#include "schema/facts/commits.h"
+#include "schema/facts/projects.h"
 
 #define COMMITS_PER_TRANSACTION 5000
 
@@ -80,6 +80,7 @@ fl_repos_reload(FlRepos *self, gboolean retry)
         g_free(repo->web);
         repo->web = g_strdup(fl_json_get_string(row, "web_url"));
         repo->configured = fl_json_get_boolean(row, "configured");
+        repo->graph_current = FALSE; /* another edition may have stored commits */
         if (retry) {
             repo->plain = FALSE;
             g_clear_pointer(&repo->problem, g_free);

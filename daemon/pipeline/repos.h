@@ -3,7 +3,7 @@
 #include "classifiers/history/graph.h"
 #include "collectors/git/repo.h"
 #include "collectors/redact-records.h"
-#include "schema/store.h"
+#include "schema/db/store.h"
 
 typedef struct {
     gint64 id;

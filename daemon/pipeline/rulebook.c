@@ -2,14 +2,13 @@
 
 #include <string.h>
 
-#include "schema/projects.h"
-#include "schema/tasks.h"
+#include "schema/conclusions/editions.h"
+#include "schema/decisions/rules.h"
 
 struct FlRulebook {
     GMutex mutex;
     FlRules *current;
     char *files_digest;
-    GHashTable *holds; /* FlRules to how many hold them, the rulebook itself included */
 };
 
 FlRulebook *
@@ -18,28 +17,13 @@ fl_rulebook_new(void)
     FlRulebook *self = g_new0(FlRulebook, 1);
 
     g_mutex_init(&self->mutex);
-    self->holds = g_hash_table_new(NULL, NULL);
     return self;
-}
-
-static void
-add_holds(FlRulebook *self, const FlRules *rules, int change)
-{
-    int holds = GPOINTER_TO_INT(g_hash_table_lookup(self->holds, rules)) + change;
-
-    if (holds > 0) {
-        g_hash_table_insert(self->holds, (gpointer)rules, GINT_TO_POINTER(holds));
-    } else if (rules != NULL) {
-        g_hash_table_remove(self->holds, rules);
-        fl_rules_free((FlRules *)rules);
-    }
 }
 
 void
 fl_rulebook_free(FlRulebook *self)
 {
-    add_holds(self, self->current, -1);
-    g_hash_table_unref(self->holds);
+    g_clear_pointer(&self->current, fl_rules_unref);
     g_free(self->files_digest);
     g_mutex_clear(&self->mutex);
     g_free(self);
@@ -59,28 +43,44 @@ dup_digest(GPtrArray *files)
     return g_strdup(g_checksum_get_string(sum));
 }
 
+FlRules *
+fl_rulebook_dup_rules(FlRulebook *self, GPtrArray *files, GError **error)
+{
+    g_autofree char *digest = dup_digest(files);
+    FlRules *rules = NULL;
+
+    g_mutex_lock(&self->mutex);
+    if (g_strcmp0(digest, self->files_digest) == 0)
+        rules = fl_rules_ref(self->current);
+    g_mutex_unlock(&self->mutex);
+    return rules ?: fl_rules_new(files, error);
+}
+
 gboolean
 fl_rulebook_refresh(FlRulebook *self, FlStore *store, GError **error)
 {
     g_autoptr(GPtrArray) files = fl_store_list_rule_files(store, FALSE);
-    g_autofree char *digest = dup_digest(files);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
-
-    if (!fl_store_check(store, error))
-        return FALSE;
-    if (g_strcmp0(digest, self->files_digest) == 0)
-        return TRUE;
-
-    FlRules *rules = fl_rules_new(files, error);
+    FlRules *rules =
+        fl_store_check(store, error) ? fl_rulebook_dup_rules(self, files, error) : NULL;
 
     if (rules == NULL)
         return FALSE;
-    add_holds(self, self->current, -1);
-    add_holds(self, rules, 1);
-    self->current = rules;
+
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+
+    g_clear_pointer(&self->current, fl_rules_unref);
     g_free(self->files_digest);
-    self->files_digest = g_steal_pointer(&digest);
+    self->current = rules;
+    self->files_digest = dup_digest(files);
     return TRUE;
+}
+
+FlRules *
+fl_rulebook_dup_current(FlRulebook *self)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+
+    return fl_rules_ref(self->current);
 }
 
 gboolean
@@ -89,35 +89,12 @@ fl_rulebook_adopt(FlRulebook *self, FlStore *store, GError **error)
     if (!fl_rulebook_refresh(self, store, error))
         return FALSE;
 
-    const FlRules *rules = fl_rulebook_hold(self);
-    g_autofree char *digest = g_strdup(fl_rules_get_digest(rules));
-    g_autofree char *stored = fl_store_dup_mark(store, "rules");
+    g_autoptr(FlRules) rules = fl_rulebook_dup_current(self);
+    g_autoptr(GArray) outdated = fl_store_list_outdated_projects(store, fl_rules_get_digest(rules));
 
-    fl_rulebook_release(self, rules);
-    if (g_strcmp0(digest, stored) == 0)
-        return TRUE;
-    fl_store_begin(store);
-    fl_store_set_mark(store, "rules", digest);
-    if (stored != NULL)
-        fl_store_add_task_everywhere(store, FL_TASK_RECLASSIFY);
-    return fl_store_commit(store, error);
-}
-
-const FlRules *
-fl_rulebook_hold(FlRulebook *self)
-{
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
-
-    add_holds(self, self->current, 1);
-    return self->current;
-}
-
-void
-fl_rulebook_release(FlRulebook *self, const FlRules *rules)
-{
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
-
-    add_holds(self, rules, -1);
+    for (guint i = 0; i < outdated->len; i++)
+        fl_store_request_rebuild(store, g_array_index(outdated, gint64, i));
+    return fl_store_check(store, error);
 }
 
 FlRules *

@@ -32,3 +32,713 @@ CREATE TABLE undelivered (
     problem  TEXT NOT NULL
 ) STRICT;
 CREATE INDEX undelivered_by_notifier ON undelivered (notifier, time);
+
+-- Facts, decisions and conclusions part ways ------------------------------------------------------
+
+DROP VIEW finding;
+DROP VIEW live_step;
+DROP VIEW live_part;
+DROP TRIGGER tally;
+DROP TRIGGER untally;
+DROP TRIGGER tally_build;
+DROP TRIGGER untally_build;
+
+-- An upload that was cut short left a build without a part.
+DELETE FROM build WHERE id NOT IN (SELECT build FROM part WHERE build NOT NULL)
+    AND id NOT IN (SELECT build FROM verdict WHERE build NOT NULL);
+
+-- Renamed first, so that the references to them follow.
+ALTER TABLE build RENAME TO received_build;
+ALTER TABLE configuration RENAME TO configuration_id;
+CREATE TABLE old_build AS SELECT * FROM received_build;
+CREATE TABLE old_configuration AS SELECT * FROM configuration_id;
+DROP TABLE received_build;
+DROP TABLE configuration_id;
+
+-- Facts -------------------------------------------------------------------------------------------
+
+-- A large part is written hidden, in many transactions. What it alone has named is provisional
+-- until it is published, and goes with it if it never is.
+ALTER TABLE project ADD COLUMN provisional INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE test ADD COLUMN provisional INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX provisional_test ON test (id) WHERE provisional;
+-- The start of the newest part that named its subproject: an older one does not change `package`.
+ALTER TABLE test ADD COLUMN package_time INTEGER NOT NULL DEFAULT -1;
+
+CREATE TABLE received_build (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    project INTEGER NOT NULL REFERENCES project,
+    site    TEXT NOT NULL,
+    name    TEXT NOT NULL,
+    stamp   TEXT NOT NULL,
+    UNIQUE (project, site, name, stamp)
+) STRICT;
+INSERT INTO received_build SELECT id, project, site, name, stamp FROM old_build;
+
+-- The branch, tag or merge queue that it says it is of, as it said it.
+ALTER TABLE part ADD COLUMN ref TEXT;
+
+-- What the notes of a build said before they were pruned.
+CREATE TABLE pruned_build (
+    build    INTEGER PRIMARY KEY REFERENCES received_build,
+    reported TEXT NOT NULL, -- as in edition_build
+    settings INTEGER REFERENCES settings
+) STRICT;
+INSERT INTO pruned_build SELECT id, coalesce(reported, '[]'), settings FROM old_build WHERE pruned;
+
+-- The cases that a log lists: see schema/records/digest.h.
+CREATE TABLE case_list (
+    id   INTEGER PRIMARY KEY,
+    hash BLOB NOT NULL UNIQUE,
+    zstd BLOB NOT NULL
+) STRICT;
+-- 0 if its log lists none. NULL in a failure that format 1 stored, until its log is next read.
+ALTER TABLE failure ADD COLUMN cases INTEGER;
+
+-- What is kept of every passing log.
+CREATE TABLE digest (
+    id    INTEGER PRIMARY KEY,
+    hash  BLOB NOT NULL UNIQUE,
+    cases INTEGER NOT NULL, -- 0 if it lists none
+    lines BLOB              -- zstd; NULL if they are not known, or no longer needed
+) STRICT;
+-- For each attempt its digest or 0, packed as schema/db/pack.h does it; NULL in format 1.
+ALTER TABLE result_block ADD COLUMN digests BLOB;
+
+-- The text of some passing logs of a part.
+CREATE TABLE pass_text (
+    id      INTEGER PRIMARY KEY,
+    part    INTEGER NOT NULL,
+    thinned INTEGER NOT NULL, -- only baselines and newest passes are left
+    tests   BLOB NOT NULL,    -- their ids: see schema/db/pack.h
+    sizes   BLOB NOT NULL,    -- likewise
+    zstd    BLOB NOT NULL     -- of the texts run together
+) STRICT;
+CREATE INDEX pass_text_by_part ON pass_text (part);
+CREATE INDEX whole_pass_text ON pass_text (part) WHERE NOT thinned;
+
+-- Decisions ---------------------------------------------------------------------------------------
+
+CREATE TABLE configuration_id (
+    id      INTEGER PRIMARY KEY,
+    project INTEGER NOT NULL REFERENCES project,
+    site    TEXT NOT NULL, -- after the name rules; '' where any node does the job
+    name    TEXT NOT NULL,
+    UNIQUE (project, site, name)
+) STRICT;
+INSERT INTO configuration_id SELECT id, project, site, name FROM old_configuration;
+
+-- Every cause id ever issued, with a failure that showed its fingerprint, and where in the log.
+CREATE TABLE cause_id (
+    id          TEXT PRIMARY KEY,
+    project     INTEGER NOT NULL REFERENCES project,
+    fingerprint TEXT NOT NULL,
+    anchor      INTEGER NOT NULL,
+    anchor_line INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX cause_id_by_project ON cause_id (project);
+INSERT INTO cause_id SELECT id, project, fingerprint, anchor, anchor_line FROM redirect;
+INSERT OR IGNORE INTO cause_id SELECT id, project, fingerprint, failure, 0 FROM cause;
+
+-- The cause that it was given to. Which cause it is about today is a conclusion.
+DROP INDEX verdict_by_cause;
+ALTER TABLE verdict RENAME COLUMN cause TO given_to;
+
+-- How each cause stood when the events last caught up with it.
+CREATE TABLE told (
+    cause               TEXT PRIMARY KEY,
+    state               TEXT NOT NULL,
+    test_count          INTEGER NOT NULL,
+    configuration_count INTEGER NOT NULL,
+    last_seen           INTEGER NOT NULL -- at its last event; 0 if it has none
+) STRICT, WITHOUT ROWID;
+INSERT INTO told SELECT id, state, test_count, configuration_count, coalesce(
+    (SELECT json_extract(data, '$.last_seen') FROM event WHERE cause = c.id ORDER BY id DESC), 0)
+FROM cause c;
+
+-- Conclusions -------------------------------------------------------------------------------------
+
+-- A whole set of one project's conclusions. Readers see the live edition, while a rebuild makes the
+-- next beside it. Every table named edition_* holds them; read it through schema/db/views.sql.
+CREATE TABLE edition (
+    id                INTEGER PRIMARY KEY AUTOINCREMENT,
+    project           INTEGER NOT NULL REFERENCES project,
+    role              TEXT NOT NULL, -- live, next or retired
+    -- What it is made with. These are NULL until its first pass.
+    rules             TEXT, -- their digest
+    rule_files        TEXT, -- JSON: [[name, text], ...]
+    name_rules        TEXT, -- as in project
+    revision_patterns TEXT,
+    newest            INTEGER NOT NULL DEFAULT 0, -- the start that ages were last measured against
+    pass              INTEGER NOT NULL DEFAULT 0  -- counts the pipeline's passes over it
+) STRICT;
+CREATE UNIQUE INDEX edition_by_role ON edition (project, role) WHERE role != 'retired';
+CREATE INDEX edition_by_project ON edition (project);
+-- Below, a project's id stands for that of its first edition.
+INSERT INTO edition (id, project, role, rules, rule_files, name_rules, revision_patterns)
+SELECT id, id, 'live', 'format 1', (SELECT json_group_array(json_array(name, text))
+    FROM (SELECT * FROM rule_file ORDER BY kept, position)), name_rules, revision_patterns
+FROM project;
+
+-- What it has yet to take in: see schema/conclusions/tasks.h.
+CREATE TABLE edition_task (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    edition INTEGER NOT NULL,
+    kind    INTEGER NOT NULL,
+    build   INTEGER NOT NULL,
+    news    INTEGER NOT NULL, -- it comes of a part that is not from a backfill
+    UNIQUE (edition, build, kind)
+) STRICT;
+INSERT INTO edition_task (edition, kind, build, news)
+SELECT t.project, kind, build, coalesce(b.news, 0) FROM task t LEFT JOIN old_build b ON b.id = build
+WHERE build = 0 OR b.id NOT NULL;
+INSERT OR IGNORE INTO edition_task (edition, kind, build, news) SELECT id, 0, 0, 0 FROM project;
+-- Tracks now tell of cases, which must be so before the next build is judged by them.
+INSERT OR IGNORE INTO edition_task (edition, kind, build, news)
+SELECT project, 2, id, 0 FROM old_build WHERE configuration IN (
+    SELECT configuration FROM signature s JOIN signature_configuration ON signature = s.id
+    WHERE has_cases);
+
+CREATE TABLE edition_configuration (
+    edition    INTEGER NOT NULL,
+    id         INTEGER NOT NULL,
+    site       TEXT NOT NULL,
+    name       TEXT NOT NULL,
+    last_build INTEGER, -- the rest are FlRhythm's
+    last_start INTEGER,
+    interval   INTEGER,
+    missing    INTEGER NOT NULL DEFAULT 0,
+    stale      INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (edition, id)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_configuration SELECT c.project, c.id, c.site, c.name, last_build, b.start,
+    interval, missing, stale
+FROM old_configuration c LEFT JOIN old_build b ON b.id = last_build
+WHERE c.id IN (SELECT configuration FROM old_build);
+
+-- The columns are FlBuildSummary's, with the names from received_build.
+CREATE TABLE edition_build (
+    edition       INTEGER NOT NULL,
+    id            INTEGER NOT NULL,
+    site          TEXT NOT NULL,
+    name          TEXT NOT NULL,
+    stamp         TEXT NOT NULL,
+    configuration INTEGER NOT NULL,
+    start         INTEGER NOT NULL,
+    group_name    TEXT NOT NULL,
+    classified    INTEGER NOT NULL DEFAULT 0, -- until it is, the above are its first part's word
+    host          TEXT,
+    url           TEXT,
+    pull_request  TEXT,
+    voided        INTEGER NOT NULL DEFAULT 0,
+    on_branch     INTEGER NOT NULL DEFAULT 0,
+    reported      TEXT NOT NULL DEFAULT '[]', -- JSON: [[repo, hash, parent], ...]
+    settings      INTEGER REFERENCES settings,
+    passed        INTEGER NOT NULL DEFAULT 0,
+    failed        INTEGER NOT NULL DEFAULT 0,
+    not_run       INTEGER NOT NULL DEFAULT 0,
+    build_errors  INTEGER NOT NULL DEFAULT 0,
+    outage        INTEGER NOT NULL DEFAULT 0,
+    untested      INTEGER NOT NULL DEFAULT 0,
+    cut_output    INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (edition, id)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_build SELECT project, id, site, name, stamp, configuration, start, group_name,
+    classified, host, url, pull_request, voided, classified AND NOT voided AND pull_request IS NULL,
+    coalesce(reported, '[]'), settings, passed, failed, not_run, build_errors, outage, untested,
+    cut_output
+FROM old_build;
+CREATE INDEX build_by_time ON edition_build (edition, start);
+CREATE INDEX build_by_configuration ON edition_build (edition, configuration, start);
+CREATE INDEX build_by_group ON edition_build (edition, configuration, group_name);
+CREATE INDEX branch_build_by_time ON edition_build (edition, start) WHERE on_branch;
+CREATE INDEX branch_build_by_configuration ON edition_build (edition, configuration, start)
+    WHERE on_branch;
+CREATE INDEX build_by_pull_request ON edition_build (edition, pull_request, configuration, start)
+    WHERE pull_request NOT NULL;
+
+CREATE TABLE edition_build_revision (
+    edition INTEGER NOT NULL,
+    build   INTEGER NOT NULL,
+    repo    TEXT NOT NULL,
+    hash    TEXT NOT NULL, -- in full; as reported if there is a problem
+    problem TEXT,          -- why the repository could not name the commit
+    PRIMARY KEY (edition, build, repo)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_build_revision SELECT b.project, r.*
+FROM build_revision r JOIN received_build b ON b.id = r.build;
+
+-- A reported revision that no repository holds yet. It is tried again after each fetch.
+CREATE TABLE edition_awaited_revision (
+    edition INTEGER NOT NULL,
+    build   INTEGER NOT NULL,
+    hash    TEXT NOT NULL,
+    PRIMARY KEY (edition, build, hash)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_awaited_revision SELECT b.project, r.*
+FROM awaited_revision r JOIN received_build b ON b.id = r.build;
+DROP TABLE awaited_revision;
+CREATE INDEX awaited_by_hash ON edition_awaited_revision (edition, hash);
+
+-- The branch's builds of a configuration, in order, as its tracks know them.
+CREATE TABLE edition_timeline (
+    edition       INTEGER NOT NULL,
+    configuration INTEGER NOT NULL,
+    position      INTEGER NOT NULL,
+    build         INTEGER NOT NULL,
+    PRIMARY KEY (edition, configuration, position)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_timeline SELECT c.project, t.*
+FROM timeline t JOIN configuration_id c ON c.id = t.configuration;
+DROP TABLE timeline;
+CREATE INDEX timeline_by_build ON edition_timeline (edition, build);
+
+-- Only of tests that have shown a cause there: see schema/records/track.h.
+CREATE TABLE edition_track (
+    edition       INTEGER NOT NULL,
+    configuration INTEGER NOT NULL,
+    test          INTEGER NOT NULL,
+    streaks       BLOB NOT NULL,
+    PRIMARY KEY (edition, configuration, test)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_track SELECT c.project, c.id, t.id & 0xffffffff, streaks
+FROM track t JOIN configuration_id c ON c.id = t.id >> 32;
+DROP TABLE track;
+
+-- The columns are FlSignature's.
+CREATE TABLE edition_signature (
+    id          INTEGER PRIMARY KEY,
+    edition     INTEGER NOT NULL,
+    fingerprint TEXT NOT NULL,
+    kind        INTEGER NOT NULL,
+    weakness    TEXT,
+    need        INTEGER NOT NULL DEFAULT 0, -- FlNeed
+    news        INTEGER NOT NULL DEFAULT 0, -- the start of the oldest recent build behind that need
+    resting     BLOB,                       -- as in edition_cause, of its history before any join
+    cause       TEXT,
+    joined      TEXT,
+    UNIQUE (edition, fingerprint)
+) STRICT;
+INSERT INTO edition_signature SELECT id, project, fingerprint, kind, weakness, iif(dirty, 2, 0),
+    iif(dirty > 1, (SELECT max(start) FROM old_build WHERE project = s.project), 0), NULL, cause,
+    joined
+FROM signature s;
+DROP INDEX signature_by_cause;
+CREATE INDEX signature_by_cause ON edition_signature (edition, cause);
+CREATE INDEX needy_signature ON edition_signature (edition, need) WHERE need > 0;
+
+-- The columns are FlIncidentOutline's, of a signature's history before any join.
+CREATE TABLE edition_outline (
+    edition        INTEGER NOT NULL,
+    signature      INTEGER NOT NULL,
+    ordinal        INTEGER NOT NULL,
+    onset          INTEGER NOT NULL,
+    good           INTEGER NOT NULL,
+    ended          INTEGER NOT NULL,
+    took_over      INTEGER NOT NULL,
+    takes_turns    INTEGER NOT NULL,
+    commits        TEXT,
+    pairs          TEXT,
+    tests          TEXT NOT NULL, -- one a line
+    configurations TEXT NOT NULL,
+    PRIMARY KEY (edition, signature, ordinal)
+) STRICT;
+INSERT INTO edition_outline SELECT s.project, s.id, i.key, json_extract(i.value, '$.onset'),
+    coalesce(json_extract(i.value, '$.good'), 0), coalesce(json_extract(i.value, '$.ended'), 0),
+    json_extract(i.value, '$.took_over'), json_extract(i.value, '$.takes_turns'),
+    json_extract(i.value, '$.commits'), json_extract(i.value, '$.pairs'),
+    (SELECT coalesce(group_concat(key, char(10)), '') FROM json_each(i.value, '$.tests')),
+    (SELECT coalesce(group_concat(key, char(10)), '') FROM json_each(i.value, '$.configurations'))
+FROM signature s, json_each(s.summary, '$.incidents') i;
+
+-- Text that findings repeat, such as a rule's advice.
+CREATE TABLE edition_wording (
+    edition INTEGER NOT NULL,
+    id      INTEGER NOT NULL,
+    hash    INTEGER NOT NULL, -- as in phrase
+    text    TEXT NOT NULL,
+    PRIMARY KEY (edition, id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX wording_by_hash ON edition_wording (edition, hash);
+
+-- What a failure's log says by itself; the columns are FlFinding's.
+CREATE TABLE edition_finding (
+    edition   INTEGER NOT NULL,
+    failure   INTEGER NOT NULL,
+    ordinal   INTEGER NOT NULL, -- 0 is the main one
+    signature INTEGER NOT NULL,
+    kind      INTEGER NOT NULL,
+    line      INTEGER NOT NULL,
+    cut       INTEGER NOT NULL,
+    text      TEXT,
+    rule      INTEGER,          -- from here on, wordings
+    title     INTEGER NOT NULL,
+    category  INTEGER NOT NULL,
+    advice    INTEGER,
+    reason    INTEGER,
+    caveat    INTEGER,
+    test_case INTEGER,
+    target    INTEGER,
+    frames    INTEGER,          -- JSON: [{function, file, line, log_line, own}, ...]
+    PRIMARY KEY (edition, failure, ordinal)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_finding SELECT s.project, failure, ordinal, signature, f.kind, line,
+    caveat NOT NULL AND caveat IN (SELECT id FROM phrase WHERE text GLOB 'CTest cut *'),
+    text, rule, title, category, advice, reason, caveat, test_case, target, frames
+FROM stored_finding f CROSS JOIN signature s ON s.id = f.signature;
+DROP TABLE stored_finding;
+INSERT OR IGNORE INTO edition_wording SELECT edition, p.* FROM (
+    SELECT DISTINCT edition, rule, title, category, advice, reason, caveat, test_case, target, frames
+    FROM edition_finding)
+CROSS JOIN phrase p
+ON p.id IN (rule, title, category, advice, reason, caveat, test_case, target, frames);
+DELETE FROM phrase WHERE id NOT IN (SELECT coalesce(detail, 0) FROM failure)
+    AND id NOT IN (SELECT coalesce(command, 0) FROM failure)
+    AND id NOT IN (SELECT coalesce(directory, 0) FROM failure);
+
+-- A finding that counts, as FlOccurrence has it, with copies of what it is looked up by.
+CREATE TABLE edition_occurrence (
+    edition       INTEGER NOT NULL,
+    build         INTEGER NOT NULL,
+    failure       INTEGER NOT NULL,
+    ordinal       INTEGER NOT NULL,
+    signature     INTEGER NOT NULL,
+    role          INTEGER NOT NULL,
+    test          INTEGER NOT NULL,
+    configuration INTEGER NOT NULL,
+    start         INTEGER NOT NULL,
+    pull_request  INTEGER NOT NULL, -- 1 in a pull request's build
+    PRIMARY KEY (edition, build, failure, ordinal)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_occurrence SELECT b.project, o.*
+FROM occurrence o CROSS JOIN received_build b ON b.id = o.build;
+DROP TABLE occurrence;
+CREATE INDEX occurrence_by_signature ON edition_occurrence (edition, signature, pull_request, start);
+
+-- Tallies of the branch's occurrences, so that nothing has to count them all.
+CREATE TABLE edition_signature_pair (
+    edition       INTEGER NOT NULL,
+    signature     INTEGER NOT NULL,
+    configuration INTEGER NOT NULL,
+    test          INTEGER NOT NULL,
+    failures      INTEGER NOT NULL,
+    own           INTEGER NOT NULL, -- of those, the ones on their own evidence
+    PRIMARY KEY (edition, signature, configuration, test)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_signature_pair SELECT s.project, t.*
+FROM signature_pair t CROSS JOIN signature s ON s.id = t.signature;
+DROP TABLE signature_pair;
+CREATE INDEX pair_by_configuration ON edition_signature_pair (edition, configuration, test);
+
+CREATE TABLE edition_signature_test (
+    edition   INTEGER NOT NULL,
+    signature INTEGER NOT NULL,
+    test      INTEGER NOT NULL,
+    failures  INTEGER NOT NULL,
+    PRIMARY KEY (edition, signature, test)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_signature_test SELECT s.project, t.*
+FROM signature_test t CROSS JOIN signature s ON s.id = t.signature;
+
+CREATE TABLE edition_signature_configuration (
+    edition       INTEGER NOT NULL,
+    signature     INTEGER NOT NULL,
+    configuration INTEGER NOT NULL,
+    failures      INTEGER NOT NULL,
+    PRIMARY KEY (edition, signature, configuration)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_signature_configuration SELECT s.project, t.*
+FROM signature_configuration t CROSS JOIN signature s ON s.id = t.signature;
+
+CREATE TABLE edition_signature_day (
+    edition   INTEGER NOT NULL,
+    signature INTEGER NOT NULL,
+    day       INTEGER NOT NULL, -- start / 86400
+    failures  INTEGER NOT NULL,
+    PRIMARY KEY (edition, signature, day)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_signature_day SELECT s.project, t.*
+FROM signature_day t CROSS JOIN signature s ON s.id = t.signature;
+
+-- This one counts those of pull requests too.
+CREATE TABLE edition_signature_build (
+    edition       INTEGER NOT NULL,
+    signature     INTEGER NOT NULL,
+    pull_request  INTEGER NOT NULL,
+    start         INTEGER NOT NULL,
+    build         INTEGER NOT NULL,
+    configuration INTEGER NOT NULL,
+    failures      INTEGER NOT NULL,
+    PRIMARY KEY (edition, signature, pull_request, start, build)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_signature_build SELECT s.project, t.*
+FROM signature_build t CROSS JOIN signature s ON s.id = t.signature;
+
+-- The signatures that a pull request's newest build in a configuration shows.
+CREATE TABLE edition_signature_request (
+    edition       INTEGER NOT NULL,
+    request       TEXT NOT NULL,
+    configuration INTEGER NOT NULL,
+    signature     INTEGER NOT NULL,
+    start         INTEGER NOT NULL,
+    PRIMARY KEY (edition, request, configuration, signature)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX request_by_signature ON edition_signature_request (edition, signature, start);
+CREATE INDEX request_by_time ON edition_signature_request (edition, start);
+INSERT OR IGNORE INTO edition_signature_request
+SELECT b.edition, b.pull_request, b.configuration, o.signature, b.start FROM (
+    SELECT *, rank() OVER (PARTITION BY configuration, pull_request ORDER BY start DESC) AS age
+    FROM edition_build WHERE pull_request NOT NULL AND NOT voided) b
+CROSS JOIN edition_occurrence o ON (o.edition, o.build) = (b.edition, b.id) WHERE age = 1;
+
+-- The columns are FlTally's and FlAnalysis's.
+CREATE TABLE edition_cause (
+    edition             INTEGER NOT NULL,
+    id                  TEXT NOT NULL,
+    fingerprint         TEXT NOT NULL,
+    kind                INTEGER NOT NULL,
+    failure             INTEGER NOT NULL,
+    ordinal             INTEGER NOT NULL,
+    first_seen          INTEGER NOT NULL,
+    last_seen           INTEGER NOT NULL,
+    failures            INTEGER NOT NULL DEFAULT 0,
+    failing             INTEGER NOT NULL DEFAULT 0,
+    test_count          INTEGER NOT NULL DEFAULT 0,
+    configuration_count INTEGER NOT NULL DEFAULT 0,
+    blocked_requests    INTEGER NOT NULL DEFAULT 0,
+    state               TEXT NOT NULL,
+    flaky               INTEGER NOT NULL DEFAULT 0,
+    rate                REAL,
+    compared_from       INTEGER,
+    compared_until      INTEGER,
+    origin              TEXT NOT NULL DEFAULT 'unknown', -- these five are of the newest incident
+    onset               INTEGER NOT NULL,
+    regression          INTEGER NOT NULL DEFAULT 0,
+    ended               INTEGER,
+    changed_settings    INTEGER NOT NULL DEFAULT 0,
+    resting             BLOB, -- configurations' ids, packed
+    PRIMARY KEY (edition, id)
+) STRICT;
+INSERT INTO edition_cause SELECT project, id, fingerprint, kind, failure, ordinal, first_seen,
+    last_seen, failures, failing, test_count, configuration_count,
+    (SELECT count(DISTINCT request) FROM edition_signature s CROSS JOIN edition_signature_request r
+        ON (r.edition, r.signature) = (s.edition, s.id)
+        WHERE (s.edition, s.cause) = (c.project, c.id) AND r.start > (SELECT max(start)
+            FROM edition_build WHERE edition = c.project AND on_branch) - 7 * 86400),
+    state, flaky, rate, compared_from, compared_until, origin, onset, regression,
+    json_extract(summary, '$.ended'), json_array_length(summary, '$.changes'), NULL
+FROM cause c;
+DROP TABLE cause;
+CREATE INDEX cause_by_state ON edition_cause (edition, state, last_seen);
+CREATE INDEX compared_cause ON edition_cause (edition, compared_until) WHERE compared_until NOT NULL;
+
+-- Where an issued id that names no cause leads.
+CREATE TABLE edition_redirect (
+    edition INTEGER NOT NULL,
+    id      TEXT NOT NULL,
+    cause   TEXT NOT NULL,
+    PRIMARY KEY (edition, id)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_redirect SELECT project, id, cause FROM redirect WHERE cause != id;
+DROP TABLE redirect;
+CREATE INDEX redirect_by_cause ON edition_redirect (edition, cause);
+
+CREATE TABLE edition_verdict_cause (
+    edition INTEGER NOT NULL,
+    verdict INTEGER NOT NULL,
+    cause   TEXT NOT NULL,
+    PRIMARY KEY (edition, verdict)
+) STRICT, WITHOUT ROWID;
+INSERT INTO edition_verdict_cause SELECT project, id, given_to FROM verdict WHERE given_to NOT NULL;
+CREATE INDEX verdict_by_cause ON edition_verdict_cause (edition, cause);
+
+-- The columns here and below are those of schema/records/incident.h.
+CREATE TABLE edition_incident (
+    edition             INTEGER NOT NULL,
+    cause               TEXT NOT NULL,
+    incident            INTEGER NOT NULL, -- 0 is the newest
+    state               TEXT NOT NULL,
+    state_reason        TEXT,
+    regression          INTEGER NOT NULL,
+    one_off             INTEGER NOT NULL,
+    origin              TEXT NOT NULL,
+    origin_reason       TEXT,
+    first_bad           INTEGER,
+    last_good           INTEGER,
+    first_fixed         INTEGER,
+    compared_with       INTEGER,
+    onset               INTEGER NOT NULL,
+    last_seen           INTEGER NOT NULL,
+    ended               INTEGER,
+    failures            INTEGER NOT NULL,
+    test_count          INTEGER NOT NULL,
+    configuration_count INTEGER NOT NULL,
+    clear_suspect       INTEGER NOT NULL DEFAULT 0,
+    suspects_problem    TEXT,
+    -- Of what its suspects were ranked from, and of its rows in the tables below. While it holds,
+    -- so do they. It is '' if git failed, and is to be asked again.
+    digest              TEXT NOT NULL DEFAULT '',
+    PRIMARY KEY (edition, cause, incident)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX unranked_incident_by_cause ON edition_incident (edition, cause) WHERE digest = '';
+
+CREATE TABLE edition_incident_test (
+    edition  INTEGER NOT NULL,
+    cause    TEXT NOT NULL,
+    incident INTEGER NOT NULL,
+    flaky    INTEGER NOT NULL, -- else it is disabled
+    name     TEXT NOT NULL,
+    PRIMARY KEY (edition, cause, incident, flaky, name)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE edition_changed_setting (
+    edition  INTEGER NOT NULL,
+    cause    TEXT NOT NULL,
+    incident INTEGER NOT NULL,
+    fix      INTEGER NOT NULL, -- it is of the fix, not of the onset
+    position INTEGER NOT NULL,
+    kind     TEXT NOT NULL,
+    name     TEXT NOT NULL,
+    old      TEXT,
+    new      TEXT,
+    PRIMARY KEY (edition, cause, incident, fix, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE edition_commit_range (
+    edition      INTEGER NOT NULL,
+    cause        TEXT NOT NULL,
+    incident     INTEGER NOT NULL,
+    fix          INTEGER NOT NULL,
+    position     INTEGER NOT NULL,
+    repo         TEXT NOT NULL,
+    good         TEXT,
+    bad          TEXT,
+    commit_count INTEGER NOT NULL,
+    open         INTEGER NOT NULL,
+    problem      TEXT,
+    url          TEXT,
+    PRIMARY KEY (edition, cause, incident, fix, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE edition_range_commit (
+    edition  INTEGER NOT NULL,
+    cause    TEXT NOT NULL,
+    incident INTEGER NOT NULL,
+    fix      INTEGER NOT NULL,
+    position INTEGER NOT NULL, -- of its range
+    place    INTEGER NOT NULL,
+    repo     TEXT NOT NULL,
+    hash     TEXT NOT NULL,
+    merge    TEXT,
+    subject  TEXT,
+    author   TEXT,
+    PRIMARY KEY (edition, cause, incident, fix, position, place)
+) STRICT, WITHOUT ROWID;
+DROP TABLE range_commit;
+CREATE INDEX range_commit_by_hash ON edition_range_commit (edition, hash) WHERE NOT fix;
+
+CREATE TABLE edition_suspect (
+    edition      INTEGER NOT NULL,
+    cause        TEXT NOT NULL,
+    incident     INTEGER NOT NULL,
+    position     INTEGER NOT NULL,
+    repo         TEXT NOT NULL,
+    hash         TEXT NOT NULL,
+    subject      TEXT NOT NULL,
+    author       TEXT NOT NULL,
+    url          TEXT,
+    pull_request INTEGER,
+    score        REAL NOT NULL,
+    reasons      TEXT NOT NULL,
+    PRIMARY KEY (edition, cause, incident, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE VIEW old_incident AS SELECT c.edition, i.cause, i.ordinal, i.digest, i.json AS doc
+FROM incident i CROSS JOIN cause_id n ON n.id = i.cause
+CROSS JOIN edition_cause c ON (c.edition, c.id) = (n.project, n.id) WHERE c.state != 'withdrawn';
+
+INSERT INTO edition_incident SELECT edition, cause, ordinal, json_extract(doc, '$.state'),
+    json_extract(doc, '$.state_reason'), json_extract(doc, '$.regression'),
+    coalesce(json_extract(doc, '$.one_off'), 0), json_extract(doc, '$.origin'),
+    json_extract(doc, '$.origin_reason'), json_extract(doc, '$.first_bad.id'),
+    json_extract(doc, '$.last_good.id'), json_extract(doc, '$.first_fixed.id'),
+    json_extract(doc, '$.compared_with.id'), json_extract(doc, '$.onset'),
+    json_extract(doc, '$.last_seen'), json_extract(doc, '$.ended'), json_extract(doc, '$.failures'),
+    json_extract(doc, '$.test_count'), json_extract(doc, '$.configuration_count'),
+    json_extract(doc, '$.clear_suspect'), json_extract(doc, '$.suspects_problem'), digest
+FROM old_incident;
+
+INSERT INTO edition_incident_test SELECT edition, cause, ordinal, list.key, t.value
+FROM old_incident, json_each('["$.disabled_tests", "$.flaky_tests"]') list,
+    json_each(doc, list.value) t;
+
+INSERT INTO edition_changed_setting SELECT edition, cause, ordinal, list.key, s.key,
+    json_extract(s.value, '$.kind'), json_extract(s.value, '$.name'),
+    json_extract(s.value, '$.before'), json_extract(s.value, '$.after')
+FROM old_incident, json_each('["$.changes", "$.fix_changes"]') list, json_each(doc, list.value) s;
+
+INSERT INTO edition_suspect SELECT edition, cause, ordinal, s.key, json_extract(s.value, '$.repo'),
+    json_extract(s.value, '$.commit'), json_extract(s.value, '$.subject'),
+    json_extract(s.value, '$.author'), json_extract(s.value, '$.url'),
+    json_extract(s.value, '$.pull_request'), json_extract(s.value, '$.score'),
+    (SELECT coalesce(group_concat(value, char(10)), '') FROM json_each(s.value, '$.reasons'))
+FROM old_incident, json_each(doc, '$.suspects') s;
+
+CREATE TABLE old_range AS SELECT edition, cause, ordinal, list.key AS fix, r.key AS position,
+    r.value AS doc
+FROM old_incident i, json_each('["$.ranges", "$.fix_ranges"]') list, json_each(i.doc, list.value) r;
+
+INSERT INTO edition_commit_range SELECT edition, cause, ordinal, fix, position,
+    json_extract(doc, '$.repo'), json_extract(doc, '$.good'), json_extract(doc, '$.bad'),
+    json_extract(doc, '$.commit_count'), json_extract(doc, '$.open'), json_extract(doc, '$.problem'),
+    json_extract(doc, '$.url')
+FROM old_range;
+
+-- In three steps: looking each commit up in its range's text would take quadratic time.
+INSERT INTO edition_range_commit (edition, cause, incident, fix, position, place, repo, hash)
+SELECT r.edition, r.cause, ordinal, r.fix, r.position, c.key, n.repo, c.value FROM old_range r
+CROSS JOIN edition_commit_range n ON (n.edition, n.cause, n.incident, n.fix, n.position)
+    = (r.edition, r.cause, ordinal, r.fix, r.position)
+CROSS JOIN json_each(doc, '$.commits') c;
+
+CREATE TABLE old_remark AS SELECT cause, ordinal, fix, position, c.key AS hash,
+    iif(list.key, NULL, c.value) AS merge,
+    iif(list.key, json_extract(c.value, '$.subject'), NULL) AS subject,
+    iif(list.key, json_extract(c.value, '$.author'), NULL) AS author
+FROM old_range, json_each('["$.merges", "$.reported"]') list, json_each(doc, list.value) c;
+CREATE INDEX old_remark_by_hash ON old_remark (cause, ordinal, fix, position, hash);
+
+UPDATE edition_range_commit AS c SET (merge, subject, author) = (
+    SELECT merge, subject, author FROM old_remark r
+    WHERE (r.cause, r.ordinal, r.fix, r.position, r.hash)
+        = (c.cause, c.incident, c.fix, c.position, c.hash));
+
+DROP VIEW old_incident;
+DROP TABLE old_range;
+DROP TABLE old_remark;
+DROP TABLE old_build;
+DROP TABLE old_configuration;
+DROP TABLE incident;
+DROP TABLE build_revision;
+DROP TABLE signature;
+DROP TABLE signature_test;
+DROP TABLE signature_configuration;
+DROP TABLE signature_day;
+DROP TABLE signature_build;
+DROP TABLE task;
+DROP TABLE mark;
+
+-- Without statistics SQLite takes an index's first column to pick some ten rows, whereas nearly all
+-- are of one edition. These say so, and leave its guess for the other columns.
+ANALYZE sqlite_schema;
+INSERT INTO sqlite_stat1
+SELECT t.name, iif(t.wr AND i.origin = 'pk', t.name, i.name), (
+    SELECT '1000000 ' || group_concat(CASE
+        WHEN name = 'edition' THEN 1000000
+        WHEN i."unique" AND seqno + 1 = (SELECT count(*) FROM pragma_index_info(i.name)) THEN 1
+        ELSE max(11 - seqno, 5) END, ' ')
+    FROM pragma_index_info(i.name))
+FROM pragma_table_list t, pragma_index_list(t.name) i WHERE t.name GLOB 'edition_*';
+ANALYZE sqlite_schema;
+
+-- schema/migrations/002.c goes on from here, with passing_log and case_run.

@@ -1,6 +1,8 @@
 #include "schema/notify/outbox.h"
 
-#include "schema/query.h"
+#include "schema/conclusions/editions.h"
+#include "schema/db/query.h"
+#include "schema/facts/projects.h"
 #include "schema/read/causes.h"
 
 #define EVENT_COLUMNS                                                                              \
@@ -23,6 +25,8 @@ select_wanted(FlStore *store, gint64 after, gint64 last, FlEventFilter wants, gc
         g_autoptr(json_t) event = fl_query_dup_object(query);
         gint64 id = fl_query_int(query, 0);
 
+        fl_store_use_live_edition(
+            store, fl_store_find_project(store, fl_json_get_string(event, "project")));
         if (wants(event, data) && !fl_read_is_muted(store, fl_json_get_string(event, "cause")))
             g_array_append_val(wanted, id);
     }

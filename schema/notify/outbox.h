@@ -1,7 +1,7 @@
 /* The outbox: for each notifier, the events that it has yet to deliver, oldest first. */
 #pragma once
+#include "schema/db/store.h"
 #include "schema/records/json.h"
-#include "schema/store.h"
 
 /* Queues each event that NOTIFIER has not seen and WANTS, unless it is quiet or its cause is muted.
  * An event is {id, project, time, kind, cause, data}. */

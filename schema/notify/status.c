@@ -1,7 +1,7 @@
 #include "schema/notify/status.h"
 
-#include "schema/query.h"
-#include "schema/roster.h"
+#include "schema/db/query.h"
+#include "schema/facts/roster.h"
 
 /* Seconds for which a loss is shown: longer than a holiday. */
 #define SHOWN_FOR ((gint64)30 * 86400)

@@ -1,7 +1,7 @@
 /* How each notifier is doing. */
 #pragma once
+#include "schema/db/store.h"
 #include "schema/records/json.h"
-#include "schema/store.h"
 
 typedef enum {
     FL_NOTIFIERS_IN_USE,

@@ -4,58 +4,103 @@
 
 #define WALK_LIMIT 20000 /* commits */
 
-/* The build step is test 0, which has no results. A test that BUILD lacks says nothing. */
-static gboolean
-has_passed(FlStore *store, const char *cause, gint64 build)
+json_t *
+fl_read_request_build(FlStore *store, gint64 build)
 {
-    g_autoptr(GArray) tests = fl_select_ints(
-        store, "SELECT DISTINCT test FROM signature_test WHERE signature IN " SIGNATURES,
-        FL_TEXT(cause));
-    g_autoptr(FlResults) results = fl_store_dup_results(store, build, tests);
-    gboolean any = FALSE;
+    return fl_select_object(
+        store,
+        "SELECT b.start, b.pull_request, c.name AS configuration, "
+        "(SELECT json_group_array(json_object('repo', repo, 'hash', hash)) "
+        "  FROM build_revision WHERE build = b.id) AS 'revisions:json' "
+        "FROM build b CROSS JOIN configuration c ON c.id = b.configuration WHERE b.id = ?1",
+        FL_INT(build));
+}
 
-    for (guint i = 0; i < tests->len; i++) {
-        gint64 test = g_array_index(tests, gint64, i);
-        FlStatus status = FL_STATUS_PASSED;
+json_t *
+fl_read_build_causes(FlStore *store, gint64 build)
+{
+    return fl_select_array(
+        store,
+        "SELECT cause, failure_count, " IS_LAUNCHER " AS 'launcher:bool', "
+        "(SELECT category FROM finding n "
+        "  WHERE (n.failure, n.ordinal) = (c.failure, c.ordinal)) AS category "
+        "FROM (SELECT s.cause, count(DISTINCT o.failure) AS failure_count FROM occurrence o "
+        "  CROSS JOIN signature s ON s.id = o.signature WHERE o.build = ?1 GROUP BY s.cause) "
+        "CROSS JOIN cause c ON c.id = cause ORDER BY failure_count DESC, cause",
+        FL_INT(build));
+}
 
-        if (test != 0 && !fl_results_get(results, test, &status, NULL))
-            continue;
-        if (status != FL_STATUS_PASSED ||
-            (test == 0 &&
-             !fl_select_int(store,
-                            "SELECT build_errors = 0 AND passed > 0 FROM build WHERE id = ?1",
-                            FL_INT(build))))
-            return FALSE;
-        any = TRUE;
+GArray *
+fl_read_spans(FlStore *store, const char *cause)
+{
+    g_autoptr(FlQuery) q = fl_query(store,
+                                    "SELECT incident, state, onset, last_seen, ended FROM incident "
+                                    "WHERE cause = ?1 ORDER BY incident",
+                                    FL_TEXT(cause));
+    GArray *spans = g_array_new(FALSE, FALSE, sizeof(FlSpan));
+
+    while (fl_query_next(q)) {
+        FlSpan span = {fl_query_int(q, 0), fl_state_from_string(fl_query_text(q, 1)),
+                       fl_query_int(q, 2), fl_query_int(q, 3), fl_query_int(q, 4)};
+
+        g_array_append_val(spans, span);
     }
-    return any;
+    return spans;
+}
+
+GArray *
+fl_read_cause_tests(FlStore *store, const char *cause)
+{
+    return fl_select_ints(store,
+                          "SELECT DISTINCT test FROM signature_test WHERE signature IN " SIGNATURES,
+                          FL_TEXT(cause));
+}
+
+gboolean
+fl_read_is_in_range(FlStore *store, const char *cause, const json_t *merges)
+{
+    return fl_select_int(store,
+                         "SELECT 1 FROM range_commit WHERE cause = ?1 AND NOT fix "
+                         "AND hash IN (SELECT value FROM json_each(?2))",
+                         FL_TEXT(cause), FL_JSON(merges)) != 0;
 }
 
 gint64
-fl_read_clearing_build(const FlRequestBuild *request, const char *cause, gint64 onset)
+fl_read_other_requests(FlStore *store, const char *cause, const char *request, gint64 from,
+                       gint64 until)
+{
+    return fl_select_int(
+        store,
+        "SELECT count(DISTINCT b.pull_request) FROM signature_build x "
+        "CROSS JOIN build b ON b.id = x.build WHERE x.signature IN " SIGNATURES
+        " AND x.pull_request = 1 AND x.start BETWEEN ?2 AND ?3 AND b.pull_request NOT IN ('', ?4)",
+        FL_TEXT(cause), FL_INT(from), FL_INT(until), FL_TEXT(request));
+}
+
+GArray *
+fl_read_last_builds(const FlRequestBuild *request, const char *cause, gint64 shown_until)
 {
     // clang-format off
-    g_autoptr(json_t) builds = fl_select_array(request->store,
+    g_autoptr(FlQuery) q = fl_query(request->store,
         "SELECT last.id, last.start, EXISTS (SELECT 1 FROM signature_build x "
-        "    WHERE x.signature IN " SIGNATURES
-        "    AND x.pull_request = 0 AND x.start BETWEEN last.start AND ?4 + ?5 "
-        "    AND x.configuration = c.id) AS 'shown:bool' "
-        "FROM configuration c JOIN build last ON last.id = (SELECT b.id FROM build b "
-        "    WHERE b.configuration = c.id AND b.start <= ?4 AND " ON_BRANCH
+        "    WHERE x.signature IN " SIGNATURES " AND x.pull_request = 0 "
+        "    AND x.start BETWEEN last.start AND ?4 AND x.configuration = c.id), "
+        "last.build_errors = 0 AND last.passed > 0 "
+        "FROM configuration c CROSS JOIN build last ON last.id = (SELECT b.id FROM build b "
+        "    WHERE b.configuration = c.id AND b.start <= ?3 AND b.on_branch "
         "    AND b.passed + b.failed + b.not_run + b.build_errors > 0 ORDER BY b.start DESC LIMIT 1) "
-        "WHERE c.project = ?2 AND c.name = ?3 AND NOT c.stale ORDER BY last.start DESC",
-        FL_TEXT(cause), FL_INT(request->project), FL_TEXT(request->configuration),
-        FL_INT(request->start), FL_INT(FL_DAY));
+        "WHERE c.name = ?2 AND NOT c.stale ORDER BY last.start DESC",
+        FL_TEXT(cause), FL_TEXT(request->configuration), FL_INT(request->start), FL_INT(shown_until));
     // clang-format on
-    json_t *build = NULL;
-    gsize i = 0;
+    GArray *builds = g_array_new(FALSE, FALSE, sizeof(FlLastBuild));
 
-    json_array_foreach (builds, i, build) {
-        if (fl_json_get_boolean(build, "shown") || fl_json_get_integer(build, "start") < onset ||
-            !has_passed(request->store, cause, fl_json_get_integer(build, "id")))
-            return 0;
+    while (fl_query_next(q)) {
+        FlLastBuild build = {fl_query_int(q, 0), fl_query_int(q, 1), fl_query_int(q, 2) != 0,
+                             fl_query_int(q, 3) != 0};
+
+        g_array_append_val(builds, build);
     }
-    return fl_json_get_integer(json_array_get(builds, 0), "id");
+    return builds;
 }
 
 /* The id of the one stored commit that the request built in REPO, or 0. */
@@ -97,15 +142,14 @@ fl_read_predates_fix(const FlRequestBuild *request, const char *cause, gint64 or
     /* The repositories that moved between the first failure and the pass. */
     // clang-format off
     g_autoptr(json_t) spans = fl_select_array(request->store,
-        "SELECT r.id AS repo, r.name, bad.id AS bad, good.id AS good FROM incident i "
-        "CROSS JOIN json_each(i.json, '$.ranges') j "
-        "CROSS JOIN repo r ON r.project = ?3 AND r.name = json_extract(j.value, '$.repo') "
-        "CROSS JOIN repo_commit bad ON bad.repo = r.id AND bad.hash = json_extract(j.value, '$.bad') "
+        "SELECT r.id AS repo, r.name, bad.id AS bad, good.id AS good FROM commit_range j "
+        "CROSS JOIN repo r ON r.project = ?3 AND r.name = j.repo "
+        "CROSS JOIN repo_commit bad ON bad.repo = r.id AND bad.hash = j.bad "
         "CROSS JOIN repo_commit good ON good.repo = r.id AND good.hash = iif(?4, "
         "    (SELECT hash FROM build_revision WHERE build = ?4 AND repo = r.name), "
-        "    (SELECT json_extract(f.value, '$.good') FROM json_each(i.json, '$.fix_ranges') f "
-        "     WHERE json_extract(f.value, '$.repo') = r.name)) "
-        "WHERE i.cause = ?1 AND i.ordinal = ?2 AND bad.id != good.id",
+        "    (SELECT f.good FROM commit_range f "
+        "     WHERE (f.cause, f.incident, f.fix, f.repo) = (?1, ?2, 1, r.name))) "
+        "WHERE (j.cause, j.incident, j.fix) = (?1, ?2, 0) AND bad.id != good.id",
         FL_TEXT(cause), FL_INT(ordinal), FL_INT(request->project), FL_INT(clearing));
     // clang-format on
     json_t *span = NULL;

@@ -1,6 +1,7 @@
-/* Whether the branch still has a cause where a pull request was tested. */
+/* What the branch and other pull requests show of the causes in a build. */
 #pragma once
 #include "schema/read/call.h"
+#include "schema/records/standing.h"
 
 /* A pull request's build. Everything in it is lent. */
 typedef struct {
@@ -11,9 +12,19 @@ typedef struct {
     const json_t *revisions;   /* [{repo, hash}]; a hash may be shortened, and a repo null */
 } FlRequestBuild;
 
-/* The build in which the branch's configurations of that name last passed the tests of CAUSE, after
- * ONSET and before the request. 0 unless they all did, and none showed it in the day after. */
-gint64 fl_read_clearing_build(const FlRequestBuild *request, const char *cause, gint64 onset);
+/* {start, pull_request, configuration: its name, revisions}, as FlRequestBuild needs them. */
+json_t *fl_read_request_build(FlStore *store, gint64 build);
+
+/* [{cause, failure_count, launcher, category}]: those that the build shows, the largest first. */
+json_t *fl_read_build_causes(FlStore *store, gint64 build);
+
+/* The rest are as in FlStandingCase. MERGES is from fl_read_request_commits(). */
+GArray *fl_read_spans(FlStore *store, const char *cause);
+GArray *fl_read_cause_tests(FlStore *store, const char *cause);
+gboolean fl_read_is_in_range(FlStore *store, const char *cause, const json_t *merges);
+gint64 fl_read_other_requests(FlStore *store, const char *cause, const char *request, gint64 from,
+                              gint64 until);
+GArray *fl_read_last_builds(const FlRequestBuild *request, const char *cause, gint64 shown_until);
 
 /* Whether the request's code has the first bad revision of the cause's incident ORDINAL and lacks
  * the first good one after it: that of the build CLEARING or, if that is 0, of the fix range.

@@ -6,26 +6,29 @@
 #include "schema/records/error.h"
 #include "schema/records/links.h"
 
-#define VANISHED_NAMES 20
+#define TESTS_NAMED 20
 
+#define IS_PENDING "EXISTS (SELECT 1 FROM task WHERE build = b.id)"
 #define BUILD_COLUMNS                                                                              \
     BUILD_NAME                                                                                     \
-    ", (SELECT name FROM project WHERE id = b.project) AS project, b.configuration, "              \
+    ", " PROJECT_NAME ", " IS_PENDING " AS 'pending:bool', b.configuration, "                      \
     "b.group_name AS 'group', b.host, b.url, b.pull_request, b.voided AS 'voided:bool', "          \
     "b.classified AS 'classified:bool', b.outage AS 'outage:bool', json_object('passed', "         \
     "b.passed, 'failed', b.failed, 'not_run', b.not_run) AS 'tests:json', b.untested, "            \
     "b.build_errors"
 #define TEST_COUNT "(b.passed + b.failed + b.not_run)"
 #define BUILD_CURSOR "b.start || '.' || b.id AS cursor"
-/* ?1 is the project or the configuration, whose index then gives the order. */
-#define BUILDS_BY(column)                                                                          \
-    "FROM build b WHERE b." column " = ?1 AND b.start <= ?2 AND (b.start, b.id) < (?2, ?3) "
+/* With a configuration, ?1, its index gives the order. */
+#define BUILDS_BY(condition)                                                                       \
+    "FROM build b WHERE " condition " AND b.start <= ?2 AND (b.start, b.id) < (?2, ?3) "
+#define OF_CONFIGURATION "b.configuration = ?1"
+#define OF_ANY "?1 = 0"
 #define NEWEST_FIRST "ORDER BY b.start DESC, b.id DESC"
 
 /* The branch's last build with results before build `this`. */
 #define PREVIOUS                                                                                   \
     "(SELECT b.id FROM build b WHERE b.configuration = this.configuration "                        \
-    "AND b.start < this.start AND " ON_BRANCH " AND " TEST_COUNT " > 0 "                           \
+    "AND b.start < this.start AND b.on_branch AND " TEST_COUNT " > 0 "                             \
     "ORDER BY b.start DESC LIMIT 1)"
 
 gint64
@@ -33,7 +36,7 @@ fl_read_build_id(FlStore *store, const char *project, const char *site, const ch
                  const char *stamp)
 {
     return fl_select_int(store,
-                         "SELECT b.id FROM build b JOIN project p ON p.id = b.project "
+                         "SELECT b.id FROM received_build b JOIN project p ON p.id = b.project "
                          "WHERE (p.name, b.site, b.name, b.stamp) = (?1, ?2, ?3, ?4)",
                          FL_TEXT(project), FL_TEXT(site), FL_TEXT(name), FL_TEXT(stamp));
 }
@@ -61,25 +64,27 @@ add_revisions(const FlCall *call, json_t *build)
 }
 
 #define BUILD_FILTERS                                                                              \
-    "AND +b.project = ?5 AND (?6 IS NULL OR b.group_name = ?6) "                                   \
+    "AND (?5 IS NULL OR ?5 = " IS_PENDING ") AND (?6 IS NULL OR b.group_name = ?6) "               \
     "AND (?7 IS NULL OR b.pull_request = ?7) AND (?8 IS NULL OR b.site = ?8) "                     \
     "AND (?9 IS NULL OR b.name = ?9) "                                                             \
     "AND (?10 IS NULL OR instr(lower(b.site || ' ' || b.name), lower(?10))) "
-#define LIST_BUILDS(column)                                                                        \
-    "SELECT " BUILD_COLUMNS ", " BUILD_CURSOR " " BUILDS_BY(column) BUILD_FILTERS NEWEST_FIRST     \
+#define LIST_BUILDS(condition)                                                                     \
+    "SELECT " BUILD_COLUMNS ", " BUILD_CURSOR " " BUILDS_BY(condition) BUILD_FILTERS NEWEST_FIRST  \
         " LIMIT ?4 + 1"
 
 json_t *
 fl_read_builds(const FlCall *call, GError **error)
 {
     gint64 configuration = fl_call_get_integer(call, "configuration");
+    const json_t *pending = json_object_get(call->params, "pending");
     json_t *page = fl_call_make_page(
         call,
         fl_select_array(
-            call->store, configuration != 0 ? LIST_BUILDS("configuration") : LIST_BUILDS("project"),
-            FL_INT(configuration != 0 ? configuration : call->project),
-            FL_INT(fl_call_get_ceiling(call, 0)), FL_INT(fl_call_get_ceiling(call, 1)),
-            FL_INT(call->limit), FL_INT(call->project), FL_TEXT(fl_call_get_string(call, "group")),
+            call->store, configuration != 0 ? LIST_BUILDS(OF_CONFIGURATION) : LIST_BUILDS(OF_ANY),
+            FL_INT(configuration), FL_INT(fl_call_get_ceiling(call, 0)),
+            FL_INT(fl_call_get_ceiling(call, 1)), FL_INT(call->limit),
+            pending != NULL ? FL_INT(json_is_true(pending)) : FL_NULL,
+            FL_TEXT(fl_call_get_string(call, "group")),
             FL_TEXT(fl_call_get_string(call, "pull_request")),
             FL_TEXT(fl_call_get_string(call, "site")), FL_TEXT(fl_call_get_string(call, "name")),
             FL_TEXT(fl_call_get_string(call, "q"))));
@@ -91,140 +96,98 @@ fl_read_builds(const FlCall *call, GError **error)
     return page;
 }
 
-/* {count, tests}. A build that has no results has lost them all, which is not this news. */
-static json_t *
-dup_vanished(FlStore *store, gint64 build, gint64 previous)
+json_t *
+fl_read_test_names(FlStore *store, const GArray *tests)
 {
-    g_autoptr(FlResults) now = fl_store_dup_results(store, build, NULL);
-    g_autoptr(FlResults) before = fl_store_dup_results(store, previous, NULL);
-    g_autoptr(GList) tests = g_hash_table_get_keys(before->winners);
-    g_autoptr(json_t) gone = json_array();
+    g_autoptr(json_t) ids = json_array();
 
-    for (GList *test = tests; test != NULL && now->passed + now->failed + now->not_run > 0;
-         test = test->next) {
-        if (!g_hash_table_contains(now->winners, test->data))
-            json_array_append_new(gone, json_integer((json_int_t)GPOINTER_TO_SIZE(test->data)));
-    }
-    /* A memory check lists only the tests with defects. */
+    for (guint i = 0; i < tests->len; i++)
+        json_array_append_new(ids, json_integer(g_array_index(tests, gint64, i)));
     return fl_select_object(
         store,
-        "WITH gone AS MATERIALIZED (SELECT name FROM json_each(?1) j CROSS JOIN test t "
-        "  ON t.id = j.value WHERE name NOT GLOB '* (memcheck)') "
-        "SELECT (SELECT count(*) FROM gone) AS count, json_group_array(name) AS 'tests:json' "
-        "FROM (SELECT name FROM gone ORDER BY name LIMIT ?2)",
-        FL_JSON(gone), FL_INT(VANISHED_NAMES));
+        "WITH named AS MATERIALIZED (SELECT name FROM json_each(?1) j CROSS JOIN test t ON t.id = "
+        "j.value) "
+        "SELECT (SELECT count(*) FROM named) AS count, json_group_array(name) AS 'tests:json' "
+        "FROM (SELECT name FROM named ORDER BY name LIMIT ?2)",
+        FL_JSON(ids), FL_INT(TESTS_NAMED));
 }
 
-/* Comparing every configuration's tests would read them all, so the totals pick the builds. */
 json_t *
-fl_read_vanished_tests(FlStore *store, gint64 project)
+fl_read_shrunken_builds(FlStore *store)
 {
-    json_t *items = fl_select_array(
+    return fl_select_array(
         store,
         "SELECT this.id AS build, this.site, this.name, b.id AS previous FROM configuration c "
-        "JOIN build this ON this.id = c.last_build JOIN build b ON b.id = " PREVIOUS
-        " WHERE c.project = ?1 AND NOT c.stale AND NOT this.outage AND this.build_errors = 0 "
+        "CROSS JOIN build this ON this.id = c.last_build CROSS JOIN build b ON b.id = " PREVIOUS
+        " WHERE NOT c.stale AND NOT this.outage AND this.build_errors = 0 "
         "AND this.passed + this.failed + this.not_run BETWEEN 1 AND " TEST_COUNT " - 1 "
-        "ORDER BY this.passed + this.failed + this.not_run - " TEST_COUNT ", this.name LIMIT 5",
-        FL_INT(project));
-
-    for (gsize i = json_array_size(items); i-- > 0;) {
-        json_t *item = json_array_get(items, i);
-
-        json_object_update_new(item, dup_vanished(store, fl_json_get_integer(item, "build"),
-                                                  fl_json_get_integer(item, "previous")));
-        json_object_del(item, "previous");
-        if (fl_json_get_integer(item, "count") == 0)
-            json_array_remove(items, i);
-    }
-    return items;
+        "ORDER BY this.passed + this.failed + this.not_run - " TEST_COUNT ", this.name LIMIT 5");
 }
 
 json_t *
-fl_read_build(const FlCall *call, GError **error)
+fl_read_build(const FlCall *call)
 {
     FlStore *store = call->store;
     json_t *build = fl_select_object(store, "SELECT " BUILD_COLUMNS " FROM build b WHERE id = ?1",
                                      FL_INT(call->id));
-    json_t *previous = fl_select_object(store,
-                                        "SELECT " BUILD_NAME " FROM build this JOIN build b "
-                                        "ON b.id = " PREVIOUS " WHERE this.id = ?1",
-                                        FL_INT(call->id));
-    g_autoptr(json_t) standings = fl_read_standings(call);
-    json_t *counts = json_object();
-    json_t *item = NULL;
-    gsize i = 0;
 
-    json_array_foreach (standings, i, item)
-        fl_json_add(counts, fl_json_get_string(item, "standing"), 1);
     add_revisions(call, build);
-    fl_json_set(build, "vanished_tests",
-                dup_vanished(store, call->id, fl_json_get_integer(previous, "id")));
-    fl_json_set(build, "previous", previous);
-    fl_json_set(build, "standings", counts);
+    fl_json_set(build, "previous",
+                fl_select_object(store,
+                                 "SELECT " BUILD_NAME " FROM build this CROSS JOIN build b "
+                                 "ON b.id = " PREVIOUS " WHERE this.id = ?1",
+                                 FL_INT(call->id)));
     fl_json_set(build, "verdicts", fl_read_build_verdicts(store, call->id));
     return build;
+}
+
+json_t *
+fl_read_build_name(FlStore *store, gint64 build)
+{
+    return fl_select_object(store, "SELECT " BUILD_NAME " FROM build b WHERE id = ?1",
+                            FL_INT(build));
 }
 
 json_t *
 fl_read_tests(const FlCall *call, GError **error)
 {
     return fl_call_make_page(
-        call, fl_select_array(call->store,
-                              "SELECT name, package FROM test WHERE project = ?1 "
-                              "AND (?2 IS NULL OR instr(lower(name), lower(?2))) "
-                              "ORDER BY name LIMIT ?3 + 1 OFFSET ?4",
-                              FL_INT(call->project), FL_TEXT(fl_call_get_string(call, "q")),
-                              FL_INT(call->limit), FL_INT(call->cursor[0])));
+        call,
+        fl_select_array(call->store,
+                        "SELECT name, package FROM test WHERE project = ?1 AND NOT provisional "
+                        "AND (?2 IS NULL OR instr(lower(name), lower(?2))) "
+                        "ORDER BY name LIMIT ?3 + 1 OFFSET ?4",
+                        FL_INT(call->project), FL_TEXT(fl_call_get_string(call, "q")),
+                        FL_INT(call->limit), FL_INT(call->cursor[0])));
 }
 
-#define LIST_RUNS(column)                                                                          \
-    "SELECT " RUN_COLUMNS ", b.voided AS 'voided:bool', " BUILD_CURSOR " " BUILDS_BY(column)       \
-        NEWEST_FIRST
+#define LIST_RUNS(condition) "SELECT id " BUILDS_BY(condition) NEWEST_FIRST
 
-/* The current row of BUILDS, and what the test did there. */
-static json_t *
-dup_run(FlStore *store, FlQuery *builds, FlWinner winner)
+void
+fl_read_runs(const FlCall *call, FlRunFunc func, gpointer data)
 {
-    json_t *run = fl_query_dup_object(builds);
-    gint64 failure = fl_select_int(store,
-                                   "SELECT id FROM failure INDEXED BY failure_by_part WHERE (part, "
-                                   "test, status) = (?1, ?2, ?3) ORDER BY ordinal",
-                                   FL_INT(winner.part), FL_INT(winner.attempt.test),
-                                   FL_INT(winner.attempt.status));
+    gint64 configuration = fl_call_get_integer(call, "configuration");
+    g_autoptr(FlQuery) q =
+        fl_query(call->store, configuration != 0 ? LIST_RUNS(OF_CONFIGURATION) : LIST_RUNS(OF_ANY),
+                 FL_INT(configuration), FL_INT(fl_call_get_ceiling(call, 0)),
+                 FL_INT(fl_call_get_ceiling(call, 1)));
 
-    json_object_update_new(
-        run, json_pack("{ss sf si so?}", "status", fl_status_to_string(winner.attempt.status),
-                       "seconds", winner.attempt.millis / 1000.0, "attempts", (int)winner.attempts,
-                       "failure", failure != 0 ? json_integer(failure) : NULL));
-    fl_add_cause_of_failure(store, run, failure);
-    return run;
+    while (fl_query_next(q) && func(fl_query_int(q, 0), data))
+        continue;
 }
 
 json_t *
-fl_read_results(const FlCall *call, GError **error)
+fl_read_run(FlStore *store, gint64 build, gint64 part, const FlAttempt *attempt)
 {
-    const char *name = fl_call_get_string(call, "test");
-    gint64 configuration = fl_call_get_integer(call, "configuration");
-    gint64 test = fl_select_int(call->store, "SELECT id FROM test WHERE project = ?1 AND name = ?2",
-                                FL_INT(call->project), FL_TEXT(name));
+    json_t *run = fl_select_object(
+        store,
+        "SELECT " RUN_COLUMNS ", b.voided AS 'voided:bool', " BUILD_CURSOR ", ?5 AS status, "
+        "?6 / 1000.0 AS seconds, (SELECT id FROM failure INDEXED BY failure_by_part "
+        "  WHERE (part, test, status) = (?2, ?3, ?4) ORDER BY ordinal) AS failure "
+        "FROM build b WHERE id = ?1",
+        FL_INT(build), FL_INT(part), FL_INT(attempt->test), FL_INT(attempt->status),
+        FL_TEXT(fl_status_to_string(attempt->status)), FL_INT(attempt->millis));
 
-    if (test == 0) {
-        fl_fail(error, FL_ERROR_NOT_FOUND, "there is no test \"%s\"", name);
-        return NULL;
-    }
-
-    g_autoptr(FlQuery) builds = fl_query(
-        call->store, configuration != 0 ? LIST_RUNS("configuration") : LIST_RUNS("project"),
-        FL_INT(configuration != 0 ? configuration : call->project),
-        FL_INT(fl_call_get_ceiling(call, 0)), FL_INT(fl_call_get_ceiling(call, 1)));
-    json_t *runs = json_array();
-
-    while ((gint64)json_array_size(runs) <= call->limit && fl_query_next(builds)) {
-        FlWinner winner = fl_store_find_winner(call->store, fl_query_int(builds, 0), test);
-
-        if (winner.attempts > 0)
-            json_array_append_new(runs, dup_run(call->store, builds, winner));
-    }
-    return fl_call_make_page(call, runs);
+    fl_add_cause_of_failure(store, run, fl_json_get_integer(run, "failure"));
+    return run;
 }

@@ -1,26 +1,29 @@
 /* Builds, and the tests that they ran. */
 #pragma once
 #include "schema/read/call.h"
+#include "schema/records/build.h"
 
 /* 0 if there is none. */
 gint64 fl_read_build_id(FlStore *store, const char *project, const char *site, const char *name,
                         const char *stamp);
 
-/* An Overview's vanished_tests. */
-json_t *fl_read_vanished_tests(FlStore *store, gint64 project);
-/* What the newest builds of the project's configurations lack. */
-json_t *fl_read_gaps(FlStore *store, gint64 project);
+/* The call's Build, but for its standings and its vanished_tests. */
+json_t *fl_read_build(const FlCall *call);
+/* A BuildName, or NULL. */
+json_t *fl_read_build_name(FlStore *store, gint64 build);
 
-/* For each cause in the call's build {cause: its id, standing, reason, failure_count}, new ones
- * first. */
-json_t *fl_read_standings(const FlCall *call);
-/* Gives standing and standing_reason to a Finding from a pull request's log that is not stored.
- * CONFIGURATION, a name, may be NULL. */
-void fl_add_standing(const FlCall *call, json_t *finding, gboolean launcher,
-                     const char *configuration);
+/* [{build, site, name, previous}]: the few newest builds that ran the most tests fewer than their
+ * previous ones. Comparing every configuration's tests would read them all. */
+json_t *fl_read_shrunken_builds(FlStore *store);
+/* {count, tests: the first names} of TESTS (of gint64). */
+json_t *fl_read_test_names(FlStore *store, const GArray *tests);
+
+/* Walks the builds of the call's configuration, or all, from its cursor back, while FUNC says so.
+ */
+typedef gboolean (*FlRunFunc)(gint64 build, gpointer data);
+void fl_read_runs(const FlCall *call, FlRunFunc func, gpointer data);
+/* A Result, but for its count of attempts, and with its cursor. */
+json_t *fl_read_run(FlStore *store, gint64 build, gint64 part, const FlAttempt *attempt);
 
 FlAnswerFunc fl_read_builds;
-FlAnswerFunc fl_read_build;
-FlAnswerFunc fl_read_build_causes;
 FlAnswerFunc fl_read_tests;
-FlAnswerFunc fl_read_results;

@@ -1,8 +1,8 @@
 /* One use of a route of the API. The functions of this folder answer in the JSON that
  * web/openapi.yaml describes, within a transaction of their caller's. */
 #pragma once
+#include "schema/db/store.h"
 #include "schema/records/json.h"
-#include "schema/store.h"
 
 #define FL_DAY ((gint64)86400)
 #define FL_CURSOR_PARTS 4

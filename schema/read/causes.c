@@ -1,18 +1,19 @@
 #include "schema/read/causes.h"
 
+#include "schema/conclusions/builds.h"
+#include "schema/read/incidents.h"
 #include "schema/read/sql.h"
 #include "schema/read/verdicts.h"
-#include "schema/tracks.h"
 
 #define TREND_DAYS 14
-#define ROW_SUSPECTS 3
 #define DETAIL_LIMIT 50
 
 /* All of these are about cause c and its newest finding n. ?2 is the project's newest build. */
-#define CAUSES "cause c JOIN finding n ON (n.failure, n.ordinal) = (c.failure, c.ordinal) "
+#define CAUSES "cause c CROSS JOIN finding n ON (n.failure, n.ordinal) = (c.failure, c.ordinal) "
 #define VALUE(key) "json_extract(v.value, '$." key "')"
 #define IN_FORCE(kind)                                                                             \
-    " FROM verdict v WHERE v.cause = c.id AND v.kind = '" kind "' AND v.undone_time IS NULL "
+    " FROM cause_verdict v WHERE v.cause = c.id AND v.kind = '" kind "' AND v.undone_time IS "     \
+                                                                     "NULL "
 #define LATEST(kind, what) "(SELECT " what IN_FORCE(kind) "ORDER BY v.id DESC LIMIT 1)"
 #define NOT_BACK "NOT (c.regression AND c.onset > coalesce(" VALUE("last_seen") ", v.time))"
 #define NOT_OVER "coalesce(" VALUE("until") " > CAST(strftime('%s') AS INTEGER), 1)"
@@ -29,16 +30,16 @@
 #define MUTE LATEST("mute", "json_object(" MUTE_TERMS ")")
 #define NOTES "(SELECT count(*)" IN_FORCE("note") ")"
 #define IS_NEW "(c.state = 'active' AND c.onset > ?2 - 86400)"
-#define ENDED "json_extract(c.summary, '$.ended')"
 /* A fault that a changed setting set off needs somebody, whatever its kind. */
 #define FOLDED_REASON                                                                              \
     "CASE WHEN " KNOWN " THEN 'known' WHEN " MUTED " THEN 'muted' "                                \
     "WHEN NOT " IS_LAUNCHER " AND n.category != 'resource' THEN NULL "                             \
-    "WHEN json_array_length(c.summary, '$.changes') > 0 THEN NULL "                                \
+    "WHEN c.changed_settings THEN NULL "                                                           \
     "WHEN " IS_LAUNCHER " THEN 'launcher' ELSE 'resource' END"
 
 #define CONTAINS(text, needle) "instr(lower(" text "), lower(" needle "))"
-#define TALLY(table) "FROM signature s JOIN " table " x ON x.signature = s.id WHERE s.cause = c.id "
+#define TALLY(table)                                                                               \
+    "FROM signature s CROSS JOIN " table " x ON x.signature = s.id WHERE s.cause = c.id "
 #define CONFIGURATIONS TALLY("signature_configuration")
 #define HAS_TEST(condition)                                                                        \
     "EXISTS (SELECT 1 " TALLY(                                                                     \
@@ -67,34 +68,6 @@ dup_trend(FlStore *store, const char *cause, gint64 as_of)
     return trend;
 }
 
-/* Where a person ruled out the first suspect, its lead says nothing of the second. */
-static void
-drop_ruled_out(json_t *incident, const json_t *row)
-{
-    json_t *ruled_out = json_object_get(json_object_get(row, "triage"), "ruled_out");
-    json_t *suspects = json_object_get(incident, "suspects");
-
-    for (gsize i = json_array_size(suspects); i-- > 0;) {
-        if (!fl_json_holds(ruled_out, fl_json_get_string(json_array_get(suspects, i), "commit")))
-            continue;
-        json_array_remove(suspects, i);
-        if (i == 0)
-            fl_json_set(incident, "clear_suspect", json_false());
-    }
-}
-
-/* The stored summary has the first few suspects, whatever was ruled out since. */
-static void
-refill_suspects(FlStore *store, json_t *row)
-{
-    json_t *incident = fl_read_incident(store, row, 0, FALSE);
-    json_t *suspects = json_object_get(incident, "suspects");
-
-    while (json_array_size(suspects) > ROW_SUSPECTS)
-        json_array_remove(suspects, json_array_size(suspects) - 1);
-    fl_json_set(row, "incident", incident);
-}
-
 static json_t *
 dup_triage(FlStore *store, const char *cause)
 {
@@ -111,19 +84,14 @@ dup_triage(FlStore *store, const char *cause)
 
 /* clang-format off */
 static const char row_sql[] =
-    "SELECT c.id, (SELECT name FROM project WHERE id = c.project) AS project, c.fingerprint, "
+    "SELECT c.id, " PROJECT_NAME ", c.fingerprint, "
     "n.rule, n.title, n.category, " EVIDENCE ", c.failure, " NEWEST_TEST("name") " AS test, "
-    "EXISTS (SELECT 1 FROM signature WHERE (project, fingerprint) = (c.project, c.fingerprint) "
+    "EXISTS (SELECT 1 FROM signature WHERE fingerprint = c.fingerprint "
     "  AND weakness IS NOT NULL) AS 'weak:bool', "
     "c.state, c.flaky AS 'flaky:bool', c.rate, " IS_NEW " AS 'new:bool', "
     "c.regression AS 'regression:bool', c.origin, c.onset, c.first_seen, c.last_seen, "
     "c.failures, c.failing, c.test_count, c.configuration_count, "
-    "iif(json_type(c.summary, '$.origin') IS NULL, NULL, c.summary) AS 'incident:json', "
-    FOLDED_REASON " AS folded_reason, "
-    "(SELECT count(DISTINCT b.pull_request) " REQUEST_BUILDS "AND x.start > ?2 - 7 * 86400 "
-    "  AND NOT EXISTS (SELECT 1 FROM build later WHERE later.configuration = b.configuration "
-    "    AND later.pull_request = b.pull_request AND later.start > b.start "
-    "    AND later.classified AND NOT later.voided)) AS blocked_requests "
+    FOLDED_REASON " AS folded_reason, c.blocked_requests "
     "FROM " CAUSES "WHERE c.id = ?1";
 /* clang-format on */
 
@@ -137,31 +105,56 @@ dup_row(FlStore *store, const char *cause, gint64 as_of)
     fl_json_set(row, "folded", json_boolean(fl_json_get_string(row, "folded_reason") != NULL));
     fl_json_set(row, "trend", dup_trend(store, cause, as_of));
     fl_json_set(row, "triage", dup_triage(store, cause));
-    if (json_array_size(json_object_get(json_object_get(row, "triage"), "ruled_out")) > 0)
-        refill_suspects(store, row);
+    fl_json_set(row, "incident",
+                fl_read_incident(store, &(FlIncidentChoice){cause, 0, fl_row_get_ruled_out(row),
+                                                            FL_BRIEF_SUSPECTS}));
     return row;
+}
+
+const json_t *
+fl_row_get_ruled_out(const json_t *row)
+{
+    return json_object_get(json_object_get(row, "triage"), "ruled_out");
 }
 
 json_t *
 fl_read_cause_row(FlStore *store, const char *cause)
 {
-    gint64 project =
-        fl_select_int(store, "SELECT project FROM cause WHERE id = ?1", FL_TEXT(cause));
+    return dup_row(store, cause, fl_store_get_newest_start(store));
+}
 
-    return dup_row(store, cause, fl_store_get_newest_start(store, project));
+/* clang-format off */
+static const char event_sql[] =
+    "SELECT n.title, n.text AS evidence, n.rule, n.category, c.state, c.flaky AS 'flaky:bool', "
+    "c.failures, c.test_count, c.configuration_count, c.last_seen, "
+    "(SELECT json_group_array(DISTINCT package) FROM test "
+    "  WHERE id IN (SELECT test " TALLY("signature_test") ") AND package != '') AS 'packages:json', "
+    "(SELECT json_group_array(json_object('site', site, 'name', name)) FROM configuration "
+    "  WHERE id IN (SELECT configuration " CONFIGURATIONS ")) AS 'configurations:json' "
+    "FROM " CAUSES "WHERE c.id = ?1";
+/* clang-format on */
+
+json_t *
+fl_read_event_data(FlStore *store, const char *cause)
+{
+    json_t *data = fl_select_object(store, event_sql, FL_TEXT(cause));
+
+    fl_json_set(data, "incident",
+                fl_read_incident(store, &(FlIncidentChoice){cause, .suspects = FL_BRIEF_SUSPECTS}));
+    return data;
 }
 
 /* What is on fire comes first: new, then nobody's, then steady, then large. */
 /* clang-format off */
 static const char list_sql[] =
-    "SELECT c.id FROM " CAUSES "WHERE c.project = ?1 AND ?3 IN ('all', c.state) AND c.state != 'withdrawn' "
+    "SELECT c.id FROM " CAUSES "WHERE ?3 IN ('all', c.state) AND c.state != 'withdrawn' "
     "AND (?4 IS NULL OR ?4 = (" FOLDED_REASON " IS NOT NULL)) "
     "AND (?5 IS NULL OR ?5 = coalesce(" OWNER ", '-')) "
-    "AND (?6 = 0 OR c.onset >= ?6 OR " ENDED " >= ?6) "
+    "AND (?6 = 0 OR c.onset >= ?6 OR c.ended >= ?6) "
     "AND (?7 = 0 OR EXISTS (SELECT 1 " CONFIGURATIONS "AND x.configuration = ?7) "
     "  OR EXISTS (SELECT 1 " REQUEST_BUILDS "AND b.configuration = ?7)) "
     "AND (?8 IS NULL OR EXISTS (SELECT 1 " CONFIGURATIONS "AND +x.configuration IN "
-    "    (SELECT id FROM configuration k WHERE project = ?1 AND EXISTS "
+    "    (SELECT id FROM configuration k WHERE EXISTS "
     "      (SELECT 1 FROM build WHERE configuration = k.id AND group_name = ?8))) "
     "  OR EXISTS (SELECT 1 " REQUEST_BUILDS "AND b.group_name = ?8)) "
     "AND (?9 IS NULL OR ?9 = " NEWEST_TEST("package") " OR " HAS_TEST("package = ?9") ") "
@@ -176,7 +169,7 @@ static const char list_sql[] =
 json_t *
 fl_read_causes(const FlCall *call, GError **error)
 {
-    gint64 as_of = fl_store_get_newest_start(call->store, call->project);
+    gint64 as_of = fl_store_get_newest_start(call->store);
     json_t *folded = json_object_get(call->params, "folded");
     g_autoptr(json_t) ids = fl_select_texts(
         call->store, list_sql, FL_INT(call->project), FL_INT(as_of),
@@ -203,12 +196,13 @@ fl_read_cause_counts(FlStore *store, gint64 project)
         store,
         "SELECT coalesce(sum(c.failing), 0) AS failures, count(*) AS causes, "
         "count(*) FILTER (WHERE " IS_NEW ") AS new_causes, "
-        "(SELECT count(*) FROM cause c WHERE project = ?1 AND state = 'fixed' "
-        "AND " ENDED " > ?2 - 86400) AS fixed_causes, count(" FOLDED_REASON ") AS folded_causes, "
+        "(SELECT count(*) FROM cause c WHERE state = 'fixed' "
+        "AND c.ended > ?2 - 86400) AS fixed_causes, count(" FOLDED_REASON ") AS folded_causes, "
         "(SELECT json_group_array(owner) FROM (SELECT DISTINCT " OWNER " AS owner FROM cause c "
-        "WHERE c.project = ?1 AND owner IS NOT NULL ORDER BY 1)) AS 'owners:json' "
-        "FROM " CAUSES "WHERE c.project = ?1 AND c.state = 'active'",
-        FL_INT(project), FL_INT(fl_store_get_newest_start(store, project)));
+        "WHERE c.id IN (SELECT cause FROM verdict_cause) AND owner IS NOT NULL ORDER BY 1)) AS "
+        "'owners:json' "
+        "FROM " CAUSES "WHERE c.state = 'active'",
+        FL_INT(project), FL_INT(fl_store_get_newest_start(store)));
 }
 
 gboolean
@@ -219,33 +213,10 @@ fl_read_is_muted(FlStore *store, const char *cause)
 }
 
 char *
-fl_read_cause_of_fingerprint(FlStore *store, gint64 project, const char *fingerprint)
+fl_read_cause_of_fingerprint(FlStore *store, const char *fingerprint)
 {
-    return fl_select_text(store,
-                          "SELECT cause FROM signature WHERE project = ?1 AND fingerprint = ?2",
-                          FL_INT(project), FL_TEXT(fingerprint));
-}
-
-json_t *
-fl_read_incident(FlStore *store, const json_t *row, gint64 ordinal, gboolean commits)
-{
-    static const char *const lists[] = {"ranges", "fix_ranges"};
-    g_autoptr(FlQuery) q =
-        fl_query(store, "SELECT json FROM incident WHERE cause = ?1 AND ordinal = ?2",
-                 FL_TEXT(fl_json_get_string(row, "id")), FL_INT(ordinal));
-    json_t *incident = fl_query_next(q) ? fl_query_dup_json(q, 0) : NULL;
-    json_t *range = NULL;
-    gsize i = 0;
-
-    drop_ruled_out(incident, row);
-    for (gsize list = 0; !commits && list < G_N_ELEMENTS(lists); list++) {
-        json_array_foreach (json_object_get(incident, lists[list]), i, range) {
-            json_object_del(range, "commits");
-            json_object_del(range, "merges");
-            json_object_del(range, "reported");
-        }
-    }
-    return incident;
+    return fl_select_text(store, "SELECT cause FROM signature WHERE fingerprint = ?1",
+                          FL_TEXT(fingerprint));
 }
 
 static json_t *
@@ -330,10 +301,10 @@ fl_read_cause(const FlCall *call)
         return NULL;
 
     json_t *incidents = json_array();
-    gboolean commits = fl_call_get_boolean(call, "commits");
+    FlIncidentChoice choice = {call->cause, 0, fl_row_get_ruled_out(cause), 0,
+                               fl_call_get_boolean(call, "commits")};
 
-    for (json_t *incident = NULL;
-         (incident = fl_read_incident(store, cause, (gint64)json_array_size(incidents), commits));)
+    for (json_t *incident = NULL; (incident = fl_read_incident(store, &choice)); choice.ordinal++)
         json_array_append_new(incidents, incident);
     fl_json_set(cause, "incidents", incidents);
     json_object_update_new(

@@ -1,4 +1,4 @@
-/* Causes, their incidents and their ranges. */
+/* Causes, as the API gives them. */
 #pragma once
 #include "schema/read/call.h"
 
@@ -7,7 +7,7 @@ json_t *fl_read_cause_row(FlStore *store, const char *cause);
 /* A Cause, but for its context, scope and commands; or NULL. */
 json_t *fl_read_cause(const FlCall *call);
 /* The id of the cause that a fingerprint belongs to, or NULL. */
-char *fl_read_cause_of_fingerprint(FlStore *store, gint64 project, const char *fingerprint);
+char *fl_read_cause_of_fingerprint(FlStore *store, const char *fingerprint);
 
 /* Whether a mute is in force: not undone, not past its date, and the cause has not spread. */
 gboolean fl_read_is_muted(FlStore *store, const char *cause);
@@ -15,18 +15,11 @@ gboolean fl_read_is_muted(FlStore *store, const char *cause);
 /* The members of an Overview that are about causes. */
 json_t *fl_read_cause_counts(FlStore *store, gint64 project);
 
-/* An Incident of the cause whose row is ROW, or NULL. */
-json_t *fl_read_incident(FlStore *store, const json_t *row, gint64 ordinal, gboolean commits);
+/* The hashes in a CauseRow that people have ruled out. */
+const json_t *fl_row_get_ruled_out(const json_t *row);
 
-/* The hashes of the commits, in any cause's range, that merged the pull request NUMBER. */
-json_t *fl_read_request_commits(FlStore *store, gint64 project, const char *number);
-
-/* Where the tests of the cause ROW ran during its newest incident:
- * [{site, name, host, failed}]. */
-json_t *fl_read_places(const FlCall *call, const json_t *row);
+/* An Event's data, for the cause as it stands. */
+json_t *fl_read_event_data(FlStore *store, const char *cause);
 
 FlAnswerFunc fl_read_causes;
 FlAnswerFunc fl_read_fingerprints;
-FlAnswerFunc fl_read_ranges;
-FlAnswerFunc fl_read_commits;
-FlAnswerFunc fl_read_grid;

@@ -1,10 +1,7 @@
 #include "schema/read/failures.h"
 
-#include "schema/logs.h"
 #include "schema/read/sql.h"
 #include "schema/records/error.h"
-
-#define TIMED_PASSES 20
 
 /* A CountedFailure for each of the occurrences o that SELECTION picks. */
 #define COUNTED(selection, cursor)                                                                 \
@@ -41,14 +38,14 @@ name_statuses(json_t *rows)
 void
 fl_add_cause_of_failure(FlStore *store, json_t *row, gint64 failure)
 {
-    g_autoptr(json_t) found =
-        fl_select_object(store,
-                         "SELECT c.id, n.title FROM failure f CROSS JOIN part p ON p.id = f.part "
-                         "CROSS JOIN occurrence o ON (o.build, o.failure) = (p.build, f.id) "
-                         "JOIN signature s ON s.id = o.signature JOIN cause c ON c.id = s.cause "
-                         "JOIN finding n ON (n.failure, n.ordinal) = (c.failure, c.ordinal) "
-                         "WHERE f.id = ?1 ORDER BY o.ordinal LIMIT 1",
-                         FL_INT(failure));
+    g_autoptr(json_t) found = fl_select_object(
+        store,
+        "SELECT c.id, n.title FROM failure f CROSS JOIN part p ON p.id = f.part "
+        "CROSS JOIN occurrence o ON (o.build, o.failure) = (p.build, f.id) "
+        "CROSS JOIN signature s ON s.id = o.signature CROSS JOIN cause c ON c.id = s.cause "
+        "CROSS JOIN finding n ON (n.failure, n.ordinal) = (c.failure, c.ordinal) "
+        "WHERE f.id = ?1 ORDER BY o.ordinal LIMIT 1",
+        FL_INT(failure));
 
     fl_json_set(row, "cause", json_incref(json_object_get(found, "id")));
     fl_json_set(row, "title", json_incref(json_object_get(found, "title")));
@@ -110,11 +107,11 @@ fl_read_build_failures(const FlCall *call, GError **error)
 }
 
 json_t *
-fl_read_failure(const FlCall *call, GError **error)
+fl_read_failure(const FlCall *call)
 {
     json_t *failure = fl_select_object(
         call->store,
-        "SELECT " FAILURE_COLUMNS ", (SELECT name FROM project WHERE id = b.project) AS project, "
+        "SELECT " FAILURE_COLUMNS ", " PROJECT_NAME ", "
         "(SELECT text FROM phrase WHERE id = f.detail) AS detail, "
         "(SELECT text FROM phrase WHERE id = f.command) AS command, "
         "(SELECT text FROM phrase WHERE id = f.directory) AS directory, "
@@ -134,82 +131,44 @@ fl_read_failure(const FlCall *call, GError **error)
                     "rule, title, category, advice, " EVIDENCE ", reason, caveat, test_case, "
                     "frames AS 'frames:json' FROM finding n WHERE failure = ?1 ORDER BY ordinal",
                     FL_INT(call->id), FL_INT(fl_json_get_integer(failure, "build_id"))));
-    fl_json_set(failure, "passing_build",
-                fl_select_object(call->store,
-                                 "SELECT " BUILD_NAME " FROM failure f JOIN passing_log l "
-                                 "ON (l.configuration, l.test) = (?2, f.test) "
-                                 "JOIN build b ON b.id = l.build WHERE f.id = ?1",
-                                 FL_INT(call->id),
-                                 FL_INT(fl_json_get_integer(failure, "configuration"))));
     return failure;
 }
 
-static json_t *
-locate(FlStore *store, gint64 failure)
+FlFailurePlace
+fl_read_failure_place(FlStore *store, gint64 failure)
 {
-    return fl_select_object(store,
-                            "SELECT f.test, b.configuration, b.start FROM failure f " FAILURE_JOINS
-                            "WHERE f.id = ?1",
-                            FL_INT(failure));
-}
-
-GBytes *
-fl_read_log(FlStore *store, gint64 failure, gboolean passing)
-{
-    if (!passing)
-        return fl_store_dup_failure_log(store, failure);
-
-    g_autoptr(json_t) at = locate(store, failure);
-
-    return fl_store_dup_passing_log(store, fl_json_get_integer(at, "configuration"),
-                                    fl_json_get_integer(at, "test"), NULL);
-}
-
-GArray *
-fl_read_passing_seconds(FlStore *store, gint64 failure)
-{
-    g_autoptr(json_t) at = locate(store, failure);
     g_autoptr(FlQuery) q = fl_query(
         store,
-        "SELECT id FROM build b WHERE configuration = ?1 AND start < ?2 AND " ON_BRANCH
-        " ORDER BY start DESC",
-        FL_INT(fl_json_get_integer(at, "configuration")), FL_INT(fl_json_get_integer(at, "start")));
-    GArray *times = g_array_new(FALSE, FALSE, sizeof(double));
+        "SELECT b.configuration, b.id, f.test FROM failure f " FAILURE_JOINS "WHERE f.id = ?1",
+        FL_INT(failure));
 
-    while (times->len < TIMED_PASSES && fl_query_next(q)) {
-        FlWinner winner =
-            fl_store_find_winner(store, fl_query_int(q, 0), fl_json_get_integer(at, "test"));
-        double seconds = winner.attempt.millis / 1000.0;
-
-        if (winner.attempt.status == FL_STATUS_PASSED)
-            g_array_prepend_val(times, seconds);
-    }
-    return times;
+    return fl_query_next(q)
+               ? (FlFailurePlace){fl_query_int(q, 0), fl_query_int(q, 1), fl_query_int(q, 2)}
+               : (FlFailurePlace){0};
 }
 
 /* One log may be that of a great many failures. They were stored in or against the order of time,
  * so the newest is looked for at both ends. */
 #define END_OF_LOG(order)                                                                          \
     "SELECT * FROM (SELECT f.id, b.start FROM failure f INDEXED BY failure_by_log " FAILURE_JOINS  \
-    "WHERE f.log = l.rowid AND b.project = ?1 ORDER BY f.id " order " LIMIT 8) "
+    "WHERE f.log = l.rowid ORDER BY f.id " order " LIMIT 8) "
 #define BOTH_ENDS END_OF_LOG("ASC") "UNION ALL " END_OF_LOG("DESC")
 #define LOGS(source)                                                                               \
     "WITH hit AS MATERIALIZED (SELECT l.rowid AS log, "                                            \
     "(SELECT id FROM (" BOTH_ENDS ") ORDER BY start DESC, id LIMIT 1) AS failure FROM " source     \
-    " AND l.rowid < ?3 AND EXISTS (SELECT 1 FROM failure f INDEXED BY "                            \
-    "failure_by_log " FAILURE_JOINS                                                                \
-    "WHERE f.log = l.rowid AND b.project = ?1) ORDER BY l.rowid DESC LIMIT ?4) "                   \
+    " AND l.rowid < ?2 AND EXISTS (SELECT 1 FROM failure f INDEXED BY "                            \
+    "failure_by_log " FAILURE_JOINS "WHERE f.log = l.rowid) ORDER BY l.rowid DESC LIMIT ?3) "      \
     "SELECT hit.log, failure FROM hit CROSS JOIN failure f ON f.id = failure " FAILURE_JOINS       \
     "ORDER BY b.start DESC, f.id"
 
 json_t *
-fl_read_logs(FlStore *store, gint64 project, const char *phrase, gint64 before, gint64 limit)
+fl_read_logs(FlStore *store, const char *phrase, gint64 before, gint64 limit)
 {
-    static const char matching[] = LOGS("log_search l WHERE l.text MATCH '\"' || ?2 || '\"'");
-    static const char all[] = LOGS("log l WHERE ?2 IS NULL");
+    static const char matching[] = LOGS("log_search l WHERE l.text MATCH '\"' || ?1 || '\"'");
+    static const char all[] = LOGS("log l WHERE ?1 IS NULL");
     /* Within quotes nothing is FTS5's syntax. */
     g_autofree char *words = phrase != NULL ? g_strdelimit(g_strdup(phrase), "\"", ' ') : NULL;
 
-    return fl_select_array(store, phrase != NULL ? matching : all, FL_INT(project), FL_TEXT(words),
-                           FL_INT(before), FL_INT(limit));
+    return fl_select_array(store, phrase != NULL ? matching : all, FL_TEXT(words), FL_INT(before),
+                           FL_INT(limit));
 }

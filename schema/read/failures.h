@@ -10,17 +10,20 @@ json_t *fl_read_failure_row(FlStore *store, gint64 failure);
 /* The first LIMIT of a cause's failures in a build, as CountedFailure. */
 json_t *fl_read_failures_in_build(FlStore *store, gint64 build, const char *cause, gint64 limit);
 
-/* The failure's log or, with PASSING, its test's newest passing one; NULL if there is none. */
-GBytes *fl_read_log(FlStore *store, gint64 failure, gboolean passing);
+/* The call's Failure, but for its passing_build. */
+json_t *fl_read_failure(const FlCall *call);
 
-/* The run times (double) of the test's last passes before a failure, oldest first. */
-GArray *fl_read_passing_seconds(FlStore *store, gint64 failure);
+typedef struct {
+    gint64 configuration;
+    gint64 build;
+    gint64 test;
+} FlFailurePlace;
+
+FlFailurePlace fl_read_failure_place(FlStore *store, gint64 failure);
 
 /* The LIMIT most recently stored of the project's failure logs below the id BEFORE, as
  * [{log, failure: its newest}], newest failure first. With PHRASE, of those that hold its words. */
-json_t *fl_read_logs(FlStore *store, gint64 project, const char *phrase, gint64 before,
-                     gint64 limit);
+json_t *fl_read_logs(FlStore *store, const char *phrase, gint64 before, gint64 limit);
 
-FlAnswerFunc fl_read_failure;
 FlAnswerFunc fl_read_cause_failures;
 FlAnswerFunc fl_read_build_failures;

@@ -1,13 +1,13 @@
-/* What the data lacks, and the line that mends it. */
-#include "schema/read/builds.h"
+#include "schema/read/gaps.h"
 #include "schema/read/sql.h"
 
 #define NAMED_CONFIGURATIONS 20
 
 #define WHERE(condition)                                                                           \
-    "SELECT c.id, c.site, c.name FROM configuration c JOIN build b ON b.id = c.last_build "        \
-    "WHERE c.project = ?1 AND NOT c.stale AND " condition " ORDER BY c.name, c.site"
-#define HAS_REPO "EXISTS (SELECT 1 FROM repo WHERE project = ?1 AND position IS NOT NULL)"
+    "SELECT c.id, c.site, c.name FROM configuration c CROSS JOIN build b ON b.id = c.last_build "  \
+    "WHERE NOT c.stale AND " condition " ORDER BY c.name, c.site"
+#define HAS_REPO                                                                                   \
+    "EXISTS (SELECT 1 FROM repo WHERE project = " PROJECT_ID " AND position IS NOT NULL)"
 #define REVISIONS "SELECT 1 FROM build_revision WHERE build = b.id"
 
 static const struct {
@@ -31,7 +31,7 @@ static const struct {
      "Attach the CMake cache, and the output of `module list` if you use modules, before "
      "ctest_submit().",
      "list(APPEND CTEST_NOTES_FILES \"${CTEST_BINARY_DIRECTORY}/CMakeCache.txt\")",
-     WHERE("NOT EXISTS (SELECT 1 FROM live_part p JOIN note ON note.part = p.id "
+     WHERE("NOT EXISTS (SELECT 1 FROM part p JOIN note ON note.part = p.id "
            "WHERE p.build = b.id AND " IS_NOTES_PART ")")},
     {"cut-output", "CTest cut the output of failing tests, and may have dropped the cause.",
      "Keep more of it, and both its ends (CMake 3.24 and later), before ctest_test().",
@@ -41,12 +41,12 @@ static const struct {
 };
 
 json_t *
-fl_read_gaps(FlStore *store, gint64 project)
+fl_read_gaps(FlStore *store)
 {
     json_t *items = json_array();
 
     for (gsize i = 0; i < G_N_ELEMENTS(gaps); i++) {
-        g_autoptr(json_t) configurations = fl_select_array(store, gaps[i].sql, FL_INT(project));
+        g_autoptr(json_t) configurations = fl_select_array(store, gaps[i].sql);
         gsize count = json_array_size(configurations);
 
         for (gsize last = count; last > NAMED_CONFIGURATIONS; last--)

@@ -6,9 +6,8 @@ sources += files(
   'failures.c',
   'gaps.c',
   'grid.c',
+  'incidents.c',
   'projects.c',
   'ranges.c',
-  'standings.c',
-  'tokens.c',
   'verdicts.c',
 )

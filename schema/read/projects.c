@@ -1,12 +1,13 @@
 #include "schema/read/projects.h"
 
+#include "schema/conclusions/builds.h"
+#include "schema/conclusions/editions.h"
+#include "schema/conclusions/tasks.h"
+#include "schema/db/query.h"
+#include "schema/facts/roster.h"
 #include "schema/notify/status.h"
-#include "schema/query.h"
-#include "schema/read/builds.h"
 #include "schema/read/causes.h"
-#include "schema/roster.h"
-#include "schema/tasks.h"
-#include "schema/tracks.h"
+#include "schema/read/gaps.h"
 
 #define SUBJECT(key, from)                                                                         \
     "SELECT p.id AS project, p.name, p.public AS 'public:bool', " key " FROM " from
@@ -20,14 +21,13 @@ json_t *
 fl_read_subject(FlStore *store, const char *kind, const char *key)
 {
     static const char *const kinds[][2] = {
-        {"project", SUBJECT("p.id", "project p WHERE p.name = ?1")},
+        {"project", SUBJECT("p.id", "project p WHERE p.name = ?1 AND NOT provisional")},
         {"cause",
-         SUBJECT("c.id AS cause", "cause c JOIN project p ON p.id = c.project WHERE c.id IN "
-                                  "(?1, (SELECT cause FROM redirect WHERE id = ?1)) "
-                                  "ORDER BY c.id != ?1")},
-        {"build", SUBJECT("b.id", "build b JOIN project p ON p.id = b.project WHERE b.id = ?1")},
+         SUBJECT("c.id AS cause", "cause_id c JOIN project p ON p.id = c.project WHERE c.id = ?1")},
+        {"build",
+         SUBJECT("b.id", "received_build b JOIN project p ON p.id = b.project WHERE b.id = ?1")},
         {"failure", SUBJECT("f.id", "failure f JOIN part ON part.id = f.part "
-                                    "JOIN build b ON b.id = part.build "
+                                    "JOIN received_build b ON b.id = part.build "
                                     "JOIN project p ON p.id = b.project WHERE f.id = ?1")},
         {"verdict",
          SUBJECT("v.id", "verdict v JOIN project p ON p.id = v.project WHERE v.id = ?1")},
@@ -38,6 +38,15 @@ fl_read_subject(FlStore *store, const char *kind, const char *key)
             return fl_select_object(store, kinds[i][1], FL_TEXT(key));
     }
     g_return_val_if_reached(NULL);
+}
+
+char *
+fl_read_todays_id(FlStore *store, const char *cause)
+{
+    return fl_select_text(store,
+                          "SELECT id FROM cause "
+                          "WHERE id = coalesce((SELECT cause FROM redirect WHERE id = ?1), ?1)",
+                          FL_TEXT(cause));
 }
 
 static FlValue
@@ -70,7 +79,7 @@ json_t *
 fl_read_status(const FlCall *call, GError **error)
 {
     return json_pack("{s:I, s:s, s:o, s:o}", "pending",
-                     (json_int_t)fl_store_count_tasks(call->store), "version", FL_VERSION,
+                     (json_int_t)fl_store_count_tasks(call->store, 0), "version", FL_VERSION,
                      "sources", list_sources(call), "notifiers",
                      list_notifiers(call, FL_NOTIFIERS_BEHIND));
 }
@@ -85,7 +94,7 @@ fl_read_sources(const FlCall *call, GError **error)
 
     return json_pack("{s:o, s:o, s:o, s:o}", "sources", list_sources(call), "notifiers",
                      list_notifiers(call, FL_NOTIFIERS_ALL), "repos", repos, "gaps",
-                     fl_read_gaps(call->store, call->project));
+                     fl_read_gaps(call->store));
 }
 
 json_t *
@@ -94,9 +103,10 @@ fl_read_projects(const FlCall *call, GError **error)
     json_t *items = fl_select_array(
         call->store,
         "SELECT name, public AS 'public:bool', "
-        "(SELECT max(start) FROM build WHERE project = p.id) AS last_start, "
-        "(SELECT count(*) FROM cause WHERE project = p.id AND state = 'active') AS active_causes "
-        "FROM project p WHERE " READABLE " ORDER BY name",
+        "(SELECT max(start) FROM edition_build WHERE edition = e.id) AS last_start, "
+        "(SELECT count(*) FROM edition_cause WHERE (edition, state) = (e.id, 'active')) "
+        "AS active_causes FROM project p JOIN edition e ON (e.project, role) = (p.id, 'live') "
+        "WHERE " READABLE " ORDER BY name",
         bind_readable(call));
 
     return json_pack("{s:o, s:n}", "items", items, "next");
@@ -108,16 +118,16 @@ list_missing_builds(FlStore *store, gint64 project, gint64 as_of)
 {
     return fl_select_array(
         store,
-        "SELECT c.id AS configuration, c.site, c.name, b.group_name AS 'group', c.last_build, "
-        "b.start AS last_start FROM configuration c LEFT JOIN build b ON b.id = c.last_build "
-        "LEFT JOIN expected_build e ON (e.project, e.site, e.name) = (c.project, c.site, c.name) "
-        "WHERE c.project = ?1 AND iif(e.name IS NULL, c.missing AND b.start > ?3, c.missing "
-        "OR c.stale OR (c.interval IS NULL AND coalesce(b.start, 0) < ?2)) "
+        "SELECT c.id AS configuration, c.site, c.name, "
+        "(SELECT group_name FROM build WHERE id = c.last_build) AS 'group', c.last_build, "
+        "c.last_start FROM configuration c "
+        "LEFT JOIN expected_build e ON (e.project, e.site, e.name) = (?1, c.site, c.name) "
+        "WHERE iif(e.name IS NULL, c.missing AND c.last_start > ?3, c.missing "
+        "OR c.stale OR (c.interval IS NULL AND coalesce(c.last_start, 0) < ?2)) "
         "UNION ALL SELECT NULL, site, name, group_name, NULL, NULL FROM expected_build e "
-        "WHERE project = ?1 AND NOT EXISTS (SELECT 1 FROM configuration c "
-        "WHERE (c.project, c.site, c.name) = (e.project, e.site, e.name)) "
-        "AND NOT EXISTS (SELECT 1 FROM build b "
-        "WHERE (b.project, b.site, b.name) = (e.project, e.site, e.name) AND b.start >= ?2) "
+        "WHERE project = ?1 AND (site, name) NOT IN (SELECT site, name FROM configuration) "
+        "AND NOT EXISTS (SELECT 1 FROM received_build r CROSS JOIN build b ON b.id = r.id "
+        "WHERE (r.project, r.site, r.name) = (e.project, e.site, e.name) AND b.start >= ?2) "
         "ORDER BY 3, 2",
         FL_INT(project), FL_INT(as_of - FL_DAY * 3 / 2), FL_INT(as_of - 30 * FL_DAY));
 }
@@ -125,26 +135,30 @@ list_missing_builds(FlStore *store, gint64 project, gint64 as_of)
 json_t *
 fl_read_figures(FlStore *store)
 {
-    json_t *projects = fl_select_array(
-        store,
-        "SELECT id, name, (SELECT count(*) FROM build WHERE project = p.id) AS builds, "
+    // clang-format off
+    json_t *projects = fl_select_array(store,
+        "SELECT id, name, (SELECT count(*) FROM received_build WHERE project = p.id) AS builds, "
         "(SELECT count(*) FROM source s WHERE project = p.id AND retired IS NULL "
-        "AND " SOURCE_STATE("?1") " = 'failing') AS failing_sources, "
-                                  "(SELECT sum(failing) FROM cause WHERE project = p.id AND state "
-                                  "= 'active') AS failures, "
-                                  "(SELECT json_group_object(state, n) FROM (SELECT state, "
-                                  "count(*) AS n FROM cause "
-                                  "WHERE project = p.id GROUP BY state)) AS 'causes:json' FROM "
-                                  "project p ORDER BY name",
+        "  AND " SOURCE_STATE("?1") " = 'failing') AS failing_sources "
+        "FROM project p WHERE NOT provisional ORDER BY name",
         FL_INT(FL_ABANDONED_AFTER));
+    // clang-format on
     json_t *project = NULL;
     gsize i = 0;
 
     json_array_foreach (projects, i, project) {
         gint64 id = fl_json_get_integer(project, "id");
-        gint64 as_of = fl_store_get_newest_start(store, id);
+
+        fl_store_use_live_edition(store, id);
+
+        gint64 as_of = fl_store_get_newest_start(store);
         g_autoptr(json_t) missing = list_missing_builds(store, id, as_of);
 
+        json_object_update_new(
+            project, fl_select_object(
+                         store, "SELECT (SELECT sum(failing) FROM cause WHERE state = 'active') "
+                                "AS failures, json_group_object(state, n) AS 'causes:json' "
+                                "FROM (SELECT state, count(*) AS n FROM cause GROUP BY state)"));
         fl_json_set(project, "newest_build", json_integer(as_of));
         fl_json_set(project, "missing_builds", json_integer((json_int_t)json_array_size(missing)));
     }
@@ -154,23 +168,23 @@ fl_read_figures(FlStore *store)
 json_t *
 fl_read_overview(const FlCall *call, GError **error)
 {
-    gint64 as_of = fl_store_get_newest_start(call->store, call->project);
+    gint64 as_of = fl_store_get_newest_start(call->store);
     json_t *overview = fl_select_object(
         call->store,
         "SELECT (SELECT name FROM project WHERE id = ?1) AS project, nullif(?2, 0) AS as_of, "
-        "(SELECT count(*) FROM task WHERE project = ?1) AS pending, "
+        "?4 AS pending, "
         "coalesce(sum(b.untested), 0) AS untested, count(*) AS configurations, "
         "(SELECT json_group_array(group_name) FROM (SELECT DISTINCT group_name FROM build "
-        "WHERE project = ?1 AND start > ?2 - ?3 ORDER BY 1)) AS 'groups:json', "
+        "WHERE start > ?2 - ?3 ORDER BY 1)) AS 'groups:json', "
         "(SELECT json_group_array(package) FROM (SELECT DISTINCT package FROM test "
-        "WHERE project = ?1 AND package != '' ORDER BY 1 LIMIT 500)) AS 'packages:json' "
-        "FROM configuration c JOIN build b ON b.id = c.last_build "
-        "WHERE c.project = ?1 AND NOT c.stale",
-        FL_INT(call->project), FL_INT(as_of), FL_INT(14 * FL_DAY));
+        "WHERE project = ?1 AND package != '' AND NOT provisional ORDER BY 1 LIMIT 500)) AS "
+        "'packages:json' "
+        "FROM configuration c CROSS JOIN build b ON b.id = c.last_build WHERE NOT c.stale",
+        FL_INT(call->project), FL_INT(as_of), FL_INT(14 * FL_DAY),
+        FL_INT(fl_store_count_tasks(call->store, call->project)));
 
     json_object_update_new(overview, fl_read_cause_counts(call->store, call->project));
     fl_json_set(overview, "missing_builds", list_missing_builds(call->store, call->project, as_of));
-    fl_json_set(overview, "vanished_tests", fl_read_vanished_tests(call->store, call->project));
     return overview;
 }
 
@@ -182,9 +196,9 @@ fl_read_configurations(const FlCall *call, GError **error)
                               "SELECT c.id, c.site, c.name, b.group_name AS 'group', c.last_build, "
                               "b.start AS last_start, c.missing AS 'missing:bool', "
                               "c.stale AS 'stale:bool' FROM configuration c "
-                              "LEFT JOIN build b ON b.id = c.last_build WHERE c.project = ?1 "
-                              "ORDER BY c.name, c.site LIMIT ?2 + 1 OFFSET ?3",
-                              FL_INT(call->project), FL_INT(call->limit), FL_INT(call->cursor[0])));
+                              "LEFT JOIN build b ON b.id = c.last_build "
+                              "ORDER BY c.name, c.site LIMIT ?1 + 1 OFFSET ?2",
+                              FL_INT(call->limit), FL_INT(call->cursor[0])));
 }
 
 /* There is one writer at a time, so ids become visible in order and a cursor skips none. */

@@ -1,10 +1,13 @@
+#include "schema/read/ranges.h"
+
 #include "schema/read/causes.h"
+#include "schema/read/incidents.h"
 #include "schema/read/sql.h"
+#include "schema/read/verdicts.h"
 #include "schema/records/error.h"
 #include "schema/records/links.h"
 
 #define CAUSES_PER_RANGE 10
-#define PROJECT_RANGE_COMMITS "range_commit x JOIN cause c ON c.id = x.cause AND c.project = ?1 "
 
 json_t *
 fl_read_request_commits(FlStore *store, gint64 project, const char *number)
@@ -13,7 +16,7 @@ fl_read_request_commits(FlStore *store, gint64 project, const char *number)
     g_autoptr(FlQuery) q =
         fl_query(store,
                  "SELECT k.hash, coalesce(p.message, k.subject) AS said "
-                 "FROM (SELECT DISTINCT x.repo, x.hash FROM " PROJECT_RANGE_COMMITS ") x "
+                 "FROM (SELECT DISTINCT repo, hash FROM range_commit WHERE NOT fix) x "
                  "CROSS JOIN repo r ON r.project = ?1 AND r.name = x.repo "
                  "CROSS JOIN repo_commit k ON (k.repo, k.hash) = (r.id, x.hash) "
                  "LEFT JOIN patch p ON (p.repo, p.hash) = (r.id, x.hash) WHERE instr(said, ?2)",
@@ -84,15 +87,20 @@ fill_group(FlStore *store, json_t *group)
     g_autoptr(json_t) members = json_incref(json_object_get(group, "causes"));
     json_t *rows = json_array();
 
+    fl_json_set(group, "range",
+                fl_read_range(store, fl_json_get_string(group, "cause"),
+                              fl_json_get_integer(group, "incident"),
+                              fl_json_get_integer(group, "range")));
     fl_json_set(group, "causes", rows);
     fl_json_set(group, "suspects", json_array());
     fl_json_set(group, "clear_suspect", json_true());
     for (gsize i = 0; i < MIN(json_array_size(members), CAUSES_PER_RANGE); i++) {
         json_t *member = json_array_get(members, i);
-        json_t *row = fl_read_cause_row(store, fl_json_get_string(member, "id"));
-        gint64 ordinal = fl_json_get_integer(member, "ordinal");
-        g_autoptr(json_t) incident = ordinal == 0 ? json_incref(json_object_get(row, "incident"))
-                                                  : fl_read_incident(store, row, ordinal, FALSE);
+        const char *id = fl_json_get_string(member, "id");
+        json_t *row = fl_read_cause_row(store, id);
+        g_autoptr(json_t) incident =
+            fl_read_incident(store, &(FlIncidentChoice){id, fl_json_get_integer(member, "ordinal"),
+                                                        fl_row_get_ruled_out(row)});
 
         add_suspects(group, incident);
         json_array_append_new(rows, row);
@@ -102,22 +110,18 @@ fill_group(FlStore *store, json_t *group)
 /* clang-format off */
 static const char groups_sql[] =
     "WITH hit AS ("
-    "  SELECT id AS cause, 0 AS ordinal, NULL AS repo, summary AS incident FROM cause "
-    "  WHERE ?2 = 'null' AND project = ?1 AND ?3 IN ('all', state) AND state != 'withdrawn' "
-    "  UNION ALL SELECT cause, ordinal, repo, i.json FROM ("
-    "    SELECT DISTINCT x.cause, x.ordinal, x.repo "
-    "    FROM json_each(?2) w CROSS JOIN " PROJECT_RANGE_COMMITS
-    "    WHERE x.hash >= w.value AND x.hash < w.value || 'g') "
-    "  JOIN incident i USING (cause, ordinal)) "
-    "SELECT json_remove(r.value, '$.commits', '$.merges', '$.reported') AS 'range:json', "
-    "min(json_extract(incident, '$.onset')) AS onset, cause, ordinal AS incident, "
+    "  SELECT id AS cause, 0 AS incident, NULL AS repo FROM cause "
+    "  WHERE ?1 = 'null' AND ?2 IN ('all', state) "
+    "  UNION ALL SELECT DISTINCT x.cause, x.incident, x.repo FROM json_each(?1) w "
+    "  CROSS JOIN range_commit x ON x.hash >= w.value AND x.hash < w.value || 'g' AND NOT fix) "
+    "SELECT r.position AS range, min(i.onset) AS onset, hit.cause, hit.incident, "
     "count(*) AS cause_count, "
-    "json_group_array(json_object('id', cause, 'ordinal', ordinal)) AS 'causes:json' "
-    "FROM hit, json_each(hit.incident, '$.ranges') r "
-    "WHERE coalesce(hit.repo = json_extract(r.value, '$.repo'), 1) "
-    "AND json_extract(r.value, '$.good') != json_extract(r.value, '$.bad') "
-    "GROUP BY json_extract(r.value, '$.repo', '$.good', '$.bad', '$.commit_count') "
-    "ORDER BY onset DESC, 1 LIMIT ?4 + 1 OFFSET ?5";
+    "json_group_array(json_object('id', hit.cause, 'ordinal', hit.incident)) AS 'causes:json' "
+    "FROM hit CROSS JOIN incident i USING (cause, incident) "
+    "CROSS JOIN commit_range r USING (cause, incident) "
+    "WHERE r.fix = 0 AND coalesce(hit.repo = r.repo, 1) AND r.good != r.bad "
+    "GROUP BY r.repo, r.good, r.bad, r.commit_count "
+    "ORDER BY 2 DESC, r.repo, r.good, r.bad, r.commit_count LIMIT ?3 + 1 OFFSET ?4";
 /* clang-format on */
 
 json_t *
@@ -130,10 +134,10 @@ fl_read_ranges(const FlCall *call, GError **error)
     if (wanted == NULL)
         return NULL;
 
-    json_t *page = fl_call_make_page(
-        call, fl_select_array(call->store, groups_sql, FL_INT(call->project), FL_JSON(wanted),
-                              FL_TEXT(fl_call_get_string(call, "state")), FL_INT(call->limit),
-                              FL_INT(call->cursor[0])));
+    json_t *page =
+        fl_call_make_page(call, fl_select_array(call->store, groups_sql, FL_JSON(wanted),
+                                                FL_TEXT(fl_call_get_string(call, "state")),
+                                                FL_INT(call->limit), FL_INT(call->cursor[0])));
 
     json_array_foreach (json_object_get(page, "items"), i, group)
         fill_group(call->store, group);
@@ -146,11 +150,13 @@ describe_commit(const FlCall *call, json_t *item, const json_t *triage)
     const char *hash = fl_json_get_string(item, "commit");
     g_autoptr(json_t) known = fl_select_object(
         call->store,
-        "SELECT k.subject, k.author, k.time, r.web_url, coalesce(p.message, k.subject, '') AS said "
+        "SELECT coalesce(?4, k.subject) AS subject, coalesce(?5, k.author) AS author, k.time, "
+        " r.web_url, coalesce(p.message, k.subject, '') AS said "
         "FROM (SELECT 1) LEFT JOIN repo r ON r.project = ?1 AND r.name = ?2 "
         "LEFT JOIN repo_commit k ON k.repo = r.id AND k.hash = ?3 "
         "LEFT JOIN patch p ON p.repo = r.id AND p.hash = ?3",
-        FL_INT(call->project), FL_TEXT(fl_json_get_string(item, "repo")), FL_TEXT(hash));
+        FL_INT(call->project), FL_TEXT(fl_json_get_string(item, "repo")), FL_TEXT(hash),
+        FL_TEXT(fl_json_get_string(item, "subject")), FL_TEXT(fl_json_get_string(item, "author")));
 
     if (known == NULL)
         return;
@@ -165,48 +171,44 @@ describe_commit(const FlCall *call, json_t *item, const json_t *triage)
         verdict = "ruled-out";
     json_object_del(known, "web_url");
     json_object_del(known, "said");
-    json_object_update_missing(item, known);
+    json_object_update(item, known);
     fl_json_set(item, "url", json_string(url));
     fl_json_set(item, "pull_request", request > 0 ? json_integer(request) : NULL);
     fl_json_set(item, "verdict", json_string(verdict));
 }
 
+#define COMMITS                                                                                    \
+    "FROM range_commit WHERE (cause, incident, fix) = (?1, ?2, ?3) AND (?4 IS NULL OR repo = ?4) "
+
 json_t *
 fl_read_commits(const FlCall *call, GError **error)
 {
-    const char *repo = fl_call_get_string(call, "repo");
-    gint64 ordinal = fl_call_get_integer(call, "incident");
-    g_autoptr(json_t) row = fl_read_cause_row(call->store, call->cause);
-    g_autoptr(json_t) incident = fl_read_incident(call->store, row, ordinal, TRUE);
-    g_autoptr(json_t) all = json_array();
-    json_t *range = NULL;
-    json_t *item = NULL;
-    gsize i = 0;
-    gsize j = 0;
+    FlValue cause = FL_TEXT(call->cause);
+    FlValue ordinal = FL_INT(fl_call_get_integer(call, "incident"));
+    FlValue fix = FL_INT(fl_call_get_boolean(call, "fix"));
+    FlValue repo = FL_TEXT(fl_call_get_string(call, "repo"));
 
-    if (incident == NULL && ordinal > 0) {
-        fl_fail(error, FL_ERROR_NOT_FOUND, "the cause has no incident %d", (int)ordinal);
+    if (ordinal.integer > 0 &&
+        !fl_select_int(call->store, "SELECT 1 FROM incident WHERE (cause, incident) = (?1, ?2)",
+                       cause, ordinal)) {
+        fl_fail(error, FL_ERROR_NOT_FOUND, "the cause has no incident %d", (int)ordinal.integer);
         return NULL;
     }
-    json_array_foreach (
-        json_object_get(incident, fl_call_get_boolean(call, "fix") ? "fix_ranges" : "ranges"), i,
-        range) {
-        if (repo != NULL && g_strcmp0(repo, fl_json_get_string(range, "repo")) != 0)
-            continue;
-        json_array_foreach (json_object_get(range, "commits"), j, item) {
-            const char *hash = json_string_value(item);
-            json_t *commit =
-                json_pack("{s:O, s:O, s:O?}", "repo", json_object_get(range, "repo"), "commit",
-                          item, "merge", json_object_get(json_object_get(range, "merges"), hash));
 
-            json_object_update(commit, json_object_get(json_object_get(range, "reported"), hash));
-            json_array_append_new(all, commit);
-        }
-    }
+    g_autoptr(json_t) culprits = fl_read_culprits(call->store, call->cause);
+    json_t *page = fl_call_make_page(
+        call,
+        fl_select_array(call->store,
+                        "SELECT repo, hash AS 'commit', merge, subject, author " COMMITS
+                        "ORDER BY position, place LIMIT ?5 + 1 OFFSET ?6",
+                        cause, ordinal, fix, repo, FL_INT(call->limit), FL_INT(call->cursor[0])));
+    json_t *item = NULL;
+    gsize i = 0;
 
-    json_t *page = fl_call_cut_page(call, all);
-
+    fl_json_set(page, "total",
+                json_integer(fl_select_int(call->store, "SELECT count(*) " COMMITS, cause, ordinal,
+                                           fix, repo)));
     json_array_foreach (json_object_get(page, "items"), i, item)
-        describe_commit(call, item, json_object_get(row, "triage"));
+        describe_commit(call, item, culprits);
     return page;
 }

@@ -1,19 +1,22 @@
 /* Pieces of SQL that the files of this folder share. Numbers are those of schema/records/. */
 #pragma once
-#include "schema/query.h"
+#include "schema/db/query.h"
+#include "schema/facts/results.h"
 #include "schema/records/finding.h"
 #include "schema/records/part.h"
-#include "schema/results.h"
 
 G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_NOTES == 4);
 #define IS_LAUNCHER "c.kind = 1"
 #define IS_NOTES_PART "p.kind = 4"
 
+/* Of the edition that the connection looks at. */
+#define PROJECT_ID "(SELECT project FROM edition WHERE id = edition())"
+#define PROJECT_NAME "(SELECT name FROM project WHERE id = " PROJECT_ID ") AS project"
+
 /* Of the cause bound to ?1. */
 #define SIGNATURES "(SELECT id FROM signature WHERE cause = ?1)"
 
 /* The rest are about build b, failure f and finding n. */
-#define ON_BRANCH "b.pull_request IS NULL AND NOT b.voided"
 #define BUILD_NAME "b.id, b.site, b.name, b.stamp, b.start"
 #define RUN_COLUMNS                                                                                \
     "b.id AS build_id, b.configuration, b.site, b.name AS build, b.stamp, b.start, b.pull_request"

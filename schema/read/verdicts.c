@@ -2,20 +2,24 @@
 
 #include <time.h>
 
+#include "schema/conclusions/editions.h"
+#include "schema/conclusions/tasks.h"
+#include "schema/decisions/verdicts.h"
 #include "schema/read/projects.h"
 #include "schema/read/sql.h"
 #include "schema/records/error.h"
-#include "schema/tasks.h"
 
 #define VERDICT_COLUMNS                                                                            \
-    "id, kind, value AS 'value:json', cause, build, author, time, undone_by, undone_time"
+    "id, kind, value AS 'value:json', (SELECT cause FROM verdict_cause WHERE verdict = id) AS "    \
+    "cause, "                                                                                      \
+    "build, author, time, undone_by, undone_time"
 #define KEPT_NAME "'kept:' || ?1"
 
 json_t *
 fl_read_cause_verdicts(FlStore *store, const char *cause)
 {
     return fl_select_array(
-        store, "SELECT " VERDICT_COLUMNS " FROM verdict WHERE cause = ?1 ORDER BY id DESC",
+        store, "SELECT " VERDICT_COLUMNS " FROM cause_verdict WHERE cause = ?1 ORDER BY id DESC",
         FL_TEXT(cause));
 }
 
@@ -50,7 +54,7 @@ fl_read_culprits(FlStore *store, const char *cause)
                  "  SELECT max(v.id) AS id, v.project, json_extract(value, '$.repo') AS repo, "
                  "  json_extract(value, '$.commit') AS hash, "
                  "  json_extract(value, '$.confirmed') AS confirmed "
-                 "  FROM verdict v JOIN cause c ON c.id = v.cause "
+                 "  FROM cause_verdict v JOIN cause c ON c.id = v.cause "
                  "  WHERE v.cause = ?1 AND v.kind = 'culprit' AND undone_time IS NULL "
                  "  AND NOT (c.regression AND c.onset > json_extract(value, '$.last_seen')) "
                  "  GROUP BY hash) said "
@@ -90,23 +94,26 @@ queue_consequences(const FlCall *call, const json_t *verdict)
         fl_store_add_task(call->store, FL_TASK_BUILD, call->project,
                           fl_json_get_integer(verdict, "build"));
     else if (g_strcmp0(kind, "rule") == 0)
-        fl_store_add_task_everywhere(call->store, FL_TASK_RECLASSIFY);
+        fl_store_request_rebuild(call->store, 0);
 }
 
 /* One about a cause is anchored to the cause's newest finding. */
 static json_t *
 add_verdict(const FlCall *call, const char *kind, const json_t *value, gint64 build)
 {
-    fl_exec(call->store,
-            "INSERT INTO verdict (project, kind, value, build, author, time, cause, fingerprint, "
-            "anchor, anchor_line) SELECT ?1, ?2, json_remove(?3, '$.kind'), nullif(?4, 0), ?5, ?6, "
-            "c.id, s.fingerprint, n.failure, n.line FROM (SELECT 1) LEFT JOIN cause c ON c.id = ?7 "
-            "LEFT JOIN finding n ON (n.failure, n.ordinal) = (c.failure, c.ordinal) "
-            "LEFT JOIN signature s ON s.id = n.signature",
-            FL_INT(call->project), FL_TEXT(kind), FL_JSON(value), FL_INT(build),
-            FL_TEXT(call->author), FL_INT(time(NULL)), FL_TEXT(call->cause));
+    g_autoptr(FlQuery) q = fl_query(call->store,
+                                    "SELECT s.fingerprint, n.failure, n.line FROM cause c "
+                                    "CROSS JOIN finding n USING (failure, ordinal) CROSS JOIN "
+                                    "signature s ON s.id = n.signature "
+                                    "WHERE c.id = ?1",
+                                    FL_TEXT(call->cause));
+    FlVerdict given = {call->project, kind, value, call->author, call->cause, .build = build};
 
-    json_t *verdict = read_verdict(call->store, fl_store_get_new_id(call->store));
+    if (fl_query_next(q))
+        given.anchor =
+            (FlAnchor){fl_query_text(q, 0), fl_query_int(q, 1), (guint)fl_query_int(q, 2)};
+
+    json_t *verdict = read_verdict(call->store, fl_store_add_verdict(call->store, &given));
 
     queue_consequences(call, verdict);
     return verdict;
@@ -146,7 +153,8 @@ complete_culprit(const FlCall *call, json_t *value, GError **error)
 
     g_autoptr(json_t) found = fl_select_array(
         call->store,
-        "SELECT * FROM (SELECT repo, hash AS 'commit' FROM range_commit WHERE cause = ?1 "
+        "SELECT * FROM (SELECT repo, hash AS 'commit' FROM range_commit WHERE cause = ?1 AND NOT "
+        "fix "
         "AND hash >= ?3 AND hash < ?3 || 'g' UNION SELECT r.name, k.hash FROM repo r "
         "CROSS JOIN repo_commit k ON k.repo = r.id WHERE r.project = ?2 AND hash >= ?3 "
         "AND hash < ?3 || 'g') WHERE ?4 IS NULL OR repo = ?4 LIMIT 2",
@@ -156,7 +164,7 @@ complete_culprit(const FlCall *call, json_t *value, GError **error)
     if (json_array_size(found) > 1)
         return fl_fail(error, FL_ERROR_INVALID,
                        "\"commit\" %s is ambiguous: give more digits, or \"repo\"", hash);
-    if (json_array_size(found) == 0 && strlen(hash) < 40)
+    if (json_array_size(found) == 0 && strlen(hash) != 40 && strlen(hash) != 64)
         return fl_fail(error, FL_ERROR_INVALID, "\"commit\" %s is not known: give its full hash",
                        hash);
     fl_json_set(value, "commit", json_string(hash));
@@ -169,13 +177,13 @@ static gboolean
 complete_merge(const FlCall *call, json_t *value, GError **error)
 {
     g_autofree char *id = g_strstrip(g_strdup(fl_json_get_string(value, "into")));
-    g_autoptr(json_t) target = fl_read_subject(call->store, "cause", id);
+    g_autofree char *into = fl_read_todays_id(call->store, id);
 
-    if (fl_json_get_integer(target, "project") != call->project)
+    if (into == NULL)
         return fl_fail(error, FL_ERROR_INVALID, "\"into\": this project has no cause \"%s\"", id);
-    if (g_str_equal(fl_json_get_string(target, "cause"), call->cause))
+    if (g_str_equal(into, call->cause))
         return fl_fail(error, FL_ERROR_INVALID, "\"into\" is this very cause");
-    return json_object_set(value, "into", json_object_get(target, "cause")) == 0;
+    return json_object_set_new(value, "into", json_string(into)) == 0;
 }
 
 static gboolean

@@ -38,6 +38,7 @@ typedef struct {
     char *text;        /* that line, cleaned; NULL if there is none */
     char *reason;      /* why this line won */
     char *caveat;      /* why the answer may be wrong, such as a log that was cut; may be NULL */
+    gboolean cut;      /* the caveat is that CTest cut the log */
     char *test_case;   /* the failed case within the test; may be NULL */
     char *target;      /* a build error's target, or the base name of a missing executable */
     GPtrArray *frames; /* of FlFrame, innermost first */

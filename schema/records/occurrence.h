@@ -12,6 +12,7 @@ typedef enum {
 
 /* Borrows its strings, of which TARGET and SUBPROJECT may be NULL. */
 typedef struct {
+    gint64 part;
     gint64 failure;
     guint ordinal; /* of the finding */
     gint64 test;   /* 0 for the build step */
@@ -22,4 +23,5 @@ typedef struct {
     const char *target;
     const char *subproject;
     gboolean segfault; /* its test ended so */
+    gboolean cut;      /* as in FlFinding */
 } FlOccurrence;

@@ -59,10 +59,18 @@ fl_part_new(FlPartKind kind)
 }
 
 void
-fl_part_free(FlPart *self)
+fl_part_drop_contents(FlPart *self)
 {
     if (self->results->file != NULL)
-        (void)fclose(self->results->file);
+        (void)fclose(g_steal_pointer(&self->results->file));
+    g_free(g_byte_array_steal(self->results->tail, NULL));
+    g_ptr_array_set_size(self->notes, 0);
+}
+
+void
+fl_part_free(FlPart *self)
+{
+    fl_part_drop_contents(self);
     g_byte_array_unref(self->results->tail);
     g_checksum_free(self->results->spilled);
     g_free(self->results);
@@ -76,6 +84,7 @@ fl_part_free(FlPart *self)
     g_free(self->url);
     g_free(self->subproject);
     g_free(self->revision);
+    g_free(self->ref);
     g_free(self);
 }
 

@@ -25,6 +25,8 @@ typedef enum {
  * headers: "<hash>:  <subject>", "Author: <name> <<email>>", then an "M\t<path>" line per file. */
 #define FL_NOTE_UPDATES "updates"
 
+#define FL_MEMCHECK_SUFFIX " (memcheck)"
+
 typedef struct {
     char *name;
     char *text; /* valid UTF-8 */
@@ -49,6 +51,7 @@ typedef struct {
     char *url;          /* the build's page on CDash or in CI */
     char *subproject;   /* when the whole part is of one */
     char *revision;     /* of the base repository */
+    char *ref;          /* the branch, tag or merge queue that it says it is of, as it said it */
     gint64 start;       /* seconds since 1970; 0 if not known */
     guint build_errors; /* as CTest counts them: one per matching line, or per failed command */
     GPtrArray *notes;   /* of FlNote */
@@ -71,7 +74,10 @@ gboolean fl_part_add_result(FlPart *self, const FlResult *result, GError **error
 typedef gboolean (*FlResultFunc)(const FlResult *result, gpointer data, GError **error);
 gboolean fl_part_foreach_result(FlPart *self, FlResultFunc func, gpointer data, GError **error);
 
-/* A digest of everything the part says. */
+/* Lets go of its notes and results, once they have been read. */
+void fl_part_drop_contents(FlPart *self);
+
+/* A digest of everything the part says, but its ref: a file is the same whichever job sends it. */
 char *fl_part_dup_hash(FlPart *self);
 
 /* The time in a stamp, or 0; and its group, or "". */

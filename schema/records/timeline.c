@@ -39,6 +39,12 @@ fl_build_free(FlBuild *self)
     g_free(self);
 }
 
+FlMilestone
+fl_build_get_milestone(const FlBuild *self)
+{
+    return self != NULL ? (FlMilestone){self->id, self->start} : (FlMilestone){0};
+}
+
 FlConfiguration *
 fl_configuration_new(void)
 {

@@ -1,6 +1,7 @@
 /* A configuration's builds in order, and what one of its tests did in them. */
 #pragma once
 #include "schema/records/history.h"
+#include "schema/records/incident.h"
 
 typedef struct {
     char *repo;
@@ -30,6 +31,8 @@ FlBuildRevision *fl_build_revision_new(const char *repo, const char *hash, const
 void fl_build_revision_free(FlBuildRevision *self);
 FlBuild *fl_build_new(void);
 void fl_build_free(FlBuild *self);
+/* SELF may be NULL. */
+FlMilestone fl_build_get_milestone(const FlBuild *self);
 FlConfiguration *fl_configuration_new(void);
 void fl_configuration_free(FlConfiguration *self);
 

@@ -2,12 +2,35 @@
 
 #include <string.h>
 
+/* A streak's words. Its list of cases follows, if it has one, and then its signatures. */
 enum {
     COUNT,
     OUTCOME,
     N_SIGNATURES,
     HEADER,
 };
+
+#define HAS_CASES 0x100U /* a flag beside the outcome */
+
+gboolean
+fl_run_equal(const FlRun *a, const FlRun *b)
+{
+    return a->outcome == b->outcome && a->cases == b->cases && a->n_signatures == b->n_signatures &&
+           (a->n_signatures == 0 ||
+            memcmp(a->signatures, b->signatures, a->n_signatures * sizeof(guint32)) == 0);
+}
+
+gint64
+fl_run_find(const FlRun *self, const gint64 *signatures, guint count)
+{
+    for (guint i = 0; i < self->n_signatures; i++) {
+        for (guint j = 0; j < count; j++) {
+            if (self->signatures[i] == signatures[j])
+                return signatures[j];
+        }
+    }
+    return 0;
+}
 
 static guint32 *
 words_at(const FlTrack *self, guint index)
@@ -63,11 +86,14 @@ fl_track_next(const FlTrack *self, FlTrackIter *iter)
 
     iter->first += iter->count;
     iter->count = streak[COUNT];
-    iter->outcome = (FlOutcome)streak[OUTCOME];
-    iter->n_signatures = streak[N_SIGNATURES];
-    iter->signatures = streak + HEADER;
-    iter->next += HEADER + iter->n_signatures;
-    return iter->next <= self->words->len;
+    guint has_cases = (streak[OUTCOME] & HAS_CASES) != 0;
+
+    iter->next += HEADER + has_cases + streak[N_SIGNATURES];
+    if (iter->next > self->words->len)
+        return FALSE;
+    iter->run = (FlRun){(FlOutcome)(streak[OUTCOME] & ~HAS_CASES), has_cases ? streak[HEADER] : 0,
+                        streak[N_SIGNATURES], streak + HEADER + has_cases};
+    return TRUE;
 }
 
 void
@@ -84,55 +110,27 @@ fl_track_truncate(FlTrack *self, guint builds)
 }
 
 void
-fl_track_append(FlTrack *self, FlOutcome outcome, const GArray *signatures)
+fl_track_append(FlTrack *self, const FlRun *run)
 {
-    guint32 header[HEADER] = {1, outcome, signatures != NULL ? signatures->len : 0};
-    guint32 *last = self->words->len > 0 ? words_at(self, self->last) : NULL;
+    guint32 header[] = {1, run->outcome | (run->cases != 0 ? HAS_CASES : 0), run->n_signatures,
+                        run->cases};
+    FlTrackIter last = {self->last};
 
-    if (last != NULL && last[OUTCOME] == outcome && last[N_SIGNATURES] == header[N_SIGNATURES] &&
-        (signatures == NULL ||
-         memcmp(last + HEADER, signatures->data, signatures->len * sizeof(guint32)) == 0)) {
-        last[COUNT]++;
+    if (fl_track_next(self, &last) && fl_run_equal(&last.run, run)) {
+        words_at(self, self->last)[COUNT]++;
         return;
     }
     self->last = self->words->len;
-    g_array_append_vals(self->words, header, HEADER);
-    if (signatures != NULL)
-        g_array_append_vals(self->words, signatures->data, signatures->len);
+    g_array_append_vals(self->words, header, HEADER + (run->cases != 0));
+    g_array_append_vals(self->words, run->signatures, run->n_signatures);
 }
 
-gint64
-fl_track_iter_find(const FlTrackIter *iter, const gint64 *signatures, guint count)
-{
-    for (guint i = 0; i < iter->n_signatures; i++) {
-        for (guint j = 0; j < count; j++) {
-            if (iter->signatures[i] == signatures[j])
-                return signatures[j];
-        }
-    }
-    return 0;
-}
-
-FlOutcome
-fl_track_get_outcome(const FlTrack *self, guint position)
+FlRun
+fl_track_get_run(const FlTrack *self, guint position)
 {
     for (FlTrackIter iter = {0}; fl_track_next(self, &iter);) {
         if (position < iter.first + iter.count)
-            return iter.outcome;
+            return iter.run;
     }
-    return FL_OUTCOME_UNTESTED;
-}
-
-gboolean
-fl_track_has_recovered(const FlTrack *self, gint64 signature, guint end)
-{
-    gboolean recovered = FALSE;
-
-    for (FlTrackIter iter = {0}; fl_track_next(self, &iter) && iter.first < end;) {
-        if (iter.outcome == FL_OUTCOME_PASS)
-            recovered = TRUE;
-        else if (fl_track_iter_find(&iter, &signature, 1) != 0)
-            recovered = FALSE;
-    }
-    return recovered;
+    return (FlRun){FL_OUTCOME_UNTESTED};
 }

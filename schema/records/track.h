@@ -1,11 +1,23 @@
-/* The streaks of one (configuration, test), for all causes at once: a streak of FL_OUTCOME_FAIL
- * names the signatures that its builds show. */
+/* The streaks of one (configuration, test), for all causes at once. */
 #pragma once
 #include "schema/records/timeline.h"
 
+/* What a test did in a build. */
+typedef struct {
+    FlOutcome outcome;
+    guint32 cases; /* the list of cases in its log; 0 if there is none */
+    guint n_signatures;
+    const guint32 *signatures; /* sorted: those that it shows, if its outcome is FL_OUTCOME_FAIL */
+} FlRun;
+
+gboolean fl_run_equal(const FlRun *a, const FlRun *b);
+
+/* The first of SIGNATURES (of gint64) that the run shows, or 0. */
+gint64 fl_run_find(const FlRun *self, const gint64 *signatures, guint count);
+
 typedef struct {
     gint64 test;   /* 0 for the build step */
-    GArray *words; /* of guint32; for each streak its count, its outcome, N, then N signatures */
+    GArray *words; /* of guint32; for each streak its count, then its FlRun */
     guint last;    /* where the last streak starts */
 } FlTrack;
 
@@ -18,22 +30,19 @@ GBytes *fl_track_dup_bytes(const FlTrack *self);
 
 /* Keeps the first BUILDS builds. */
 void fl_track_truncate(FlTrack *self, guint builds);
-/* Adds one build. SIGNATURES is of guint32, sorted; NULL for none. */
-void fl_track_append(FlTrack *self, FlOutcome outcome, const GArray *signatures);
 
+/* Adds one build. */
+void fl_track_append(FlTrack *self, const FlRun *run);
+
+/* A streak. It is valid until its track changes. */
 typedef struct {
     guint next; /* starts at 0 */
     guint first;
     guint count;
-    FlOutcome outcome;
-    guint n_signatures;
-    const guint32 *signatures;
+    FlRun run;
 } FlTrackIter;
 
 gboolean fl_track_next(const FlTrack *self, FlTrackIter *iter);
-/* The first of SIGNATURES (of gint64) that the streak shows, or 0. */
-gint64 fl_track_iter_find(const FlTrackIter *iter, const gint64 *signatures, guint count);
 
-FlOutcome fl_track_get_outcome(const FlTrack *self, guint position);
-/* Whether, before position END, the test passed after it last showed SIGNATURE. */
-gboolean fl_track_has_recovered(const FlTrack *self, gint64 signature, guint end);
+/* The run at POSITION; past the end, one that tested nothing. */
+FlRun fl_track_get_run(const FlTrack *self, guint position);

@@ -1,8 +1,8 @@
 /* Lines of a method, a path, a query and a body, through routing and the checks of the document. */
 #include "tests/fuzz/fuzz.h"
-#include "web/difference.h"
-#include "web/document.h"
-#include "web/route.h"
+#include "web/api/document.h"
+#include "web/api/route.h"
+#include "web/routes/difference.h"
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "classifiers/log/rule.h"
-#include "daemon/config.h"
+#include "daemon/config/config.h"
 
 /* Making a set reads every built-in rule, which takes as long as many inputs. */
 #define INPUTS_FOR_EACH_SET 64

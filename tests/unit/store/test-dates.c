@@ -1,4 +1,4 @@
-#include "daemon/dates.h"
+#include "daemon/config/dates.h"
 #include "schema/records/error.h"
 
 #define NOVEMBER_1 1793491200

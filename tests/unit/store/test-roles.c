@@ -1,4 +1,4 @@
-#include "classifiers/roles.h"
+#include "classifiers/builds/roles.h"
 
 static GArray *
 occurrences_new(void)

@@ -1,7 +1,7 @@
-#include "daemon/cli/backend.h"
-#include "schema/query.h"
+#include "daemon/client/backend.h"
+#include "schema/db/query.h"
 #include "schema/records/error.h"
-#include "web/api.h"
+#include "web/api/api.h"
 
 static FlStore *
 open_store(void)

@@ -1,4 +1,4 @@
-#include "web/difference.h"
+#include "web/routes/difference.h"
 
 /* Each letter is a line. */
 static GBytes *

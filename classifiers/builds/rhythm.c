@@ -1,0 +1,77 @@
+#include "classifiers/builds/rhythm.h"
+
+#include <stdlib.h>
+
+#define DAY ((gint64)86400)
+
+/* The interval is the median of this many gaps, so that it follows a new schedule within a week. */
+#define GAPS 9
+/* One gap may be anything. */
+#define FEWEST_GAPS 2
+
+/* A nightly build that is only late has come by then. */
+#define MISSING_SECONDS (DAY * 3 / 2)
+#define MISSING_INTERVALS 1.5
+/* This outlasts a long weekend. */
+#define STALE_SECONDS (4 * DAY)
+#define STALE_INTERVALS 3
+/* Without a rhythm, it may be a weekly build. */
+#define STALE_SECONDS_UNKNOWN (7 * DAY)
+
+/* A pause of the whole project between these two lengths is a weekend or a holiday. */
+#define SHORTEST_PAUSE (2 * DAY)
+#define LONGEST_PAUSE (6 * DAY)
+
+static int
+compare_gaps(const void *a, const void *b)
+{
+    return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);
+}
+
+void
+fl_rhythm_measure(FlRhythm *self, const GArray *builds)
+{
+    const FlBuildEntry *all = (const FlBuildEntry *)builds->data;
+    const FlBuildEntry *last = NULL;
+    gint64 gaps[GAPS];
+    guint count = 0;
+
+    for (guint i = builds->len; i-- > 0 && builds->len - i <= GAPS + 1;) {
+        if (last == NULL || (all[i].has_results && !last->has_results))
+            last = &all[i];
+        if (i + 1 < builds->len)
+            gaps[count++] = all[i + 1].start - all[i].start;
+    }
+    qsort(gaps, count, sizeof *gaps, compare_gaps);
+    self->last_build = last != NULL ? last->id : 0;
+    self->last_start = last != NULL ? last->start : 0;
+    self->interval = count >= FEWEST_GAPS ? gaps[count / 2] : -1;
+}
+
+gint64
+fl_rhythm_get_eve(gint64 newest)
+{
+    return newest - DAY;
+}
+
+/* After a weekend without builds, the others get a day to follow the first that reports. */
+gint64
+fl_rhythm_get_due_time(gint64 newest, gint64 before)
+{
+    return newest - before > SHORTEST_PAUSE && newest - before <= LONGEST_PAUSE ? before : newest;
+}
+
+void
+fl_rhythm_judge(FlRhythm *self, gint64 due_time)
+{
+    gint64 silence = self->last_build != 0 ? due_time - self->last_start : 0;
+
+    if (self->interval < 0) {
+        self->missing = FALSE;
+        self->stale = silence > STALE_SECONDS_UNKNOWN;
+        return;
+    }
+    self->missing =
+        silence > MAX(MISSING_SECONDS, (gint64)((double)self->interval * MISSING_INTERVALS));
+    self->stale = silence > MAX(STALE_SECONDS, self->interval * STALE_INTERVALS);
+}

@@ -1,0 +1,196 @@
+#include "classifiers/builds/roles.h"
+
+#include <string.h>
+
+/* An outage takes more than half of the tests, and at least this many: in a small project two
+ * silent crashes are a bug. Without a launcher's word for it the bar is higher. */
+#define OUTAGE_WITH_FAULT 4
+#define OUTAGE_IN_SILENCE 10
+
+static FlOccurrence *
+first(GArray *occurrences)
+{
+    return occurrences->len > 0 ? &g_array_index(occurrences, FlOccurrence, 0) : NULL;
+}
+
+static FlOccurrence *
+next(GArray *occurrences, FlOccurrence *o)
+{
+    return o + 1 < first(occurrences) + occurrences->len ? o + 1 : NULL;
+}
+
+/* The errors of the build step. A build tool's complaint counts only when there is no other. */
+static GPtrArray *
+list_errors(GArray *occurrences)
+{
+    GPtrArray *errors = g_ptr_array_new();
+    gboolean explained = FALSE;
+
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o))
+        explained = explained || (o->test == 0 && o->kind != FL_FINDING_FOLLOW_ON);
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o)) {
+        if (o->test == 0 && explained && o->kind == FL_FINDING_FOLLOW_ON)
+            o->role = FL_ROLE_NONE;
+        else if (o->test == 0)
+            g_ptr_array_add(errors, o);
+    }
+    return errors;
+}
+
+/* A target's name without the ending that its executable may have. */
+static char *
+dup_stem(const char *target)
+{
+    return g_strndup(target, strlen(target) - (g_str_has_suffix(target, ".exe") ? 4 : 0));
+}
+
+/* How well ERROR explains the missing executable of TEST. An error in another test's executable
+ * explains it least; one in a library, which no test is missing, may block any of them. */
+static int
+rate_error(const FlOccurrence *error, const FlOccurrence *test, GHashTable *missing)
+{
+    g_autofree char *built = dup_stem(error->target ?: "");
+    g_autofree char *wanted = dup_stem(test->target ?: "");
+
+    if (*built != '\0' && strcmp(built, wanted) == 0)
+        return 4;
+    return 2 * !g_hash_table_contains(missing, built) +
+           (test->subproject != NULL && g_strcmp0(error->subproject, test->subproject) == 0);
+}
+
+/* Past this many errors a build is one wreck, and its first errors stand for it. */
+#define ERRORS_CONSIDERED 64
+
+static void
+fold_unbuilt_tests(GArray *occurrences)
+{
+    g_autoptr(GPtrArray) errors = list_errors(occurrences);
+    g_autoptr(GHashTable) missing = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o)) {
+        if (o->kind == FL_FINDING_UNBUILT && o->target != NULL)
+            g_hash_table_add(missing, dup_stem(o->target));
+    }
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o)) {
+        int best = -1;
+
+        if (o->test == 0 || o->kind != FL_FINDING_UNBUILT)
+            continue;
+        for (guint i = 0; i < MIN(errors->len, ERRORS_CONSIDERED); i++) {
+            const FlOccurrence *error = g_ptr_array_index(errors, i);
+            int rating = rate_error(error, o, missing);
+
+            if (rating > best) {
+                best = rating;
+                o->signature = error->signature;
+                o->role = FL_ROLE_BLOCKED;
+            }
+        }
+    }
+}
+
+/* The launcher fault that the most tests show, or 0. */
+static gint64
+find_main_fault(GArray *occurrences)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    const FlOccurrence *leader = NULL;
+    guint most = 0;
+
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o)) {
+        if (o->test == 0 || o->kind != FL_FINDING_LAUNCHER)
+            continue;
+
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, o->fingerprint)) + 1;
+
+        g_hash_table_insert(counts, (gpointer)o->fingerprint, GUINT_TO_POINTER(count));
+        if (leader == NULL || count > most ||
+            (count == most && strcmp(o->fingerprint, leader->fingerprint) < 0)) {
+            most = count;
+            leader = o;
+        }
+    }
+    return leader != NULL ? leader->signature : 0;
+}
+
+static gboolean
+is_main_finding_of(const FlOccurrence *o, FlFindingKind kind)
+{
+    return o->test != 0 && o->ordinal == 0 && o->kind == kind;
+}
+
+/* Where no launcher complains, a segfault in every test is more likely a bug at start-up. */
+static gboolean
+is_lost_in_silence(const FlOccurrence *o, gint64 fault)
+{
+    return is_main_finding_of(o, FL_FINDING_SILENT) && (fault != 0 || !o->segfault);
+}
+
+FlDamage
+fl_roles_assign(GArray *occurrences, guint tests)
+{
+    gint64 fault = find_main_fault(occurrences);
+    FlDamage damage = {0};
+    guint lost = 0;
+
+    fold_unbuilt_tests(occurrences);
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o))
+        lost += is_main_finding_of(o, FL_FINDING_LAUNCHER) || is_lost_in_silence(o, fault);
+    damage.outage =
+        2 * lost > tests && lost >= (fault != 0 ? OUTAGE_WITH_FAULT : OUTAGE_IN_SILENCE);
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o)) {
+        if (damage.outage && is_lost_in_silence(o, fault)) {
+            o->signature = fault;
+            o->role = FL_ROLE_OUTAGE;
+        }
+        damage.untested += o->role == FL_ROLE_BLOCKED || o->role == FL_ROLE_OUTAGE ||
+                           is_main_finding_of(o, FL_FINDING_LAUNCHER);
+    }
+    return damage;
+}
+
+void
+fl_roles_conclude(GArray *occurrences, const FlResults *results, FlBuildSummary *summary)
+{
+    guint kept = 0;
+
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o)) {
+        if (fl_results_count_part(results, o->test, o->part))
+            first(occurrences)[kept++] = *o;
+    }
+
+    FlDamage damage =
+        fl_roles_assign(g_array_set_size(occurrences, kept), results->passed + results->failed);
+
+    kept = 0;
+    for (FlOccurrence *o = first(occurrences); o != NULL; o = next(occurrences, o)) {
+        if (o->role == FL_ROLE_NONE || summary->voided)
+            continue;
+        summary->cut_output |= o->cut && o->signature != 0;
+        first(occurrences)[kept++] = *o;
+    }
+    g_array_set_size(occurrences, kept);
+    summary->passed = results->passed;
+    summary->failed = results->failed;
+    summary->not_run = results->not_run;
+    summary->outage = damage.outage;
+    summary->untested = damage.untested;
+}
+
+FlFinding *
+fl_outage_finding_new(void)
+{
+    FlFinding *finding = fl_finding_new();
+
+    finding->fingerprint = g_strdup("outage");
+    finding->kind = FL_FINDING_LAUNCHER;
+    finding->title = g_strdup("Most tests of a build failed without saying why");
+    finding->category = g_strdup("environment");
+    finding->reason =
+        g_strdup("More than half of the build's tests failed, and their logs are silent.");
+    finding->caveat = g_strdup("No log names a fault. If every configuration shows this from one "
+                               "revision on, suspect code that runs at start-up instead.");
+    finding->advice = g_strdup("Check the node, its GPUs and its file systems, then run one of the "
+                               "tests there by hand.");
+    return finding;
+}

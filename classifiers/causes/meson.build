@@ -1,0 +1,1 @@
+sources += files('grouping.c', 'news.c', 'rangeless.c', 'standing.c')

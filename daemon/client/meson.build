@@ -1,0 +1,1 @@
+sources += files('backend.c', 'screen.c', 'upload.c')

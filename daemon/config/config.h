@@ -1,0 +1,69 @@
+/* The configuration file, and what the command line adds to it. See docs/configuration.md. */
+#pragma once
+#include "daemon/intake/source.h"
+#include "schema/records/json.h"
+
+#define FL_DEFAULT_DATABASE "faultline.db"
+#define FL_DEFAULT_LISTEN "127.0.0.1:8470"
+
+/* Owns everything. NULL and 0 mean the default. */
+typedef struct {
+    char *file; /* NULL if there is none */
+    char *database;
+    gboolean scratch; /* the database is this process's alone, so any file system will do */
+    char *listen;
+    char *public_url;
+    gboolean auth_required;
+    GStrv hosts;
+    GStrv proxy_addresses;
+    char *proxy_user_header;
+    GStrv proxy_scopes;
+    guint64 body_limit;
+    gint64 idle_seconds;
+    gint64 fetch_seconds;
+    gint64 retention_seconds; /* 0: logs are kept for good */
+    GPtrArray *rule_files;    /* of FlNote */
+    /* A name to {settings, repos}, as schema/projects.h takes them. Where one is absent, the
+     * database keeps what it has. */
+    json_t *projects;
+    GArray *sources;      /* of FlSource */
+    GPtrArray *notifiers; /* as from fl_notifiers_read() */
+} FlConfig;
+
+/* FILE may be NULL. ERROR has a "file:line: reason" line for each mistake. */
+FlConfig *fl_config_new(const char *file, GError **error);
+/* The same without sources and notifiers, for a command that contacts nobody: whoever runs it need
+ * not have their secrets. */
+FlConfig *fl_config_new_offline(const char *file, GError **error);
+void fl_config_free(FlConfig *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlConfig, fl_config_free)
+
+/* Sets the database: to PATH, or if that is NULL and the file named none, to the default. */
+void fl_config_choose_database(FlConfig *self, const char *path);
+
+/* The location in TYPED, which is "[NAME=]LOCATION". NAME, which may be NULL, is set if it has one.
+ */
+const char *fl_split_repo_option(const char *typed, char **name);
+
+/* Declares a project. REPOS, which may be NULL, are "[NAME=]LOCATION" and replace the project's. */
+gboolean fl_config_add_project(FlConfig *self, const char *name, const char *const *repos,
+                               GError **error);
+
+/* Opens or creates the chosen database. Like the three below, it refuses one that is not on a local
+ * disk: see place.h. */
+FlStore *fl_config_open_or_create(const FlConfig *self, GError **error);
+/* The same, and gives it the projects and the rules. */
+FlStore *fl_config_open_store(const FlConfig *self, GError **error);
+/* Opens it as it is. It must exist. */
+FlStore *fl_config_open_existing(const FlConfig *self, GError **error);
+
+/* The same for a command with --db and --config, either of which may be NULL. */
+FlStore *fl_open_database(const char *database, const char *config_file, GError **error);
+
+/* Those two options, for a table of GOptionEntry. */
+// clang-format off
+#define FL_DATABASE_OPTIONS(database, config_file)                                                 \
+    {"db", 0, 0, G_OPTION_ARG_FILENAME, database,                                                  \
+     "The database (default: " FL_DEFAULT_DATABASE ")", "FILE"},                                   \
+    {"config", 0, 0, G_OPTION_ARG_FILENAME, config_file, "The configuration file", "FILE"}
+// clang-format on

@@ -1,0 +1,1 @@
+sources += files('comment.c', 'gated.c', 'judgement.c')

@@ -1,0 +1,1 @@
+sources += files('intake.c', 'mirrors.c', 'source.c', 'staging.c')

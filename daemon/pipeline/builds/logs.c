@@ -1,0 +1,163 @@
+#include "daemon/pipeline/builds/logs.h"
+
+#include <string.h>
+
+#include "classifiers/builds/parts.h"
+#include "classifiers/log/explain.h"
+#include "schema/conclusions/findings.h"
+#include "schema/facts/digests.h"
+#include "schema/facts/parts.h"
+
+/* One transaction's worth of logs: so many, or about this size. */
+#define BATCH_LOGS 512
+#define BATCH_BYTES ((gsize)4 << 20)
+
+/* Notes past this size in all are not read. The small ones, which name revisions, go first. */
+#define NOTES_LIMIT ((gint64)48 << 20)
+
+typedef struct {
+    const FlFailure *failure;
+    GBytes *log;
+    GPtrArray *findings; /* NULL if it has them already */
+    char *cases;
+} Reading;
+
+static void
+clear_reading(gpointer data)
+{
+    Reading *reading = data;
+
+    g_bytes_unref(reading->log);
+    g_clear_pointer(&reading->findings, g_ptr_array_unref);
+    g_free(reading->cases);
+}
+
+static Reading
+read_log(const FlEdition *edition, const FlFailure *failure)
+{
+    Reading reading = {failure,
+                       fl_store_dup_log(edition->store, failure->log) ?: g_bytes_new_static("", 0)};
+
+    if (!failure->explained)
+        reading.findings = fl_explain(edition->rules, reading.log, failure->test, failure->status);
+    if (!failure->has_cases)
+        reading.cases = fl_cases_dup_list(reading.log);
+    return reading;
+}
+
+static gboolean
+store_batch(FlEdition *edition, const GArray *batch, GError **error)
+{
+    FlStore *store = edition->store;
+    g_autoptr(FlFindingWriter) writer = fl_finding_writer_new(store);
+
+    fl_store_begin(store);
+    for (guint i = 0; i < batch->len; i++) {
+        const Reading *reading = &g_array_index(batch, Reading, i);
+        const FlFailure *failure = reading->failure;
+
+        for (guint j = 0; reading->findings != NULL && j < reading->findings->len; j++)
+            fl_finding_writer_add(writer, failure->id, j, reading->findings->pdata[j]);
+        if (!failure->has_cases)
+            fl_store_set_failure_cases(store, failure->id,
+                                       fl_store_add_cases(store, reading->cases));
+        fl_store_set_log_indexed(store, failure->log, reading->log, TRUE);
+    }
+    return fl_edition_commit(edition, error);
+}
+
+gboolean
+fl_logs_explain(FlEdition *edition, gint64 build, GError **error)
+{
+    g_autoptr(GPtrArray) failures = fl_store_list_unread_failures(edition->store, build);
+
+    for (guint next = 0; next < failures->len;) {
+        g_autoptr(GArray) batch = g_array_new(FALSE, FALSE, sizeof(Reading));
+
+        g_array_set_clear_func(batch, clear_reading);
+        fl_store_begin_read(edition->store);
+        for (gsize size = 0;
+             next < failures->len && batch->len < BATCH_LOGS && size < BATCH_BYTES;) {
+            Reading reading = read_log(edition, failures->pdata[next++]);
+
+            size += g_bytes_get_size(reading.log);
+            g_array_append_val(batch, reading);
+        }
+        if (!fl_edition_commit(edition, error) || !store_batch(edition, batch, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+typedef struct {
+    char *name;
+    gint64 log;
+    gint64 size;
+    guint place; /* in an order that does not depend on arrival */
+} Note;
+
+typedef struct {
+    const FlStoredPart *part;
+    GHashTable *taken;
+    GArray *notes;
+} Choice;
+
+static void
+clear_note(gpointer data)
+{
+    g_free(((Note *)data)->name);
+}
+
+static void
+choose_note(const char *name, gint64 log, gint64 size, gpointer data)
+{
+    const Choice *choice = data;
+
+    if (!fl_parts_take_note(choice->part, name, choice->taken))
+        return;
+    /* Each subproject may bring a copy of one note. */
+    for (guint i = 0; i < choice->notes->len; i++) {
+        const Note *other = &g_array_index(choice->notes, Note, i);
+
+        if (other->log == log && strcmp(other->name, name) == 0)
+            return;
+    }
+    g_array_append_vals(choice->notes, &(Note){g_strdup(name), log, size, choice->notes->len}, 1);
+}
+
+static int
+compare_notes(gconstpointer left, gconstpointer right)
+{
+    const Note *a = left;
+    const Note *b = right;
+
+    if (a->size != b->size)
+        return a->size < b->size ? -1 : 1;
+    return strcmp(a->name, b->name) ?: (int)a->place - (int)b->place;
+}
+
+GPtrArray *
+fl_logs_list_notes(FlStore *store, const GPtrArray *parts)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(Note));
+    GPtrArray *notes = g_ptr_array_new_with_free_func((GDestroyNotify)fl_note_free);
+    gint64 size = 0;
+
+    g_array_set_clear_func(chosen, clear_note);
+    for (guint i = 0; i < parts->len; i++) {
+        Choice choice = {parts->pdata[i], taken, chosen};
+
+        fl_store_foreach_note(store, choice.part->id, choose_note, &choice);
+    }
+    g_array_sort(chosen, compare_notes);
+    for (guint i = 0; i < chosen->len; i++) {
+        const Note *note = &g_array_index(chosen, Note, i);
+        g_autoptr(GBytes) text =
+            (size += note->size) <= NOTES_LIMIT ? fl_store_dup_log(store, note->log) : NULL;
+
+        if (text != NULL)
+            g_ptr_array_add(notes, fl_note_new(note->name, g_bytes_get_data(text, NULL) ?: ""));
+    }
+    return notes;
+}

@@ -1,0 +1,1 @@
+sources += files('logs.c', 'stage.c')

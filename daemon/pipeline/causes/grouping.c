@@ -1,0 +1,186 @@
+#include "daemon/pipeline/causes/grouping.h"
+
+#include "classifiers/causes/grouping.h"
+#include "daemon/pipeline/causes/events.h"
+#include "schema/conclusions/causes.h"
+#include "schema/conclusions/redirects.h"
+#include "schema/conclusions/signatures.h"
+#include "schema/decisions/issued.h"
+
+/* All that is decided before anything is written. */
+typedef struct {
+    FlEdition *edition;
+    GPtrArray *signatures;      /* of FlSignature */
+    GHashTable *by_fingerprint; /* those of them that count */
+    GArray *members;            /* of FlMembership, beside SIGNATURES */
+    GHashTable *causes;         /* a signature that counts to the id of its cause */
+    GStringChunk *strings;
+    GArray *followers;   /* of FlFollower */
+    GPtrArray *targets;  /* beside them: the cause that each leads to */
+    GHashTable *by_id;   /* the same for the ids */
+    GPtrArray *homeless; /* the ids that no failure that counts is left for */
+} Grouping;
+
+static void
+grouping_clear(Grouping *self)
+{
+    g_ptr_array_unref(self->signatures);
+    g_hash_table_unref(self->by_fingerprint);
+    g_array_unref(self->members);
+    g_hash_table_unref(self->causes);
+    g_string_chunk_free(self->strings);
+    g_array_unref(self->followers);
+    g_ptr_array_unref(self->targets);
+    g_hash_table_unref(self->by_id);
+    g_ptr_array_unref(self->homeless);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Grouping, grouping_clear)
+
+static gint64
+find_by_fingerprint(const Grouping *self, const FlAnchor *anchor)
+{
+    const FlSignature *signature = g_hash_table_lookup(self->by_fingerprint, anchor->fingerprint);
+
+    return signature != NULL ? signature->id : 0;
+}
+
+/* The signature that inherits the anchor; if that does not count, its fingerprint's own, or 0. */
+static gint64
+follow(const Grouping *self, const FlAnchor *anchor)
+{
+    g_autoptr(GArray) heirs = fl_store_list_heirs(self->edition->store, anchor);
+
+    return fl_grouping_follow(anchor, heirs) ?: find_by_fingerprint(self, anchor);
+}
+
+static void
+decide_members(Grouping *self)
+{
+    g_autoptr(GHashTable) outlines = fl_store_dup_all_outlines(self->edition->store);
+    g_autoptr(GArray) merges = g_array_new(FALSE, FALSE, sizeof(FlMerge));
+
+    for (guint i = 0; i < self->followers->len; i++) {
+        const FlFollower *verdict = &g_array_index(self->followers, FlFollower, i);
+
+        if (verdict->into.fingerprint != NULL)
+            g_array_append_vals(
+                merges, &(FlMerge){follow(self, &verdict->anchor), follow(self, &verdict->into)},
+                1);
+    }
+    self->members = fl_grouping_decide(self->signatures, outlines, merges);
+    for (guint i = 0; i < self->signatures->len; i++) {
+        const FlSignature *signature = self->signatures->pdata[i];
+        const FlSignature *leader = g_array_index(self->members, FlMembership, i).leader;
+
+        if (signature->counts)
+            g_hash_table_insert(
+                self->causes, GSIZE_TO_POINTER(signature->id),
+                fl_cause_dup_id(self->edition->repos->project_name, leader->fingerprint));
+    }
+}
+
+/* An id stays with its fingerprint for as long as that counts. A verdict goes with its anchor, and
+ * failing that with the id of the cause that it was given to. */
+static void
+decide_targets(Grouping *self)
+{
+    for (guint i = 0; i < self->followers->len; i++) {
+        const FlFollower *follower = &g_array_index(self->followers, FlFollower, i);
+        gint64 signature =
+            follower->verdict == 0 ? find_by_fingerprint(self, &follower->anchor) : 0;
+        const char *cause = g_hash_table_lookup(
+            self->causes, GSIZE_TO_POINTER(signature ?: follow(self, &follower->anchor)));
+
+        if (follower->verdict != 0) {
+            cause = cause ?: g_hash_table_lookup(self->by_id, follower->id) ?: follower->id;
+        } else {
+            if (cause == NULL)
+                g_ptr_array_add(self->homeless, (gpointer)(cause = follower->id));
+            g_hash_table_insert(self->by_id, (gpointer)follower->id, (gpointer)cause);
+        }
+        g_ptr_array_add(self->targets, (gpointer)cause);
+    }
+}
+
+static void
+move_signatures(const Grouping *self)
+{
+    FlStore *store = self->edition->store;
+
+    for (guint i = 0; i < self->signatures->len; i++) {
+        const FlSignature *signature = self->signatures->pdata[i];
+        const char *cause = g_hash_table_lookup(self->causes, GSIZE_TO_POINTER(signature->id));
+        const char *reason = g_array_index(self->members, FlMembership, i).reason;
+
+        if (cause != NULL && g_strcmp0(cause, signature->cause) == 0 &&
+            g_strcmp0(reason, signature->joined) == 0)
+            continue;
+        fl_store_move_signature(store, signature, cause, cause != NULL ? reason : NULL);
+
+        g_autofree char *own_id =
+            fl_cause_dup_id(self->edition->repos->project_name, signature->fingerprint);
+
+        if (cause == NULL || g_hash_table_contains(self->by_id, own_id))
+            continue;
+        fl_store_issue_cause_id(store, self->edition->project, own_id, signature->id);
+        fl_store_set_follower(store, &(FlFollower){own_id}, cause);
+    }
+}
+
+static void
+move_followers(const Grouping *self)
+{
+    FlStore *store = self->edition->store;
+    g_auto(GStrv) empty = fl_store_dup_empty_causes(store);
+
+    for (guint i = 0; i < self->followers->len; i++) {
+        const FlFollower *follower = &g_array_index(self->followers, FlFollower, i);
+
+        if (g_strcmp0(follower->cause, self->targets->pdata[i]) != 0)
+            fl_store_set_follower(store, follower, self->targets->pdata[i]);
+    }
+    for (char **id = empty; *id != NULL; id++) {
+        if (g_strcmp0(g_hash_table_lookup(self->by_id, *id), *id) == 0)
+            continue;
+        fl_store_drop_cause(store, *id);
+        fl_announce(self->edition, *id, 0);
+    }
+    for (guint i = 0; i < self->homeless->len; i++) {
+        if (fl_store_withdraw_cause(store, self->homeless->pdata[i]))
+            fl_announce(self->edition, self->homeless->pdata[i], 0);
+    }
+}
+
+gboolean
+fl_regroup(FlEdition *edition, GError **error)
+{
+    fl_store_begin_read(edition->store);
+
+    g_auto(Grouping) self = {
+        edition,
+        fl_store_list_signatures(edition->store),
+        g_hash_table_new(g_str_hash, g_str_equal),
+        .causes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .strings = g_string_chunk_new(4096),
+        .targets = g_ptr_array_new(),
+        .by_id = g_hash_table_new(g_str_hash, g_str_equal),
+        .homeless = g_ptr_array_new(),
+    };
+
+    self.followers = fl_store_list_followers(edition->store, edition->project, self.strings);
+    for (guint i = 0; i < self.signatures->len; i++) {
+        FlSignature *signature = self.signatures->pdata[i];
+
+        if (signature->counts)
+            g_hash_table_insert(self.by_fingerprint, signature->fingerprint, signature);
+    }
+    decide_members(&self);
+    decide_targets(&self);
+    if (!fl_edition_commit(edition, error))
+        return FALSE;
+    fl_store_begin(edition->store);
+    move_signatures(&self);
+    move_followers(&self);
+    return fl_edition_commit(edition, error);
+}

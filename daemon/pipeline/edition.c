@@ -1,0 +1,87 @@
+#include "daemon/pipeline/edition.h"
+
+#include "schema/conclusions/editions.h"
+#include "schema/decisions/rules.h"
+#include "schema/facts/projects.h"
+
+gboolean
+fl_edition_set_recipe(FlStore *store, gint64 project, FlRulebook *rulebook, GError **error)
+{
+    g_autoptr(json_t) settings = fl_store_dup_project(store, project);
+    g_autoptr(GPtrArray) files = fl_store_list_rule_files(store, FALSE);
+    g_autoptr(FlRules) rules = fl_rulebook_dup_rules(rulebook, files, error);
+
+    if (rules == NULL) {
+        fl_store_rollback(store);
+        return FALSE;
+    }
+    fl_store_set_recipe(store, &(FlRecipe){(char *)fl_rules_get_digest(rules), files,
+                                           fl_json_get(settings, "name_rules"),
+                                           fl_json_get(settings, "revision_patterns")});
+    return TRUE;
+}
+
+static FlRecipe *
+dup_recipe(const FlEdition *self, FlRulebook *rulebook, GError **error)
+{
+    FlRecipe *recipe = fl_store_dup_recipe(self->store);
+
+    if (recipe != NULL)
+        return recipe;
+    fl_store_begin(self->store);
+    if (!fl_edition_set_recipe(self->store, self->project, rulebook, error))
+        return NULL;
+    recipe = fl_store_dup_recipe(self->store);
+    if (!fl_store_commit(self->store, error))
+        g_clear_pointer(&recipe, fl_recipe_free);
+    return recipe;
+}
+
+FlEdition *
+fl_edition_new(FlStore *store, gint64 project, gboolean live, FlRulebook *rulebook,
+               GCancellable *cancellable, GError **error)
+{
+    FlEdition edition = {
+        store,
+        live ? fl_store_use_live_edition(store, project)
+             : fl_store_use_next_edition(store, project),
+        project,
+        live,
+        cancellable,
+        .repos = fl_repos_new(store, project, cancellable),
+        .cache = fl_cache_new(store),
+    };
+    g_autoptr(FlEdition) self = g_memdup2(&edition, sizeof edition);
+    g_autoptr(FlRecipe) recipe = dup_recipe(self, rulebook, error);
+
+    if (recipe != NULL)
+        self->rules = fl_rulebook_dup_rules(rulebook, recipe->rule_files, error);
+    if (self->rules != NULL)
+        self->names = fl_names_new(recipe->name_rules, error);
+    if (self->names != NULL)
+        self->revision_rules = fl_revision_rules_new(recipe->revision_patterns, error);
+    return self->revision_rules != NULL ? g_steal_pointer(&self) : NULL;
+}
+
+void
+fl_edition_free(FlEdition *self)
+{
+    g_clear_pointer(&self->rules, fl_rules_unref);
+    g_clear_pointer(&self->names, fl_names_free);
+    g_clear_pointer(&self->revision_rules, fl_revision_rules_free);
+    fl_repos_free(self->repos);
+    fl_cache_free(self->cache);
+    g_free(self);
+}
+
+gboolean
+fl_edition_commit(FlEdition *self, GError **error)
+{
+    if (!self->live && fl_store_find_rebuild_request(self->store, self->project) != 0)
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "the rules have changed again");
+    /* After a cancellation git's answers are missing, and must not be stored as if they were. */
+    else if (!g_cancellable_set_error_if_cancelled(self->cancellable, error))
+        return fl_store_commit(self->store, error);
+    fl_store_rollback(self->store);
+    return FALSE;
+}

@@ -1,0 +1,1 @@
+sources += files('passes.c', 'revisions.c', 'stage.c', 'tracks.c')

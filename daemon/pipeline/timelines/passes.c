@@ -1,0 +1,75 @@
+#include "daemon/pipeline/timelines/passes.h"
+
+#include "classifiers/builds/baseline.h"
+#include "daemon/pipeline/edition.h"
+#include "schema/conclusions/builds.h"
+#include "schema/facts/passes.h"
+#include "web/routes/results.h"
+
+static gint64
+build_at(const FlRuns *runs, guint position)
+{
+    return g_array_index(runs->builds, FlBuildEntry, position).id;
+}
+
+static void
+thin(FlStore *store, const FlRuns *runs, guint position)
+{
+    g_autoptr(GArray) needed = fl_baseline_list_needed(runs, position);
+
+    fl_store_thin_passes(store, build_at(runs, position), needed);
+}
+
+/* Thins the configuration's builds that are in WHOLE, a set. */
+static gboolean
+thin_configuration(FlEdition *edition, gint64 configuration, GHashTable *whole, GError **error)
+{
+    g_autoptr(GArray) builds = fl_store_list_builds(edition->store, configuration, FALSE);
+    FlRuns runs = {builds, fl_dup_results, edition->store};
+
+    for (guint i = 0; i < builds->len; i++) {
+        if (!g_hash_table_contains(whole, GSIZE_TO_POINTER(build_at(&runs, i))) ||
+            !fl_baseline_is_decided(&runs, i))
+            continue;
+        fl_store_begin(edition->store);
+        thin(edition->store, &runs, i);
+        if (!fl_edition_commit(edition, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean
+fl_passes_thin(FlEdition *edition, GHashTable *configurations, GError **error)
+{
+    if (!edition->live || g_hash_table_size(configurations) == 0)
+        return TRUE;
+
+    g_autoptr(GArray) builds = fl_store_list_unthinned_builds(edition->store);
+    g_autoptr(GHashTable) whole = g_hash_table_new(NULL, NULL);
+    GHashTableIter iter;
+    gpointer configuration = NULL;
+
+    for (guint i = 0; i < builds->len; i++)
+        g_hash_table_add(whole, GSIZE_TO_POINTER(g_array_index(builds, gint64, i)));
+    g_hash_table_iter_init(&iter, configurations);
+    while (g_hash_table_iter_next(&iter, &configuration, NULL)) {
+        if (!thin_configuration(edition, (gint64)GPOINTER_TO_SIZE(configuration), whole, error))
+            return FALSE;
+    }
+    return fl_store_check(edition->store, error);
+}
+
+void
+fl_passes_thin_build(FlStore *store, gint64 build)
+{
+    FlPlacement placement = fl_store_dup_placement(store, build);
+    g_autofree char *request = placement.pull_request;
+    g_autoptr(GArray) builds = fl_store_list_builds(store, placement.configuration, FALSE);
+    FlRuns runs = {builds, fl_dup_results, store};
+
+    for (guint i = 0; i < builds->len; i++) {
+        if (build_at(&runs, i) == build)
+            thin(store, &runs, i);
+    }
+}

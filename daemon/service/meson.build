@@ -1,0 +1,1 @@
+sources += files('crew.c', 'prune.c', 'roster.c', 'scheduler.c', 'service.c')

@@ -1,0 +1,154 @@
+#include "schema/conclusions/causes.h"
+
+#include "schema/conclusions/findings.h"
+#include "schema/conclusions/incidents.h"
+#include "schema/conclusions/occurrences.h"
+#include "schema/db/pack.h"
+
+/* The rows x of a tally that are of the cause ?1. */
+#define OF_CAUSE(tally)                                                                            \
+    "FROM signature s CROSS JOIN " tally " x ON x.signature = s.id AND s.cause = ?1 "
+
+#define SEEN(end)                                                                                  \
+    "(SELECT " end "((SELECT " end "(start) FROM signature_build "                                 \
+    "  WHERE (signature, pull_request) = (s.id, ?2))) FROM signature s WHERE s.cause = ?1)"
+
+gint64
+fl_store_count_active_causes(FlStore *store)
+{
+    return fl_select_int(store, "SELECT count(*) FROM cause WHERE state = 'active'");
+}
+
+static void
+count_failures(FlStore *store, const char *cause, gint64 blocked_since, FlTally *tally)
+{
+    // clang-format off
+    g_autoptr(FlQuery) q = fl_query(store,
+        "SELECT sum(failures), count(DISTINCT configuration), "
+        "(SELECT count(DISTINCT test) " OF_CAUSE("signature_test") "WHERE test != 0), "
+        "(SELECT count(DISTINCT request) " OF_CAUSE("signature_request") "WHERE start > ?2), "
+        "(SELECT count(DISTINCT o.failure) " OF_CAUSE("signature_configuration")
+        "  CROSS JOIN configuration c ON c.id = x.configuration AND NOT c.stale "
+        "  CROSS JOIN occurrence o ON (o.signature, o.pull_request, o.start, o.build) "
+        "  = (s.id, 0, c.last_start, c.last_build)) "
+        OF_CAUSE("signature_configuration"),
+        FL_TEXT(cause), FL_INT(blocked_since));
+    // clang-format on
+
+    if (!fl_query_next(q))
+        return;
+    tally->failures = (guint)fl_query_int(q, 0);
+    tally->configuration_count = (guint)fl_query_int(q, 1);
+    tally->test_count = (guint)fl_query_int(q, 2);
+    tally->blocked_requests = (guint)fl_query_int(q, 3);
+    tally->failing = (guint)fl_query_int(q, 4);
+}
+
+gboolean
+fl_store_count_cause(FlStore *store, const char *cause, gint64 leader, gint64 blocked_since,
+                     FlTally *tally)
+{
+    FlSighting newest = fl_store_find_last_sighting(store, leader, FALSE);
+
+    if (newest.failure == 0)
+        newest = fl_store_find_last_sighting(store, leader, TRUE);
+    *tally = (FlTally){leader, .failure = newest.failure, .ordinal = newest.ordinal};
+    count_failures(store, cause, blocked_since, tally);
+
+    g_autoptr(FlQuery) q = fl_query(
+        store, "SELECT kind, " SEEN("min") ", " SEEN("max") " FROM signature WHERE id = ?3",
+        FL_TEXT(cause), FL_INT(tally->failures == 0), FL_INT(leader));
+
+    if (newest.failure == 0 || !fl_query_next(q))
+        return FALSE;
+    tally->kind = (FlFindingKind)fl_query_int(q, 0);
+    tally->first_seen = fl_query_int(q, 1);
+    tally->last_seen = fl_query_int(q, 2);
+    return TRUE;
+}
+
+static void
+set_history(FlStore *store, const char *cause, const FlAnalysis *analysis)
+{
+    const FlIncident *newest = analysis->incidents->pdata[0];
+    g_autoptr(GBytes) resting = fl_pack_numbers(analysis->resting);
+
+    fl_exec(store,
+            "UPDATE edition_cause SET state = ?2, flaky = ?3, rate = nullif(?4, 0), "
+            "compared_from = ?5, compared_until = ?6, resting = ?7, origin = ?8, onset = ?9, "
+            "regression = ?10, ended = ?11, changed_settings = ?12 "
+            "WHERE (edition, id) = (edition(), ?1)",
+            FL_TEXT(cause), FL_TEXT(fl_state_to_string(analysis->state)), FL_INT(analysis->flaky),
+            FL_REAL(analysis->rate), FL_ID(analysis->compared_from),
+            FL_ID(analysis->compared_until), FL_BYTES(resting),
+            FL_TEXT(fl_origin_to_string(newest->origin)), FL_INT(newest->first_bad.start),
+            FL_INT(newest->regression), FL_ID(newest->ended), FL_INT(newest->changes->len));
+}
+
+#define COUNTS                                                                                     \
+    "kind, failure, ordinal, first_seen, last_seen, failures, failing, test_count, "               \
+    "configuration_count, blocked_requests"
+#define COUNT_VALUES "?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12"
+
+void
+fl_store_set_cause(FlStore *store, const char *cause, const FlTally *tally,
+                   const FlAnalysis *analysis)
+{
+    fl_exec(store,
+            "INSERT INTO edition_cause (edition, id, fingerprint, state, onset, " COUNTS ") "
+            "SELECT edition, ?1, fingerprint, 'active', ?6, " COUNT_VALUES " FROM signature "
+            "WHERE id = ?2 ON CONFLICT DO UPDATE SET (" COUNTS ") = (" COUNT_VALUES ")",
+            FL_TEXT(cause), FL_INT(tally->leader), FL_INT(tally->kind), FL_INT(tally->failure),
+            FL_INT(tally->ordinal), FL_INT(tally->first_seen), FL_INT(tally->last_seen),
+            FL_INT(tally->failures), FL_INT(tally->failing), FL_INT(tally->test_count),
+            FL_INT(tally->configuration_count), FL_INT(tally->blocked_requests));
+    if (analysis != NULL)
+        set_history(store, cause, analysis);
+}
+
+void
+fl_store_drop_cause(FlStore *store, const char *cause)
+{
+    fl_store_drop_incidents(store, cause, 0);
+    fl_exec(store, "DELETE FROM edition_cause WHERE (edition, id) = (edition(), ?1)",
+            FL_TEXT(cause));
+}
+
+gboolean
+fl_store_withdraw_cause(FlStore *store, const char *cause)
+{
+    if (fl_store_get_cause_status(store, cause).state == FL_STATE_WITHDRAWN)
+        return FALSE;
+    fl_store_drop_cause(store, cause);
+    return fl_exec(store,
+                   "INSERT INTO edition_cause (edition, id, fingerprint, state, kind, failure, "
+                   "ordinal, first_seen, last_seen, onset) SELECT edition(), i.id, i.fingerprint, "
+                   "'withdrawn', n.kind, n.failure, n.ordinal, b.start, b.start, b.start "
+                   "FROM cause_id i CROSS JOIN failure f ON f.id = i.anchor "
+                   "CROSS JOIN part p ON p.id = f.part CROSS JOIN build b ON b.id = p.build "
+                   "CROSS JOIN finding n ON n.failure = f.id AND n.ordinal < ?2 WHERE i.id = ?1 "
+                   "ORDER BY abs(n.line - i.anchor_line), n.ordinal LIMIT 1",
+                   FL_TEXT(cause), FL_INT(FL_OUTAGE_ORDINAL)) > 0;
+}
+
+FlCauseStatus
+fl_store_get_cause_status(FlStore *store, const char *cause)
+{
+    g_autoptr(FlQuery) q = fl_query(store,
+                                    "SELECT state, test_count, configuration_count, last_seen, "
+                                    "kind, flaky, regression, onset FROM cause WHERE id = ?1",
+                                    FL_TEXT(cause));
+
+    if (!fl_query_next(q))
+        return (FlCauseStatus){FL_STATE_NONE};
+    return (FlCauseStatus){
+        .state = fl_state_from_string(fl_query_text(q, 0)),
+        .test_count = (guint)fl_query_int(q, 1),
+        .configuration_count = (guint)fl_query_int(q, 2),
+        .last_seen = fl_query_int(q, 3),
+        .kind = (FlFindingKind)fl_query_int(q, 4),
+        .flaky = fl_query_int(q, 5) != 0,
+        .regression = fl_query_int(q, 6) != 0,
+        .onset = fl_query_int(q, 7),
+    };
+}

@@ -1,0 +1,23 @@
+/* Causes. */
+#pragma once
+#include "schema/db/store.h"
+#include "schema/records/cause.h"
+
+gint64 fl_store_count_active_causes(FlStore *store);
+
+/* Adds up the occurrences of CAUSE, which the signature LEADER leads. A pull request counts as
+ * blocked by a build that started after BLOCKED_SINCE. FALSE if nothing counts. */
+gboolean fl_store_count_cause(FlStore *store, const char *cause, gint64 leader,
+                              gint64 blocked_since, FlTally *tally);
+
+/* Writes the cause, but not its incidents. Without an ANALYSIS only its counts change. */
+void fl_store_set_cause(FlStore *store, const char *cause, const FlTally *tally,
+                        const FlAnalysis *analysis);
+
+void fl_store_drop_cause(FlStore *store, const char *cause);
+
+/* Leaves of the cause only what its id's anchor shows, so that a link to it still leads somewhere.
+ * Returns whether that is a change. */
+gboolean fl_store_withdraw_cause(FlStore *store, const char *cause);
+
+FlCauseStatus fl_store_get_cause_status(FlStore *store, const char *cause);

@@ -1,0 +1,15 @@
+sources += files(
+  'builds.c',
+  'causes.c',
+  'configurations.c',
+  'editions.c',
+  'findings.c',
+  'incidents.c',
+  'needs.c',
+  'occurrences.c',
+  'redirects.c',
+  'revisions.c',
+  'signatures.c',
+  'tasks.c',
+  'tracks.c',
+)

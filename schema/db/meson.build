@@ -1,0 +1,1 @@
+sources += files('copy.c', 'ids.c', 'pack.c', 'query.c', 'store.c', 'turn.c')

@@ -1,0 +1,33 @@
+#include "schema/decisions/issued.h"
+
+#include "schema/db/query.h"
+#include "schema/records/occurrence.h"
+
+gint64
+fl_store_find_configuration_id(FlStore *store, gint64 project, const char *site, const char *name)
+{
+    return fl_select_int(
+        store, "SELECT id FROM configuration_id WHERE (project, site, name) = (?1, ?2, ?3)",
+        FL_INT(project), FL_TEXT(site), FL_TEXT(name));
+}
+
+gint64
+fl_store_issue_configuration_id(FlStore *store, gint64 project, const char *site, const char *name)
+{
+    return fl_store_find_configuration_id(store, project, site, name)
+               ?: fl_select_int(store,
+                                "INSERT INTO configuration_id (project, site, name) "
+                                "VALUES (?1, ?2, ?3) RETURNING id",
+                                FL_INT(project), FL_TEXT(site), FL_TEXT(name));
+}
+
+void
+fl_store_issue_cause_id(FlStore *store, gint64 project, const char *id, gint64 signature)
+{
+    fl_exec(store,
+            "INSERT OR IGNORE INTO cause_id SELECT ?2, ?1, s.fingerprint, f.failure, f.line "
+            "FROM signature s CROSS JOIN occurrence o ON o.signature = s.id AND o.role != ?4 "
+            "CROSS JOIN finding f USING (failure, ordinal) WHERE s.id = ?3 AND f.signature = s.id "
+            "LIMIT 1",
+            FL_INT(project), FL_TEXT(id), FL_INT(signature), FL_INT(FL_ROLE_BLOCKED));
+}

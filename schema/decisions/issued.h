@@ -1,0 +1,13 @@
+/* The ids that were given out. Each resolves for good. */
+#pragma once
+#include "schema/db/store.h"
+
+/* 0 if there is none. */
+gint64 fl_store_find_configuration_id(FlStore *store, gint64 project, const char *site,
+                                      const char *name);
+/* The same, new or old. */
+gint64 fl_store_issue_configuration_id(FlStore *store, gint64 project, const char *site,
+                                       const char *name);
+
+/* Records ID, which SIGNATURE's fingerprint gives, with a finding that shows it as its anchor. */
+void fl_store_issue_cause_id(FlStore *store, gint64 project, const char *id, gint64 signature);

@@ -1,0 +1,1 @@
+sources += files('events.c', 'imports.c', 'issued.c', 'rules.c', 'verdicts.c')

@@ -1,0 +1,24 @@
+#include "schema/decisions/verdicts.h"
+
+#include <time.h>
+
+#include "schema/conclusions/redirects.h"
+#include "schema/db/query.h"
+
+gint64
+fl_store_add_verdict(FlStore *store, const FlVerdict *verdict)
+{
+    gint64 id = fl_select_int(
+        store,
+        "INSERT INTO verdict (project, kind, value, author, time, build, given_to, fingerprint, "
+        "anchor, anchor_line) VALUES (?1, ?2, json_remove(?3, '$.kind'), ?4, ?5, ?6, ?7, ?8, ?9, "
+        "iif(?9, ?10, NULL)) RETURNING id",
+        FL_INT(verdict->project), FL_TEXT(verdict->kind), FL_JSON(verdict->value),
+        FL_TEXT(verdict->author), FL_INT(time(NULL)), FL_ID(verdict->build),
+        FL_TEXT(verdict->cause), FL_TEXT(verdict->anchor.fingerprint),
+        FL_ID(verdict->anchor.failure), FL_INT(verdict->anchor.line));
+
+    if (id != 0 && verdict->cause != NULL)
+        fl_store_set_follower(store, &(FlFollower){.verdict = id}, verdict->cause);
+    return id;
+}

@@ -1,0 +1,19 @@
+/* What people decided. A verdict is never removed: undoing it is recorded beside it. */
+#pragma once
+#include "schema/db/store.h"
+#include "schema/records/cause.h"
+#include "schema/records/json.h"
+
+/* Borrows everything. */
+typedef struct {
+    gint64 project;
+    const char *kind;
+    const json_t *value;
+    const char *author;
+    const char *cause; /* NULL unless it is about one */
+    FlAnchor anchor;
+    gint64 build; /* 0 unless it is about one */
+} FlVerdict;
+
+/* Returns its id. */
+gint64 fl_store_add_verdict(FlStore *store, const FlVerdict *verdict);

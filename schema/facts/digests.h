@@ -1,0 +1,15 @@
+/* Lists of cases, and digests of passing logs. Each is stored once, however many logs give it. */
+#pragma once
+#include "schema/db/store.h"
+#include "schema/records/digest.h"
+
+/* The list's id, new or old; 0 for NULL. */
+guint32 fl_store_add_cases(FlStore *store, const char *cases);
+/* NULL for 0. */
+char *fl_store_dup_cases(FlStore *store, guint32 id);
+
+/* The digest's id, new or old. One whose lines were pruned has them again. */
+guint32 fl_store_add_digest(FlStore *store, const FlDigest *digest);
+guint32 fl_store_get_digest_cases(FlStore *store, guint32 digest);
+/* NULL if they are not known. */
+GBytes *fl_store_dup_digest_lines(FlStore *store, guint32 digest);

@@ -1,0 +1,16 @@
+sources += files(
+  'abandoned.c',
+  'commits.c',
+  'digests.c',
+  'logs.c',
+  'parts.c',
+  'passes.c',
+  'phrases.c',
+  'projects.c',
+  'results.c',
+  'retention.c',
+  'roster.c',
+  'settings.c',
+  'sources.c',
+  'tests.c',
+)

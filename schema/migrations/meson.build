@@ -1,0 +1,1 @@
+sources += files('002.c', 'migrate.c')

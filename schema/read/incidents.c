@@ -1,0 +1,120 @@
+#include "schema/read/incidents.h"
+
+#include "schema/read/sql.h"
+
+#define OF_INCIDENT " WHERE (cause, incident) = (?1, ?2) "
+
+#define NAMED(column)                                                                              \
+    "(SELECT json_object('id', id, 'site', site, 'name', name, 'stamp', stamp, 'start', start) "   \
+    "FROM build WHERE id = " column ") AS '" column ":json'"
+#define TESTS(flaky)                                                                               \
+    "(SELECT json_group_array(name) FROM incident_test" OF_INCIDENT "AND flaky = " flaky ")"
+#define CHANGES(fix)                                                                               \
+    "(SELECT json_group_array(json_object('kind', kind, 'name', name, 'before', old, "             \
+    "'after', new)) FROM changed_setting" OF_INCIDENT "AND fix = " fix ")"
+
+#define RANGES                                                                                     \
+    "SELECT repo, good, bad, commit_count, open AS 'open:bool', problem, url FROM commit_range"
+
+/* clang-format off */
+static const char incident_sql[] =
+    "SELECT state, state_reason, regression AS 'regression:bool', one_off AS 'one_off:bool', "
+    "origin, origin_reason, onset, last_seen, ended, failures, test_count, configuration_count, "
+    NAMED("first_bad") ", " NAMED("last_good") ", " NAMED("first_fixed") ", "
+    NAMED("compared_with") ", "
+    TESTS("0") " AS 'disabled_tests:json', " TESTS("1") " AS 'flaky_tests:json', "
+    CHANGES("0") " AS 'changes:json', " CHANGES("1") " AS 'fix_changes:json', "
+    "clear_suspect AS 'clear_suspect:bool', suspects_problem FROM incident" OF_INCIDENT;
+/* clang-format on */
+
+json_t *
+fl_read_range(FlStore *store, const char *cause, gint64 ordinal, gint64 position)
+{
+    return fl_select_object(store, RANGES OF_INCIDENT "AND (fix, position) = (0, ?3)",
+                            FL_TEXT(cause), FL_INT(ordinal), FL_INT(position));
+}
+
+static void
+add_commits(FlStore *store, const FlIncidentChoice *choice, gboolean fix, gsize position,
+            json_t *range)
+{
+    g_autoptr(FlQuery) q =
+        fl_query(store,
+                 "SELECT hash, merge, subject, author FROM range_commit" OF_INCIDENT
+                 "AND (fix, position) = (?3, ?4) ORDER BY place",
+                 FL_TEXT(choice->cause), FL_INT(choice->ordinal), FL_INT(fix), FL_INT(position));
+    g_autoptr(json_t) reported = json_object();
+    json_t *commits = json_array();
+    json_t *merges = json_object();
+
+    while (fl_query_next(q)) {
+        const char *hash = fl_query_text(q, 0);
+
+        json_array_append_new(commits, json_string(hash));
+        if (!fl_query_is_null(q, 1))
+            json_object_set_new(merges, hash, json_string(fl_query_text(q, 1)));
+        if (!fl_query_is_null(q, 2) || !fl_query_is_null(q, 3))
+            json_object_set_new(reported, hash,
+                                json_pack("{ss? ss?}", "subject", fl_query_text(q, 2), "author",
+                                          fl_query_text(q, 3)));
+    }
+    fl_json_set(range, "commits", commits);
+    fl_json_set(range, "merges", merges);
+    if (json_object_size(reported) > 0)
+        json_object_set(range, "reported", reported);
+}
+
+static json_t *
+list_ranges(FlStore *store, const FlIncidentChoice *choice, gboolean fix)
+{
+    json_t *ranges = fl_select_array(store, RANGES OF_INCIDENT "AND fix = ?3 ORDER BY position",
+                                     FL_TEXT(choice->cause), FL_INT(choice->ordinal), FL_INT(fix));
+
+    for (gsize i = 0; choice->commits && i < json_array_size(ranges); i++)
+        add_commits(store, choice, fix, i, json_array_get(ranges, i));
+    return ranges;
+}
+
+static void
+add_suspects(FlStore *store, const FlIncidentChoice *choice, json_t *incident)
+{
+    g_autoptr(FlQuery) q =
+        fl_query(store,
+                 "SELECT repo, hash AS 'commit', subject, author, url, pull_request, "
+                 "score, reasons FROM suspect" OF_INCIDENT "ORDER BY position",
+                 FL_TEXT(choice->cause), FL_INT(choice->ordinal));
+    json_t *suspects = json_array();
+
+    while ((choice->suspects == 0 || (gint64)json_array_size(suspects) < choice->suspects) &&
+           fl_query_next(q)) {
+        if (fl_json_holds(choice->ruled_out, fl_query_text(q, 1))) {
+            /* Where a person ruled out the first suspect, its lead says nothing of the second. */
+            if (json_array_size(suspects) == 0)
+                fl_json_set(incident, "clear_suspect", json_false());
+            continue;
+        }
+
+        g_auto(GStrv) reasons = fl_query_dup_lines(q, 7);
+        json_t *suspect = fl_query_dup_object(q);
+
+        fl_json_set(suspect, "reasons", json_array());
+        for (char **reason = reasons; *reason != NULL; reason++)
+            json_array_append_new(json_object_get(suspect, "reasons"), json_string(*reason));
+        json_array_append_new(suspects, suspect);
+    }
+    fl_json_set(incident, "suspects", suspects);
+}
+
+json_t *
+fl_read_incident(FlStore *store, const FlIncidentChoice *choice)
+{
+    json_t *incident =
+        fl_select_object(store, incident_sql, FL_TEXT(choice->cause), FL_INT(choice->ordinal));
+
+    if (incident == NULL)
+        return NULL;
+    fl_json_set(incident, "ranges", list_ranges(store, choice, FALSE));
+    fl_json_set(incident, "fix_ranges", list_ranges(store, choice, TRUE));
+    add_suspects(store, choice, incident);
+    return incident;
+}

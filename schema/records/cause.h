@@ -1,0 +1,73 @@
+/* Signatures, and what the failures of a cause add up to. */
+#pragma once
+#include "schema/records/finding.h"
+#include "schema/records/incident.h"
+
+/* What has to be worked out again for a signature's cause. Stored in the database. */
+typedef enum {
+    FL_NEED_NOTHING = 0,
+    FL_NEED_COUNTS = 1,   /* its failures changed, but not what they say */
+    FL_NEED_ANALYSIS = 2, /* its history changed */
+} FlNeed;
+
+/* One fingerprint of a project. Owns its strings. */
+typedef struct {
+    gint64 id;
+    char *fingerprint;
+    FlFindingKind kind;
+    char *weakness;  /* as in FlFinding */
+    gboolean counts; /* some failure of it counts, on the branch or in a pull request */
+    char *cause;     /* NULL until it counts */
+    char *joined;    /* why it is in a cause that another fingerprint leads, or NULL */
+} FlSignature;
+
+/* An empty array of FlSignature. */
+GPtrArray *fl_signatures_new(void);
+
+/* A person merged the cause that holds one signature into the cause that holds another. */
+typedef struct {
+    gint64 from;
+    gint64 into;
+} FlMerge;
+
+/* The finding that an id or a verdict was given to, and that it follows from cause to cause. */
+typedef struct {
+    const char *fingerprint; /* borrowed */
+    gint64 failure;
+    guint line;
+} FlAnchor;
+
+/* A finding of an anchor's failure, as today's rules see it. */
+typedef struct {
+    gboolean same_fingerprint;
+    gboolean occurs; /* it counts in its build */
+    guint line;
+    gint64 signature; /* the one that it counts for; 0 if no failure of that one counts */
+} FlHeir;
+
+typedef struct {
+    gint64 leader; /* the signature that gives it its id */
+    FlFindingKind kind;
+    gint64 failure; /* with ORDINAL, its newest finding */
+    guint ordinal;
+    gint64 first_seen; /* these two are of pull requests if FAILURES is 0 */
+    gint64 last_seen;
+    guint failures; /* ever, on the branch */
+    guint failing;  /* in the newest build of each configuration */
+    guint test_count;
+    guint configuration_count;
+    guint blocked_requests;
+} FlTally;
+
+/* How a cause stands, or stood when that was last recorded: as much as decides what is news. */
+typedef struct {
+    FlState state;
+    guint test_count;
+    guint configuration_count;
+    gint64 last_seen; /* for how it stood, at its last event */
+    /* The rest are known only of how it stands. */
+    FlFindingKind kind;
+    gboolean flaky;
+    gboolean regression;
+    gint64 onset;
+} FlCauseStatus;

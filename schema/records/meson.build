@@ -1,0 +1,18 @@
+sources += files(
+  'build.c',
+  'cause.c',
+  'cut.c',
+  'error.c',
+  'finding.c',
+  'gitlab.c',
+  'history.c',
+  'incident.c',
+  'links.c',
+  'outline.c',
+  'part.c',
+  'result.c',
+  'text.c',
+  'timeline.c',
+  'track.c',
+  'unpack.c',
+)

@@ -1,0 +1,1 @@
+sources += files('api.c', 'document.c', 'route.c')

@@ -1,0 +1,22 @@
+/* The routes that need more than the database. */
+#pragma once
+#include "schema/read/call.h"
+
+FlAnswerFunc fl_answer_overview;
+FlAnswerFunc fl_answer_build;
+FlAnswerFunc fl_answer_build_causes;
+FlAnswerFunc fl_answer_results;
+FlAnswerFunc fl_answer_grid;
+FlAnswerFunc fl_answer_failure;
+FlAnswerFunc fl_answer_cause;
+FlAnswerFunc fl_answer_report;
+
+FlAnswerFunc fl_answer_log;
+FlAnswerFunc fl_answer_log_text; /* a JSON string */
+FlAnswerFunc fl_answer_log_search;
+FlAnswerFunc fl_answer_comparison;
+
+FlAnswerFunc fl_answer_search;
+FlAnswerFunc fl_answer_trial;
+FlAnswerFunc fl_answer_keep_rule;
+FlAnswerFunc fl_answer_explain;

@@ -1,0 +1,159 @@
+/* A cause in full: what is stored, and what is worked out when it is asked for. */
+#include "classifiers/history/scope.h"
+#include "schema/facts/logs.h"
+#include "schema/read/causes.h"
+#include "schema/read/failures.h"
+#include "web/routes/answers.h"
+#include "web/routes/grid.h"
+#include "web/routes/lines.h"
+#include "web/routes/results.h"
+
+#define LINES_BEFORE 4
+#define LINES_AFTER 7
+
+/* Without evidence, the end of the log is what there is to see. */
+static json_t *
+dup_context(FlStore *store, const json_t *cause)
+{
+    g_autoptr(GBytes) log = fl_store_dup_failure_log(store, fl_json_get_integer(cause, "failure"));
+    gint64 line = fl_json_get_integer(json_object_get(cause, "evidence"), "line");
+    FlLines lines = fl_lines_of(log);
+
+    if (line == 0) {
+        for (FlLines all = lines; fl_lines_next(&all);)
+            line = all.number - LINES_AFTER;
+    }
+    return fl_lines_dup_window(&lines, line - LINES_BEFORE, LINES_BEFORE + 1 + LINES_AFTER);
+}
+
+static json_t *
+describe_places(const FlCall *call, const json_t *cause)
+{
+    g_autoptr(json_t) rows = fl_list_places(call, cause);
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(FlPlace));
+    guint failing = 0;
+    json_t *row = NULL;
+    gsize i = 0;
+
+    json_array_foreach (rows, i, row) {
+        FlPlace place = {fl_json_get_string(row, "site"), fl_json_get_string(row, "name"),
+                         fl_json_get_string(row, "host"), fl_json_get_boolean(row, "failed")};
+
+        g_array_append_val(places, place);
+        failing += place.failed;
+    }
+    /* One bad night of a machine says nothing about the configuration that ran on it. */
+    if (failing == 1 && g_strcmp0(fl_json_get_string(cause, "category"), "environment") == 0)
+        return NULL;
+    return fl_scope_describe((const FlPlace *)(gpointer)places->data, places->len);
+}
+
+static json_t *
+describe_timeout(FlStore *store, const json_t *failure)
+{
+    if (g_strcmp0(fl_json_get_string(failure, "status"), "timeout") != 0)
+        return NULL;
+
+    g_autoptr(GArray) passes = fl_list_passing_seconds(store, fl_json_get_integer(failure, "id"));
+
+    return fl_scope_describe_timeout((const double *)(gpointer)passes->data, passes->len,
+                                     json_number_value(json_object_get(failure, "seconds")));
+}
+
+static json_t *
+dup_scope(const FlCall *call, const json_t *cause, const json_t *failure)
+{
+    g_autoptr(json_t) places = describe_places(call, cause);
+    g_autoptr(json_t) timeout = describe_timeout(call->store, failure);
+
+    return json_pack("[O*, O*]", json_object_get(places, "text"), json_object_get(timeout, "text"));
+}
+
+static char *
+dup_word(const char *text)
+{
+    return g_regex_match_simple("\\A[-\\w./+:=]+\\z", text, G_REGEX_RAW, 0) ? g_strdup(text)
+                                                                            : g_shell_quote(text);
+}
+
+/* CTest picks tests by a regular expression, and has no other way before 3.29. */
+static char *
+dup_test_options(const char *test)
+{
+    gboolean memcheck = g_str_has_suffix(test, FL_MEMCHECK_SUFFIX);
+    gsize length = strlen(test) - (memcheck ? strlen(FL_MEMCHECK_SUFFIX) : 0);
+    g_autoptr(GString) pattern = g_string_new("^");
+
+    for (gsize i = 0; i < length; i++) {
+        if (strchr("^$.[]|()?*+\\", test[i]) != NULL)
+            g_string_append_c(pattern, '\\');
+        g_string_append_c(pattern, test[i]);
+    }
+
+    g_autofree char *word = dup_word(g_string_append_c(pattern, '$')->str);
+
+    return g_strconcat(memcheck ? "-T memcheck " : "", "--output-on-failure -R ", word, NULL);
+}
+
+static gboolean
+is_worth_bisecting(const json_t *incident)
+{
+    json_t *range = NULL;
+    gsize i = 0;
+
+    if (json_array_size(json_object_get(incident, "changes")) > 0 &&
+        g_strcmp0(fl_json_get_string(incident, "origin"), "commit") != 0)
+        return FALSE;
+    json_array_foreach (json_object_get(incident, "ranges"), i, range) {
+        if (fl_json_get_integer(range, "commit_count") > 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The first is for the failing build's tree; the second builds each commit that it tries. */
+static json_t *
+dup_commands(const FlCall *call, const json_t *cause, const json_t *failure)
+{
+    const char *test = fl_json_get_string(failure, "test");
+    gboolean configure = g_strcmp0(fl_json_get_string(failure, "status"), "configure-error") == 0;
+    g_autoptr(GString) reproduce = g_string_new(configure ? "cmake ." : "cmake --build .");
+    g_autoptr(GString) trial = g_string_new("cmake -S . -B build");
+
+    if (!configure)
+        g_string_append(trial, " && cmake --build build");
+    if (test != NULL) {
+        g_autofree char *options = dup_test_options(test);
+
+        g_string_printf(reproduce, "ctest %s", options);
+        g_string_append_printf(trial, " && ctest --test-dir build %s", options);
+        if (fl_json_get_boolean(cause, "flaky"))
+            g_string_append(reproduce, " --repeat until-fail:20");
+    }
+
+    /* Where the database lies is not for every reader to know. */
+    g_autofree char *database = dup_word(call->admin ? fl_store_get_path(call->store) : "DATABASE");
+    g_autofree char *script = dup_word(trial->str);
+    g_autofree char *bisect =
+        g_strdup_printf("faultline bisect %s --db %s -- sh -c %s", call->cause, database, script);
+
+    return json_pack("{s:s, s:s?}", "reproduce", reproduce->str, "bisect",
+                     is_worth_bisecting(json_object_get(cause, "incident")) ? bisect : NULL);
+}
+
+json_t *
+fl_answer_cause(const FlCall *call, GError **error)
+{
+    json_t *cause = fl_read_cause(call);
+
+    if (cause == NULL)
+        return NULL;
+
+    g_autoptr(json_t) failure =
+        fl_read_failure_row(call->store, fl_json_get_integer(cause, "failure"));
+
+    fl_json_set(cause, "context", dup_context(call->store, cause));
+    fl_json_set(cause, "scope", dup_scope(call, cause, failure));
+    fl_json_set(cause, "commands", dup_commands(call, cause, failure));
+    return cause;
+}

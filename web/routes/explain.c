@@ -1,0 +1,89 @@
+#include "web/routes/explain.h"
+
+#include "classifiers/builds/names.h"
+#include "classifiers/log/explain.h"
+#include "schema/facts/projects.h"
+#include "schema/read/causes.h"
+#include "schema/records/error.h"
+#include "web/routes/answers.h"
+#include "web/routes/standings.h"
+
+json_t *
+fl_finding_dup_json(const FlFinding *finding)
+{
+    json_t *frames = json_array();
+
+    for (guint i = 0; i < finding->frames->len; i++) {
+        const FlFrame *frame = finding->frames->pdata[i];
+
+        json_array_append_new(frames,
+                              json_pack("{s:s?, s:s?, s:i, s:i, s:b}", "function", frame->function,
+                                        "file", frame->file, "line", (int)frame->line, "log_line",
+                                        (int)frame->log_line, "own", frame->own));
+    }
+    return json_pack("{s:s, s:s?, s:s, s:s, s:s?, s:o?, s:s?, s:s?, s:s?, s:o}", "fingerprint",
+                     finding->fingerprint, "rule", finding->rule, "title", finding->title,
+                     "category", finding->category, "advice", finding->advice, "evidence",
+                     finding->text != NULL ? json_pack("{s:i, s:s}", "line", (int)finding->line,
+                                                       "text", finding->text)
+                                           : NULL,
+                     "reason", finding->reason, "caveat", finding->caveat, "test_case",
+                     finding->test_case, "frames", frames);
+}
+
+/* The name of the configuration of the request's build that the call names, or NULL. */
+static char *
+dup_configuration(const FlCall *call)
+{
+    const char *build = fl_call_get_string(call, "build");
+
+    if (build == NULL)
+        return NULL;
+
+    g_autoptr(json_t) settings = fl_store_dup_project(call->store, call->project);
+    g_autoptr(FlNames) names = fl_names_new(fl_json_get(settings, "name_rules"), NULL);
+    g_autoptr(FlIdentity) identity =
+        names != NULL ? fl_names_identify(names, "", build, "Pull Request", NULL) : NULL;
+
+    return identity != NULL ? g_strdup(identity->name) : NULL;
+}
+
+json_t *
+fl_answer_explain(const FlCall *call, GError **error)
+{
+    FlStatus status = FL_STATUS_FAILED;
+
+    if (call->text == NULL || call->rules == NULL) {
+        fl_fail(error, FL_ERROR_INVALID, "the body must be a log");
+        return NULL;
+    }
+    if (fl_call_get_string(call, "status") != NULL)
+        fl_status_from_string(fl_call_get_string(call, "status"), &status);
+
+    g_autoptr(GBytes) log = fl_log_decode(call->text, error);
+
+    if (log == NULL)
+        return NULL;
+
+    g_autoptr(GPtrArray) found =
+        fl_explain(call->rules, log, fl_call_get_string(call, "test"), status);
+    g_autofree char *configuration = dup_configuration(call);
+    g_autoptr(json_t) listed = json_array();
+    json_t *findings = json_array();
+    json_t *causes = json_array();
+
+    for (guint i = 0; i < found->len; i++) {
+        const FlFinding *finding = found->pdata[i];
+        g_autofree char *cause = fl_read_cause_of_fingerprint(call->store, finding->fingerprint);
+
+        json_array_append_new(findings, fl_finding_dup_json(finding));
+        fl_json_set(json_array_get(findings, i), "cause", json_string(cause));
+        fl_add_standing(call, json_array_get(findings, i), finding->kind == FL_FINDING_LAUNCHER,
+                        configuration);
+        if (cause == NULL || fl_json_holds(listed, cause))
+            continue;
+        json_array_append_new(listed, json_string(cause));
+        json_array_append_new(causes, fl_read_cause_row(call->store, cause));
+    }
+    return json_pack("{s:o, s:o}", "findings", findings, "causes", causes);
+}

@@ -1,0 +1,14 @@
+/* The results that count in a build, and the passes before a failure. */
+#pragma once
+#include "classifiers/builds/baseline.h"
+#include "schema/db/store.h"
+
+/* An FlResultsFunc, whose data is an FlStore. */
+FlResults *fl_dup_results(gint64 build, GArray *tests, gpointer store);
+
+/* The log of the failure's baseline; NULL if it has none. *MASKED: its text is no longer kept, and
+ * these are the lines of its digest. */
+GBytes *fl_dup_baseline_log(FlStore *store, gint64 failure, gboolean *masked);
+
+/* The run times (of double) of the test's last passes before a failure, oldest first. */
+GArray *fl_list_passing_seconds(FlStore *store, gint64 failure);
