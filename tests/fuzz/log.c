@@ -1,3 +1,5 @@
+#include "classifiers/log/cases.h"
+#include "classifiers/log/digest.h"
 #include "classifiers/log/explain.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -34,6 +36,10 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         for (guint j = 0; j < finding->frames->len; j++)
             check_text(((const FlFrame *)finding->frames->pdata[j])->function);
     }
-    fl_log_get_case_status(log, "Grid.Refines");
+
+    g_autoptr(FlDigest) digest = fl_digest_new(log);
+
+    check_text(digest->cases);
+    fl_cases_get_status(digest->cases, "Grid.Refines");
     return 0;
 }

@@ -1,10 +1,12 @@
+#include "tests/unit/history/describe.h"
 #include "tests/unit/history/world.h"
 
 #include <string.h>
 
 /* Each pair is "configuration test runs", as world_pair takes them; a configuration named "stale"
  * is so. Each expectation is "path=text", where a path that starts with a number is an incident's
- * and "range" and "fix" stand for the commits of the first range of each kind. */
+ * and "range" and "fix" stand for the commits of the first range of each kind. Build 2001 is the
+ * second configuration's, on night 1. */
 typedef struct {
     const char *name;
     const char *pairs[8];
@@ -33,7 +35,7 @@ static const Case CASES[] = {
     {"ranges/empty-intersection-is-two-incidents", {"a t P1 F3 F5 F7", "a u P P P F"},
      {"incidents.#=2", "0.range=7 6", "1.range=3 2", "0.regression=false"}},
     {"ranges/lagging-configuration-joins", {"a t P10 F14 F18 F22 F26", "b t P2 P6 P9 P12 F16"},
-     {"incidents.#=1", "0.range=14 13", "0.last_good.stamp=night 0"}},
+     {"incidents.#=1", "0.range=14 13", "0.last_good=1000"}},
     {"ranges/old-pass-is-no-fix", {"a t P2 F8 P5 F9"},
      {"incidents.#=1", "0.range=8 7 6", "flaky=false"}},
     {"ranges/old-pass-leaves-it-active", {"a t P2 F8 P5"}, {"state=active"}},
@@ -58,7 +60,7 @@ static const Case CASES[] = {
      {"0.range=", "0.ranges.0.good=gone", "0.ranges.0.bad=lost", "0.origin=commit"}},
     {"ranges/build-without-revision", {"a t P1 P F F4"}, {"0.range=4 3 2"}},
     {"ranges/no-revisions", {"a t P P F F P", "b t P P P F P"},
-     {"incidents.#=1", "0.ranges.#=0", "0.last_good.stamp=night 1", "0.first_bad.stamp=night 2",
+     {"incidents.#=1", "0.ranges.#=0", "0.last_good=1001", "0.first_bad=1002",
       "state=fixed", "0.origin=commit"}},
     {"ranges/no-revisions-and-a-return", {"a t P F F P P F F", "b t P F F P P F F"},
      {"incidents.#=2", "0.regression=true", "0.configuration_count=2", "1.state=fixed"}},
@@ -74,7 +76,7 @@ static const Case CASES[] = {
     {"states/hidden-is-not-fixed", {"a t P1 F2 O3 O4"}, {"state=active"}},
     {"states/hidden-for-a-while", {"a t P1 F2 O3 O4 F5"}, {"incidents.#=1", "0.range=2"}},
     {"states/disabled", {"a t P1 F2 D3 U4", "a u P F A A"},
-     {"state=disabled", "0.disabled_tests=t u", "0.fix_ranges.#=0", "0.ended=172800"}},
+     {"state=disabled", "0.disabled_tests=t u", "0.fix_ranges.#=0", "0.ended=172860"}},
     {"states/enabled-again", {"a t P1 F2 D3 P4"}, {"state=fixed", "0.fix=4 3"}},
     {"states/fixed-after-one-was-disabled", {"a t P1 F2 F3 P4", "a u P F D D"},
      {"state=fixed", "0.disabled_tests=u"}},
@@ -185,6 +187,14 @@ make_world(void)
     return world;
 }
 
+static json_t *
+analyse(World *world)
+{
+    g_autoptr(FlAnalysis) analysis = world_analyse(world);
+
+    return describe_analysis(analysis);
+}
+
 static void
 test_case(gconstpointer data)
 {
@@ -197,12 +207,12 @@ test_case(gconstpointer data)
         world_pair(world, words[0], words[1], words[2])->stale = g_str_equal(words[0], "stale");
     }
 
-    g_autoptr(json_t) analysis = world_analyse(world);
+    g_autoptr(json_t) analysis = analyse(world);
 
     for (const char *const *expected = self->expected; *expected != NULL; expected++) {
         g_auto(GStrv) halves = g_strsplit(*expected, "=", 2);
         g_autofree char *path = dup_path(halves[0]);
-        g_autofree char *text = world_dup_text(analysis, path);
+        g_autofree char *text = describe_path(analysis, path);
 
         if (g_strcmp0(text, halves[1]) != 0)
             g_test_fail_printf("%s is %s, not %s", path, text ? text : "missing", halves[1]);
@@ -219,10 +229,10 @@ test_new_configuration_is_compared_with_the_most_similar(void)
     g_ptr_array_set_size(world->pairs, 0);
     world_pair(world, "new", "t", "F1/3");
 
-    g_autoptr(json_t) analysis = world_analyse(world);
+    g_autoptr(json_t) analysis = analyse(world);
 
     assert_text(analysis, "incidents.0.origin", "environment");
-    assert_text(analysis, "incidents.0.compared_with.name", "near");
+    assert_text(analysis, "incidents.0.compared_with", "2000");
     assert_text(analysis, "incidents.0.changes.0.after", "4.0.2");
 }
 
@@ -234,7 +244,7 @@ test_without_the_repository_the_revisions_are_named(void)
     g_hash_table_remove_all(world->graphs);
     world_pair(world, "a", "t", "P1 P2 F5 F6");
 
-    g_autoptr(json_t) analysis = world_analyse(world);
+    g_autoptr(json_t) analysis = analyse(world);
 
     assert_text(analysis, "incidents.0.ranges.0.good", "2");
     assert_text(analysis, "incidents.0.ranges.0.bad", "5");
@@ -251,7 +261,7 @@ test_shallow_clone_gives_what_it_has(void)
                  &(FlCommit){.hash = "7", .shallow = TRUE});
     world_pair(world, "a", "t", "Pgone F9");
 
-    g_autoptr(json_t) analysis = world_analyse(world);
+    g_autoptr(json_t) analysis = analyse(world);
 
     assert_text(analysis, "incidents.0.ranges.0.commits", "9 8 7");
     assert_text(analysis, "incidents.0.ranges.0.problem",
@@ -272,7 +282,7 @@ test_huge_range_is_cut_and_says_so(void)
     }
     world_pair(world, "a", "t", "P1 F50001");
 
-    g_autoptr(json_t) analysis = world_analyse(world);
+    g_autoptr(json_t) analysis = analyse(world);
 
     assert_text(analysis, "incidents.0.ranges.0.commit_count", "50000");
     assert_text(analysis, "incidents.0.ranges.0.commits.#", "5000");
@@ -290,7 +300,7 @@ test_cycle_of_parents_does_no_harm(void)
     world_commit(world, "tip", "p q");
     world_pair(world, "a", "t", "P1 Ftip");
 
-    g_autoptr(json_t) analysis = world_analyse(world);
+    g_autoptr(json_t) analysis = analyse(world);
 
     assert_text(analysis, "incidents.0.ranges.0.commit_count", "3");
 }

@@ -1,4 +1,5 @@
 #include "classifiers/history/join.h"
+#include "classifiers/history/outline.h"
 #include "tests/unit/history/world.h"
 
 /* Each is "fingerprint weakness configuration test runs"; a weakness of "-" is strong. Those of
@@ -38,14 +39,14 @@ static const Case CASES[] = {
 };
 /* clang-format on */
 
-static json_t *
-summarize(World *world)
+static GArray *
+draw(World *world)
 {
-    g_autoptr(json_t) analysis = world_analyse(world);
-    json_t *summary = fl_join_summarize(world->pairs, analysis);
+    g_autoptr(FlAnalysis) analysis = world_analyse(world);
+    GArray *outlines = fl_outlines_draw(world->pairs, analysis);
 
     g_ptr_array_set_size(world->pairs, 0);
-    return summary;
+    return outlines;
 }
 
 static void
@@ -70,7 +71,7 @@ test_case(gconstpointer data)
 {
     const Case *self = data;
     g_autoptr(World) world = world_new();
-    g_autoptr(json_t) summaries = json_array();
+    g_autoptr(GPtrArray) outlines = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_auto(GStrv) leaders = g_strsplit(self->leaders, " ", -1);
     FlJoinCandidate candidates[G_N_ELEMENTS(self->pairs)] = {0};
     guint count = 0;
@@ -81,10 +82,10 @@ test_case(gconstpointer data)
         world_pair(world, words[2], words[3], words[4]);
         if (pair[1] != NULL && pair[1][0] == pair[0][0])
             continue;
-        json_array_append_new(summaries, summarize(world));
+        g_ptr_array_add(outlines, draw(world));
         candidates[count] = (FlJoinCandidate){g_intern_string(words[0]),
                                               *words[1] == '-' ? NULL : g_intern_string(words[1]),
-                                              json_array_get(summaries, count)};
+                                              outlines->pdata[count]};
         count++;
     }
     g_assert_cmpuint(count, ==, g_strv_length(leaders));
@@ -93,7 +94,7 @@ test_case(gconstpointer data)
 }
 
 static void
-test_another_night_changes_no_summary(void)
+test_another_night_changes_no_outline(void)
 {
     g_autoptr(World) today = world_new();
     g_autoptr(World) tomorrow = world_new();
@@ -101,10 +102,10 @@ test_another_night_changes_no_summary(void)
     world_pair(today, "a", "t", "P1 F2 F3");
     world_pair(tomorrow, "a", "t", "P1 F2 F3 F4");
 
-    g_autoptr(json_t) before = summarize(today);
-    g_autoptr(json_t) after = summarize(tomorrow);
+    g_autoptr(GArray) before = draw(today);
+    g_autoptr(GArray) after = draw(tomorrow);
 
-    g_assert_true(json_equal(before, after));
+    g_assert_true(fl_outlines_equal(before, after));
 }
 
 int
@@ -116,6 +117,6 @@ main(int argc, char **argv)
 
         g_test_add_data_func(path, &CASES[i], test_case);
     }
-    g_test_add_func("/join/stable-summary", test_another_night_changes_no_summary);
+    g_test_add_func("/join/stable-outline", test_another_night_changes_no_outline);
     return g_test_run();
 }

@@ -1,4 +1,5 @@
 /* Random histories with a planted fault, checked against ancestry worked out by brute force. */
+#include "tests/unit/history/describe.h"
 #include "tests/unit/history/world.h"
 
 #include <string.h>
@@ -131,6 +132,14 @@ add_configuration(History *self, const char *name, gboolean regular)
 }
 
 static json_t *
+analyse(World *world)
+{
+    g_autoptr(FlAnalysis) analysis = world_analyse(world);
+
+    return describe_analysis(analysis);
+}
+
+static json_t *
 run_fleet(History *self)
 {
     GPtrArray *pairs = self->world->pairs;
@@ -138,7 +147,7 @@ run_fleet(History *self)
     for (int i = 2 + roll(self, 5); i >= 0; i--)
         add_configuration(self, (char[]){(char)('a' + i), '\0'}, i == 0);
 
-    json_t *analysis = world_analyse(self->world);
+    json_t *analysis = analyse(self->world);
 
     for (guint i = pairs->len; i > 1; i--) {
         guint other = roll(self, (int)i);
@@ -148,7 +157,7 @@ run_fleet(History *self)
         pairs->pdata[i - 1] = pair;
     }
 
-    g_autoptr(json_t) shuffled = world_analyse(self->world);
+    g_autoptr(json_t) shuffled = analyse(self->world);
 
     g_assert_true(json_equal(analysis, shuffled));
     return analysis;
@@ -158,7 +167,7 @@ static gboolean
 lists(const json_t *analysis, int incident, const char *ranges, int commit)
 {
     g_autofree char *path = g_strdup_printf("incidents.%d.%s.0.commits", incident, ranges);
-    g_autofree char *text = world_dup_text(analysis, path);
+    g_autofree char *text = describe_path(analysis, path);
     g_auto(GStrv) commits = g_strsplit(text != NULL ? text : "", " ", -1);
     g_autofree char *hash = g_strdup_printf("c%d", commit);
 
@@ -214,7 +223,7 @@ test_fixes_and_returns_are_found(void)
         int returns = (int)seed % 2;
         g_autoptr(History) history = history_new(seed, 2 + returns, 1);
         g_autoptr(json_t) analysis = run_fleet(history);
-        g_autofree char *state = world_dup_text(analysis, "state");
+        g_autofree char *state = describe_path(analysis, "state");
 
         if (json_array_size(json_object_get(analysis, "incidents")) != 1U + returns ||
             strcmp(state, returns ? "active" : "fixed") != 0 ||
@@ -235,7 +244,7 @@ test_flaky_cause_keeps_its_culprit(void)
     for (guint32 seed = 1; seed <= 600; seed++) {
         g_autoptr(History) history = history_new(seed, 1, 0.2 + 0.1 * (seed % 7));
         g_autoptr(json_t) analysis = run_fleet(history);
-        g_autofree char *state = world_dup_text(analysis, "state");
+        g_autofree char *state = describe_path(analysis, "state");
 
         split += json_array_size(json_object_get(analysis, "incidents")) > 1;
         missed += !json_is_true(json_object_get(analysis, "flaky"));
@@ -295,7 +304,7 @@ test_any_runs_are_accounted_for(void)
             world_pair(world, (char[]){(char)('a' + i / 2), '\0'}, i % 2 ? "t" : NULL, runs);
         }
 
-        g_autoptr(json_t) analysis = world_analyse(world);
+        g_autoptr(json_t) analysis = analyse(world);
         const json_t *incident;
         size_t i;
 

@@ -108,7 +108,8 @@ make_build(const FlConfiguration *configuration, int night, const char *word)
     g_auto(GStrv) hashes = g_strsplit(halves[0] + 1, ",", 2);
     FlBuild *build = fl_build_new();
 
-    build->start = night * 86400 + configuration->id * 60;
+    build->id = WORLD_BUILD_ID(configuration->id, night);
+    build->start = night * 86400 + (configuration->id + 1) * 60; /* 0 is no time */
     build->site = g_strdup(configuration->site);
     build->name = g_strdup(configuration->name);
     build->stamp = g_strdup_printf("night %d", night);
@@ -146,34 +147,8 @@ world_pair(World *self, const char *configuration, const char *test, const char 
     return found;
 }
 
-json_t *
+FlAnalysis *
 world_analyse(World *self)
 {
     return fl_history_analyse(self->pairs, &self->view);
-}
-
-char *
-world_dup_text(const json_t *json, const char *path)
-{
-    g_auto(GStrv) steps = g_strsplit(path, ".", -1);
-
-    for (char **step = steps; *step != NULL; step++) {
-        if (strcmp(*step, "#") == 0)
-            return g_strdup_printf("%zu", json_array_size(json));
-        json = json_is_array(json) ? json_array_get(json, g_ascii_strtoull(*step, NULL, 10))
-                                   : json_object_get(json, *step);
-    }
-    if (json == NULL || json_is_string(json))
-        return g_strdup(json_string_value(json));
-    if (!json_is_array(json))
-        return json_dumps(json, JSON_ENCODE_ANY | JSON_SORT_KEYS | JSON_REAL_PRECISION(2));
-
-    GString *text = g_string_new(NULL);
-
-    for (size_t i = 0; i < json_array_size(json); i++) {
-        g_autofree char *item = world_dup_text(json_array_get(json, i), "");
-
-        g_string_append_printf(text, i > 0 ? " %s" : "%s", item);
-    }
-    return g_string_free(text, FALSE);
 }

@@ -11,6 +11,9 @@ typedef struct {
     GPtrArray *pairs;
 } World;
 
+/* Configurations count from 0, in the order of their first pairs, and so do nights. */
+#define WORLD_BUILD_ID(configuration, night) (1000 * ((configuration) + 1) + (night))
+
 World *world_new(void);
 void world_free(World *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(World, world_free)
@@ -27,15 +30,4 @@ gint64 world_settings(World *self, const char *settings);
 FlConfiguration *world_pair(World *self, const char *configuration, const char *test,
                             const char *runs);
 
-json_t *world_analyse(World *self);
-
-/* The value at PATH, such as "incidents.0.origin", as text; a list's items are joined by spaces. */
-char *world_dup_text(const json_t *json, const char *path);
-
-#define assert_text(json, path, expected)                                                          \
-    G_STMT_START                                                                                   \
-    {                                                                                              \
-        g_autofree char *found = world_dup_text(json, path);                                       \
-        g_assert_cmpstr(found, ==, expected);                                                      \
-    }                                                                                              \
-    G_STMT_END
+FlAnalysis *world_analyse(World *self);

@@ -1,4 +1,5 @@
 /* Which line wins, and what belongs to which case, test or command. */
+#include "classifiers/log/cases.h"
 #include "classifiers/log/explain.h"
 
 typedef struct {
@@ -287,8 +288,9 @@ static FlCaseStatus
 get_status(const char *text, const char *name)
 {
     g_autoptr(GBytes) log = g_bytes_new_static(text, strlen(text));
+    g_autofree char *list = fl_cases_dup_list(log);
 
-    return fl_log_get_case_status(log, name);
+    return fl_cases_get_status(list, name);
 }
 
 static void

@@ -11,7 +11,12 @@ static void
 add(GArray *occurrences, gint64 test, FlFindingKind kind, const char *target)
 {
     gint64 id = occurrences->len + 1;
-    FlOccurrence occurrence = {id, 0, test, kind, id, FL_ROLE_OWN, "fingerprint", target};
+    FlOccurrence occurrence = {.failure = id,
+                               .test = test,
+                               .kind = kind,
+                               .signature = id,
+                               .fingerprint = "fingerprint",
+                               .target = target};
 
     g_array_append_val(occurrences, occurrence);
 }

@@ -2,19 +2,26 @@
 
 #define BUILDS 40
 
-/* A build's value is its outcome, or from FIRST_SIGNATURE on a failure with that signature. */
-#define FIRST_SIGNATURE 6
+/* A build's value is its outcome, or from FIRST_SIGNATURE on a failure with that signature, plus
+ * CASES times the id of its list of cases. */
+#define FIRST_SIGNATURE 7
+#define CASES 100
 
 static void
 append(FlTrack *track, guint32 value)
 {
-    g_autoptr(GArray) signatures = g_array_new(FALSE, FALSE, sizeof(guint32));
+    guint32 shown = value % CASES;
 
-    g_array_append_val(signatures, value);
-    if (value >= FIRST_SIGNATURE)
-        fl_track_append(track, FL_OUTCOME_FAIL, signatures);
+    if (shown >= FIRST_SIGNATURE)
+        fl_track_append(track, &(FlRun){FL_OUTCOME_FAIL, value / CASES, 1, &shown});
     else
-        fl_track_append(track, (FlOutcome)value, NULL);
+        fl_track_append(track, &(FlRun){(FlOutcome)shown, value / CASES});
+}
+
+static guint32
+get_value(FlRun run)
+{
+    return CASES * run.cases + (run.n_signatures > 0 ? run.signatures[0] : run.outcome);
 }
 
 static void
@@ -23,19 +30,23 @@ assert_holds(const FlTrack *track, const guint32 *values, guint count)
     FlTrackIter iter = {0};
 
     while (fl_track_next(track, &iter)) {
-        guint32 value = iter.n_signatures > 0 ? iter.signatures[0] : iter.outcome;
+        guint32 value = get_value(iter.run);
 
         g_assert_true(iter.first == 0 || values[iter.first - 1] != value);
-        for (guint i = iter.first; i < iter.first + iter.count; i++)
+        for (guint i = iter.first; i < iter.first + iter.count; i++) {
             g_assert_cmpuint(values[i], ==, value);
+            g_assert_cmpuint(get_value(fl_track_get_run(track, i)), ==, value);
+        }
     }
     g_assert_cmpuint(iter.first + iter.count, ==, count);
+    g_assert_cmpint(fl_track_get_run(track, count).outcome, ==, FL_OUTCOME_UNTESTED);
 }
 
 static void
 test_any_edits_give_the_longest_streaks(void)
 {
-    static const guint32 choices[] = {FL_OUTCOME_PASS, FL_OUTCOME_PASS, FL_OUTCOME_ABSENT, 6, 7};
+    static const guint32 choices[] = {FL_OUTCOME_PASS, FL_OUTCOME_PASS, FL_OUTCOME_ABSENT, 7, 8,
+                                      CASES,           CASES + 7,       2 * CASES + 7};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(GBytes) stored = g_bytes_new(NULL, 0);
     guint32 values[BUILDS] = {0};
@@ -57,29 +68,11 @@ test_any_edits_give_the_longest_streaks(void)
     }
 }
 
-static void
-test_recovery_needs_a_pass_after_the_last_failure(void)
-{
-    g_autoptr(FlTrack) track = fl_track_new(1, NULL, 0);
-
-    append(track, FL_OUTCOME_PASS);
-    append(track, 6);
-    append(track, FL_OUTCOME_ABSENT);
-    g_assert_false(fl_track_has_recovered(track, 6, 5));
-    append(track, FL_OUTCOME_PASS);
-    append(track, 7);
-    g_assert_true(fl_track_has_recovered(track, 6, 5));
-    g_assert_false(fl_track_has_recovered(track, 7, 5));
-    g_assert_false(fl_track_has_recovered(track, 6, 3));
-}
-
 int
 main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/track/any-edits-give-the-longest-streaks",
                     test_any_edits_give_the_longest_streaks);
-    g_test_add_func("/track/recovery-needs-a-pass-after-the-last-failure",
-                    test_recovery_needs_a_pass_after_the_last_failure);
     return g_test_run();
 }
