@@ -34,7 +34,7 @@ components:
     - &group {name: group, in: query, schema: *text}
     - &configuration {name: configuration, in: query, schema: *int}
     - &request {name: pull_request, in: query, schema: *text}
-    - &passing {name: passing, in: query, schema: *bool, description: Read the test's newest passing log instead.}
+    - &passing {name: passing, in: query, schema: *bool, description: Read the log of the test's last pass before it instead.}
     - &md5 {name: MD5, in: query, schema: *text, description: Of the body.}
     - &needle {name: q, in: query, required: true, schema: *text}
 
@@ -281,11 +281,13 @@ components:
             findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}
             log: {properties: {size: *int, pruned: *bool}}
             passing_build: *build-name-or-null
+            passing_masked: {type: boolean, description: "Of that pass's log only each distinct line is left, with N for its numbers."}
 
     BuildRow:
       properties:
         id: *int
         project: *text
+        pending: {type: boolean, description: Some of what it has sent is not classified yet.}
         configuration: *int
         site: *text
         name: *text
@@ -703,7 +705,7 @@ paths:
   /api/v1/failures/{failure}/log/comparison:
     get:
       operationId: compareLog
-      summary: How its log differs from the newest passing one, numbers aside.
+      summary: How its log differs from that of the last pass before it, numbers aside.
       x-scope: read
       parameters: [*failure, *cursor, *limit]
       responses:
@@ -734,6 +736,7 @@ paths:
         - {name: site, in: query, schema: *text}
         - {name: name, in: query, schema: *text}
         - {name: q, in: query, schema: *text, description: Text in the site or name.}
+        - {name: pending, in: query, schema: *bool, description: Only builds that are not yet classified in full; or only the others.}
         - *cursor
         - *limit
       responses:

@@ -56,6 +56,16 @@ fl_store_count_tasks(FlStore *store, gint64 project)
                          FL_INT(project));
 }
 
+gint64
+fl_store_count_result_tasks(FlStore *store, gint64 project)
+{
+    return fl_select_int(store,
+                         "SELECT sum((role = 'next') + "
+                         "(SELECT count(*) FROM edition_task WHERE edition = e.id AND kind != ?2)) "
+                         "FROM edition e WHERE project = ?1 AND role != 'retired'",
+                         FL_INT(project), FL_INT(FL_TASK_REVISIONS));
+}
+
 GArray *
 fl_store_list_waiting_projects(FlStore *store)
 {

@@ -33,6 +33,8 @@ void fl_store_add_own_task(FlStore *store, FlTaskKind kind, gint64 build, gboole
 /* Of PROJECT, or with 0 of all. It is 0 when everything received is classified, by today's rules.
  */
 gint64 fl_store_count_tasks(FlStore *store, gint64 project);
+/* The same but for the regular look at its repositories, which says nothing of its results. */
+gint64 fl_store_count_result_tasks(FlStore *store, gint64 project);
 /* Of gint64: the projects whose live edition has tasks, other than to be replaced. */
 GArray *fl_store_list_waiting_projects(FlStore *store);
 

@@ -181,7 +181,7 @@ fl_read_overview(const FlCall *call, GError **error)
         "'packages:json' "
         "FROM configuration c CROSS JOIN build b ON b.id = c.last_build WHERE NOT c.stale",
         FL_INT(call->project), FL_INT(as_of), FL_INT(14 * FL_DAY),
-        FL_INT(fl_store_count_tasks(call->store, call->project)));
+        FL_INT(fl_store_count_result_tasks(call->store, call->project)));
 
     json_object_update_new(overview, fl_read_cause_counts(call->store, call->project));
     fl_json_set(overview, "missing_builds", list_missing_builds(call->store, call->project, as_of));

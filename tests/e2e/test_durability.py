@@ -53,10 +53,38 @@ def test_ended_at_random_moments(signal, rounds, db, repo, ingest, serve):
         window = min(12 / KILLS, window * (1.25 if waiting else 0.8))
         interrupted += bool(waiting)
     assert len(waiting) < len(files) and interrupted >= rounds // 10
-    daemon = serve(*options)
+    daemon = serve(*options).settle()
+    wait_until(lambda: query(db, "SELECT count(*) FROM part WHERE build IS NULL") == 0)
+    assert query(db, "SELECT count(*) FROM received_build b WHERE NOT EXISTS "
+                     "(SELECT 1 FROM part WHERE build = b.id)") == 0
+    assert {sum(tests.values()) for tests in counts(daemon).values()} <= {0, 12}
     send_until_it_dies(daemon, waiting)
     assert not waiting
     assert_as_clean_run(daemon, builds, repo, ingest, serve, daemon.db)
+
+
+def rows_by_table(db):
+    with closing(sqlite3.connect(db)) as connection:
+        return {table: connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+                for table in ("project", "received_build", "part", "result_block", "test",
+                              "failure", "log", "digest", "pass_text", "phrase", "case_list")}
+
+
+@pytest.mark.parametrize("project", ["P", "New"])
+def test_an_upload_that_is_killed_leaves_nothing(project, db, serve):
+    daemon = serve()
+    daemon.submit("P", Build("gnu", 0, {"T0": None, "T1": "error: the old one\n"}))
+    before = counts(daemon), rows_by_table(db)
+    tests = {f"T{i}": None if i % 100 else f"[  FAILED  ] Mesh.Case{i}\n" for i in range(100000)}
+    xml, = files_of([Build("gnu", 1, tests)])
+    with daemon.begin_put(len(xml), project=project) as upload:
+        upload.sendall(xml)
+        wait_until(lambda: query(db, "SELECT count(*) FROM part WHERE build IS NULL"))
+        daemon.kill()
+    assert query(db, "SELECT count(*) FROM part WHERE build IS NULL") == 1, "it was killed too late"
+    daemon = serve().settle()
+    assert [each["name"] for each in daemon.items("/projects")] == ["P"]
+    wait_until(lambda: (counts(daemon), rows_by_table(db)) == before, "the remains to go")
 
 
 def test_sigterm_finishes_the_file_being_stored_and_waits_for_no_slow_client(db, serve):

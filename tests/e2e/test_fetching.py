@@ -79,7 +79,7 @@ def test_a_round_that_waits_holds_up_neither_its_results_nor_the_next(config, re
         wait_until(lambda: list(tmp_path.glob("*.mirrors/*/objects/pack/*.idx")), "the fetch")
         Build("clang", 1, {"Halo": None}).write(tmp_path / "results")
         start_round()
-        wait_until(lambda: count("build") == 3, "the second round's build")
+        wait_until(lambda: count("received_build") == 3, "the second round's build")
         wait_until(lambda: count(f"repo_commit WHERE hash = '{culprit}'"), "the commit")
         assert first.poll() is None
 

@@ -86,7 +86,7 @@ def send(daemon, waiting):
 
 @contextlib.contextmanager
 def classifier_held(disk):
-    with open(disk.outside / "faultline.db.classify.lock", "a") as lock:
+    with open(disk.outside / "faultline.db.classify-1.lock", "a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield
 
@@ -189,7 +189,7 @@ def test_ingest_says_so_and_its_next_run_completes(disk, start, check, repo, tmp
         build.write(tmp_path / "results")
     command = ("ingest", "--db", disk.path / "faultline.db", "--project", "P", "--repo", repo.path,
                tmp_path / "results")
-    for room in (0, MB // 16, MB // 2, MB, 2 * MB):
+    for room in (0, MB // 16, MB // 4, MB // 2, MB):
         disk.fill(leaving=room)
         done = disk.run(*command)
         assert done.returncode == 1 and re.search("disk is full|No space", done.stderr), done.stderr

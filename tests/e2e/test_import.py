@@ -16,7 +16,8 @@ def select(db, sql):
 
 def issues(db):
     return sorted(json.loads(value)["label"] for value, in select(
-        db, "SELECT value FROM verdict v JOIN cause ON cause.id = cause WHERE v.kind = 'issue'"))
+        db, "SELECT value FROM verdict v JOIN edition_cause c ON c.id = given_to "
+            "WHERE v.kind = 'issue'"))
 
 
 def load(db, path, text, status=0):

@@ -145,4 +145,4 @@ def test_readers_and_backups_need_no_turn(watch, db, tmp_path):
     wait_until_stopped(watch.add_token("slow", HOLD=120))
     faultline("causes", "--db", db)
     faultline("backup", "--db", db, tmp_path / "copy.db")
-    assert query(tmp_path / "copy.db", "SELECT count(*) FROM build") == 1
+    assert query(tmp_path / "copy.db", "SELECT count(*) FROM received_build") == 1

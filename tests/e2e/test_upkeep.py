@@ -47,7 +47,7 @@ def test_backups_made_while_builds_arrive_hold_all_that_was_acknowledged(db, rep
             copies[sent] = tmp_path / f"copy-{sent}.db"
             faultline("backup", "--db", db, copies[sent])
     for sent, copy in copies.items():
-        assert query(copy, "SELECT count(*) FROM live_part") >= sent
+        assert query(copy, "SELECT count(*) FROM part WHERE build NOT NULL") >= sent
         assert query(copy, "PRAGMA integrity_check") == "ok"
     restored = serve(db=copies[13])
     assert {restored.put("P", file, daemon.admin_token).status for file in files} == {200}

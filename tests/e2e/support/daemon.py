@@ -82,9 +82,9 @@ class Daemon:
         client.sendall(data)
         return client
 
-    def begin_put(self, length, headers=""):
-        """A connection on which the head of a submission to P has been sent."""
-        return self.connect(f"PUT /submit.php?project=P HTTP/1.1\r\nHost: localhost\r\n"
+    def begin_put(self, length, headers="", project="P"):
+        """A connection on which the head of a submission has been sent."""
+        return self.connect(f"PUT /submit.php?project={project} HTTP/1.1\r\nHost: localhost\r\n"
                             f"Content-Length: {length}\r\n{headers}\r\n".encode())
 
     def get(self, route, token=None, **query):

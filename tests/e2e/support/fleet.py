@@ -59,5 +59,5 @@ def assert_as_clean_run(daemon, builds, repo, ingest, serve, db):
     assert len(conclusions(clean)) >= 4
     assert conclusions(daemon) == conclusions(clean)
     assert counts(daemon) == counts(clean)
-    assert query(db, "SELECT count(*) FROM live_part") == len(files_of(builds))
+    assert query(db, "SELECT count(*) FROM part WHERE build NOT NULL") == len(files_of(builds))
     assert query(db, "PRAGMA integrity_check") == "ok"

@@ -89,7 +89,7 @@ function findings({ findings: all, command, directory, detail }) {
 }
 
 /** @param {Failure} failure */
-function log({ id, findings: all, passing_build: passed }) {
+function log({ id, findings: all, passing_build: passed, passing_masked: masked }) {
   const view = passed ? parameter('view') : '';
   const passing = view === 'passing';
   const state = pageState('wrapping', { wrap: true });
@@ -131,7 +131,15 @@ function log({ id, findings: all, passing_build: passed }) {
         h('a.button', { href: text, target: '_blank' }, 'Raw', icon('external')),
       ),
     ),
-    view && passed && h('p.log-tools.small', h('span.muted', 'Last pass: '), buildLink(passed)),
+    view &&
+      passed &&
+      h(
+        'p.log-tools.small',
+        h('span.muted', 'Last pass: '),
+        buildLink(passed),
+        masked &&
+          h('span.muted', '. Of its log only each distinct line is kept, with N for its numbers.'),
+      ),
     comparing
       ? comparison(id)
       : logLines({ failure: id, passing, evidence, needle: parameter('q'), wrap: state.wrap }),
