@@ -1,3 +1,4 @@
+sources += files('open.c')
 sources += gnome.compile_resources('migrations', 'migrations.gresource.xml')
 subdir('access')
 subdir('conclusions')

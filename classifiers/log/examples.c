@@ -1,6 +1,6 @@
 /* Runs the examples that rules carry. */
 #include "classifiers/log/explain.h"
-#include "classifiers/log/rule.h"
+#include "classifiers/log/rules-private.h"
 
 #define EXAMPLE_TEST "example"
 

@@ -3,6 +3,7 @@
 #include "classifiers/log/choose.h"
 #include "classifiers/log/job.h"
 #include "classifiers/log/mask.h"
+#include "classifiers/log/scanner.h"
 #include "classifiers/log/stack.h"
 #include "schema/records/cut.h"
 
@@ -238,7 +239,7 @@ take_findings(GArray *candidates)
 GPtrArray *
 fl_explain(const FlRules *rules, GBytes *log, const char *test, FlStatus status)
 {
-    g_autoptr(FlScan) scan = fl_scan_new(rules, log, test == NULL || *test == '\0');
+    g_autoptr(FlScan) scan = fl_scan_log(rules, log, test == NULL || *test == '\0');
     g_autoptr(GHashTable) hits =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) first_child = g_hash_table_new(NULL, NULL);

@@ -1,6 +1,5 @@
 #include "classifiers/log/lines.h"
 
-#include "classifiers/log/explain.h"
 #include "classifiers/log/pattern.h"
 #include "schema/records/gitlab.h"
 #include "schema/records/text.h"

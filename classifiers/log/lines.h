@@ -46,3 +46,14 @@ FlCursor fl_log_find_place(const FlLog *self, FlCursor from, gsize offset);
 
 /* FALSE if the two are known to be different ranks or processes. */
 gboolean fl_writer_may_be(FlWriter a, FlWriter b);
+
+/* The log in BYTES, which are a file as somebody saved it: decoded, and with the lines that GitLab
+ * broke made whole. Every line keeps its number. */
+GBytes *fl_log_decode(GBytes *bytes, GError **error);
+
+/* LOG as a person should see it: valid UTF-8, without colour codes and CTest's markers for
+ * unprintable bytes. Every line keeps its number. */
+char *fl_log_dup_readable(GBytes *log);
+
+/* Up to COUNT such lines from line FIRST on, each cut to 4 KiB; never NULL. */
+GStrv fl_log_dup_lines(GBytes *log, guint first, guint count);

@@ -21,6 +21,7 @@ sources += files(
   'rule.c',
   'rules.c',
   'scan.c',
+  'scanner.c',
   'sift.c',
   'stack.c',
   'symbol.c',

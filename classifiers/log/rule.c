@@ -1,5 +1,7 @@
 #include "classifiers/log/rule.h"
 
+#include "schema/records/result.h"
+
 #define DEFAULT_WITHIN 12
 #define MAX_WITHIN 200
 

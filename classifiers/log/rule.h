@@ -1,8 +1,7 @@
-/* One rule, and a set of them, as this folder sees them. docs/rules.md explains each field. */
+/* One rule, as this folder sees it. docs/rules.md explains each field. */
 #pragma once
 #include "classifiers/log/pattern.h"
-#include "classifiers/log/prefilter.h"
-#include "classifiers/log/rules.h"
+#include "classifiers/log/rule-info.h"
 #include "classifiers/yaml.h"
 #include "schema/records/finding.h"
 
@@ -55,20 +54,3 @@ gboolean fl_rule_match(const FlRule *self, FlPattern *pattern, const char *text,
 /* TRUE if PATTERN, of the rule's `match`, matches TEXT and none of its `unless` does. */
 gboolean fl_rule_is_hit(const FlRule *self, FlPattern *pattern, const char *text,
                         GPtrArray *gave_up);
-
-/* One pattern of a rule's `match`. */
-typedef struct {
-    const FlRule *rule;
-    FlPattern *pattern;
-} FlTrigger;
-
-struct FlRules {
-    GPtrArray *documents;   /* of FlYaml */
-    GPtrArray *rules;       /* of FlRule */
-    GArray *triggers;       /* of FlTrigger, by rule and then by pattern; none for hints */
-    FlPrefilter *prefilter; /* its ids are the markers', then the triggers' */
-    char *digest;
-};
-
-/* The rule ID; if it is switched off, the one for a log that shows nothing. Never NULL. */
-const FlRule *fl_rules_get(const FlRules *self, const char *id);

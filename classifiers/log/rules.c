@@ -1,5 +1,5 @@
 #include "classifiers/log/markers.h"
-#include "classifiers/log/rule.h"
+#include "classifiers/log/rules-private.h"
 #include "schema/records/error.h"
 
 #include <gio/gio.h>

@@ -1,5 +1,6 @@
 /* A compiled set of rules. It never changes once made, and any thread may use it. */
 #pragma once
+#include "classifiers/log/rule-info.h"
 #include "schema/records/part.h"
 
 typedef struct FlRules FlRules;
@@ -13,17 +14,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlRules, fl_rules_unref)
 
 /* Changes whenever findings may: with any rule, and with the way logs are read. */
 const char *fl_rules_get_digest(const FlRules *self);
-
-/* A rule as a list shows it. The strings belong to the set. */
-typedef struct {
-    const char *id;
-    const char *title; /* with {name} where a capture goes */
-    const char *category;
-    const char *advice; /* may be NULL */
-    const char *file;
-    guint line;
-    gboolean built_in;
-} FlRuleInfo;
 
 /* The rules that are switched on, in the order in which they win a tie: users' first. */
 guint fl_rules_get_count(const FlRules *self);

@@ -1,13 +1,8 @@
-/* One pass over a log: the lines that rules match, each in the case, test or command it is in. */
+/* The lines of a log that rules match, each in the case, test or command it is in. */
 #pragma once
 #include "classifiers/log/lines.h"
 #include "classifiers/log/markers.h"
-#include "classifiers/log/rule.h"
-
-/* Past these a log adds nothing more, so that memory stays small whatever it holds. */
-#define FL_SCAN_MAX_HITS 500000
-#define FL_SCAN_MAX_SECTIONS 100000
-#define FL_SCAN_MAX_REPEATS 100 /* of one pattern in one run; past them, a sample */
+#include "classifiers/log/rules-private.h"
 
 #define FL_SCAN_RUN_GAP 30 /* lines between two hits that belong together */
 
@@ -49,7 +44,6 @@ typedef struct {
     GPtrArray *gave_up;  /* of FlRule: those with a pattern that hit the match limit */
 } FlScan;
 
-FlScan *fl_scan_new(const FlRules *rules, GBytes *log, gboolean is_job);
 void fl_scan_free(FlScan *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlScan, fl_scan_free)
 

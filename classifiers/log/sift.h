@@ -2,7 +2,7 @@
  * before it, so the stretches of a large log are sifted on several threads. */
 #pragma once
 #include "classifiers/log/lines.h"
-#include "classifiers/log/rule.h"
+#include "classifiers/log/rules-private.h"
 
 /* A log is cut into stretches of about this many bytes. What one holds may take 30 times as many.
  */

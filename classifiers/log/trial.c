@@ -2,7 +2,7 @@
 
 #include "classifiers/log/lines.h"
 #include "classifiers/log/mask.h"
-#include "classifiers/log/rule.h"
+#include "classifiers/log/rules-private.h"
 #include "schema/records/error.h"
 
 struct FlTrial {

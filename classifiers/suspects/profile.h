@@ -1,7 +1,7 @@
 /* What a failure speaks of: its terms and the files it names, each weighed by how close to the
  * evidence it stands. */
 #pragma once
-#include "classifiers/suspects/suspects.h"
+#include "classifiers/suspects/clues.h"
 #include "classifiers/suspects/terms.h"
 
 typedef struct {

@@ -1,17 +1,10 @@
 /* Which of a range's commits most likely brought a failure in, and why. */
 #pragma once
-#include "schema/records/finding.h"
+#include "classifiers/suspects/clues.h"
 #include "schema/records/history.h"
 
 /* Reading and ranking more commits than this takes seconds, and settles nothing. */
 #define FL_SUSPECTS_LIMIT 500
-
-/* What is known of the failure. Each member may be NULL. */
-typedef struct {
-    GPtrArray *findings;      /* of FlFinding, the main one first */
-    const char *log;          /* readable text */
-    const char *const *tests; /* the names of the tests that show it */
-} FlClues;
 
 typedef struct {
     const FlPatch *patch; /* borrowed */

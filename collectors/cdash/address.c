@@ -1,6 +1,6 @@
 #include "collectors/cdash/address.h"
 
-#include "collectors/cdash/cdash.h"
+#include "collectors/url.h"
 #include "schema/records/error.h"
 
 #define DAY ((gint64)24 * 60 * 60)

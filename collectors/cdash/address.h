@@ -2,6 +2,13 @@
 #pragma once
 #include <glib.h>
 
+/* Whether TEXT is a project's page on CDash: an http or https address with `project=` in its query
+ * and a path that ends in index.php, viewSubProjects.php, submit.php or a slash. */
+gboolean fl_cdash_is_url(const char *text);
+/* The address of the server that URL names, ending in a slash: a build's id is unique within it.
+ * Fails, saying why, unless fl_cdash_is_url(). */
+char *fl_cdash_dup_server(const char *url, GError **error);
+
 typedef struct {
     char *server;   /* ends in a slash; for links and messages */
     char *endpoint; /* SERVER with any user and password; for requests */

@@ -3,6 +3,7 @@
 #pragma once
 #include "collectors/cdash/listing.h"
 #include "collectors/cdash/test.h"
+#include "schema/records/part.h"
 
 typedef struct {
     const FlCdashRow *row;

@@ -1,7 +1,7 @@
 /* Requests to one CDash server, a few at a time. */
 #pragma once
 #include "collectors/cdash/address.h"
-#include "collectors/cdash/cdash.h"
+#include "collectors/cdash/source.h"
 #include "schema/records/json.h"
 
 typedef struct {

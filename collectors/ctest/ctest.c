@@ -1,4 +1,6 @@
 /* What is done where each of CTest's elements starts and ends. */
+#include "collectors/ctest/ctest.h"
+
 #include <string.h>
 
 #include "collectors/ctest/elements.h"
@@ -174,7 +176,7 @@ on_overflow(gpointer data, GString *text)
     if (!self->in_output || !self->encoded)
         return;
     if (self->unpacker == NULL)
-        self->unpacker = fl_unpacker_new(self->packed);
+        self->unpacker = fl_unpacker_new(self->packed, FL_OUTPUT_LIMIT);
     fl_unpacker_add(self->unpacker, text->str, text->len);
     g_string_truncate(text, 0);
 }

@@ -1,7 +1,12 @@
 /* What the files of this folder share while one XML file is read. */
 #pragma once
-#include "collectors/ctest/ctest.h"
+#include "schema/records/part.h"
 #include "schema/records/unpack.h"
+
+/* The notes of one file, together. */
+#define FL_CTEST_NOTES_LIMIT ((gsize)64 << 20)
+/* A test's name, its command line, a label. */
+#define FL_CTEST_FIELD_LIMIT ((gsize)1 << 20)
 
 /* The text of the elements last read, until the element around them ends. */
 typedef enum {

@@ -6,6 +6,7 @@
 #include "collectors/ctest/wording.h"
 #include "schema/records/cut.h"
 #include "schema/records/error.h"
+#include "schema/records/text.h"
 
 /* Allows for the allocations around each thing kept. */
 #define KEEP_OVERHEAD 128

@@ -1,6 +1,6 @@
 /* zip and tar archives and gz, zst, xz and bz2 files, read as a stream and never put on disk. */
 #pragma once
-#include "collectors/files/files.h"
+#include "collectors/files/collect.h"
 #include "collectors/files/formats.h"
 
 #define FL_ARCHIVE_SIZE_LIMIT ((gint64)16 << 30) /* unpacked, in all */

@@ -1,7 +1,7 @@
-/* What the CI job and the checkout that faultline runs in say of a run. */
+#include "collectors/files/defaults.h"
+
 #include <string.h>
 
-#include "collectors/files/identity.h"
 #include "collectors/git/repo.h"
 
 static const char *

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "collectors/files/files.h"
+#include "collectors/files/identity.h"
 
 typedef struct {
     FlCollect lent;

@@ -1,4 +1,4 @@
-/* When a checkout's HEAD came to name the commit that it names now. */
+/* What a checkout's HEAD names, and since when. */
 #include "collectors/git/repo-private.h"
 
 #include <glib/gstdio.h>
@@ -37,16 +37,24 @@ find_logged_move(const FlRepo *self, const char *head)
                ?: g_ascii_strtoll(entry + strlen(expected), NULL, 10);
 }
 
+char *
+fl_repo_dup_head_ref(const FlRepo *self)
+{
+    g_autofree char *ref = dup_first_line(self, FL_ARGUMENTS("symbolic-ref", "HEAD"));
+
+    return *ref != '\0' ? g_steal_pointer(&ref) : NULL;
+}
+
 /* When a file that can hold HEAD's value was last written. HEAD has not moved since. */
 static gint64
 find_last_write(const FlRepo *self)
 {
-    g_autofree char *branch = dup_first_line(self, FL_ARGUMENTS("symbolic-ref", "HEAD"));
+    g_autofree char *branch = fl_repo_dup_head_ref(self);
     const gint64 times[] = {
         get_mtime(self->git_dir, "HEAD"),
         get_mtime(self->git_dir, "reftable/tables.list"),
         get_mtime(self->common_dir, "reftable/tables.list"),
-        *branch != '\0'
+        branch != NULL
             ? get_mtime(self->common_dir, branch) ?: get_mtime(self->common_dir, "packed-refs")
             : 0,
     };

@@ -64,6 +64,9 @@ char *fl_repo_dup_hash(const FlRepo *self, const char *name, GError **error);
 /* The full hash of a checkout's HEAD, or NULL. It has not moved after the time SINCE. */
 char *fl_repo_dup_head(const FlRepo *self, gint64 *since);
 
+/* The branch that a checkout is on, as "refs/heads/NAME"; NULL if its HEAD is detached. */
+char *fl_repo_dup_head_ref(const FlRepo *self);
+
 /* COMMIT is valid during the call. Returning FALSE, with ERROR set, ends the walk. */
 typedef gboolean (*FlCommitFunc)(const FlCommit *commit, gpointer data, GError **error);
 

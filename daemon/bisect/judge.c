@@ -1,6 +1,7 @@
 #include "daemon/bisect/judge.h"
 
 #include "classifiers/log/explain.h"
+#include "classifiers/log/lines.h"
 #include "collectors/files/files.h"
 #include "collectors/redact-records.h"
 

@@ -1,6 +1,5 @@
 #include "daemon/cli/command.h"
 
-#include "daemon/config/secret.h"
 #include "schema/records/error.h"
 
 gboolean
@@ -29,11 +28,4 @@ gboolean
 fl_command_expect_no_arguments(int argc, char **argv, GError **error)
 {
     return argc < 2 || fl_fail(error, FL_ERROR_USAGE, "unexpected argument \"%s\"", argv[1]);
-}
-
-char *
-fl_command_dup_token(const char *file, const char *variable, GError **error)
-{
-    return file != NULL ? fl_secret_dup_from_file(file, error)
-                        : g_strstrip(g_strdup(g_getenv(variable) ?: ""));
 }

@@ -25,9 +25,6 @@ gboolean fl_command_require(const char *value, const char *option, GError **erro
 /* Fails with a usage error when anything but options was given. */
 gboolean fl_command_expect_no_arguments(int argc, char **argv, GError **error);
 
-/* The token in FILE or, if that is NULL, in the environment's VARIABLE; "" if there is none. */
-char *fl_command_dup_token(const char *file, const char *variable, GError **error);
-
 extern const FlCommand fl_command_backup;
 extern const FlCommand fl_command_bisect;
 extern const FlCommand fl_command_causes;

@@ -1,6 +1,7 @@
 #include "daemon/cli/findings.h"
 
 #include "classifiers/log/explain.h"
+#include "classifiers/log/lines.h"
 #include "daemon/config/config.h"
 
 FlRedactor *

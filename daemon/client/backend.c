@@ -1,7 +1,7 @@
 #include "daemon/client/backend.h"
 
-#include "daemon/cli/command.h"
 #include "daemon/pipeline/pipeline.h"
+#include "daemon/system/secret.h"
 #include "schema/conclusions/tasks.h"
 #include "schema/facts/projects.h"
 #include "schema/records/error.h"
@@ -39,7 +39,7 @@ open_daemon(FlBackend *self, const FlBackendOptions *options, GError **error)
 
     if (options->database != NULL || options->config_file != NULL)
         return fl_fail(error, FL_ERROR_USAGE, "give --url or a database, not both");
-    token = fl_command_dup_token(options->token_file, "FAULTLINE_TOKEN", error);
+    token = fl_secret_dup_token(options->token_file, "FAULTLINE_TOKEN", error);
     if (token == NULL)
         return FALSE;
     self->token = *token != '\0' ? g_steal_pointer(&token) : NULL;

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "collectors/files/identity.h"
 #include "schema/records/error.h"
 #include "schema/records/scratch.h"
 

@@ -4,11 +4,12 @@
 #include <unistd.h>
 
 #include "classifiers/log/explain.h"
+#include "classifiers/log/lines.h"
 #include "daemon/cli/command.h"
 #include "daemon/cli/findings.h"
 #include "daemon/cli/output.h"
 #include "daemon/cli/suspects.h"
-#include "daemon/config/rule-files.h"
+#include "daemon/config/config.h"
 #include "schema/records/error.h"
 #include "web/routes/explain.h"
 #include "web/text/account.h"
@@ -227,7 +228,7 @@ run(int argc, char **argv, GError **error)
         !check_options(&options, argc, &status, error))
         return FL_EXIT_USAGE;
 
-    g_autoptr(FlRules) rules = fl_rule_files_load(options.config, options.rules, error);
+    g_autoptr(FlRules) rules = fl_config_load_rules(options.config, options.rules, error);
     g_autoptr(FlRedactor) redactor =
         rules != NULL ? fl_findings_new_redactor(options.config, error) : NULL;
     g_autoptr(GBytes) log = redactor != NULL ? read_log(argv[1], error) : NULL;

@@ -1,9 +1,10 @@
 #include "daemon/cli/command.h"
 #include "daemon/cli/output.h"
-#include "daemon/config/dates.h"
 #include "daemon/gate/comment.h"
 #include "daemon/gate/gated.h"
+#include "daemon/system/dates.h"
 #include "daemon/system/folder.h"
+#include "schema/open.h"
 #include "schema/records/error.h"
 
 #define DEFAULT_WAIT 600

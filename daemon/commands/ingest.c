@@ -2,19 +2,22 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "collectors/cdash/address.h"
 #include "daemon/cli/command.h"
 #include "daemon/client/upload.h"
 #include "daemon/config/config.h"
-#include "daemon/config/dates.h"
 #include "daemon/intake/mirrors.h"
 #include "daemon/intake/staging.h"
 #include "daemon/notify/notify.h"
 #include "daemon/pipeline/pipeline.h"
 #include "daemon/service/roster.h"
+#include "daemon/system/dates.h"
 #include "daemon/system/lock.h"
+#include "daemon/system/secret.h"
 #include "schema/conclusions/causes.h"
 #include "schema/conclusions/editions.h"
 #include "schema/facts/projects.h"
+#include "schema/open.h"
 #include "schema/records/error.h"
 
 #define BAR_WIDTH 24
@@ -187,7 +190,7 @@ choose_location(Ingest *self, const char *location, GError **error)
     const char *variable = self->server != NULL        ? "FAULTLINE_TOKEN"
                            : fl_cdash_is_url(location) ? "FAULTLINE_CDASH_TOKEN"
                                                        : "";
-    g_autofree char *token = fl_command_dup_token(self->token_file, variable, error);
+    g_autofree char *token = fl_secret_dup_token(self->token_file, variable, error);
 
     if (token == NULL)
         return FALSE;

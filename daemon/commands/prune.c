@@ -2,9 +2,9 @@
 
 #include "daemon/cli/command.h"
 #include "daemon/config/config.h"
-#include "daemon/config/dates.h"
 #include "daemon/pipeline/rulebook.h"
 #include "daemon/service/prune.h"
+#include "daemon/system/dates.h"
 #include "schema/facts/retention.h"
 #include "schema/records/error.h"
 

@@ -1,7 +1,7 @@
 #include "daemon/cli/command.h"
 #include "daemon/cli/output.h"
 #include "daemon/client/backend.h"
-#include "daemon/config/dates.h"
+#include "daemon/system/dates.h"
 #include "schema/records/error.h"
 #include "web/text/brief.h"
 

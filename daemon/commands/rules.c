@@ -1,6 +1,6 @@
 #include "daemon/cli/command.h"
 #include "daemon/cli/output.h"
-#include "daemon/config/rule-files.h"
+#include "daemon/config/config.h"
 #include "schema/records/error.h"
 
 #include <stdio.h>
@@ -92,7 +92,7 @@ run(int argc, char **argv, GError **error)
     }
 
     g_autoptr(GError) mistakes = NULL;
-    g_autoptr(FlRules) rules = fl_rule_files_load(config, argv + 2, &mistakes);
+    g_autoptr(FlRules) rules = fl_config_load_rules(config, argv + 2, &mistakes);
     if (rules == NULL) {
         /* With nothing in front, so that an editor can jump to each line. */
         g_printerr("%s\n", mistakes->message);

@@ -3,6 +3,7 @@
 #include "schema/access/tokens.h"
 #include "schema/read/call.h"
 #include "schema/records/error.h"
+#include "web/http/access.h"
 #include "web/http/server.h"
 
 #define NAME_LIMIT 200

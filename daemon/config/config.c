@@ -4,14 +4,15 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#include "classifiers/log/rules.h"
 #include "daemon/config/file.h"
+#include "daemon/config/rule-files.h"
 #include "daemon/intake/intake.h"
-#include "daemon/notify/notify.h"
+#include "daemon/notify/notifier.h"
 #include "daemon/system/place.h"
 #include "schema/conclusions/tasks.h"
 #include "schema/decisions/rules.h"
 #include "schema/facts/projects.h"
+#include "schema/open.h"
 #include "schema/records/error.h"
 
 static FlConfig *
@@ -102,6 +103,20 @@ fl_config_add_project(FlConfig *self, const char *name, const char *const *repos
     if (json_array_size(list) > 0)
         json_object_set(json_object_get(self->projects, name), "repos", list);
     return TRUE;
+}
+
+FlRules *
+fl_config_load_rules(const char *config_file, char *const *paths, GError **error)
+{
+    g_autoptr(FlConfig) config = fl_config_new_offline(config_file, error);
+
+    if (config == NULL)
+        return NULL;
+    for (; paths != NULL && *paths != NULL; paths++) {
+        if (!fl_rule_files_add(config->rule_files, *paths, error))
+            return NULL;
+    }
+    return fl_rules_new(config->rule_files, error);
 }
 
 /* Together with the rules kept from the dashboard, which apply after them. */

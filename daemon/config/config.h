@@ -1,34 +1,10 @@
 /* The configuration file, and what the command line adds to it. See docs/configuration.md. */
 #pragma once
-#include "daemon/intake/source.h"
-#include "schema/records/json.h"
+#include "classifiers/log/rules.h"
+#include "daemon/config/values.h"
 
 #define FL_DEFAULT_DATABASE "faultline.db"
 #define FL_DEFAULT_LISTEN "127.0.0.1:8470"
-
-/* Owns everything. NULL and 0 mean the default. */
-typedef struct {
-    char *file; /* NULL if there is none */
-    char *database;
-    gboolean scratch; /* the database is this process's alone, so any file system will do */
-    char *listen;
-    char *public_url;
-    gboolean auth_required;
-    GStrv hosts;
-    GStrv proxy_addresses;
-    char *proxy_user_header;
-    GStrv proxy_scopes;
-    guint64 body_limit;
-    gint64 idle_seconds;
-    gint64 fetch_seconds;
-    gint64 retention_seconds; /* 0: logs are kept for good */
-    GPtrArray *rule_files;    /* of FlNote */
-    /* A name to {settings, repos}, as schema/projects.h takes them. Where one is absent, the
-     * database keeps what it has. */
-    json_t *projects;
-    GArray *sources;      /* of FlSource */
-    GPtrArray *notifiers; /* as from fl_notifiers_read() */
-} FlConfig;
 
 /* FILE may be NULL. ERROR has a "file:line: reason" line for each mistake. */
 FlConfig *fl_config_new(const char *file, GError **error);
@@ -48,6 +24,10 @@ const char *fl_split_repo_option(const char *typed, char **name);
 /* Declares a project. REPOS, which may be NULL, are "[NAME=]LOCATION" and replace the project's. */
 gboolean fl_config_add_project(FlConfig *self, const char *name, const char *const *repos,
                                GError **error);
+
+/* For a command without a database: the built-in rules, then the files that CONFIG_FILE names, then
+ * PATHS. Both may be NULL. */
+FlRules *fl_config_load_rules(const char *config_file, char *const *paths, GError **error);
 
 /* Opens or creates the chosen database. Like the three below, it refuses one that is not on a local
  * disk: see place.h. */

@@ -8,11 +8,11 @@
 #include "classifiers/yaml.h"
 #include "collectors/git/repo.h"
 #include "collectors/redact.h"
-#include "daemon/config/dates.h"
 #include "daemon/config/rule-files.h"
-#include "daemon/config/secret.h"
 #include "daemon/intake/intake.h"
-#include "daemon/notify/notify.h"
+#include "daemon/notify/notifier.h"
+#include "daemon/system/dates.h"
+#include "daemon/system/secret.h"
 #include "schema/records/error.h"
 #include "schema/records/text.h"
 
@@ -37,7 +37,7 @@ read_count(const FlYamlNode *map, const char *key, int most)
     return (int)fl_yaml_as_integer(fl_yaml_get(map, key), 1, most, 0);
 }
 
-/* With a parser of daemon/config/dates.h. 0 if it is absent. */
+/* With a parser of daemon/system/dates.h. 0 if it is absent. */
 static gint64
 read_seconds(const FlYamlNode *map, const char *key,
              gboolean (*parse)(const char *text, gint64 *seconds, GError **error))

@@ -1,6 +1,6 @@
 /* Reads the configuration's YAML, for config.c. */
 #pragma once
-#include "daemon/config/config.h"
+#include "daemon/config/values.h"
 
 /* Fills SELF from its file; with its sources and notifiers only if WHOLE. */
 gboolean fl_config_read_file(FlConfig *self, gboolean whole, GError **error);

@@ -1,1 +1,1 @@
-sources += files('config.c', 'dates.c', 'file.c', 'rule-files.c', 'secret.c')
+sources += files('config.c', 'file.c', 'rule-files.c')

@@ -1,7 +1,6 @@
 #include "daemon/config/rule-files.h"
 
 #include "classifiers/yaml.h"
-#include "daemon/config/config.h"
 #include "schema/records/error.h"
 #include "schema/records/text.h"
 
@@ -21,18 +20,4 @@ fl_rule_files_add(GPtrArray *files, const char *path, GError **error)
         return FALSE;
     g_ptr_array_add(files, fl_note_new(path, text));
     return TRUE;
-}
-
-FlRules *
-fl_rule_files_load(const char *config_file, char *const *paths, GError **error)
-{
-    g_autoptr(FlConfig) config = fl_config_new_offline(config_file, error);
-
-    if (config == NULL)
-        return NULL;
-    for (; paths != NULL && *paths != NULL; paths++) {
-        if (!fl_rule_files_add(config->rule_files, *paths, error))
-            return NULL;
-    }
-    return fl_rules_new(config->rule_files, error);
 }

@@ -1,8 +1,8 @@
 #include "daemon/demo/sample.h"
 
-#include "daemon/config/dates.h"
 #include "daemon/demo/builds.h"
 #include "daemon/demo/history.h"
+#include "daemon/system/dates.h"
 #include "daemon/system/folder.h"
 
 FlSample *

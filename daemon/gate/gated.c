@@ -1,5 +1,6 @@
 #include "daemon/gate/gated.h"
 
+#include "collectors/files/identity.h"
 #include "daemon/client/upload.h"
 #include "daemon/intake/intake.h"
 #include "schema/records/error.h"

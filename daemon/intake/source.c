@@ -4,10 +4,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "daemon/config/dates.h"
+#include "collectors/cdash/address.h"
 #include "daemon/intake/intake.h"
+#include "daemon/system/dates.h"
 #include "schema/facts/projects.h"
 #include "schema/facts/sources.h"
+#include "schema/open.h"
 #include "schema/records/error.h"
 #include "schema/records/room.h"
 #include "schema/records/scratch.h"

@@ -1,7 +1,6 @@
 #include "daemon/notify/notifier.h"
 
-#include "daemon/config/secret.h"
-#include "daemon/notify/notify.h"
+#include "daemon/system/secret.h"
 
 #include <fnmatch.h>
 

@@ -1,5 +1,6 @@
 /* One entry of the configuration's `notify:` list: a receiver, and the events it is to hear of. */
 #pragma once
+#include "classifiers/yaml.h"
 #include "schema/records/json.h"
 
 #include <gio/gio.h>
@@ -30,6 +31,10 @@ typedef struct {
     GStrv configurations;
     GStrv events;
 } FlNotifier;
+
+/* Reads the `notify:` list of the configuration; LIST may be NULL. Mistakes are noted in its
+ * document, so use the result only if fl_yaml_check() passes. It does not borrow from LIST. */
+GPtrArray *fl_notifiers_read(const FlYamlNode *list);
 
 /* EVENT is as in schema/notify/outbox.h. */
 gboolean fl_notifier_wants(const FlNotifier *self, const json_t *event);

@@ -2,6 +2,7 @@
 
 #include "daemon/notify/queue.h"
 #include "daemon/system/lock.h"
+#include "schema/open.h"
 #include "schema/records/error.h"
 
 #define POLL_INTERVAL 2 /* seconds */

@@ -1,10 +1,6 @@
 /* Tells people and bots of events: one message for each event and notifier, through an outbox. */
 #pragma once
-#include "classifiers/yaml.h"
-
-/* Reads the `notify:` list of the configuration; LIST may be NULL. Mistakes are noted in its
- * document, so use the result only if fl_yaml_check() passes. It does not borrow from LIST. */
-GPtrArray *fl_notifiers_read(const FlYamlNode *list);
+#include <glib.h>
 
 typedef struct FlNotify FlNotify;
 

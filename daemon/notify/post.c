@@ -1,8 +1,8 @@
 /* Webhooks, Slack and Mattermost. */
 #include "collectors/http.h"
-#include "daemon/config/dates.h"
 #include "daemon/notify/message.h"
 #include "daemon/notify/notifier.h"
+#include "daemon/system/dates.h"
 
 #define REPLY_LIMIT ((guint64)1 << 20)
 /* Seconds of silence after which a receiver counts as down. */

@@ -1,6 +1,6 @@
 #include "daemon/notify/queue.h"
 
-#include "daemon/config/dates.h"
+#include "daemon/system/dates.h"
 #include "schema/notify/outbox.h"
 #include "schema/read/call.h"
 #include "schema/records/error.h"

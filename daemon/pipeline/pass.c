@@ -5,6 +5,7 @@
 #include "daemon/pipeline/timelines/passes.h"
 #include "daemon/pipeline/timelines/stage.h"
 #include "schema/conclusions/editions.h"
+#include "schema/open.h"
 
 FlStore *
 fl_pass_open_store(const char *database, GError **error)

@@ -4,6 +4,7 @@
 #include "daemon/pipeline/rebuild.h"
 #include "schema/conclusions/editions.h"
 #include "schema/conclusions/tasks.h"
+#include "schema/open.h"
 
 struct FlPipeline {
     FlStore *store;

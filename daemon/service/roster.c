@@ -1,7 +1,7 @@
 #include "daemon/service/roster.h"
 
-#include "daemon/config/dates.h"
 #include "daemon/notify/notifier.h"
+#include "daemon/system/dates.h"
 #include "schema/facts/roster.h"
 
 static json_t *

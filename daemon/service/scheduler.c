@@ -1,6 +1,5 @@
 #include "daemon/service/scheduler.h"
 
-#include "daemon/config/dates.h"
 #include "daemon/intake/mirrors.h"
 #include "daemon/intake/staging.h"
 #include "daemon/notify/notify.h"
@@ -8,9 +7,11 @@
 #include "daemon/pipeline/rebuild.h"
 #include "daemon/service/crew.h"
 #include "daemon/service/prune.h"
+#include "daemon/system/dates.h"
 #include "schema/conclusions/editions.h"
 #include "schema/conclusions/revisions.h"
 #include "schema/conclusions/tasks.h"
+#include "schema/open.h"
 #include "schema/records/room.h"
 
 /* Other processes add tasks without a word, so the classifier also looks this often. */

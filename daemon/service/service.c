@@ -5,14 +5,15 @@
 
 #include "collectors/git/repo.h"
 #include "collectors/redact.h"
-#include "daemon/config/dates.h"
 #include "daemon/intake/intake.h"
 #include "daemon/service/roster.h"
 #include "daemon/service/scheduler.h"
+#include "daemon/system/dates.h"
 #include "daemon/system/journal.h"
 #include "daemon/system/memory.h"
 #include "schema/facts/projects.h"
 #include "schema/records/error.h"
+#include "web/http/access.h"
 #include "web/http/server.h"
 
 typedef struct {

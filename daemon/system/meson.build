@@ -1,4 +1,5 @@
 sources += files(
+  'dates.c',
   'file-system.c',
   'folder.c',
   'journal.c',
@@ -6,4 +7,5 @@ sources += files(
   'memory.c',
   'pending-file.c',
   'place.c',
+  'secret.c',
 )

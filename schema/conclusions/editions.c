@@ -1,6 +1,7 @@
 #include "schema/conclusions/editions.h"
 
 #include "schema/conclusions/tasks.h"
+#include "schema/db/query.h"
 #include "schema/db/store-private.h"
 
 /* So many are dropped in one transaction, which then takes some 20 ms. */

@@ -12,8 +12,8 @@ struct FlQuery {
     gboolean in_use;
 };
 
-void
-fl_query_destroy(FlQuery *self)
+static void
+destroy(FlQuery *self)
 {
     sqlite3_finalize(self->stmt);
     g_free(self);
@@ -23,6 +23,10 @@ fl_query_destroy(FlQuery *self)
 static FlQuery *
 prepare(FlStore *store, const char *sql)
 {
+    if (store->queries == NULL)
+        store->queries =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)destroy);
+
     FlQuery *cached = g_hash_table_lookup(store->queries, sql);
 
     if (cached != NULL && !cached->in_use)
@@ -84,7 +88,7 @@ fl_query_free(FlQuery *self)
         fl_store_note_error(self->store);
     fl_store_yield_turn(self->store);
     if (!self->cached) {
-        fl_query_destroy(self);
+        destroy(self);
         return;
     }
     sqlite3_clear_bindings(self->stmt);

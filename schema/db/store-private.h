@@ -1,16 +1,21 @@
 /* What the files that call SQLite share. */
 #pragma once
-#include "schema/db/query.h"
+#include <sqlite3.h>
+
+#include "schema/db/store.h"
 #include "schema/db/turn.h"
 
 struct FlStore {
     char *path;
     sqlite3 *db;
-    GHashTable *queries; /* SQL to its prepared FlQuery */
+    GHashTable *queries; /* SQL to its prepared FlQuery; query.c makes it */
     GError *error;
     gint64 edition; /* whose conclusions it sees */
     FlTurn *turn;   /* NULL until it first writes */
 };
+
+/* To the file as it is, whatever its format. */
+FlStore *fl_store_connect(const char *path, gboolean create, GError **error);
 
 /* Remembers SQLite's last error, unless an earlier one is waiting. */
 void fl_store_note_error(FlStore *self);
@@ -22,5 +27,3 @@ void fl_store_yield_turn(FlStore *self);
 
 /* Runs statements that take no values. Those that write must be in a transaction. */
 void fl_store_run_script(FlStore *self, const char *sql);
-
-void fl_query_destroy(FlQuery *self);

@@ -2,12 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <gio/gio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "schema/db/store-private.h"
-#include "schema/migrations/migrate.h"
 #include "schema/records/error.h"
 
 /* For SQLite's own locks, which are held outside the turn as it recovers or removes its log, and by
@@ -57,30 +55,6 @@ fl_store_run_script(FlStore *self, const char *sql)
         fl_store_note_error(self);
 }
 
-/* The SQL function edition(). It is called deterministic so that indexes can be searched with it:
- * it does not change while a statement runs. */
-static void
-get_edition(sqlite3_context *context, int count, sqlite3_value **values)
-{
-    sqlite3_result_int64(context, ((FlStore *)sqlite3_user_data(context))->edition);
-}
-
-static gboolean
-prepare_connection(FlStore *self, GError **error)
-{
-    g_autoptr(GBytes) views =
-        g_resources_lookup_data("/faultline/db/views.sql", G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
-
-    sqlite3_create_function(self->db, "edition", 0, SQLITE_UTF8 | SQLITE_DETERMINISTIC, self,
-                            get_edition, NULL, NULL);
-    fl_store_run_script(self,
-                        "PRAGMA synchronous = FULL; PRAGMA cache_size = -4096;"
-                        "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 4000;"
-                        "PRAGMA secure_delete = OFF");
-    fl_store_run_script(self, g_bytes_get_data(views, NULL));
-    return fl_store_check(self, error);
-}
-
 /* Keeping count of its memory makes SQLite take one lock, for all threads, in every allocation. */
 static gpointer
 configure_sqlite(gpointer data)
@@ -113,26 +87,19 @@ open_database(FlStore *self, gboolean create, GError **error)
 }
 
 FlStore *
-fl_store_new(const char *path, gboolean create, GError **error)
+fl_store_connect(const char *path, gboolean create, GError **error)
 {
     g_autoptr(FlStore) self = g_new0(FlStore, 1);
 
     self->path = strcmp(path, FL_IN_MEMORY) == 0 && !create ? g_strdup(path)
                                                             : g_canonicalize_filename(path, NULL);
-    self->queries =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)fl_query_destroy);
-    if (!open_database(self, create, error) || !fl_store_migrate(self, error) ||
-        !prepare_connection(self, error)) {
-        g_prefix_error(error, "cannot open %s: ", path);
-        return NULL;
-    }
-    return g_steal_pointer(&self);
+    return open_database(self, create, error) ? g_steal_pointer(&self) : NULL;
 }
 
 void
 fl_store_free(FlStore *self)
 {
-    g_hash_table_unref(self->queries);
+    g_clear_pointer(&self->queries, g_hash_table_unref);
     /* This checkpoints only if it can lock the whole file against every other connection, in any
      * process. So it needs no turn, and a reader never waits for one. */
     sqlite3_close(self->db);
@@ -158,19 +125,21 @@ void
 fl_store_begin(FlStore *self)
 {
     g_assert(sqlite3_txn_state(self->db, NULL) != SQLITE_TXN_WRITE);
-    fl_exec(self, "BEGIN IMMEDIATE");
+    if (fl_store_take_turn(self))
+        fl_store_run_script(self, "BEGIN IMMEDIATE");
+    fl_store_yield_turn(self);
 }
 
 void
 fl_store_begin_read(FlStore *self)
 {
-    fl_exec(self, "BEGIN");
+    fl_store_run_script(self, "BEGIN");
 }
 
 gboolean
 fl_store_commit(FlStore *self, GError **error)
 {
-    fl_exec(self, "COMMIT");
+    fl_store_run_script(self, "COMMIT");
 
     gboolean committed = fl_store_check(self, error);
 

@@ -1,4 +1,4 @@
-/* A connection to the database, for one thread at a time.
+/* A connection to the database, for one thread at a time. schema/open.h makes one.
  *
  * Errors stick. Once a statement fails, later ones do nothing and give no rows, until
  * fl_store_check() or fl_store_commit() reports the failure. So the functions of schema/ take no
@@ -11,9 +11,6 @@ typedef struct FlStore FlStore;
 /* A PATH that stands for an empty database, gone when it is closed. */
 #define FL_IN_MEMORY ":memory:"
 
-/* Opens the database at PATH, upgrading it; creates it, for its owner only, if CREATE is set.
- * Refuses, untouched, one written by a newer version or by another program. */
-FlStore *fl_store_new(const char *path, gboolean create, GError **error);
 void fl_store_free(FlStore *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlStore, fl_store_free)
 

@@ -3,6 +3,7 @@
 #include <gio/gio.h>
 
 #include "schema/db/ids.h"
+#include "schema/db/query.h"
 #include "schema/db/store-private.h"
 #include "schema/migrations/002.h"
 #include "schema/records/error.h"

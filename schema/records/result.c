@@ -76,7 +76,7 @@ fl_result_dup_output(const FlResult *self)
     if (!self->packed)
         return g_bytes_new(self->output, self->output_size);
 
-    FlUnpacker *unpacker = fl_unpacker_new(TRUE);
+    FlUnpacker *unpacker = fl_unpacker_new(TRUE, FL_OUTPUT_LIMIT);
 
     fl_unpacker_add(unpacker, self->output, self->output_size);
     return g_string_free_to_bytes(fl_unpacker_finish(unpacker));

@@ -3,7 +3,6 @@
 #include <zlib.h>
 
 #include "schema/records/cut.h"
-#include "schema/records/result.h"
 
 #define BLOCK_SIZE (16 << 10)
 /* CTest hands zlib the output's size in 32 bits, so more than this is not CTest's. */
@@ -12,6 +11,7 @@
 
 struct FlUnpacker {
     GString *text;
+    gsize limit;
     int base64_state;
     guint base64_rest;
     gboolean compressed;
@@ -20,11 +20,12 @@ struct FlUnpacker {
 };
 
 FlUnpacker *
-fl_unpacker_new(gboolean compressed)
+fl_unpacker_new(gboolean compressed, gsize limit)
 {
     FlUnpacker *self = g_new0(FlUnpacker, 1);
 
     self->text = g_string_new(NULL);
+    self->limit = limit;
     self->compressed = compressed;
     self->code = inflateInit2(&self->stream, MAX_WBITS + 32); /* zlib or gzip */
     return self;
@@ -42,12 +43,12 @@ inflate_block(FlUnpacker *self, guchar *bytes, gsize size)
         stream->next_out = block;
         stream->avail_out = sizeof block;
         self->code = inflate(stream, Z_NO_FLUSH);
-        fl_text_add(self->text, (char *)block, sizeof block - stream->avail_out, FL_OUTPUT_LIMIT);
+        fl_text_add(self->text, (char *)block, sizeof block - stream->avail_out, self->limit);
     } while (self->code == Z_OK && stream->avail_out == 0);
     if (self->code == Z_BUF_ERROR) /* it only wants more */
         self->code = Z_OK;
     if (self->code == Z_OK && stream->total_out > UNPACKED_LIMIT) {
-        fl_text_add_line(self->text, GAVE_UP, FL_OUTPUT_LIMIT);
+        fl_text_add_line(self->text, GAVE_UP, self->limit);
         self->code = Z_DATA_ERROR;
     }
 }
@@ -63,7 +64,7 @@ fl_unpacker_add(FlUnpacker *self, const char *base64, gsize size)
         if (self->compressed)
             inflate_block(self, bytes, count);
         else
-            fl_text_add(self->text, (char *)bytes, count, FL_OUTPUT_LIMIT);
+            fl_text_add(self->text, (char *)bytes, count, self->limit);
     }
 }
 

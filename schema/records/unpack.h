@@ -4,9 +4,9 @@
 
 typedef struct FlUnpacker FlUnpacker;
 
-FlUnpacker *fl_unpacker_new(gboolean compressed);
+/* Output of more than LIMIT bytes loses its middle. */
+FlUnpacker *fl_unpacker_new(gboolean compressed, gsize limit);
 void fl_unpacker_add(FlUnpacker *self, const char *base64, gsize size);
 
-/* Frees SELF, and hands over the output, cut to FL_OUTPUT_LIMIT. Of damaged output that is what
- * could be read. */
+/* Frees SELF, and hands over the output. Of damaged output that is what could be read. */
 GString *fl_unpacker_finish(FlUnpacker *self);

@@ -1,6 +1,7 @@
 #include "classifiers/log/cases.h"
 #include "classifiers/log/digest.h"
 #include "classifiers/log/explain.h"
+#include "classifiers/log/lines.h"
 #include "tests/fuzz/fuzz.h"
 
 static void

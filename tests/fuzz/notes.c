@@ -6,7 +6,7 @@
 #include "classifiers/builds/settings.h"
 #include "collectors/git/repo.h"
 #include "collectors/url.h"
-#include "daemon/config/dates.h"
+#include "daemon/system/dates.h"
 #include "schema/records/links.h"
 
 static void

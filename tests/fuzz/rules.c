@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "classifiers/log/rule.h"
+#include "classifiers/log/rules-private.h"
 #include "daemon/config/config.h"
 
 /* Making a set reads every built-in rule, which takes as long as many inputs. */

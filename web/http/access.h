@@ -13,3 +13,7 @@ json_t *fl_caller_dup_readable(const FlCaller *caller);
 void fl_access_get_session(const FlSite *site, FlStore *store, FlRequest *request);
 void fl_access_sign_in(const FlSite *site, FlStore *store, FlRequest *request);
 void fl_access_sign_out(const FlSite *site, FlStore *store, FlRequest *request);
+
+/* The admin token in "<database>.token". If no token was ever made, makes it and writes that file,
+ * for its owner only. Gives NULL without an error if it has since been revoked or removed. */
+char *fl_dup_admin_token(FlStore *store, GError **error);

@@ -3,6 +3,7 @@
 #include <gio/gunixoutputstream.h>
 #include <microhttpd.h>
 
+#include "schema/open.h"
 #include "schema/records/error.h"
 #include "schema/records/room.h"
 #include "schema/records/scratch.h"

@@ -1,7 +1,7 @@
 /* Where the server is, and so which requests come from where. */
 #pragma once
+#include "web/http/options.h"
 #include "web/http/request.h"
-#include "web/http/server.h"
 
 typedef struct {
     FlServerOptions options;

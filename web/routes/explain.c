@@ -2,6 +2,7 @@
 
 #include "classifiers/builds/names.h"
 #include "classifiers/log/explain.h"
+#include "classifiers/log/lines.h"
 #include "schema/facts/projects.h"
 #include "schema/read/causes.h"
 #include "schema/records/error.h"

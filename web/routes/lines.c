@@ -1,6 +1,6 @@
 #include "web/routes/lines.h"
 
-#include "classifiers/log/explain.h"
+#include "classifiers/log/lines.h"
 
 #define LINE_LIMIT 10000
 

@@ -1,6 +1,6 @@
 /* The routes under /failures/{failure}/log. */
 #include "schema/facts/logs.h"
-#include "classifiers/log/explain.h"
+#include "classifiers/log/lines.h"
 #include "schema/records/error.h"
 #include "web/routes/answers.h"
 #include "web/routes/difference.h"

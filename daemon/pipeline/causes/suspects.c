@@ -4,7 +4,7 @@
 
 #include "classifiers/builds/parts.h"
 #include "classifiers/history/order.h"
-#include "classifiers/log/explain.h"
+#include "classifiers/log/lines.h"
 #include "classifiers/suspects/naming.h"
 #include "daemon/pipeline/builds/logs.h"
 #include "schema/conclusions/configurations.h"

@@ -1,5 +1,4 @@
 #include "collectors/cdash/address.h"
-#include "collectors/cdash/cdash.h"
 #include "schema/records/error.h"
 
 #define NOON 1773144000 /* 2026-03-10 12:00 UTC */

@@ -1,6 +1,6 @@
 /* The built-in rules, and rules in the making. */
 #include "classifiers/log/explain.h"
-#include "classifiers/log/rule.h"
+#include "classifiers/log/rules-private.h"
 #include "classifiers/log/trial.h"
 #include "schema/records/error.h"
 

@@ -1,7 +1,7 @@
 /* Seeded properties, over the fixtures and the examples of every built-in rule. */
 #include "classifiers/log/explain.h"
 #include "classifiers/log/markers.h"
-#include "classifiers/log/rule.h"
+#include "classifiers/log/rules-private.h"
 #include "classifiers/log/sift.h"
 
 #define ROUNDS 4

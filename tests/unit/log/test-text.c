@@ -1,5 +1,4 @@
 /* Cleaning, masks, symbols and literals. */
-#include "classifiers/log/explain.h"
 #include "classifiers/log/lines.h"
 #include "classifiers/log/literals.h"
 #include "classifiers/log/mask.h"

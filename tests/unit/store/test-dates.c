@@ -1,4 +1,4 @@
-#include "daemon/config/dates.h"
+#include "daemon/system/dates.h"
 #include "schema/records/error.h"
 
 #define NOVEMBER_1 1793491200

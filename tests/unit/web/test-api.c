@@ -1,5 +1,6 @@
 #include "daemon/client/backend.h"
 #include "schema/db/query.h"
+#include "schema/open.h"
 #include "schema/records/error.h"
 #include "web/api/api.h"
 

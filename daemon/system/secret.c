@@ -1,4 +1,4 @@
-#include "daemon/config/secret.h"
+#include "daemon/system/secret.h"
 
 #include "schema/records/text.h"
 
@@ -69,4 +69,11 @@ fl_config_dup_secret(const FlYamlNode *map, const char *name)
         return g_strdup(secret);
     fl_yaml_mistake(file != NULL ? file : env, "the %s must be one line of UTF-8 text", name);
     return NULL;
+}
+
+char *
+fl_secret_dup_token(const char *file, const char *variable, GError **error)
+{
+    return file != NULL ? fl_secret_dup_from_file(file, error)
+                        : g_strstrip(g_strdup(g_getenv(variable) ?: ""));
 }

@@ -1,4 +1,4 @@
-#include "daemon/config/dates.h"
+#include "daemon/system/dates.h"
 
 #include <string.h>
 #include <time.h>

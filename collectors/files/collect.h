@@ -1,0 +1,23 @@
+/* Where the parts of files go, and what is known of their run. */
+#pragma once
+#include "collectors/files/defaults.h"
+#include "schema/records/part.h"
+
+typedef struct {
+    FlPartFunc on_part;
+    /* NAME is a file that could not be read. ERROR's message does not repeat it. */
+    void (*on_problem)(const char *name, const GError *error, gpointer data);
+    gpointer data;
+
+    /* What the user says of the run, for formats that do not. Each may be NULL or 0. */
+    const char *site;
+    const char *build;
+    const char *revision;
+    const char *ref;
+    const char *group;
+    const char *change_id;
+    const char *url;
+    gint64 time;
+    /* For what neither the user nor the file says. NULL for bytes from another machine. */
+    const FlDefaults *defaults;
+} FlCollect;
