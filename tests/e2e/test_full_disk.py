@@ -92,7 +92,7 @@ def classifier_held(disk):
 
 
 def bulky(night, megabytes):
-    """Its passing logs do not compress, and each is the newest of its test, so all are kept."""
+    """Its passing logs only halve when compressed, and each is the newest of its test."""
     dice = random.Random(night)
     return Build(f"bulky-{night}", 0, {f"T{i}": Result(output=dice.randbytes(MB // 16).hex())
                                        for i in range(8 * megabytes)})
@@ -132,7 +132,7 @@ def test_filled_while_classifying(disk, start, check, repo):
 
 def test_filled_during_a_checkpoint_and_then_killed(disk, start, check, repo):
     """A checkpoint moves 16 MB from the write-ahead log to the database. Here it gets part way."""
-    builds = small_fleet(repo) + [bulky(night, 2) for night in range(12)]
+    builds = small_fleet(repo) + [bulky(night, 4) for night in range(12)]
     waiting = files_of(builds)[::-1]
     daemon = start()
     database, log = disk.outside / "faultline.db", disk.outside / "faultline.db-wal"
