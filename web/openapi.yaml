@@ -1014,6 +1014,7 @@ paths:
         - {name: site, in: query, schema: *text}
         - {name: build, in: query, schema: *text}
         - {name: revision, in: query, schema: *text}
+        - {name: ref, in: query, schema: *text, description: "The branch, tag or request that was built, such as `refs/heads/main`."}
         - {name: time, in: query, schema: *text}
         - *group
         - {name: change_id, in: query, schema: *text}

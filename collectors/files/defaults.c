@@ -18,6 +18,13 @@ get_group(const char *trigger)
     return g_strcmp0(trigger, "schedule") == 0 ? "Nightly" : "Continuous";
 }
 
+/* As git names it in full, since a branch and a tag can share a name. NAME may be NULL. */
+static char *
+dup_ref(const char *kind, const char *name)
+{
+    return name != NULL ? g_strconcat("refs/", kind, "/", name, NULL) : NULL;
+}
+
 static void
 read_github(FlDefaults *self, char **environment)
 {
@@ -32,6 +39,7 @@ read_github(FlDefaults *self, char **environment)
     self->group = get_group(get(environment, "GITHUB_EVENT_NAME"));
     self->build = workflow != NULL ? g_strjoin("/", workflow, job, NULL) : g_strdup(job);
     self->revision = g_strdup(get(environment, "GITHUB_SHA"));
+    self->ref = g_strdup(ref);
     if (ref != NULL && g_str_has_prefix(ref, "refs/pull/")) {
         ref += strlen("refs/pull/");
         self->change_id = g_strndup(ref, strcspn(ref, "/"));
@@ -49,9 +57,28 @@ read_gitlab(FlDefaults *self, char **environment)
     self->group = get_group(get(environment, "CI_PIPELINE_SOURCE"));
     self->build = g_strdup(get(environment, "CI_JOB_NAME"));
     self->revision = g_strdup(get(environment, "CI_COMMIT_SHA"));
+    /* Not CI_COMMIT_REF_NAME: for a merge request that is its source, which may be a fork's "main".
+     */
+    self->ref = g_strdup(get(environment, "CI_MERGE_REQUEST_REF_PATH"))
+        ?: dup_ref("tags", get(environment, "CI_COMMIT_TAG")) ?: dup_ref("heads", get(environment, "CI_COMMIT_BRANCH"));
     self->change_id = g_strdup(get(environment, "CI_MERGE_REQUEST_IID"));
     self->url = g_strdup(get(environment, "CI_JOB_URL"));
     self->job = g_strdup(get(environment, "CI_JOB_ID"));
+}
+
+static char *
+dup_jenkins_ref(char **environment)
+{
+    const char *tag = get(environment, "TAG_NAME");
+    const char *name = get(environment, "BRANCH_NAME");
+
+    /* Outside a multibranch project only the git plugin tells, mostly as "origin/main". */
+    if (name == NULL)
+        return g_strdup(get(environment, "GIT_BRANCH"));
+    /* A pull request has a name such as "PR-12", which is no branch. */
+    if (get(environment, "CHANGE_ID") != NULL)
+        return g_strdup(name);
+    return tag != NULL ? dup_ref("tags", tag) : dup_ref("heads", name);
 }
 
 static void
@@ -63,6 +90,7 @@ read_jenkins(FlDefaults *self, char **environment)
     self->group = get_group(NULL);
     self->build = g_strdup(get(environment, "JOB_NAME"));
     self->revision = g_strdup(get(environment, "GIT_COMMIT"));
+    self->ref = dup_jenkins_ref(environment);
     self->change_id = g_strdup(change != NULL ? change : get(environment, "ghprbPullId"));
     self->url = g_strdup(get(environment, "BUILD_URL"));
     self->job = g_strdup(get(environment, "BUILD_NUMBER"));
@@ -92,6 +120,7 @@ read_checkout(FlDefaults *self, const char *checkout)
     g_autoptr(FlRepo) repo = fl_repo_open(top, NULL, NULL, NULL);
 
     self->head = repo != NULL ? fl_repo_dup_head(repo, &self->head_since) : NULL;
+    self->head_ref = self->head != NULL ? fl_repo_dup_head_ref(repo) : NULL;
 }
 
 FlDefaults *
@@ -115,9 +144,11 @@ fl_defaults_free(FlDefaults *self)
 {
     g_free(self->build);
     g_free(self->revision);
+    g_free(self->ref);
     g_free(self->change_id);
     g_free(self->url);
     g_free(self->job);
     g_free(self->head);
+    g_free(self->head_ref);
     g_free(self);
 }

@@ -39,6 +39,26 @@ get_head(const FlDefaults *defaults, const FlRun *run, const char *host, gint64 
     return defaults->head;
 }
 
+/* REVISION may be abbreviated. Either may be NULL. */
+static gboolean
+is_revision(const char *revision, const char *hash)
+{
+    return revision != NULL && hash != NULL &&
+           g_ascii_strncasecmp(revision, hash, strlen(revision)) == 0;
+}
+
+/* A ref goes with its revision: a job may well build another than the one that it was started for.
+ * HEAD is from get_head(). */
+static const char *
+get_ref(const FlDefaults *defaults, const char *revision, const char *head)
+{
+    if (defaults->revision != NULL)
+        return is_revision(revision, defaults->revision) ? defaults->ref : NULL;
+    if (is_revision(revision, head))
+        return either(defaults->ref, defaults->head_ref);
+    return revision == NULL ? defaults->ref : NULL;
+}
+
 static void
 complete_xml_part(FlPart *part, const FlRun *run, const FlCollect *collect,
                   const FlDefaults *defaults)
@@ -48,11 +68,13 @@ complete_xml_part(FlPart *part, const FlRun *run, const FlCollect *collect,
         g_ascii_strcasecmp(either(part->host, ""), g_get_host_name()) != 0)
         defaults = &no_defaults;
 
-    const char *revision = either(defaults->revision, get_head(defaults, run, NULL, part->start));
+    const char *head = get_head(defaults, run, NULL, part->start);
+    const char *revision = either(defaults->revision, head);
 
     set(&part->site, either(part->site, either(collect->site, "local")));
     set(&part->name, either(part->name, either(collect->build, "default")));
     set(&part->revision, either(part->revision, either(collect->revision, revision)));
+    set(&part->ref, either(collect->ref, get_ref(defaults, part->revision, head)));
     set(&part->change_id, either(part->change_id, either(collect->change_id, defaults->change_id)));
     set(&part->url, either(collect->url, defaults->url));
     set(&part->group, *fl_stamp_get_group(part->stamp) == '\0' ? collect->group : NULL);
@@ -130,9 +152,8 @@ complete_run(FlRun *run, const FlCollect *collect, const FlDefaults *defaults, c
     gboolean stamped = run->stamp != NULL && collect->time == 0;
     const char *site = stamped ? run->site : either(defaults->site, run->site);
     const char *build = stamped ? run->build : either(defaults->build, run->build);
-    const char *revision = either(
-        collect->revision,
-        either(defaults->revision, get_head(defaults, run, run->host, get_start(run, collect))));
+    const char *head = get_head(defaults, run, run->host, get_start(run, collect));
+    const char *revision = either(collect->revision, either(defaults->revision, head));
     const char *group =
         either(collect->group,
                either(stamped ? fl_stamp_get_group(run->stamp) : defaults->group, "Experimental"));
@@ -148,6 +169,7 @@ complete_run(FlRun *run, const FlCollect *collect, const FlDefaults *defaults, c
         set(&part->stamp, stamp);
         set(&part->group, group);
         set(&part->revision, revision);
+        set(&part->ref, either(collect->ref, get_ref(defaults, revision, head)));
         set(&part->change_id, either(collect->change_id, defaults->change_id));
         set(&part->url, either(collect->url, defaults->url));
         set(&part->host, either(run->host, NULL));
@@ -186,6 +208,7 @@ fl_collect_fill_defaults(FlCollect *self)
     self->site = either(self->site, defaults->site);
     self->build = either(self->build, defaults->build);
     self->revision = either(self->revision, defaults->revision);
+    self->ref = either(self->ref, defaults->ref);
     self->group = either(self->group, defaults->group);
     self->change_id = either(self->change_id, defaults->change_id);
     self->url = either(self->url, defaults->url);

@@ -18,6 +18,8 @@ try_part(FlPart *part, gpointer data, GError **error)
 
     if (part->revision == NULL)
         trial->lent.revision = NULL;
+    if (part->ref == NULL)
+        trial->lent.ref = NULL;
     if (part->change_id == NULL)
         trial->lent.change_id = NULL;
     if (part->url == NULL)

@@ -32,6 +32,7 @@ dup_url(const FlSource *source, const FlUpload *upload, const char *path, int fd
         {"?name=", name},   {"&site=", run.site},           {"&build=", run.build},
         {"&time=", time},   {"&revision=", run.revision},   {"&group=", run.group},
         {"&url=", run.url}, {"&change_id=", run.change_id}, {"&gate_run=", upload->gate_run},
+        {"&ref=", run.ref},
     };
 
     g_string_append(url, &"/api/v1/projects/"[g_str_has_suffix(server, "/")]);

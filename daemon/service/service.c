@@ -40,6 +40,7 @@ submit(FlStore *store, const FlSubmission *submission, GArray *builds, gpointer 
         .site = submission->site,
         .build = submission->build,
         .revision = submission->revision,
+        .ref = submission->ref,
         .group = submission->group,
         .change_id = submission->change_id,
         .url = submission->url,

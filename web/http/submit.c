@@ -113,6 +113,7 @@ fl_submit_upload(const FlSite *site, FlStore *store, FlRequest *request)
         .site = fl_json_get_string(params, "site"),
         .build = fl_json_get_string(params, "build"),
         .revision = fl_json_get_string(params, "revision"),
+        .ref = fl_json_get_string(params, "ref"),
         .time = fl_json_get_string(params, "time"),
         .group = fl_json_get_string(params, "group"),
         .change_id = fl_json_get_string(params, "change_id"),
