@@ -92,14 +92,15 @@ static guint64
 hash_text(const char *text, gsize length)
 {
     guint64 hash = length;
+    guint64 word = 0;
 
-    for (gsize at = 0; at < length; at += sizeof hash) {
-        guint64 word = 0;
-
-        memcpy(&word, text + at, MIN(length - at, sizeof word));
+    for (; length >= sizeof word; text += sizeof word, length -= sizeof word) {
+        memcpy(&word, text, sizeof word);
         hash = mix(hash ^ GUINT64_FROM_LE(word));
     }
-    return hash;
+    for (word = 0; length > 0; length--)
+        word = word << 8 | (guchar)text[length - 1];
+    return mix(hash ^ word);
 }
 
 /* By sums, which the order of lines does not change: ranks print as they please. */

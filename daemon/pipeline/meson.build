@@ -1,6 +1,7 @@
 sources += files(
   'cache.c',
   'edition.c',
+  'index.c',
   'pass.c',
   'pipeline.c',
   'rebuild.c',

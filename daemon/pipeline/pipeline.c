@@ -1,5 +1,6 @@
 #include "daemon/pipeline/pipeline.h"
 
+#include "daemon/pipeline/index.h"
 #include "daemon/pipeline/pass.h"
 #include "daemon/pipeline/rebuild.h"
 #include "schema/conclusions/editions.h"
@@ -111,8 +112,9 @@ fl_classify(const char *database, gint64 project, gboolean wait, GError **error)
     take_in(&self);
     if (rebuild(&self, wait))
         take_in(&self);
+    fl_store_set_durable(store, FALSE);
     if (self.error == NULL)
-        return fl_store_check(store, error);
+        return fl_index_catch_up(store, NULL, error);
     g_propagate_error(error, self.error);
     return FALSE;
 }

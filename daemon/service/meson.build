@@ -1,1 +1,1 @@
-sources += files('crew.c', 'prune.c', 'roster.c', 'scheduler.c', 'service.c')
+sources += files('crew.c', 'prune.c', 'roster.c', 'scheduler.c', 'service.c', 'sweep.c')

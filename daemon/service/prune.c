@@ -1,10 +1,20 @@
 #include "daemon/service/prune.h"
 
+#include "classifiers/builds/baseline.h"
+#include "classifiers/log/cases.h"
 #include "classifiers/log/excerpt.h"
-#include "daemon/pipeline/timelines/passes.h"
+#include "daemon/pipeline/index.h"
+#include "daemon/service/sweep.h"
+#include "schema/conclusions/builds.h"
 #include "schema/conclusions/editions.h"
+#include "schema/facts/passes.h"
 #include "schema/facts/projects.h"
 #include "schema/facts/retention.h"
+#include "web/routes/results.h"
+
+/* One transaction's worth of logs: so many, or about this size before they are cut. */
+#define BATCH_LOGS 256
+#define BATCH_BYTES ((gsize)2 << 20)
 
 static void
 clear_use(gpointer data)
@@ -18,8 +28,19 @@ add_use(const char *test, FlStatus status, gpointer uses)
     g_array_append_vals(uses, &(FlLogUse){g_strdup(test), status}, 1);
 }
 
-static gboolean
-prune_log(FlPruning *self, gint64 log, GError **error)
+static void
+clear_cut(gpointer data)
+{
+    FlCutLog *cut = data;
+
+    g_bytes_unref(cut->whole);
+    fl_packed_log_free(cut->excerpt);
+    g_free(cut->cases);
+}
+
+/* Adds LOG to BATCH (of FlCutLog) if it can be cut. Returns its size. */
+static gsize
+cut_log(const FlPruning *self, gint64 log, GArray *batch)
 {
     g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(FlLogUse));
 
@@ -30,28 +51,84 @@ prune_log(FlPruning *self, gint64 log, GError **error)
     g_autoptr(GBytes) excerpt = whole != NULL ? fl_excerpt_new(self->rules, whole, uses) : NULL;
 
     if (excerpt == NULL)
-        return fl_store_check(self->store, error);
-    self->logs++;
-    fl_store_begin(self->store);
-    fl_store_prune_log(self->store, log, whole, excerpt);
-    return fl_store_commit(self->store, error);
+        return 0;
+
+    FlCutLog cut = {log, g_bytes_ref(whole), fl_packed_log_new(excerpt), fl_cases_dup_list(whole)};
+
+    g_array_append_val(batch, cut);
+    return g_bytes_get_size(whole);
+}
+
+static gboolean
+prune_logs(FlPruning *self, gint64 build, GError **error)
+{
+    gint64 last_failure = fl_store_get_last_failure(self->store);
+    g_autoptr(GArray) logs = fl_store_list_prunable_logs(self->store, build, self->before);
+
+    for (guint next = 0; next < logs->len;) {
+        g_autoptr(GArray) batch = g_array_new(FALSE, FALSE, sizeof(FlCutLog));
+
+        g_array_set_clear_func(batch, clear_cut);
+        for (gsize size = 0; next < logs->len && batch->len < BATCH_LOGS && size < BATCH_BYTES;) {
+            if (g_cancellable_set_error_if_cancelled(self->cancellable, error))
+                return FALSE;
+            size += cut_log(self, g_array_index(logs, gint64, next++), batch);
+        }
+        fl_store_begin(self->store);
+        for (guint i = 0; i < batch->len; i++)
+            self->logs +=
+                fl_store_prune_log(self->store, &g_array_index(batch, FlCutLog, i), last_failure);
+        if (!fl_store_commit(self->store, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Of gint64: the tests whose pass in BUILD is a baseline, or is their newest. */
+static GArray *
+list_needed_passes(FlStore *store, gint64 build)
+{
+    FlPlacement placement = fl_store_dup_placement(store, build);
+    g_autofree char *request = placement.pull_request;
+    g_autoptr(GArray) builds = fl_store_list_builds(store, placement.configuration, FALSE);
+
+    for (guint i = 0; i < builds->len; i++) {
+        if (g_array_index(builds, FlBuildEntry, i).id == build)
+            return fl_baseline_list_needed(&(FlRuns){builds, fl_dup_results, store}, i);
+    }
+    return g_array_new(FALSE, FALSE, sizeof(gint64));
+}
+
+/* Of gint64. */
+static GArray *
+list_digests(FlStore *store, gint64 build, GArray *tests)
+{
+    g_autoptr(FlResults) results = fl_dup_results(build, tests, store);
+    GArray *digests = g_array_new(FALSE, FALSE, sizeof(gint64));
+
+    for (guint i = 0; i < tests->len; i++) {
+        const FlWinner *winner = fl_results_get(results, g_array_index(tests, gint64, i));
+
+        if (winner != NULL)
+            g_array_append_vals(digests, &(gint64){winner->attempt.digest}, 1);
+    }
+    return digests;
 }
 
 static gboolean
 prune_build(FlPruning *self, gint64 project, gint64 build, GError **error)
 {
-    g_autoptr(GArray) logs = fl_store_list_prunable_logs(self->store, build, self->before);
-
-    for (guint i = 0; i < logs->len; i++) {
-        if (g_cancellable_set_error_if_cancelled(self->cancellable, error) ||
-            !prune_log(self, g_array_index(logs, gint64, i), error))
-            return FALSE;
-    }
+    if (!prune_logs(self, build, error))
+        return FALSE;
     self->builds++;
     fl_store_begin(self->store);
     fl_store_use_live_edition(self->store, project);
-    fl_passes_thin_build(self->store, build);
-    fl_store_prune_build(self->store, build);
+
+    g_autoptr(GArray) tests = list_needed_passes(self->store, build);
+    g_autoptr(GArray) digests = list_digests(self->store, build, tests);
+
+    fl_store_thin_passes(self->store, build, tests);
+    fl_store_prune_build(self->store, build, digests);
     return fl_store_commit(self->store, error);
 }
 
@@ -70,6 +147,22 @@ prune_project(FlPruning *self, gint64 project, GError **error)
     return TRUE;
 }
 
+static gboolean
+shrink_file(const FlPruning *self, GError **error)
+{
+    for (gboolean shrunk = TRUE; shrunk;) {
+        if (g_cancellable_set_error_if_cancelled(self->cancellable, error))
+            return FALSE;
+        fl_store_begin(self->store);
+        shrunk = fl_store_shrink(self->store);
+        if (!fl_store_commit(self->store, error))
+            return FALSE;
+    }
+    /* The file is cut to its new length only by a checkpoint. */
+    fl_store_checkpoint(self->store);
+    return fl_store_check(self->store, error);
+}
+
 gboolean
 fl_prune(FlPruning *self, GError **error)
 {
@@ -80,11 +173,7 @@ fl_prune(FlPruning *self, GError **error)
         if (!prune_project(self, g_array_index(projects, gint64, i), error))
             return FALSE;
     }
-    for (gboolean shrunk = TRUE; shrunk && !g_cancellable_is_cancelled(self->cancellable);) {
-        fl_store_begin(self->store);
-        shrunk = fl_store_shrink(self->store);
-        if (!fl_store_commit(self->store, error))
-            return FALSE;
-    }
-    return TRUE;
+    return fl_sweep_digests(self->store, self->cancellable, error) &&
+           fl_index_catch_up(self->store, self->cancellable, error) &&
+           fl_index_compact(self->store, self->cancellable, error) && shrink_file(self, error);
 }

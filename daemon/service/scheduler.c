@@ -3,6 +3,7 @@
 #include "daemon/intake/mirrors.h"
 #include "daemon/intake/staging.h"
 #include "daemon/notify/notify.h"
+#include "daemon/pipeline/index.h"
 #include "daemon/pipeline/pipeline.h"
 #include "daemon/pipeline/rebuild.h"
 #include "daemon/service/crew.h"
@@ -226,6 +227,14 @@ fetch(Job *job, gint64 *pause, GError **error)
 }
 
 static gboolean
+index_logs(Job *job, gint64 *pause, GError **error)
+{
+    *pause = POLL_SECONDS;
+    fl_store_set_durable(job->store, FALSE);
+    return fl_index_catch_up(job->store, job->scheduler->stopping, error);
+}
+
+static gboolean
 keep_house(Job *job, gint64 *pause, GError **error)
 {
     FlScheduler *self = job->scheduler;
@@ -329,6 +338,7 @@ fl_scheduler_start(FlScheduler *self, const FlConfig *config, const char *public
     }
     return start_job(self, (Job){.run = classify}, error) &&
            start_job(self, (Job){.run = fetch}, error) &&
+           start_job(self, (Job){.run = index_logs}, error) &&
            start_job(self, (Job){.run = keep_house}, error);
 }
 

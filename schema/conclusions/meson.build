@@ -9,6 +9,7 @@ sources += files(
   'occurrences.c',
   'redirects.c',
   'revisions.c',
+  'search.c',
   'signatures.c',
   'tasks.c',
   'tracks.c',

@@ -1,5 +1,6 @@
 #include "schema/facts/abandoned.h"
 
+#include "schema/conclusions/search.h"
 #include "schema/db/query.h"
 #include "schema/facts/parts.h"
 #include "schema/facts/results.h"
@@ -65,6 +66,7 @@ fl_store_drop_hidden_parts(FlStore *store)
         fl_store_collect_digests(store, g_array_index(parts, gint64, i), digests);
         fl_store_drop_part(store, g_array_index(parts, gint64, i));
     }
+    fl_store_trim_log_queue(store);
     drop_digests(store, digests);
     drop_unused_text(store);
     fl_exec(store, "DELETE FROM test WHERE provisional");

@@ -64,3 +64,28 @@ fl_store_dup_digest_lines(FlStore *store, guint32 digest)
 
     return fl_query_next(q) ? fl_query_unpack_text(q, 0) : NULL;
 }
+
+GArray *
+fl_store_list_digests_with_lines(FlStore *store, gint64 after, guint limit)
+{
+    return fl_select_ints(
+        store, "SELECT id FROM digest WHERE id > ?1 AND length(lines) > 0 ORDER BY id LIMIT ?2",
+        FL_INT(after), FL_INT(limit));
+}
+
+/* SQLite gathers rows into fewer pages only when one is deleted, not when one gets shorter. */
+void
+fl_store_drop_digest_lines(FlStore *store, guint32 digest)
+{
+    g_autoptr(FlQuery) q =
+        fl_query(store, "DELETE FROM digest WHERE id = ?1 RETURNING hash, cases", FL_INT(digest));
+    gsize size = 0;
+
+    if (!fl_query_next(q))
+        return;
+
+    const void *hash = fl_query_blob(q, 0, &size);
+
+    fl_exec(store, "INSERT INTO digest (id, hash, cases) VALUES (?1, ?2, ?3)", FL_INT(digest),
+            FL_BLOB(hash, size), FL_INT(fl_query_int(q, 1)));
+}

@@ -13,3 +13,7 @@ guint32 fl_store_add_digest(FlStore *store, const FlDigest *digest);
 guint32 fl_store_get_digest_cases(FlStore *store, guint32 digest);
 /* NULL if they are not known. */
 GBytes *fl_store_dup_digest_lines(FlStore *store, guint32 digest);
+
+/* Of gint64, in order: the first LIMIT above the id AFTER. */
+GArray *fl_store_list_digests_with_lines(FlStore *store, gint64 after, guint limit);
+void fl_store_drop_digest_lines(FlStore *store, guint32 digest);

@@ -1,5 +1,6 @@
 #include "schema/facts/logs.h"
 
+#include "schema/conclusions/search.h"
 #include "schema/db/pack.h"
 
 FlPackedLog *
@@ -37,7 +38,7 @@ fl_store_add_log(FlStore *store, const FlPackedLog *log)
     if (fl_select_int(store, "SELECT pruned FROM log WHERE id = ?1", FL_INT(id))) {
         g_autoptr(GBytes) excerpt = fl_store_dup_log(store, id);
 
-        fl_store_set_log_indexed(store, id, excerpt, FALSE);
+        fl_store_requeue_log(store, id, excerpt);
         fl_exec(store, "UPDATE log SET size = ?2, zstd = ?3, pruned = 0 WHERE id = ?1", FL_INT(id),
                 FL_INT(log->size), zstd);
     }
@@ -52,40 +53,15 @@ fl_store_dup_log(FlStore *store, gint64 id)
     return fl_query_next(q) ? fl_query_unpack_text(q, 0) : NULL;
 }
 
+gsize
+fl_store_get_log_size(FlStore *store, gint64 id)
+{
+    return (gsize)fl_select_int(store, "SELECT size FROM log WHERE id = ?1", FL_INT(id));
+}
+
 GBytes *
 fl_store_dup_failure_log(FlStore *store, gint64 failure)
 {
     return fl_store_dup_log(
         store, fl_select_int(store, "SELECT log FROM failure WHERE id = ?1", FL_INT(failure)));
-}
-
-/* The index keeps no text, so taking a log out needs the very text that put it in. */
-static char *
-dup_searched_text(GBytes *log)
-{
-    gsize size = 0;
-    const char *data = g_bytes_get_data(log, &size);
-
-    if (size <= 2 * FL_SEARCH_SPAN)
-        return g_utf8_make_valid(size > 0 ? data : "", (gssize)size);
-
-    g_autofree char *head = g_utf8_make_valid(data, FL_SEARCH_SPAN);
-    g_autofree char *tail = g_utf8_make_valid(data + size - FL_SEARCH_SPAN, FL_SEARCH_SPAN);
-
-    return g_strconcat(head, "\n", tail, NULL);
-}
-
-void
-fl_store_set_log_indexed(FlStore *store, gint64 id, GBytes *text, gboolean indexed)
-{
-    if (fl_exec(store, "UPDATE log SET indexed = ?2 WHERE id = ?1 AND indexed != ?2", FL_INT(id),
-                FL_INT(indexed)) == 0)
-        return;
-
-    g_autofree char *searched = dup_searched_text(text);
-
-    fl_exec(store,
-            indexed ? "INSERT INTO log_search (rowid, text) VALUES (?1, ?2)"
-                    : "INSERT INTO log_search (log_search, rowid, text) VALUES ('delete', ?1, ?2)",
-            FL_INT(id), FL_TEXT(searched));
 }

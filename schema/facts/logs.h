@@ -20,8 +20,4 @@ gint64 fl_store_add_log(FlStore *store, const FlPackedLog *log);
 GBytes *fl_store_dup_log(FlStore *store, gint64 id);
 GBytes *fl_store_dup_failure_log(FlStore *store, gint64 failure);
 
-/* Search covers this much at each end of a log. */
-#define FL_SEARCH_SPAN ((gsize)256 << 10)
-
-/* Adds the log, whose text is TEXT, to log_search, or takes it out; either at most once. */
-void fl_store_set_log_indexed(FlStore *store, gint64 id, GBytes *text, gboolean indexed);
+gsize fl_store_get_log_size(FlStore *store, gint64 id);

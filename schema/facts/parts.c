@@ -1,5 +1,6 @@
 #include "schema/facts/parts.h"
 
+#include "schema/conclusions/search.h"
 #include "schema/db/query.h"
 #include "schema/facts/phrases.h"
 
@@ -58,6 +59,9 @@ void
 fl_store_add_failure(FlStore *store, gint64 part, guint ordinal, gint64 test,
                      const FlResult *result, const FlPackedLog *log, guint32 cases)
 {
+    gint64 log_id = fl_store_add_log(store, log);
+
+    fl_store_queue_log(store, log_id);
     fl_exec(store,
             "INSERT INTO failure (part, ordinal, test, status, millis, target, subproject, detail, "
             "command, directory, url, log, cases) "
@@ -66,8 +70,8 @@ fl_store_add_failure(FlStore *store, gint64 part, guint ordinal, gint64 test,
             FL_INT(fl_millis_from_seconds(result->seconds)),
             FL_TEXT(test == 0 ? result->name : NULL), FL_TEXT(result->subproject),
             fl_phrase(store, result->detail), fl_phrase(store, result->command),
-            fl_phrase(store, result->directory), FL_TEXT(result->url),
-            FL_INT(fl_store_add_log(store, log)), FL_INT(cases));
+            fl_phrase(store, result->directory), FL_TEXT(result->url), FL_INT(log_id),
+            FL_INT(cases));
 }
 
 void

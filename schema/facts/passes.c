@@ -151,6 +151,16 @@ end_group(Thinning *self)
     g_array_set_size(self->tests, 0);
 }
 
+static gboolean
+are_all_wanted(const Thinning *self, const GArray *tests)
+{
+    for (guint i = 0; i < tests->len; i++) {
+        if (!g_hash_table_contains(self->wanted, GSIZE_TO_POINTER(g_array_index(tests, gint64, i))))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static void
 thin_group(Thinning *self, gint64 group)
 {
@@ -159,6 +169,12 @@ thin_group(Thinning *self, gint64 group)
     g_autoptr(GArray) tests = fl_query_next(q) ? fl_query_unpack_numbers(q, 0) : NULL;
     g_autoptr(GPtrArray) texts = NULL;
 
+    /* Format 1 left a group for each log, and those are worth packing together. */
+    if (tests != NULL && tests->len > 1 && are_all_wanted(self, tests)) {
+        fl_exec(self->store, "UPDATE pass_text SET thinned = 1 WHERE id = ?1 AND NOT thinned",
+                FL_INT(group));
+        return;
+    }
     for (guint i = 0; tests != NULL && i < tests->len; i++) {
         gint64 test = g_array_index(tests, gint64, i);
 
@@ -173,6 +189,7 @@ thin_group(Thinning *self, gint64 group)
                                g_bytes_get_size(texts->pdata[i])))
             end_group(self);
     }
+    fl_exec(self->store, "DELETE FROM pass_text WHERE id = ?1", FL_INT(group));
 }
 
 void
@@ -190,11 +207,8 @@ fl_store_thin_passes(FlStore *store, gint64 build, const GArray *tests)
         g_autoptr(GArray) groups = fl_select_ints(store, "SELECT id FROM pass_text WHERE part = ?1",
                                                   FL_INT(thinning.part));
 
-        for (guint j = 0; j < groups->len; j++) {
+        for (guint j = 0; j < groups->len; j++)
             thin_group(&thinning, g_array_index(groups, gint64, j));
-            fl_exec(store, "DELETE FROM pass_text WHERE id = ?1",
-                    FL_INT(g_array_index(groups, gint64, j)));
-        }
         end_group(&thinning);
     }
 }

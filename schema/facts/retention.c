@@ -1,6 +1,8 @@
 #include "schema/facts/retention.h"
 
+#include "schema/conclusions/search.h"
 #include "schema/db/pack.h"
+#include "schema/facts/digests.h"
 #include "schema/records/part.h"
 
 /* An excerpt of a shorter log saves nothing. */
@@ -19,8 +21,9 @@ fl_store_list_unpruned_builds(FlStore *store, gint64 before)
 }
 
 void
-fl_store_prune_build(FlStore *store, gint64 build)
+fl_store_prune_build(FlStore *store, gint64 build, const GArray *baselines)
 {
+    g_autoptr(GBytes) digests = fl_pack_numbers(baselines);
     g_autoptr(GArray) logs =
         fl_select_ints(store,
                        "DELETE FROM note WHERE part IN (SELECT id FROM part WHERE build = ?1) "
@@ -32,10 +35,45 @@ fl_store_prune_build(FlStore *store, gint64 build)
                 "DELETE FROM log WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM note WHERE log = ?1) "
                 "AND NOT EXISTS (SELECT 1 FROM failure WHERE log = ?1)",
                 FL_INT(g_array_index(logs, gint64, i)));
-    fl_exec(
-        store,
-        "INSERT OR IGNORE INTO pruned_build SELECT id, reported, settings FROM build WHERE id = ?1",
-        FL_INT(build));
+    fl_exec(store,
+            "INSERT OR IGNORE INTO pruned_build SELECT id, reported, settings, ?2 "
+            "FROM build WHERE id = ?1",
+            FL_INT(build), FL_BYTES(digests));
+}
+
+void
+fl_store_remove_baseline_digests(FlStore *store, GHashTable *digests)
+{
+    g_autoptr(FlQuery) q = fl_query(store, "SELECT baselines FROM pruned_build");
+
+    while (fl_query_next(q)) {
+        g_autoptr(GArray) baselines = fl_query_unpack_numbers(q, 0);
+
+        for (guint i = 0; i < baselines->len; i++)
+            g_hash_table_remove(digests, GSIZE_TO_POINTER(g_array_index(baselines, gint64, i)));
+    }
+}
+
+GArray *
+fl_store_list_unpruned_parts(FlStore *store, gint64 first)
+{
+    return fl_select_ints(store,
+                          "SELECT id FROM part p WHERE id >= ?1 "
+                          "AND NOT EXISTS (SELECT 1 FROM pruned_build WHERE build = p.build)",
+                          FL_INT(first));
+}
+
+gint64
+fl_store_get_first_open_part(FlStore *store)
+{
+    return fl_select_int(store, "SELECT coalesce((SELECT min(id) FROM part WHERE build IS NULL), "
+                                "(SELECT max(id) + 1 FROM part))");
+}
+
+gint64
+fl_store_get_last_failure(FlStore *store)
+{
+    return fl_select_int(store, "SELECT max(id) FROM failure");
 }
 
 GArray *
@@ -68,17 +106,30 @@ fl_store_foreach_log_use(FlStore *store, gint64 log, FlLogUseFunc func, gpointer
         func(fl_query_text(q, 0), (FlStatus)fl_query_int(q, 1), data);
 }
 
-void
-fl_store_prune_log(FlStore *store, gint64 log, GBytes *whole, GBytes *excerpt)
+/* SQLite gathers rows into fewer pages only when one is deleted, not when one gets shorter. */
+gboolean
+fl_store_prune_log(FlStore *store, const FlCutLog *cut, gint64 last_failure)
 {
-    g_autoptr(FlPackedLog) packed = fl_packed_log_new(excerpt);
+    FlValue log = FL_INT(cut->log);
+    g_autoptr(FlQuery) q =
+        fl_query(store,
+                 "DELETE FROM log WHERE id = ?1 AND NOT pruned "
+                 "AND NOT EXISTS (SELECT 1 FROM failure WHERE log = ?1 AND id > ?2) RETURNING hash",
+                 log, FL_INT(last_failure));
+    gsize size = 0;
 
-    if (fl_exec(store,
-                "UPDATE log SET pruned = 1, size = ?2, zstd = ?3 WHERE id = ?1 AND NOT pruned",
-                FL_INT(log), FL_INT(packed->size), FL_BYTES(packed->zstd)) == 0)
-        return;
-    fl_store_set_log_indexed(store, log, whole, FALSE);
-    fl_store_set_log_indexed(store, log, excerpt, TRUE);
+    if (!fl_query_next(q))
+        return FALSE;
+
+    const void *hash = fl_query_blob(q, 0, &size);
+
+    fl_exec(store, "INSERT INTO log (id, hash, size, pruned, zstd) VALUES (?1, ?2, ?3, 1, ?4)", log,
+            FL_BLOB(hash, size), FL_INT(cut->excerpt->size), FL_BYTES(cut->excerpt->zstd));
+    if (fl_select_int(store, "SELECT 1 FROM failure WHERE log = ?1 AND cases IS NULL", log))
+        fl_exec(store, "UPDATE failure SET cases = ?2 WHERE log = ?1 AND cases IS NULL", log,
+                FL_INT(fl_store_add_cases(store, cut->cases)));
+    fl_store_requeue_log(store, cut->log, cut->whole);
+    return TRUE;
 }
 
 gboolean

@@ -80,11 +80,13 @@ ALTER TABLE part ADD COLUMN ref TEXT;
 
 -- What the notes of a build said before they were pruned.
 CREATE TABLE pruned_build (
-    build    INTEGER PRIMARY KEY REFERENCES received_build,
-    reported TEXT NOT NULL, -- as in edition_build
-    settings INTEGER REFERENCES settings
+    build     INTEGER PRIMARY KEY REFERENCES received_build,
+    reported  TEXT NOT NULL, -- as in edition_build
+    settings  INTEGER REFERENCES settings,
+    baselines BLOB           -- its digests that keep their lines: see schema/db/pack.h
 ) STRICT;
-INSERT INTO pruned_build SELECT id, coalesce(reported, '[]'), settings FROM old_build WHERE pruned;
+INSERT INTO pruned_build SELECT id, coalesce(reported, '[]'), settings, NULL
+FROM old_build WHERE pruned;
 
 -- The cases that a log lists: see schema/records/digest.h.
 CREATE TABLE case_list (
@@ -157,6 +159,19 @@ INSERT INTO told SELECT id, state, test_count, configuration_count, coalesce(
 FROM cause c;
 
 -- Conclusions -------------------------------------------------------------------------------------
+
+-- The search index, of the terms that schema/records/words.h gives. The rowid is the log's id.
+-- It starts empty, and is filled in short transactions: until then search reads the logs.
+DROP TABLE log_search;
+ALTER TABLE log DROP COLUMN indexed;
+CREATE VIRTUAL TABLE log_search USING fts5(
+    terms, content = '', columnsize = 0, detail = none, tokenize = ascii);
+-- Bytes of memory for a transaction's terms. Each time they run out costs a segment to merge.
+INSERT INTO log_search (log_search, rank) VALUES ('hashsize', 8 << 20);
+CREATE TABLE unindexed_log (log INTEGER PRIMARY KEY) STRICT;
+INSERT INTO unindexed_log SELECT DISTINCT log FROM failure;
+CREATE TABLE index_waste (bytes INTEGER NOT NULL) STRICT; -- one row
+INSERT INTO index_waste VALUES (0);
 
 -- A whole set of one project's conclusions. Readers see the live edition, while a rebuild makes the
 -- next beside it. Every table named edition_* holds them; read it through schema/db/views.sql.

@@ -50,6 +50,8 @@ apply_migration(FlStore *self, int number, GError **error)
     g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
                                              APPLICATION_ID, number);
 
+    /* Debian's SQLite would otherwise write zeros over every page of a dropped table. */
+    fl_store_run_script(self, "PRAGMA secure_delete = OFF");
     fl_store_begin(self);
     /* Another process may have come first. */
     if (fl_select_int(self, "PRAGMA user_version") < number) {

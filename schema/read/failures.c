@@ -151,24 +151,29 @@ fl_read_failure_place(FlStore *store, gint64 failure)
  * so the newest is looked for at both ends. */
 #define END_OF_LOG(order)                                                                          \
     "SELECT * FROM (SELECT f.id, b.start FROM failure f INDEXED BY failure_by_log " FAILURE_JOINS  \
-    "WHERE f.log = l.rowid ORDER BY f.id " order " LIMIT 8) "
+    "WHERE f.log = l.log ORDER BY f.id " order " LIMIT 8) "
 #define BOTH_ENDS END_OF_LOG("ASC") "UNION ALL " END_OF_LOG("DESC")
-#define LOGS(source)                                                                               \
-    "WITH hit AS MATERIALIZED (SELECT l.rowid AS log, "                                            \
-    "(SELECT id FROM (" BOTH_ENDS ") ORDER BY start DESC, id LIMIT 1) AS failure FROM " source     \
-    " AND l.rowid < ?2 AND EXISTS (SELECT 1 FROM failure f INDEXED BY "                            \
-    "failure_by_log " FAILURE_JOINS "WHERE f.log = l.rowid) ORDER BY l.rowid DESC LIMIT ?3) "      \
-    "SELECT hit.log, failure FROM hit CROSS JOIN failure f ON f.id = failure " FAILURE_JOINS       \
-    "ORDER BY b.start DESC, f.id"
+/* SOURCE has a log's id for its rowid. */
+#define LOGS_OF(source, condition)                                                                 \
+    "SELECT l.rowid AS log FROM " source " l WHERE " condition                                     \
+    " AND l.rowid >= ?2 AND l.rowid < ?3 "                                                         \
+    "AND EXISTS (SELECT 1 FROM failure f INDEXED BY failure_by_log " FAILURE_JOINS                 \
+    "WHERE f.log = l.rowid) "
+#define WITH_FAILURES(logs)                                                                        \
+    "WITH hit AS MATERIALIZED (SELECT l.log, "                                                     \
+    "(SELECT id FROM (" BOTH_ENDS ") ORDER BY start DESC, id LIMIT 1) AS failure "                 \
+    "FROM (" logs "ORDER BY 1 DESC LIMIT ?4) l) "                                                  \
+    "SELECT hit.log, failure, b.start FROM hit CROSS JOIN failure f ON f.id = "                    \
+    "failure " FAILURE_JOINS "ORDER BY b.start DESC, f.id"
+#define INDEXED_LOGS LOGS_OF("log_search", "l.log_search MATCH ?1")
+#define WAITING_LOGS LOGS_OF("unindexed_log", "TRUE")
 
 json_t *
-fl_read_logs(FlStore *store, const char *phrase, gint64 before, gint64 limit)
+fl_read_logs(FlStore *store, const char *terms, gint64 from, gint64 before, gint64 limit)
 {
-    static const char matching[] = LOGS("log_search l WHERE l.text MATCH '\"' || ?1 || '\"'");
-    static const char all[] = LOGS("log l WHERE ?1 IS NULL");
-    /* Within quotes nothing is FTS5's syntax. */
-    g_autofree char *words = phrase != NULL ? g_strdelimit(g_strdup(phrase), "\"", ' ') : NULL;
+    static const char candidates[] = WITH_FAILURES(INDEXED_LOGS "UNION ALL " WAITING_LOGS);
+    static const char all[] = WITH_FAILURES(LOGS_OF("log", "?1 IS NULL"));
 
-    return fl_select_array(store, phrase != NULL ? matching : all, FL_TEXT(words), FL_INT(before),
-                           FL_INT(limit));
+    return fl_select_array(store, terms != NULL ? candidates : all, FL_TEXT(terms), FL_INT(from),
+                           FL_INT(before), FL_INT(limit));
 }

@@ -15,4 +15,5 @@ sources += files(
   'timeline.c',
   'track.c',
   'unpack.c',
+  'words.c',
 )

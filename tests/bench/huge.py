@@ -4,8 +4,10 @@ import random
 import tempfile
 from pathlib import Path
 
-from measure import peak_megabytes, running, seconds, seconds_to_classify, typical_seconds
+from measure import (peak_megabytes, running, seconds, seconds_to_classify, seconds_until,
+                     typical_seconds)
 from support import Build, Result
+from support.fleet import query
 from support.xml import render_test
 
 
@@ -31,6 +33,13 @@ def write_test_xml(path, name, results):
         file.write("</Testing>" + tail)
 
 
+def seconds_to_index(db):
+    """In a version that has no queue for the search index, classifying includes it."""
+    if not query(db, "SELECT count(*) FROM sqlite_schema WHERE name = 'unindexed_log'"):
+        return 0
+    return seconds_until(lambda: not query(db, "SELECT EXISTS (SELECT 1 FROM unindexed_log)"), 0.02)
+
+
 def submit_alone(scratch, name):
     dice = random.Random(1)
     count, result = CASES[name]
@@ -39,13 +48,15 @@ def submit_alone(scratch, name):
     with open(path, "rb") as file:
         md5 = hashlib.file_digest(file, "md5").hexdigest()
     baseline = typical_seconds("xmlwf", path)
-    with running(Path(scratch, "huge.db")) as daemon:
+    db = Path(scratch, "huge.db")
+    with running(db) as daemon:
         stored = seconds("curl", "-fsS", "--noproxy", "*", "-T", path,
                          f"{daemon.url}/submit.php?project=P&MD5={md5}")
         classified = seconds_to_classify(daemon)
+        indexed = seconds_to_index(db)
         print(f"{name}: {path.stat().st_size / 1e6:.0f} MB stored in {stored:.1f} s, classified in "
-              f"{classified:.1f} s, xmlwf {baseline:.2f} s: "
-              f"ratio {(stored + classified) / baseline:.1f}; "
+              f"{classified:.1f} s, indexed {indexed:.1f} s later, xmlwf {baseline:.2f} s: "
+              f"ratio {(stored + classified + indexed) / baseline:.1f}; "
               f"peak {peak_megabytes(daemon.process)} MB; "
               f"{daemon.items('/projects/P/builds')[0]['tests']}, "
               f"{daemon.get('/projects/P/causes', limit=1)['total']} causes")

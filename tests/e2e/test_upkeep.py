@@ -3,7 +3,7 @@ import random
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
-from support import Build, DAY, EPOCH, faultline, wait_until
+from support import Build, DAY, EPOCH, Result, faultline, wait_until
 from support.fleet import BOUNDS, conclusions, files_of, query, small_fleet
 
 
@@ -79,6 +79,61 @@ def test_prune_keeps_evidence_verdicts_and_conclusions(db, repo, ingest, serve):
     assert lines(oldest, 1000) == [""] != lines(newest, 1000)
     daemon.stop()
     assert db.stat().st_size < size - 100_000
+
+
+def stored_bytes(db, table):
+    return query(db, f"SELECT sum(pgsize) FROM dbstat WHERE name = '{table}'")
+
+
+def test_prune_gives_back_the_room_of_logs_and_of_their_index(db, ingest, serve):
+    def log(night, test):
+        dice = random.Random(f"{night} {test}")
+        return "".join(f"norm {dice.random()}\n" for _ in range(250)) + BOUNDS.format("halo", 7)
+
+    builds = [Build("gnu", night, {f"T{test}": log(night, test) for test in range(40)})
+              for night in range(10)]
+    ingest(builds)
+    daemon = serve()
+    tables = ("log", "log_search_data")
+    size, before = db.stat().st_size, [stored_bytes(db, table) for table in tables]
+    middle = log(0, 0).splitlines()[100]
+    assert len(daemon.items("/projects/P/search", q=middle)) == 1
+
+    faultline("prune", "--db", db, "--before", EPOCH + 9 * DAY)
+    for table, was in zip(tables, before):
+        assert stored_bytes(db, table) < was / 2, table
+    assert db.stat().st_size < size - sum(before) / 2
+    assert daemon.items("/projects/P/search", q=middle) == []
+    assert len(daemon.items("/projects/P/search", q="view bounds")) == 400
+
+    daemon.submit("P", Build("gnu", 10, {"T0": log(0, 0)}))
+    wait_until(lambda: query(db, "SELECT count(*) FROM unindexed_log") == 0)
+    assert len(daemon.items("/projects/P/search", q=middle)) == 1
+
+
+def test_prune_keeps_the_cases_of_passes_and_the_lines_of_baselines(db, ingest, serve):
+    def result(night):
+        if night == 2:
+            return ("[ RUN      ] Mesh.Halo\n" + BOUNDS.format("halo", 7)
+                    + "[  FAILED  ] Mesh.Halo (1 ms)\n")
+        outcome = "  SKIPPED " if night in (3, 4) else "       OK "
+        return Result(output=f"seed {'xyz'[night % 3] * (night + 1)}\n[ RUN      ] Mesh.Halo\n"
+                             f"[{outcome}] Mesh.Halo (1 ms)\n")
+
+    ingest([Build("gnu", night, {"T": result(night)}) for night in range(8)])
+    daemon = serve()
+    before = conclusions(daemon)
+    [cause] = daemon.causes("P")
+    assert cause["incidents"][0]["first_fixed"]["start"] == EPOCH + 5 * DAY
+    assert query(db, "SELECT count(lines) FROM digest") == 7
+
+    faultline("prune", "--db", db, "--before", EPOCH + 7 * DAY)
+    assert query(db, "SELECT count(lines) FROM digest") == 2
+    assert query(db, "SELECT count(*) FROM pass_text") == 2
+    faultline("reclassify", "--db", db)
+    assert conclusions(daemon) == before
+    comparison = daemon.items(f"/failures/{cause['failure_list'][0]['id']}/log/comparison")
+    assert "seed yy" in [row["text"] for row in comparison]
 
 
 def test_the_daemon_prunes_by_its_retention(repo, ingest, serve, tmp_path):

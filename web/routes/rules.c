@@ -39,7 +39,7 @@ fl_answer_trial(const FlCall *call, GError **error)
         return NULL;
 
     gint64 deadline = g_get_monotonic_time() + TRIAL_SECONDS * G_TIME_SPAN_SECOND;
-    g_autoptr(json_t) logs = fl_read_logs(call->store, NULL, G_MAXINT64, TRIAL_LOGS + 1);
+    g_autoptr(json_t) logs = fl_read_logs(call->store, NULL, 0, G_MAXINT64, TRIAL_LOGS + 1);
     g_autoptr(json_t) trial = json_pack("{s:i, s:[], s:[]}", "matched", 0, "causes", "matches");
     g_autoptr(json_t) causes = json_object();
     gsize searched = 0;

@@ -61,7 +61,6 @@ store_batch(FlEdition *edition, const GArray *batch, GError **error)
         if (!failure->has_cases)
             fl_store_set_failure_cases(store, failure->id,
                                        fl_store_add_cases(store, reading->cases));
-        fl_store_set_log_indexed(store, failure->log, reading->log, TRUE);
     }
     return fl_edition_commit(edition, error);
 }

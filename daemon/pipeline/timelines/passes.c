@@ -59,17 +59,3 @@ fl_passes_thin(FlEdition *edition, GHashTable *configurations, GError **error)
     }
     return fl_store_check(edition->store, error);
 }
-
-void
-fl_passes_thin_build(FlStore *store, gint64 build)
-{
-    FlPlacement placement = fl_store_dup_placement(store, build);
-    g_autofree char *request = placement.pull_request;
-    g_autoptr(GArray) builds = fl_store_list_builds(store, placement.configuration, FALSE);
-    FlRuns runs = {builds, fl_dup_results, store};
-
-    for (guint i = 0; i < builds->len; i++) {
-        if (build_at(&runs, i) == build)
-            thin(store, &runs, i);
-    }
-}

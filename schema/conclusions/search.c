@@ -1,0 +1,86 @@
+#include "schema/conclusions/search.h"
+
+#include "schema/db/query.h"
+#include "schema/records/words.h"
+
+/* Of 4 KB each: some 20 ms of work. */
+#define COMPACTED_PAGES 100
+
+void
+fl_store_queue_log(FlStore *store, gint64 log)
+{
+    fl_exec(store,
+            "INSERT OR IGNORE INTO unindexed_log SELECT ?1 "
+            "WHERE NOT EXISTS (SELECT 1 FROM failure WHERE log = ?1)",
+            FL_INT(log));
+}
+
+/* The index keeps no text, so taking a log out needs the very terms that put it in. */
+void
+fl_store_requeue_log(FlStore *store, gint64 log, GBytes *text)
+{
+    if (fl_exec(store, "INSERT OR IGNORE INTO unindexed_log VALUES (?1)", FL_INT(log)) == 0)
+        return;
+
+    g_autoptr(GArray) words = fl_words_new(text);
+    g_autoptr(GString) terms = fl_words_dup_terms(words);
+
+    fl_exec(store, "INSERT INTO log_search (log_search, rowid, terms) VALUES ('delete', ?1, ?2)",
+            FL_INT(log), FL_TEXT(terms->str));
+    /* A term's entry and the note of its removal take about as much as its text. */
+    fl_exec(store, "UPDATE index_waste SET bytes = bytes + ?1", FL_INT(terms->len));
+}
+
+void
+fl_store_trim_log_queue(FlStore *store)
+{
+    fl_exec(store, "DELETE FROM unindexed_log AS u "
+                   "WHERE NOT EXISTS (SELECT 1 FROM failure WHERE log = u.log)");
+}
+
+GArray *
+fl_store_list_unindexed_logs(FlStore *store, guint limit)
+{
+    return fl_select_ints(store,
+                          "SELECT log FROM unindexed_log u WHERE EXISTS (SELECT 1 FROM failure f "
+                          "CROSS JOIN part p ON p.id = f.part WHERE f.log = u.log "
+                          "AND p.build NOT NULL) ORDER BY log LIMIT ?1",
+                          FL_INT(limit));
+}
+
+void
+fl_store_index_log(FlStore *store, gint64 log, gsize size, const GString *terms)
+{
+    if (fl_exec(store,
+                "DELETE FROM unindexed_log WHERE log = ?1 "
+                "AND ?2 = (SELECT size FROM log WHERE id = ?1)",
+                FL_INT(log), FL_INT(size)) > 0)
+        fl_exec(store, "INSERT INTO log_search (rowid, terms) VALUES (?1, ?2)", FL_INT(log),
+                FL_TEXT(terms->str));
+}
+
+gint64
+fl_store_get_index_size(FlStore *store)
+{
+    return fl_select_int(store, "SELECT sum(length(block)) FROM log_search_data");
+}
+
+gint64
+fl_store_get_index_waste(FlStore *store)
+{
+    return fl_select_int(store, "SELECT bytes FROM index_waste");
+}
+
+/* See https://sqlite.org/fts5.html#the_merge_command. */
+gboolean
+fl_store_compact_index(FlStore *store, gboolean first)
+{
+    gint64 changes = fl_select_int(store, "SELECT total_changes()");
+
+    fl_exec(store, "INSERT INTO log_search (log_search, rank) VALUES ('merge', ?1)",
+            FL_INT(first ? -COMPACTED_PAGES : COMPACTED_PAGES));
+    if (fl_select_int(store, "SELECT total_changes()") - changes >= 2)
+        return TRUE;
+    fl_exec(store, "UPDATE index_waste SET bytes = 0");
+    return FALSE;
+}
