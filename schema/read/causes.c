@@ -13,7 +13,7 @@
 #define VALUE(key) "json_extract(v.value, '$." key "')"
 #define IN_FORCE(kind)                                                                             \
     " FROM cause_verdict v WHERE v.cause = c.id AND v.kind = '" kind "' AND v.undone_time IS "     \
-                                                                     "NULL "
+    "NULL "
 #define LATEST(kind, what) "(SELECT " what IN_FORCE(kind) "ORDER BY v.id DESC LIMIT 1)"
 #define NOT_BACK "NOT (c.regression AND c.onset > coalesce(" VALUE("last_seen") ", v.time))"
 #define NOT_OVER "coalesce(" VALUE("until") " > CAST(strftime('%s') AS INTEGER), 1)"
@@ -243,10 +243,9 @@ compare_failures(gconstpointer a, gconstpointer b, gpointer failures)
 {
     gpointer first = *(const gpointer *)a;
     gpointer second = *(const gpointer *)b;
-    int more = GPOINTER_TO_INT(g_hash_table_lookup(failures, second)) -
-               GPOINTER_TO_INT(g_hash_table_lookup(failures, first));
 
-    return more != 0 ? more : GPOINTER_TO_INT(first) - GPOINTER_TO_INT(second);
+    return GPOINTER_TO_INT(g_hash_table_lookup(failures, second)) -
+           GPOINTER_TO_INT(g_hash_table_lookup(failures, first));
 }
 
 /* Summed here because SQLite would sort the pairs to group them, and a launcher fault has tens of
@@ -259,9 +258,10 @@ add_tests(FlStore *store, json_t *cause)
     g_autoptr(json_t) ids = json_array();
     g_autoptr(FlQuery) q = fl_query(
         store,
-        "SELECT test, failures FROM signature_test WHERE signature IN " SIGNATURES " AND test != 0 "
-        "UNION ALL SELECT * FROM (SELECT test, 1 FROM occurrence WHERE ?2 AND test != 0 "
-        "AND signature IN " SIGNATURES " LIMIT 10000)",
+        "SELECT x.* FROM (SELECT test, failures FROM signature_test WHERE signature IN " SIGNATURES
+        " UNION ALL SELECT * FROM (SELECT test, 1 FROM occurrence WHERE ?2 AND test != 0 "
+        "AND signature IN " SIGNATURES " LIMIT 10000)) x "
+        "CROSS JOIN test t ON t.id = x.test ORDER BY t.name",
         FL_TEXT(fl_json_get_string(cause, "id")),
         FL_INT(fl_json_get_integer(cause, "failures") == 0));
 

@@ -14,8 +14,9 @@ json_t *fl_read_failures_in_build(FlStore *store, gint64 build, const char *caus
 json_t *fl_read_failure(const FlCall *call);
 
 typedef struct {
-    gint64 configuration;
+    gint64 configuration; /* of a pull request's: the branch's of that name, at its site if any */
     gint64 build;
+    gint64 start;
     gint64 test;
 } FlFailurePlace;
 

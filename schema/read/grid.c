@@ -16,7 +16,8 @@ fl_read_witnesses(FlStore *store, const char *cause, gint64 configuration)
                               FL_TEXT(cause), FL_INT(WITNESSES));
     return fl_select_ints(store,
                           "SELECT test FROM signature_pair WHERE signature IN " SIGNATURES
-                          " AND configuration = ?2 ORDER BY test != 0, own DESC, test LIMIT ?3",
+                          " AND configuration = ?2 ORDER BY test != 0, own DESC, "
+                          "(SELECT name FROM test WHERE id = test) LIMIT ?3",
                           FL_TEXT(cause), FL_INT(configuration), FL_INT(WITNESSES));
 }
 

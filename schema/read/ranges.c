@@ -109,11 +109,12 @@ fill_group(FlStore *store, json_t *group)
 
 /* clang-format off */
 static const char groups_sql[] =
-    "WITH hit AS ("
+    "WITH hit AS MATERIALIZED ("
     "  SELECT id AS cause, 0 AS incident, NULL AS repo FROM cause "
     "  WHERE ?1 = 'null' AND ?2 IN ('all', state) "
     "  UNION ALL SELECT DISTINCT x.cause, x.incident, x.repo FROM json_each(?1) w "
-    "  CROSS JOIN range_commit x ON x.hash >= w.value AND x.hash < w.value || 'g' AND NOT fix) "
+    "  CROSS JOIN range_commit x ON x.hash >= w.value AND x.hash < w.value || 'g' AND NOT fix "
+    "  ORDER BY 1, 2) " /* or the order of arrival would be that of a group's causes */
     "SELECT r.position AS range, min(i.onset) AS onset, hit.cause, hit.incident, "
     "count(*) AS cause_count, "
     "json_group_array(json_object('id', hit.cause, 'ordinal', hit.incident)) AS 'causes:json' "

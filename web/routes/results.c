@@ -27,12 +27,15 @@ dup_results_of_test(FlStore *store, gint64 build, gint64 test)
     return fl_dup_results(build, g_array_append_val(tests, test), store);
 }
 
+/* A pull request's build may not be among BUILDS. */
 static guint
-find_position(const GArray *builds, gint64 build)
+find_position(const GArray *builds, const FlFailurePlace *place)
 {
+    const FlBuildEntry *all = (const FlBuildEntry *)builds->data;
     guint position = 0;
 
-    while (position < builds->len && g_array_index(builds, FlBuildEntry, position).id != build)
+    while (position < builds->len && all[position].id != place->build &&
+           all[position].start <= place->start)
         position++;
     return position;
 }
@@ -42,8 +45,8 @@ find_baseline(FlStore *store, const FlFailurePlace *place)
 {
     g_autoptr(GArray) builds = fl_store_list_builds(store, place->configuration, FALSE);
 
-    return fl_baseline_find(&(FlRuns){builds, fl_dup_results, store},
-                            find_position(builds, place->build), place->test);
+    return fl_baseline_find(&(FlRuns){builds, fl_dup_results, store}, find_position(builds, place),
+                            place->test);
 }
 
 GBytes *
@@ -80,7 +83,7 @@ fl_list_passing_seconds(FlStore *store, gint64 failure)
     g_autoptr(GArray) builds = fl_store_list_builds(store, place.configuration, FALSE);
     GArray *times = g_array_new(FALSE, FALSE, sizeof(double));
 
-    for (guint i = find_position(builds, place.build); i-- > 0 && times->len < TIMED_PASSES;) {
+    for (guint i = find_position(builds, &place); i-- > 0 && times->len < TIMED_PASSES;) {
         const FlBuildEntry *build = &g_array_index(builds, FlBuildEntry, i);
         g_autoptr(FlResults) results =
             build->on_branch ? dup_results_of_test(store, build->id, place.test) : NULL;
