@@ -1,30 +1,23 @@
-"""Random fleets with planted faults: culprits are found, however the results arrive."""
+"""Random fleets: culprits are found, and no conclusion depends on how the results arrived.
+
+To search further, set SEEDS to a range such as 100-200."""
+import os
 import random
 
 import pytest
 
-from support import Build, faultline
+from support import Build, faultline, snapshot
 from support.history import commits, showing, thrown
+from support.locks import held
+from support.untidy import History, grow
 
 NIGHTS = 8
-COUNTS = ("failures", "failing", "test_count", "configuration_count", "tests", "trend")
 FAULTS = {"Mesh": "mesh is not closed", "Io": "header is cut short", "Solver": "pivot is zero"}
 
 
-def grow(repo, dice):
-    """Return the first-parent line, and for each of its commits those that came with it."""
-    line = [repo.commit("Start")]
-    arrivals = [[]]
-    for number in range(2 * NIGHTS):
-        tree = f"{line[-1]}^{{tree}}"
-        topic = [dice.choice(line[-4:])]
-        for step in range(dice.randint(0, 2)):
-            topic.append(repo.git("commit-tree", tree, "-p", topic[-1], "-m", f"Step {step}"))
-        parents = ["-p", line[-1], *(["-p", topic[-1]] if topic[1:] else [])]
-        line.append(repo.git("commit-tree", tree, *parents, "-m", f"Change {number}"))
-        arrivals.append([*topic[1:], line[-1]])
-    repo.git("reset", "-q", "--hard", line[-1])
-    return line, arrivals
+def seeds(*usual):
+    wanted = os.environ.get("SEEDS")
+    return pytest.mark.parametrize("seed", range(*map(int, wanted.split("-"))) if wanted else usual)
 
 
 def run_fleet(dice, line, spans):
@@ -44,45 +37,106 @@ def run_fleet(dice, line, spans):
     return builds
 
 
-def conclusions(daemon):
-    """Everything but the numbers that rows were given as they arrived."""
-    def without_ids(value):
-        if isinstance(value, dict):
-            return {key: without_ids(item) for key, item in value.items() if key != "id"}
-        return [without_ids(item) for item in value] if isinstance(value, list) else value
-
-    return {cause["id"]: (cause["fingerprint"], cause["state"], cause["flaky"], cause["rate"],
-                          [cause[count] for count in COUNTS],
-                          without_ids(cause["incidents"]),
-                          {(f["build"], f["stamp"], f["test"]) for f in cause["failure_list"]})
-            for cause in daemon.causes("P")}
-
-
-@pytest.mark.parametrize("seed, in_order", [(0, True), (1, False), (2, False)])
-def test_neither_arrival_order_nor_reclassify_changes_a_conclusion(seed, in_order, tmp_path, repo,
-                                                                   db, ingest, serve):
+@seeds(0, 1, 2)
+def test_planted_faults_are_found(seed, repo, ingest, serve):
     dice = random.Random(seed)
-    line, arrivals = grow(repo, dice)
+    line, arrivals = grow(repo, dice, 2 * NIGHTS)
     starts = {package: dice.randint(1, 10) for package in FAULTS}
     spans = {package: (start, dice.choice([start + 3, len(line)]))
              for package, start in starts.items()}
-    builds = run_fleet(dice, line, spans)
-    ingest(builds, "--repo", repo.path)
-    at_once = serve()
+    ingest(run_fleet(dice, line, spans), "--repo", repo.path)
+    causes = serve().causes("P")
     for package, start in starts.items():
-        [incident] = showing(at_once.causes("P"), f"{package}_0")["incidents"]
+        [incident] = showing(causes, f"{package}_0")["incidents"]
         assert commits(incident["ranges"]) >= set(arrivals[start])
         assert incident["state"] == ("active" if spans[package][1] == len(line) else "fixed")
-    expected = conclusions(at_once)
 
-    piecemeal = serve("--project", "P", "--repo", repo.path, db=tmp_path / "piecemeal.db")
-    parts = [xml.encode() for build in sorted(builds, key=lambda build: build.night)
-             for xml in build.parts().values()]
-    for part in parts if in_order else dice.sample(parts, len(parts)):
-        assert piecemeal.put("P", part).status == 200
-        if in_order or dice.random() < 0.3:
-            piecemeal.settle()
-    assert conclusions(piecemeal.settle()) == expected
 
-    faultline("reclassify", "--db", piecemeal.db)
-    assert conclusions(piecemeal) == expected
+@pytest.fixture
+def start(repo, serve, tmp_path):
+    return lambda name: serve("--project", "P", "--repo", repo.path, db=tmp_path / f"{name}.db")
+
+
+def send(daemon, files):
+    """They are classified in one pass."""
+    with held(daemon.db, "classify-1"):
+        for file in files:
+            assert daemon.put("P", file).status == 200
+    daemon.settle()
+
+
+def void(daemon, run):
+    [build] = [row for row in daemon.items("/projects/P/builds", name=run.build.name)
+               if row["stamp"] == run.build.stamp]
+    reply = daemon.request("POST", f"/api/v1/builds/{build['id']}/verdicts", {"kind": "void"},
+                           token=daemon.admin_token)
+    assert reply.status == 201, reply.body
+    daemon.settle()
+    return reply.json()["id"]
+
+
+def undo(daemon, verdict):
+    reply = daemon.request("DELETE", f"/api/v1/verdicts/{verdict}", token=daemon.admin_token)
+    assert reply.status < 300, reply.body
+    daemon.settle()
+
+
+def arrive(daemon, dice, runs, batches):
+    """Sends the batches of files, and voids builds on the way: some only for a while."""
+    mistakes = []
+    for batch in batches:
+        send(daemon, batch)
+        for run in runs:
+            if run.files[0] in batch and run.voided:
+                void(daemon, run)
+            elif run.files[0] in batch and dice.random() < 0.03:
+                mistakes.append(void(daemon, run))
+        if mistakes and dice.random() < 0.2:
+            undo(daemon, mistakes.pop())
+    for verdict in mistakes:
+        undo(daemon, verdict)
+    return daemon
+
+
+def cut(dice, files, sizes):
+    while files:
+        size = dice.choice(sizes)
+        yield files[:size]
+        files = files[size:]
+
+
+def delay_some(dice, files):
+    places = {file: place + (dice.randint(1, 60) if dice.random() < 0.05 else 0)
+              for place, file in enumerate(files)}
+    return sorted(files, key=places.get)
+
+
+@seeds(0, 1)
+def test_neither_order_nor_batches_nor_reclassify_change_a_conclusion(seed, repo, start):
+    dice = random.Random(seed)
+    runs = History(dice, grow(repo, dice, 14)[0], mess=dice.choice([0.04, 0.15])).runs
+    files = [file for run in runs for file in run.files]
+    expected = snapshot.everything(arrive(start("at-once"), dice, runs, [files]))
+    assert expected["causes"]
+
+    for name, order, sizes in (("late", delay_some(dice, files), [1, 2, 4, 9]),
+                               ("shuffled", dice.sample(files, len(files)), [1, 3, 20])):
+        daemon = arrive(start(name), dice, runs, cut(dice, order, sizes))
+        snapshot.assert_same(snapshot.everything(daemon), expected)
+    faultline("reclassify", "--db", daemon.db)
+    snapshot.assert_same(snapshot.everything(daemon), expected)
+
+
+@seeds(0, 1)
+def test_builds_that_only_lengthen_streaks_leave_what_a_rebuild_finds(seed, repo, start):
+    """A stale conclusion may be put right by the next change, so it looks on the way too."""
+    dice = random.Random(seed)
+    runs = History(dice, grow(repo, dice, 30)[0], mess=dice.choice([0, 0.01, 0.03])).runs
+    files = [file for run in runs for file in run.files]
+    daemon = start("nightly")
+    for stretch in cut(dice, files, [9, 17, 30]):
+        arrive(daemon, dice, runs, cut(dice, stretch, [1, 1, 2, 4, 15]))
+        found = snapshot.causes(daemon)
+        faultline("reclassify", "--db", daemon.db)
+        snapshot.assert_same(found, snapshot.causes(daemon.settle()))
+    assert found

@@ -1,0 +1,86 @@
+"""A failure is compared with the last pass before it that counts."""
+import itertools
+
+import pytest
+
+from support import Build, Result, faultline, not_run
+from support.history import thrown
+
+BROKEN = "reading the mesh\n" + thrown("mesh is not closed")
+
+
+def passing(night, word, name="gnu", **more):
+    return Build(name, night, {"Mesh": Result(output=f"reading the mesh\nfound {word}\n")}, **more)
+
+
+def failing(night, **more):
+    return Build("gnu", night, {"Mesh": BROKEN}, **more)
+
+
+def baseline(daemon, build, project="P"):
+    """The stamp of the pass that the build's failure is compared with, and what only that has."""
+    [cause] = daemon.causes(project)
+    [id] = [row["id"] for row in cause["failure_list"] if row["stamp"] == build.stamp]
+    if (found := daemon.get(f"/failures/{id}")["passing_build"]) is None:
+        assert daemon.request("GET", f"/api/v1/failures/{id}/log/comparison").status == 404
+        return None
+    changes = daemon.items(f"/failures/{id}/log/comparison")
+    return found["stamp"], [change["text"] for change in changes if change["change"] == "removed"]
+
+
+def void(daemon, build):
+    [id] = [row["id"] for row in daemon.items("/projects/P/builds") if row["stamp"] == build.stamp]
+    return daemon.request("POST", f"/api/v1/builds/{id}/verdicts", {"kind": "void"},
+                          token=daemon.admin_token).json()["id"]
+
+
+def test_it_is_the_last_pass_before_it_in_every_order(serve):
+    daemon, last, bad = serve(), passing(1, "last"), failing(2)
+    builds = [passing(0, "older"), last, bad, passing(3, "later")]
+    for number, order in enumerate(itertools.permutations(builds)):
+        for build in order:
+            daemon.submit(f"P{number}", build)
+        assert baseline(daemon, bad, f"P{number}") == (last.stamp, ["found last"])
+
+
+@pytest.mark.parametrize("other", [
+    passing(1, "request", attributes={"ChangeId": 7}), passing(1, "elsewhere", "clang"),
+    passing(3, "later"), Build("gnu", 1, {"Mesh": not_run("SKIP_RETURN_CODE=77", "skipped\n")}),
+], ids=["request", "configuration", "later", "skip"])
+def test_what_does_not_count_is_never_the_baseline(other, serve):
+    daemon = serve().submit("P", other, bad := failing(2))
+    assert baseline(daemon, bad) is None
+    daemon.submit("P", last := passing(0, "last"))
+    assert baseline(daemon, bad) == (last.stamp, ["found last"])
+
+
+def test_each_failure_keeps_its_own_as_builds_go_on(db, serve):
+    daemon, words = serve(), "abcdefghijkl"
+    builds = [failing(night) if night in (3, 4, 8) else passing(night, word)
+              for night, word in enumerate(words)]
+    request = failing(6.5, attributes={"ChangeId": 7})
+    for build in sorted([*builds, request], key=lambda build: build.night):
+        daemon.submit("P", build)
+    faultline("reclassify", "--db", db)
+    for bad, night in ((builds[3], 2), (builds[4], 2), (request, 6), (builds[8], 7)):
+        assert baseline(daemon, bad) == (builds[night].stamp, [f"found {words[night]}"])
+
+
+@pytest.mark.parametrize("nights_later", [0, 5])
+def test_a_void_hands_the_role_back_until_it_is_undone(nights_later, serve):
+    daemon = serve()
+    builds = [older := passing(0, "older"), last := passing(1, "last"), bad := failing(2)]
+    for build in builds + [passing(3 + night, "later") for night in range(nights_later)]:
+        daemon.submit("P", build)
+    verdict = void(daemon, last)
+    assert baseline(daemon, bad) == (older.stamp, ["found older"])
+    daemon.request("DELETE", f"/api/v1/verdicts/{verdict}", token=daemon.admin_token)
+    assert baseline(daemon, bad) == (last.stamp, ["found last"])
+
+
+def test_a_failure_that_comes_long_after_its_night_has_its_baseline(serve):
+    daemon = serve()
+    for night, word in enumerate("abcdefg"):
+        daemon.submit("P", passing(night, word))
+    daemon.submit("P", bad := failing(1.5))
+    assert baseline(daemon, bad) == (passing(1, "b").stamp, ["found b"])
