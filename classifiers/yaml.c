@@ -4,7 +4,7 @@
 
 #include <yaml.h>
 
-#define MAX_MISTAKES 100
+#define MAX_MISTAKES 100 /* more than anybody mends at one go */
 #define NO_BREAK_SPACE "\u00A0"
 
 struct FlYaml {
@@ -125,16 +125,17 @@ static FlYamlNode *
 read_scalar(Reader *reader)
 {
     const char *text = (const char *)reader->event.data.scalar.value;
+    gboolean plain = reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
 
-    if (reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-        (*text == '\0' || g_str_equal(text, "~") || g_ascii_strcasecmp(text, "null") == 0))
+    if (plain && (*text == '\0' || g_str_equal(text, "~") || g_ascii_strcasecmp(text, "null") == 0))
         return NULL;
 
     FlYamlNode *node = add_node(reader, FL_YAML_SCALAR);
     node->text = g_strdup(text);
+    node->plain = plain;
     if (strlen(text) != reader->event.data.scalar.length)
         fl_yaml_mistake(node, "the text holds a zero byte");
-    if (reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+    if (plain &&
         (g_str_has_prefix(text, NO_BREAK_SPACE) || strstr(text, ":" NO_BREAK_SPACE) != NULL))
         fl_yaml_mistake(node, "there is a no-break space where YAML needs a plain one");
     return node;

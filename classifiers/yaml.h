@@ -6,6 +6,7 @@
 #pragma once
 #include <glib.h>
 
+/* Far past what people write, so that a wrong file takes little memory and stack. */
 #define FL_YAML_MAX_BYTES (4 << 20)
 #define FL_YAML_MAX_DEPTH 32
 #define FL_YAML_MAX_NODES 200000 /* counted with aliases written out */
@@ -24,6 +25,7 @@ typedef struct {
     FlYamlKind kind;
     guint line;       /* from 1 */
     char *text;       /* of a scalar */
+    gboolean plain;   /* the scalar has no quotes, and is no block */
     GPtrArray *keys;  /* of a map: scalar nodes, in the file's order */
     GPtrArray *items; /* of a list, or a map's values beside its keys (NULL where empty) */
 } FlYamlNode;

@@ -8,11 +8,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define DEFAULT_ATTEMPTS 4
-#define FIRST_PAUSE_MS 250
+#define DEFAULT_ATTEMPTS 4 /* outlasts a hiccup; a longer outage is for the next round */
+#define FIRST_PAUSE_MS 250 /* each later pause is four times as long */
 /* A server that asks for a longer pause is left alone until the next round. */
 #define LONGEST_PAUSE_SECONDS 120
-#define LONGEST_RETRY_AFTER 86400
+#define LONGEST_RETRY_AFTER 86400 /* seconds: more than a day is a mistake */
+#define MOST_DOUBLINGS 8          /* of the pause, to about a minute */
+#define MOST_REDIRECTS 10L        /* more is a loop */
 
 struct FlHttp {
     char *origin;
@@ -207,7 +209,7 @@ perform(FlHttp *self, FlTransfer *transfer, gboolean at_origin, Attempt *attempt
     curl_easy_setopt(curl, CURLOPT_PROXY, self->proxy);
     curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
     curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, (long)request->follow);
-    curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 10L);
+    curl_easy_setopt(curl, CURLOPT_MAXREDIRS, MOST_REDIRECTS);
     curl_easy_setopt(curl, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)attempt->limit);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, attempt);
@@ -317,7 +319,8 @@ send_with_retries(FlHttp *self, FlTransfer *transfer, const FlHttpRequest *reque
         if (reply->retry_after > 0)
             g_atomic_int_set(&self->resume, get_seconds() + (gint)reply->retry_after + 1);
         else
-            pause_for(self->cancellable, (guint)FIRST_PAUSE_MS << MIN(2 * tries - 2, 8));
+            pause_for(self->cancellable,
+                      (guint)FIRST_PAUSE_MS << MIN(2 * tries - 2, MOST_DOUBLINGS));
     }
     return NULL;
 }

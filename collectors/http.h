@@ -4,7 +4,7 @@
 
 #include "collectors/url.h"
 
-#define FL_HTTP_REPLY_LIMIT ((guint64)256 << 20)
+#define FL_HTTP_REPLY_LIMIT ((guint64)256 << 20) /* a reply is held in memory */
 
 /* Zero and NULL mean the default. fl_http_new() copies what it needs. */
 typedef struct {

@@ -2,11 +2,11 @@
 
 #include "schema/records/error.h"
 
-#define DEFAULT_TIMEOUT 120
-#define CONNECT_TIMEOUT 30
+#define DEFAULT_TIMEOUT 120 /* seconds: a large dashboard is slow to answer */
+#define CONNECT_TIMEOUT 30  /* seconds: a firewall may drop packets without a word */
 /* Ends a reply that trickles in for ever. */
 #define LONGEST_TRANSFER 3600L
-#define QUOTE_LENGTH 200
+#define QUOTE_LENGTH 200 /* of a server's words, in a one-line message */
 
 struct FlTransfer {
     CURLM *multi;

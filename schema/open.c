@@ -13,6 +13,8 @@ get_edition(sqlite3_context *context, int count, sqlite3_value **values)
     sqlite3_result_int64(context, ((FlStore *)sqlite3_user_data(context))->edition);
 }
 
+/* The cache is 4 MB, since a daemon has many connections. The log is copied back every 4,000
+ * pages, so that few commits pay for it, and is cut to 64 MB after a large transaction. */
 static gboolean
 prepare_connection(FlStore *self, GError **error)
 {

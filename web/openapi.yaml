@@ -186,7 +186,7 @@ components:
         incident: {anyOf: [{$ref: "#/components/schemas/Incident"}, *nothing], description: "The newest, without commits and with three suspects."}
         triage: {$ref: "#/components/schemas/Triage"}
         folded: *bool
-        folded_reason: {enum: [known, muted, launcher, resource, null]}
+        folded_reason: {oneOf: [{enum: [known, muted, launcher, resource]}, {type: "null"}]}
         blocked_requests: {type: integer, description: Pull requests whose newest build of some configuration showed it in the last week.}
 
     Line:
@@ -244,7 +244,7 @@ components:
         url: *text-or-null
         pull_request: *int-or-null
         merge: {type: [string, "null"], description: The merge that brought it in.}
-        verdict: {enum: [confirmed, ruled-out, null]}
+        verdict: {oneOf: [{enum: [confirmed, ruled-out]}, {type: "null"}]}
 
     FailureRow:
       properties:

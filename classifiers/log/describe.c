@@ -7,8 +7,9 @@
 
 #define MAX_KEY 200 /* characters, like the next three */
 #define MAX_TITLE_VALUE 80
-#define MAX_TITLE 300
-#define MAX_TEXT 1000
+#define MAX_TITLE 300 /* a few lines of a list */
+#define MAX_TEXT 1000 /* of the evidence; the log has the rest */
+#define HASH_DIGITS 8 /* enough to tell apart keys that were cut alike */
 
 static char *
 dup_frame_name(FlEvidence *self)
@@ -121,7 +122,7 @@ add_key_part(FlEvidence *self, Key *key, const char *part)
         if (!g_str_equal(shown, value)) {
             g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, value, -1);
 
-            g_string_append_len(key->text, hash, 8);
+            g_string_append_len(key->text, hash, HASH_DIGITS);
         }
         return;
     }

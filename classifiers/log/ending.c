@@ -7,6 +7,9 @@
 #define HINT_REACH 40      /* back from the end */
 #define LAST_WORDS_REACH 3 /* back from an abort */
 #define SUCCESS_REACH 25   /* from a success line to a crash at exit */
+/* Blank or another test's; it bounds the search in an interleaved log. */
+#define MAX_SKIPPED_LINES 1000
+#define MAX_STACK_TRIES 8 /* every rank may report the crash, and each try reads a stack */
 
 static gboolean
 has_hit_at(const FlUnit *unit, guint line)
@@ -26,7 +29,7 @@ read_previous(const FlUnit *unit, FlCursor *at, FlLine *line)
 {
     const FlSection *section = unit->section;
 
-    for (int i = 0; i < 1000 && at->offset > section->start.offset &&
+    for (int i = 0; i < MAX_SKIPPED_LINES && at->offset > section->start.offset &&
                     fl_log_read_before(&unit->scan->log, *at, line);
          i++) {
         *at = line->place;
@@ -125,7 +128,7 @@ add_stack(const FlUnit *unit, FlEvidence *crash)
 {
     guint tries = 0;
 
-    for (guint i = 0; i < unit->hits->len && tries < 8; i++) {
+    for (guint i = 0; i < unit->hits->len && tries < MAX_STACK_TRIES; i++) {
         const FlHit *hit = unit->hits->pdata[i];
 
         if (hit->trigger->rule->rank != FL_RANK_CRASH || hit->place.number <= crash->match.number)

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#define FIRST_CONTEXT 10 /* lines; most rules look no further */
+#define CONTEXT_GROWTH 8 /* steep, since each try explains the excerpt again */
+
 /* Everything that later conclusions can draw from LOG, as text. Adds the lines that show it to
  * LINES (of guint), which may be NULL. */
 static char *
@@ -78,7 +81,7 @@ fl_excerpt_new(const FlRules *rules, GBytes *log, GArray *uses)
             g_array_append_val(lines, number);
     }
     g_array_sort(lines, compare_lines);
-    for (guint context = 10; context < number; context *= 8) {
+    for (guint context = FIRST_CONTEXT; context < number; context *= CONTEXT_GROWTH) {
         g_autoptr(GBytes) excerpt = cut(text, size, lines, context);
 
         if (g_bytes_get_size(excerpt) >= size)

@@ -9,8 +9,9 @@
 
 /* A program that fails more cases than this in different ways has one thing wrong with it. */
 #define MAX_FINDINGS 200
-#define MAX_UNITS 5000
-#define MAX_TEST_NAME 400
+#define MAX_UNITS 5000    /* failed sections that are judged; it bounds the time of one log */
+#define MAX_TEST_NAME 400 /* it goes into titles and fingerprints */
+#define MAX_NAMED_RULES 5 /* in a caveat, which should stay short */
 
 typedef struct {
     FlFinding *finding;
@@ -150,7 +151,7 @@ add_caveat(const FlUnit *unit, const FlEvidence *evidence, FlFinding *finding)
 
     if (outer->cut.number > 0 && evidence->rule->rank > FL_RANK_CHECK)
         finding->cut = explain_cut(caveat, &unit->scan->log, outer->cut);
-    for (guint i = 0; i < MIN(gave_up->len, 5); i++)
+    for (guint i = 0; i < MIN(gave_up->len, MAX_NAMED_RULES); i++)
         g_string_append_printf(caveat, "Rule %s hit the match limit and was left out. ",
                                ((const FlRule *)gave_up->pdata[i])->info.id);
     if (unit->scan->hits->len >= FL_SCAN_MAX_HITS ||

@@ -4,6 +4,7 @@
 #define MAX_CROWDED_LINES 64 /* of any kind */
 
 #define SOURCE "(?:[A-Z]:)?[^\\s:]+\\.(?i:[ch](?:c|h|pp|xx|uh?)?|f(?:\\d\\d|pp)?|txx|inc|inl|py)\\b"
+#define MAX_HEADING_LINES 16 /* between the two rules: a case and its nested sections */
 
 static FlPattern heading = {
     "^[^A-Za-z]*+(?:$"
@@ -72,7 +73,7 @@ fl_heading_dup_case(const FlLog *log, FlCursor at)
     g_auto(FlLine) line = {0};
     g_autofree char *name = NULL;
 
-    for (int i = 0, rules = 0; i < 16 && fl_log_read_before(log, at, &line); i++) {
+    for (int i = 0, rules = 0; i < MAX_HEADING_LINES && fl_log_read_before(log, at, &line); i++) {
         at = line.place;
         if (g_str_has_prefix(line.text->str, "--------") && ++rules == 2)
             return g_steal_pointer(&name);

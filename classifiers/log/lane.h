@@ -2,7 +2,7 @@
 #pragma once
 #include "classifiers/log/scan.h"
 
-#define FL_SECTION_MAX_NAME 300
+#define FL_SECTION_MAX_NAME 300 /* it goes into titles and fingerprints */
 
 /* Where the lines of one writer stand. `ctest -V -j` interleaves one such lane per test. */
 typedef struct {

@@ -4,8 +4,8 @@
 #include "schema/records/gitlab.h"
 #include "schema/records/text.h"
 
-#define OVERLAP 512
-#define MAX_PREFIXES 6
+#define OVERLAP 512    /* so that a message is whole in one piece of a long line */
+#define MAX_PREFIXES 6 /* CI, ctest, launcher and library may each add their own */
 #define REPLACEMENT "\xEF\xBF\xBD"
 
 #define CLOCK "\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d+)?"

@@ -1,9 +1,11 @@
 #include "classifiers/log/literals.h"
 
-#define MAX_STRINGS 40
-#define MAX_CLASS 10
-#define MAX_IDLE 4
-#define LONG_ENOUGH 12
+#define MAX_STRINGS 40 /* choices multiply, and each string is one more to search for */
+#define MAX_CLASS 10   /* characters: [0-9] is written out, and [a-z] is not */
+#define MAX_IDLE 4     /* beginnings that are kept although one of them is empty */
+#define LONG_ENOUGH 12 /* bytes: a longer literal is hardly any rarer */
+#define MAX_DEPTH 32   /* of groups; it bounds the recursion */
+#define BYTE_WORTH 100 /* length counts first, and the number of strings only breaks ties */
 
 /* What is known of a piece of a pattern. With STRINGS NULL, nothing. */
 typedef struct {
@@ -52,7 +54,8 @@ get_worth(const GPtrArray *strings)
 {
     if (strings == NULL)
         return 0;
-    return (int)MIN(get_shortest(strings), LONG_ENOUGH) * 100 - (int)MIN(strings->len, 99);
+    return (int)MIN(get_shortest(strings), LONG_ENOUGH) * BYTE_WORTH -
+           (int)MIN(strings->len, BYTE_WORTH - 1);
 }
 
 /* Moves CANDIDATE into BEST if it is worth more. */
@@ -286,7 +289,7 @@ parse_sequence(Parser *parser)
 static Piece
 parse_choice(Parser *parser)
 {
-    parser->lost |= ++parser->depth > 32;
+    parser->lost |= ++parser->depth > MAX_DEPTH;
 
     Piece all = parse_sequence(parser);
     while (!parser->lost && *parser->at == '|') {

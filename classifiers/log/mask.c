@@ -2,6 +2,8 @@
 
 #include "classifiers/log/pattern.h"
 
+#define MAX_MASKED 1000 /* as much as a finding shows of its evidence */
+
 typedef struct {
     FlPattern pattern;
     const char *replacement;
@@ -63,7 +65,7 @@ apply(Mask *masks, gsize count, char *text)
 char *
 fl_mask_text(const char *text)
 {
-    return apply(text_masks, G_N_ELEMENTS(text_masks), fl_text_dup_short(text, 1000));
+    return apply(text_masks, G_N_ELEMENTS(text_masks), fl_text_dup_short(text, MAX_MASKED));
 }
 
 char *

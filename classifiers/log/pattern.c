@@ -6,6 +6,9 @@
 
 /* Making machine code costs about as much as this many interpreted matches. */
 #define USES_BEFORE_JIT 100
+#define JIT_STACK_FIRST (32 << 10) /* PCRE2's default */
+#define JIT_STACK_MOST (4 << 20)   /* a KiB for each byte of a line */
+#define HEAP_LIMIT_KIB (32 << 10)  /* the same bound without the JIT, whose frames are larger */
 
 typedef struct {
     pcre2_match_data *data;
@@ -35,9 +38,9 @@ get_scratch(void)
     scratch = g_new0(Scratch, 1);
     scratch->data = pcre2_match_data_create(FL_PATTERN_MAX_GROUPS + 1, NULL);
     scratch->context = pcre2_match_context_create(NULL);
-    scratch->stack = pcre2_jit_stack_create(32 << 10, 4 << 20, NULL);
+    scratch->stack = pcre2_jit_stack_create(JIT_STACK_FIRST, JIT_STACK_MOST, NULL);
     pcre2_set_match_limit(scratch->context, FL_PATTERN_MATCH_LIMIT);
-    pcre2_set_heap_limit(scratch->context, 32 << 10); /* in KiB */
+    pcre2_set_heap_limit(scratch->context, HEAP_LIMIT_KIB);
     pcre2_jit_stack_assign(scratch->context, NULL, scratch->stack);
     g_private_set(&key, scratch);
     return scratch;

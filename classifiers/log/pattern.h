@@ -3,8 +3,8 @@
 #pragma once
 #include <glib.h>
 
-#define FL_PATTERN_MAX_BYTES 4000
-#define FL_PATTERN_MAX_GROUPS 31
+#define FL_PATTERN_MAX_BYTES 4000      /* it bounds the time to compile a pattern */
+#define FL_PATTERN_MAX_GROUPS 31       /* so that a match has a fixed size */
 #define FL_PATTERN_MATCH_LIMIT 1000000 /* backtracking steps from one place in a line */
 
 /* A constant one is `static FlPattern name = {"source"};`. */

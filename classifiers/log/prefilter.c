@@ -6,15 +6,15 @@
 #include <hs.h>
 #endif
 
-#define FILTER_BITS 18
-#define BUCKET_BITS 12
+#define FILTER_BITS 18 /* 32 KiB, which stays in a processor's nearest cache */
+#define BUCKET_BITS 12 /* so that few literals share a bucket */
 /* Below this, compiling for Vectorscan takes longer than it saves. */
 #define VECTORSCAN_SIZE ((gsize)64 << 20)
 /* Lines with these may hold a literal that a colour code or a rank's tag splits. */
 #define ESCAPE '\033'
 #define CTEST_MARKER "\\[NON-XML-CHAR-"
 #define RANK_TAG "<std(?:out|err|diag)>:"
-#define MAX_TAG 100
+#define MAX_TAG 100 /* how far back the start of a rank's tag is sought */
 #define NO_PATTERN G_MAXUINT
 
 /* Each literal is filed under four of its bytes, its gram. A bit table of the grams' hashes rules

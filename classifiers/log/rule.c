@@ -2,8 +2,8 @@
 
 #include "schema/records/result.h"
 
-#define DEFAULT_WITHIN 12
-#define MAX_WITHIN 200
+#define DEFAULT_WITHIN 12 /* lines: the length of a usual message */
+#define MAX_WITHIN 200    /* they are read again for each hit */
 
 static const char *const categories[] = {"code", "environment", "resource", NULL};
 static const char *const ranks[] = {"cause",   "error",   "check", "report", "crash",

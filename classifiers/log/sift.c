@@ -2,7 +2,7 @@
 
 #include "classifiers/log/markers.h"
 
-#define MAX_THREADS 8
+#define MAX_THREADS 8     /* one thread takes in what they all find */
 #define STRETCHES_AHEAD 4 /* for each thread; they bound the memory */
 #define MEMORIES 64
 

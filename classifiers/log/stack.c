@@ -7,7 +7,11 @@
 #define MAX_LINES_BEFORE 14 /* of its writer, between a message and its trace */
 #define MAX_LINES_BETWEEN 3 /* between two frames: a source line, or wrapped arguments */
 #define MAX_LINES 4000
-#define MAX_TORN_LINES 400
+#define MAX_TORN_LINES 400 /* read for a stack that other ranks' lines break up */
+#define MAX_FILE 400       /* a deep path fits */
+#define MAX_FUNCTION 200   /* it goes into titles and fingerprints */
+/* Bytes without a frame, since one line can be of any length. */
+#define MAX_GAP ((gsize)64 * FL_LINE_PIECE)
 
 #define HEX "0x[0-9a-fA-F]+"
 #define INDEX "#(?<index>\\d+):? +"
@@ -127,7 +131,7 @@ set_source(FlFrame *frame, const FlMatch *match)
 
     if (file != NULL && *file != '?') {
         g_free(frame->file);
-        frame->file = fl_text_dup_short(file, 400);
+        frame->file = fl_text_dup_short(file, MAX_FILE);
         frame->line = read_number(match, "line");
     }
     judge_owner(frame);
@@ -140,7 +144,7 @@ frame_new(const FlMatch *match, guint log_line)
     g_autofree char *symbol = fl_match_dup(match, "function");
     g_autofree char *name = symbol != NULL ? fl_symbol_dup_name(symbol) : NULL;
 
-    frame->function = name != NULL ? fl_text_dup_short(name, 200) : NULL;
+    frame->function = name != NULL ? fl_text_dup_short(name, MAX_FUNCTION) : NULL;
     frame->log_line = log_line;
     set_source(frame, match);
     return frame;
@@ -210,7 +214,7 @@ read_trace(const FlLog *log, FlCursor *place, guint end, FlWriter writer, guint 
     FlMatch match;
 
     for (FlCursor at = *place; patience > 0 && at.number < end && fl_log_read(log, at, &line) &&
-                               at.offset - place->offset < (gsize)64 * FL_LINE_PIECE;
+                               at.offset - place->offset < MAX_GAP;
          at = line.next) {
         if (is_torn(&line, writer)) {
             g_ptr_array_unref(frames);

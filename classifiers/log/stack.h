@@ -3,7 +3,7 @@
 #include "classifiers/log/lines.h"
 #include "schema/records/finding.h"
 
-#define FL_STACK_MAX_FRAMES 64
+#define FL_STACK_MAX_FRAMES 64 /* deeper ones are a recursion, or far from the fault */
 
 /* The frames (of FlFrame, innermost first; perhaps none) of the trace that starts at or soon after
  * the line at PLACE and before line END, or else of the Python traceback that ends there. Of

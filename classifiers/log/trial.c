@@ -5,6 +5,8 @@
 #include "classifiers/log/rules-private.h"
 #include "schema/records/error.h"
 
+#define MAX_SHOWN 1000 /* as much as a finding shows of its evidence */
+
 struct FlTrial {
     FlPattern *pattern;
     FlPrefilter *prefilter;
@@ -72,7 +74,7 @@ fl_trial_find(const FlTrial *self, GBytes *log, guint *line, char **text, GError
     fl_prefilter_scan(self->prefilter, search.log.data, search.log.size, search_line, &search);
     *line = search.found ? search.line.place.number : 0;
     if (text != NULL)
-        *text = search.found ? fl_text_dup_short(search.line.text->str, 1000) : NULL;
+        *text = search.found ? fl_text_dup_short(search.line.text->str, MAX_SHOWN) : NULL;
     fl_line_clear(&search.line);
     return !search.match.gave_up ||
            fl_fail(

@@ -44,6 +44,7 @@ count_term(const FlTerm *term, gpointer data)
     g_array_index(index->hits, Hit, index->latest[found] - 1).count++;
 }
 
+/* BM25's inverse document frequency. */
 static double
 get_rarity(const Index *index, guint holders)
 {

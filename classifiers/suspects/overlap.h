@@ -2,7 +2,7 @@
 #pragma once
 #include "classifiers/suspects/profile.h"
 
-#define FL_OVERLAP_WORDS 4
+#define FL_OVERLAP_WORDS 4 /* as many as a reason quotes */
 
 typedef struct {
     double share;                         /* of the best candidate's score */

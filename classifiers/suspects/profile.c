@@ -1,18 +1,28 @@
 #include "classifiers/suspects/profile.h"
 
-#define NEAR_LINES 40 /* on either side of the evidence */
-#define SHORT_LOG 150 /* lines: all of such a log is near */
-#define TOP_FRAMES 3  /* of the project's own, whose functions count as symbols */
-#define FINDINGS_LIMIT 20
+#define NEAR_LINES 40     /* on either side of the evidence */
+#define SHORT_LOG 150     /* lines: all of such a log is near */
+#define TOP_FRAMES 3      /* of the project's own, whose functions count as symbols */
+#define FINDINGS_LIMIT 20 /* more of these, or of tests, repeat the same words */
 #define TESTS_LIMIT 50
-#define LINE_LIMIT 4096
+#define LINE_LIMIT 4096              /* bytes: a longer line is data, not a message */
 #define FAR_LIMIT ((gsize)256 << 10) /* bytes read of what is far from the evidence */
 
+/* Of a word: the evidence tells more than the lines around it. */
 #define EVIDENCE_WEIGHT 1.5
 #define NEAR_WEIGHT 1.0
 /* A long log holds thousands of words; those far from the evidence share this much between them. */
 #define FAR_WEIGHT_TOTAL 50.0
 #define FAR_WEIGHT_MOST 0.3
+
+/* How much a file counts by where it is named, if the main finding's evidence is 1. The further
+ * from that, the likelier it is named by chance. */
+#define OTHER_FINDING_MENTION 0.8
+#define FRAME_MENTION_STEP 0.08  /* lost with each frame below the top */
+#define FRAME_MENTION_LEAST 0.75 /* any frame still beats the lines around the evidence */
+#define NEAR_MENTION 0.7         /* also of a file that the test is named after */
+#define FAR_MENTION 0.3          /* a log lists many files in passing */
+#define OTHER_FOLDER_SHARE 0.75  /* the same name, but perhaps another file */
 
 /* How the text now being read counts. */
 typedef struct {
@@ -131,7 +141,7 @@ static void
 read_finding(FlProfile *self, const FlFinding *finding, gboolean main)
 {
     double weight = main ? EVIDENCE_WEIGHT : NEAR_WEIGHT;
-    double share = main ? 1.0 : 0.8;
+    double share = main ? 1.0 : OTHER_FINDING_MENTION;
     Reading evidence = {self, weight, main, {share, "the error names"}};
     guint depth = 0;
 
@@ -145,7 +155,8 @@ read_finding(FlProfile *self, const FlFinding *finding, gboolean main)
         Reading reading = {self,
                            top ? weight : NEAR_WEIGHT,
                            FALSE,
-                           {share * MAX(1.0 - 0.08 * depth, 0.75), "is in the stack"}};
+                           {share * MAX(1.0 - FRAME_MENTION_STEP * depth, FRAME_MENTION_LEAST),
+                            "is in the stack"}};
 
         if (!frame->own)
             continue;
@@ -212,11 +223,11 @@ read_log(FlProfile *self, const char *log, guint evidence)
     gboolean brief = skip_lines(log, end, SHORT_LOG) == end;
     const char *from = brief ? log : go_back_lines(log, focus, NEAR_LINES);
     const char *to = brief ? end : skip_lines(focus, end, NEAR_LINES);
-    Reading far = {self, 0, FALSE, {0.3, "the log mentions"}};
+    Reading far = {self, 0, FALSE, {FAR_MENTION, "the log mentions"}};
     guint near_count = 0;
 
-    read_lines((Reading){self, NEAR_WEIGHT, FALSE, {0.7, "the log names near the error"}}, from,
-               to);
+    read_lines((Reading){self, NEAR_WEIGHT, FALSE, {NEAR_MENTION, "the log names near the error"}},
+               from, to);
     near_count = self->terms->len;
     read_lines(far, from - MIN((gsize)(from - log), FAR_LIMIT / 2), from);
     read_lines(far, to, to + MIN((gsize)(end - to), FAR_LIMIT / 2));
@@ -237,8 +248,9 @@ fl_profile_new(const FlClues *clues)
     for (guint i = 0; i < findings; i++)
         read_finding(self, clues->findings->pdata[i], i == 0);
     for (guint i = 0; clues->tests != NULL && clues->tests[i] != NULL && i < TESTS_LIMIT; i++)
-        read_text((Reading){self, EVIDENCE_WEIGHT, FALSE, {0.7, "the test is named after"}},
-                  clues->tests[i], G_MAXSIZE);
+        read_text(
+            (Reading){self, EVIDENCE_WEIGHT, FALSE, {NEAR_MENTION, "the test is named after"}},
+            clues->tests[i], G_MAXSIZE);
     if (clues->log != NULL)
         read_log(self, clues->log,
                  findings > 0 ? ((FlFinding *)clues->findings->pdata[0])->line : 0);
@@ -282,6 +294,6 @@ fl_profile_find_file(const FlProfile *self, const char *path)
     if (anywhere == NULL || fl_file_name_is_commonplace(name))
         return best;
     /* Under another folder it is often still the same file: a header that was installed. */
-    weight = MAX(anywhere->weight * 0.75, bare != NULL ? bare->weight : 0);
+    weight = MAX(anywhere->weight * OTHER_FOLDER_SHARE, bare != NULL ? bare->weight : 0);
     return weight > best.weight ? (FlMention){weight, anywhere->where} : best;
 }

@@ -10,11 +10,14 @@
 #define FILE_POINTS 2.0
 #define SYMBOL_POINTS 0.6
 #define SIZE_POINTS 0.15
-#define ALL_POINTS 5.75
+#define ALL_POINTS 5.75 /* the sum of these and of the fields' points */
 
 /* A leader with this many times the runner-up's points is seldom wrong. */
 #define CLEAR_MARGIN 1.5
-#define CLEAR_POINTS 1.0
+#define CLEAR_POINTS 1.0 /* with fewer, it leads only because the others have none */
+#define TOLD_SHARE 0.25  /* a smaller overlap adds points, but is too weak to give as a reason */
+#define SWEEPING_PATHS 100.0 /* a commit of this many files gets half the points for a named one   \
+                              */
 
 enum {
     PATHS,
@@ -153,7 +156,7 @@ add_shared_words(GStrvBuilder *reasons, int field, const FlOverlap *overlap)
     for (int i = 0; i < FL_OVERLAP_WORDS && overlap->best[i] != NULL; i++)
         g_string_append_printf(words, "%s%.*s", i > 0 ? ", " : "", (int)overlap->best[i]->length,
                                overlap->best[i]->text);
-    if (words->len > 0 && overlap->share >= 0.25)
+    if (words->len > 0 && overlap->share >= TOLD_SHARE)
         add_reason(reasons, "%s words with the failure: %s", fields[field].phrase, words->str);
 }
 
@@ -164,7 +167,7 @@ count_points(const Signs *signs, guint index, GStrvBuilder *reasons)
     const FlOverlap *diff = &signs->overlaps[DIFF][index];
     NamedFile file = find_named_file(signs->profile, patch);
     /* A sweeping commit touches the named file or symbol by chance. */
-    double focus = 1 / (1 + g_strv_length(patch->paths) / 100.0);
+    double focus = 1 / (1 + g_strv_length(patch->paths) / SWEEPING_PATHS);
     double points = SIZE_POINTS * log1p(diff->length) / log(signs->longest_diff + 2);
 
     if (file.path != NULL) {

@@ -1,8 +1,9 @@
 #include "classifiers/suspects/terms.h"
 
+/* FNV-1a's constants. */
 #define HASH_START ((gsize)14695981039346656037ULL)
 #define HASH_FACTOR ((gsize)1099511628211ULL)
-#define IDENTIFIER_LIMIT 120
+#define IDENTIFIER_LIMIT 120 /* a longer one is a mangled name or encoded data */
 
 typedef struct {
     FlTermFunc func;

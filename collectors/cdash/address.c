@@ -4,8 +4,8 @@
 #include "schema/records/error.h"
 
 #define DAY ((gint64)24 * 60 * 60)
-#define DEFAULT_DAYS 7
-#define MOST_DAYS 3660
+#define DEFAULT_DAYS 7 /* enough nights to see what is new */
+#define MOST_DAYS 3660 /* ten years: each day is a request, and more is a mistyped date */
 
 void
 fl_cdash_address_free(FlCdashAddress *self)

@@ -6,7 +6,7 @@
 
 /* After so many in a row the server is taken to be in trouble, and left alone. */
 #define MOST_FAILED_LISTS 2
-#define MOST_FAILED_BUILDS 5
+#define MOST_FAILED_BUILDS 5 /* in a row; then the fault is with the server */
 
 typedef struct {
     const FlCdashSource *source;

@@ -6,7 +6,11 @@
 #include "collectors/ctest/wording.h"
 #include "schema/records/error.h"
 
+/* Rows in one reply. CDash builds a reply in memory, so the larger the rows, the fewer. */
 #define LOGS_AT_ONCE 20
+#define ERRORS_AT_ONCE 100 /* each with a command's output */
+#define NAMES_AT_ONCE 500  /* subprojects, or changed files */
+#define TESTS_AT_ONCE 1000 /* without their logs */
 
 static const FlCdashQuery about_query = {
     .fields = "id name site { name } stamp updateStep { revision }",
@@ -14,27 +18,28 @@ static const FlCdashQuery about_query = {
               "compilerVersion"};
 static const FlCdashQuery configure_query = {.fields = "configure { command log returnValue }"};
 static const FlCdashQuery children_query = {
-    .list = "children", .fields = "id subProject { name }", .page = 500};
-static const FlCdashQuery notes_query = {.list = "notes", .fields = "name text", .page = 20};
+    .list = "children", .fields = "id subProject { name }", .page = NAMES_AT_ONCE};
+static const FlCdashQuery notes_query = {
+    .list = "notes", .fields = "name text", .page = LOGS_AT_ONCE};
 static const FlCdashQuery files_query = {.within = "updateStep",
                                          .list = "updateFiles",
                                          .fields = "fileName revision authorName log status",
                                          .extras = "authorEmail",
-                                         .page = 500};
+                                         .page = NAMES_AT_ONCE};
 static const FlCdashQuery tests_query = {
-    .list = "tests", .fields = "id name status details runningTime", .page = 1000};
+    .list = "tests", .fields = "id name status details runningTime", .page = TESTS_AT_ONCE};
 static const FlCdashQuery errors_query = {.list = "buildErrors",
                                           .filters = "{eq: {type: ERROR}}",
                                           .fields = "stdOutput stdError command exitCondition",
                                           .extras = "id targetName workingDirectory",
-                                          .page = 100};
+                                          .page = ERRORS_AT_ONCE};
 
 static const FlCdashQuery warnings_query = {
     .list = "buildErrors",
     .filters =
         "{all: [{eq: {type: WARNING}}, {contains: {stdError: \"" FL_CTEST_FAILED_BUILD "\"}}]}",
     .fields = "stdOutput",
-    .page = 100};
+    .page = ERRORS_AT_ONCE};
 
 static gboolean
 add_list(FlCdashServer *server, json_t *build, const FlCdashQuery *query, GError **error)

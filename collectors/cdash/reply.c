@@ -2,7 +2,7 @@
 
 #include "schema/records/error.h"
 
-#define LARGEST_COUNT 1e15
+#define LARGEST_COUNT 1e15 /* a double holds whole numbers exactly up to here */
 
 char *
 fl_cdash_dup_value(const json_t *value)

@@ -3,7 +3,7 @@
 #include "collectors/transfer.h"
 #include "schema/records/error.h"
 
-#define DEFAULT_PARALLEL 4
+#define DEFAULT_PARALLEL 4 /* other people use the server too */
 #define MOST_PARALLEL 32
 
 FlCdashServer *

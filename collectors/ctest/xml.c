@@ -8,7 +8,7 @@
 #include "schema/records/error.h"
 #include "schema/records/result.h"
 
-#define MAX_ELEMENTS 128
+#define MAX_ELEMENTS 128 /* that a format knows; an id is one byte */
 #define CHUNK_SIZE (1 << 20)
 /* expat counts the lines of every chunk but the last, so a file read whole parses faster. */
 #define WHOLE_FILE_SIZE (8 << 20)

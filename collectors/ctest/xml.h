@@ -2,7 +2,7 @@
 #pragma once
 #include "collectors/ctest/input.h"
 
-#define FL_XML_DEPTH_LIMIT 64
+#define FL_XML_DEPTH_LIMIT 64 /* results are nested about ten deep at most */
 /* What the parser may hold: one tag or comment, and the names it has met. */
 #define FL_XML_MEMORY_LIMIT ((gsize)48 << 20)
 

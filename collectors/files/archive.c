@@ -9,7 +9,7 @@
 #include "schema/records/error.h"
 
 #define BLOCK_SIZE (64 << 10)
-#define PATH_LIMIT 4096
+#define PATH_LIMIT 4096 /* Linux's own */
 /* Results wait for the archive's end, so that a broken one stores nothing, up to this size. */
 #define HELD_LIMIT ((gint64)64 << 20)
 

@@ -6,9 +6,9 @@
 
 /* As CTest scrapes a build log, so that both give the same text. */
 #define MAX_ERRORS 50
-#define CONTEXT_LINES 10
-#define CONFIGURE_LINES 40
-#define KEPT_LINE_SIZE 8192
+#define CONTEXT_LINES 10    /* around an error, as CTest keeps by default */
+#define CONFIGURE_LINES 40  /* CMake's message and its call stack follow the first line */
+#define KEPT_LINE_SIZE 8192 /* a compiler's command line fits */
 
 typedef enum {
     LINE_PLAIN,

@@ -7,6 +7,7 @@
 #include "collectors/files/progress.h"
 #include "schema/records/error.h"
 
+/* Far past any real run, so that memory is bounded whatever a log holds. */
 #define MAX_RUNNING 4096
 #define MAX_TESTS 1000000
 #define NAME_LIMIT 4096

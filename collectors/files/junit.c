@@ -7,7 +7,7 @@
 #include "collectors/files/lines.h"
 #include "schema/records/error.h"
 
-#define DETAIL_SIZE 200
+#define DETAIL_SIZE 200 /* it is shown in a row; the log has the whole message */
 
 enum {
     DOCUMENT,

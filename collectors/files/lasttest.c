@@ -6,7 +6,7 @@
 #include "collectors/files/lines.h"
 #include "schema/records/error.h"
 
-#define REASON_LIMIT 4096
+#define REASON_LIMIT 4096 /* ctest's own words for a test's end are a few lines */
 #define RULE "----------------------------------------------------------"
 
 typedef enum {

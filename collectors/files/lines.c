@@ -8,6 +8,7 @@
 #define CHUNK_SIZE (64 << 10)
 /* How ctest's first line reads where PowerShell has added it to a log in another encoding. */
 #define WIDE_CTEST "T\0e\0s\0t\0 \0p\0r\0o\0j\0e\0c\0t"
+#define MAX_DIGITS 9 /* so that it fits an int */
 
 typedef struct {
     FlLineFunc func;
@@ -89,7 +90,7 @@ fl_text_skip_number(char **text)
     char *digit = *text + strspn(*text, " \t");
     gsize size = strspn(digit, "0123456789");
 
-    if (size == 0 || size > 9)
+    if (size == 0 || size > MAX_DIGITS)
         return -1;
     *text = digit + size;
     return (int)g_ascii_strtoll(digit, NULL, 10);

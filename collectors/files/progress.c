@@ -4,6 +4,8 @@
 
 #include "collectors/files/lines.h"
 
+#define VERDICT_REACH 80 /* the stars follow the dots closely, and a line may hold many dots */
+
 FlStatus
 fl_progress_get_status(const char *verdict)
 {
@@ -49,7 +51,7 @@ fl_progress_find_verdict(char *text, gsize *name_size)
         char *verdict = dots + 1 + strspn(dots + 1, ".");
 
         if (g_str_has_prefix(verdict + strspn(verdict, " "), "Passed ") ||
-            memmem(verdict, strnlen(verdict, 80), "***", 3) != NULL) {
+            memmem(verdict, strnlen(verdict, VERDICT_REACH), "***", 3) != NULL) {
             *name_size = dots - text;
             return verdict;
         }

@@ -10,7 +10,7 @@
 
 /* The console rounds a test's time to hundredths of a second, and the XML to six digits. */
 #define CONSOLE_ROUNDING 0.0051
-#define XML_ROUNDING 1e-5
+#define XML_ROUNDING 1e-5 /* the XML has six significant digits */
 
 typedef struct {
     gboolean failed;

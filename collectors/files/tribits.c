@@ -7,7 +7,7 @@
 #include "schema/records/error.h"
 #include "schema/records/text.h"
 
-#define MAX_TITLE_ROWS 50
+#define MAX_TITLE_ROWS 50 /* that may stand above the header in a spreadsheet */
 #define NO_BREAK_SPACE "\xc2\xa0"
 
 enum {

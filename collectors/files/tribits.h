@@ -2,7 +2,7 @@
 #pragma once
 #include <glib.h>
 
-#define FL_TRIBITS_SIZE_LIMIT ((gsize)16 << 20)
+#define FL_TRIBITS_SIZE_LIMIT ((gsize)16 << 20) /* it is read whole */
 
 typedef enum {
     FL_TRIBITS_EXPECTED_BUILDS,

@@ -4,7 +4,9 @@
 #include "schema/records/error.h"
 
 #define HEX_DIGITS "0123456789abcdef"
-#define TEXT_LIMIT 500 /* bytes of a subject or a name */
+#define TEXT_LIMIT 500     /* bytes of a subject or a name */
+#define SHORTEST_HASH 4    /* git takes no shorter one */
+#define USUAL_SHORT_HASH 7 /* the least that git prints by default */
 
 gboolean
 fl_is_full_hash(const char *text)
@@ -44,10 +46,11 @@ read_hash(const char *revision, FlResolved *resolved)
     const char *hash = described != NULL && described != text ? described + 2 : text;
     gsize length = strlen(hash);
 
-    if (length < 4 || length >= sizeof resolved->hash || strspn(hash, HEX_DIGITS) != length)
+    if (length < SHORTEST_HASH || length >= sizeof resolved->hash ||
+        strspn(hash, HEX_DIGITS) != length)
         return FALSE;
     /* A Subversion revision or a build number would match some commit by chance. */
-    if (length < 7 && strspn(hash, "0123456789") == length)
+    if (length < USUAL_SHORT_HASH && strspn(hash, "0123456789") == length)
         return FALSE;
     g_strlcpy(resolved->hash, hash, sizeof resolved->hash);
     return TRUE;

@@ -12,8 +12,9 @@
 
 /* The first with `git worktree remove`. */
 #define OLDEST_VERSION "2.17"
-#define VERSION_SECONDS 10
-#define REASON_LIMIT 1024 /* bytes of git's words in a message */
+#define VERSION_SECONDS 10   /* `git --version` reads no repository */
+#define REASON_LIMIT 1024    /* bytes of git's words in a message */
+#define POLL_MILLISECONDS 50 /* so that a cancelled or late call ends soon */
 
 /* The command line outranks a repository's configuration. */
 static const char *const settings[] = {
@@ -228,7 +229,7 @@ read_output(Process *self, GError **error)
     char buffer[1 << 15];
     gboolean ready = FALSE;
 
-    while (wait_for(self, self->output, 50, &ready, error)) {
+    while (wait_for(self, self->output, POLL_MILLISECONDS, &ready, error)) {
         gssize size = ready ? read(self->output, buffer, sizeof buffer) : -1;
 
         if (size == 0)
@@ -284,7 +285,8 @@ finish(Process *self, GError **error)
     int status = 0;
     gboolean ready = FALSE;
 
-    for (int pause = 0; waitpid(self->pid, &status, WNOHANG) == 0; pause = MIN(pause + 1, 50))
+    for (int pause = 0; waitpid(self->pid, &status, WNOHANG) == 0;
+         pause = MIN(pause + 1, POLL_MILLISECONDS))
         if (!wait_for(self, -1, pause, &ready, error))
             return FALSE;
     self->pid = 0;

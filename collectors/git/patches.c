@@ -4,12 +4,12 @@
 
 #include "schema/records/error.h"
 
-#define MESSAGE_LIMIT ((gsize)8 << 10)
+#define MESSAGE_LIMIT ((gsize)8 << 10) /* a longer message is a pasted log */
 #define MERGED_MESSAGE_LIMIT (MESSAGE_LIMIT / 4)
 #define MERGED_COMMITS_LIMIT "100"
 /* One generated file must leave room for the others. */
 #define FILE_DIFF_LIMIT (FL_PATCH_DIFF_LIMIT / 4)
-#define LINE_LIMIT 400
+#define LINE_LIMIT 400 /* a longer line of a diff is data, or was generated */
 /* A commit of more files is an import or a sweeping edit: slow to diff, and its paths say enough.
  */
 #define DIFFED_FILES_LIMIT 1000

@@ -7,7 +7,7 @@
 #include "schema/records/error.h"
 #include "schema/records/links.h"
 
-#define OPEN_SECONDS 10
+#define OPEN_SECONDS 10 /* opening reads a few small files */
 /* After git hangs, calls fail at once for this long, so that a job waits once and not per call. */
 #define REST_SECONDS 60
 

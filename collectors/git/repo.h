@@ -84,6 +84,7 @@ GStrv fl_repo_split_range(const char *range, GError **error);
 GPtrArray *fl_repo_list_range(const FlRepo *self, const char *range, gboolean first_parent,
                               guint limit, GError **error);
 
+/* The patches of a whole range are in memory together. */
 #define FL_PATCH_DIFF_LIMIT ((gsize)128 << 10)
 #define FL_PATCH_PATHS_LIMIT 5000
 

@@ -7,8 +7,9 @@
 #include "schema/records/error.h"
 #include "web/api/api.h"
 
-#define PAGE_ITEMS 1000
+#define PAGE_ITEMS 1000 /* the most that the API gives */
 #define LONGEST_PAUSE ((gulong)G_USEC_PER_SEC)
+#define FIRST_PAUSE (LONGEST_PAUSE / 64) /* small work is done at once */
 
 void
 fl_backend_options_clear(FlBackendOptions *self)
@@ -286,7 +287,7 @@ fl_backend_settle(FlBackend *self, json_t *builds, int seconds, GError **error)
     g_autoptr(GError) problem = NULL;
     gsize settled = 0;
 
-    for (gulong pause = LONGEST_PAUSE / 64;; pause = MIN(2 * pause, LONGEST_PAUSE)) {
+    for (gulong pause = FIRST_PAUSE;; pause = MIN(2 * pause, LONGEST_PAUSE)) {
         while (settled < json_array_size(ids) &&
                is_settled(self, json_integer_value(json_array_get(ids, settled)), &problem))
             settled++;

@@ -17,7 +17,12 @@
 #include "schema/records/text.h"
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define DEFAULT_INTERVAL 600
+#define DEFAULT_INTERVAL 600 /* seconds: soon enough for nightly builds, and light on the server   \
+                              */
+/* Above these, a setting is a typing error. */
+#define MOST_PARALLEL 32
+#define MOST_ATTEMPTS 20
+#define MOST_BODY_MEGABYTES (1 << 20)
 
 static char *
 dup_string(const FlYamlNode *map, const char *key)
@@ -156,9 +161,9 @@ read_source(FlConfig *self, const char *project, const FlYamlNode *map)
         .ca_file = fl_config_dup_path(fl_yaml_get(map, "ca_file")),
         .groups = dup_strings(map, "groups"),
         .builds = dup_strings(map, "builds"),
-        .parallel = read_count(map, "parallel", 32),
+        .parallel = read_count(map, "parallel", MOST_PARALLEL),
         .timeout = (int)MIN(read_seconds(map, "timeout", fl_parse_duration), FL_DAY_SECONDS),
-        .attempts = read_count(map, "attempts", 20),
+        .attempts = read_count(map, "attempts", MOST_ATTEMPTS),
         .site = dup_string(map, "site"),
         .build = dup_string(map, "build"),
     };
@@ -228,7 +233,7 @@ read_server(FlConfig *self, const FlYamlNode *root)
     self->proxy_user_header = dup_string(proxy, "user_header");
     self->proxy_scopes = dup_strings(proxy, "scopes");
     fl_yaml_expect_map(limits, KEYS("body_megabytes", "idle"));
-    self->body_limit = (guint64)read_count(limits, "body_megabytes", 1 << 20) << 20;
+    self->body_limit = (guint64)read_count(limits, "body_megabytes", MOST_BODY_MEGABYTES) << 20;
     self->idle_seconds = MIN(read_seconds(limits, "idle", fl_parse_duration), FL_DAY_SECONDS);
 }
 

@@ -4,7 +4,7 @@
 
 /* Bytes that make an encoded word that fits on a line. */
 #define WORD_BYTES 39
-#define LONGEST_PLAIN_SUBJECT 900
+#define LONGEST_PLAIN_SUBJECT 900 /* a line of a mail holds 998 bytes */
 
 /* libcurl encodes no header. A reader would decode "=?" in a plain subject, so such a one is
  * encoded too (RFC 2047). */

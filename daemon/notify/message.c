@@ -2,7 +2,7 @@
 
 #define QUOTE_LENGTH 200 /* characters */
 #define MOST_NAMES 5
-#define HASH_LENGTH 10
+#define HASH_LENGTH 10 /* unique in a large repository */
 #define ZERO_WIDTH_SPACE "\u200B"
 
 typedef struct {

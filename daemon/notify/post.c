@@ -4,7 +4,7 @@
 #include "daemon/notify/notifier.h"
 #include "daemon/system/dates.h"
 
-#define REPLY_LIMIT ((guint64)1 << 20)
+#define REPLY_LIMIT ((guint64)1 << 20) /* only its start is quoted */
 /* Seconds of silence after which a receiver counts as down. */
 #define TIMEOUT 20
 

@@ -12,6 +12,7 @@
 /* The least for which a refused message is kept. It is also the most, if the receiver takes newer
  * ones: then the fault is in the message, and its cause's later news has waited long enough. */
 #define REFUSAL_LIFETIME FL_DAY_SECONDS
+#define MOST_DOUBLINGS 10 /* of the pause; it keeps the shift in range */
 
 /* One walk through the queue, oldest first. */
 typedef struct {
@@ -126,7 +127,7 @@ add_problem(GString *problems, const char *problem)
 static void
 put_off(Pass *self, FlOutboxEntry *entry, const FlDelivery *delivery, const char *problem)
 {
-    gint64 pause = MIN((gint64)1 << MIN(entry->attempts, 10), LONGEST_PAUSE);
+    gint64 pause = MIN((gint64)1 << MIN(entry->attempts, MOST_DOUBLINGS), LONGEST_PAUSE);
 
     entry->attempts++;
     entry->due = fl_now() + MAX(pause, delivery->retry_after + 1);

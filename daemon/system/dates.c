@@ -5,6 +5,9 @@
 
 #include "schema/records/error.h"
 
+#define LEAST_SECONDS 100000000  /* since 1970; a shorter number is a date such as 20261101 */
+#define MOST_SECONDS 99999999999 /* a longer one is in milliseconds */
+
 gint64
 fl_now(void)
 {
@@ -100,7 +103,8 @@ fl_parse_time(const char *text, gint64 *time, GError **error)
         *time = fl_now() - ago;
         return TRUE;
     }
-    if (g_ascii_string_to_signed(typed + (*typed == '@'), 10, 100000000, 99999999999, time, NULL))
+    if (g_ascii_string_to_signed(typed + (*typed == '@'), 10, LEAST_SECONDS, MOST_SECONDS, time,
+                                 NULL))
         return TRUE;
     for (gsize i = 0; i < G_N_ELEMENTS(formats); i++) {
         char date[16];

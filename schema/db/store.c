@@ -8,13 +8,15 @@
 #include "schema/db/store-private.h"
 #include "schema/records/error.h"
 
+#define LOCK_TRIES_PER_SECOND 1000 /* such locks are mostly held for moments */
+
 /* For SQLite's own locks, which are held outside the turn as it recovers or removes its log, and by
  * other programs. */
 static int
 wait_for_lock(void *data, int attempts)
 {
-    g_usleep(1000);
-    return attempts < FL_TURN_LIMIT_SECONDS * 1000;
+    g_usleep(G_USEC_PER_SEC / LOCK_TRIES_PER_SECOND);
+    return attempts < FL_TURN_LIMIT_SECONDS * LOCK_TRIES_PER_SECOND;
 }
 
 gboolean
@@ -172,6 +174,8 @@ fl_store_set_durable(FlStore *self, gboolean durable)
                         durable ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
 }
 
+/* 48 MB of cache for the rows that it goes over, and four times the usual log between
+ * checkpoints. */
 void
 fl_store_tune_for_passes(FlStore *self)
 {

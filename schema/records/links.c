@@ -80,14 +80,6 @@ fl_link_dup_compare(const char *web, const char *good, const char *bad)
     return g_strdup_printf("%s%s/compare/%s...%s", web, get_infix(web), good, bad);
 }
 
-char *
-fl_link_dup_request(const char *web, guint number)
-{
-    if (web == NULL)
-        return NULL;
-    return g_strdup_printf("%s/%s/%u", web, is_github(web) ? "pull" : "-/merge_requests", number);
-}
-
 guint
 fl_link_find_request(const char *message)
 {

@@ -11,7 +11,6 @@ char *fl_link_dup_without_credentials(const char *location);
 
 char *fl_link_dup_commit(const char *web, const char *hash);
 char *fl_link_dup_compare(const char *web, const char *good, const char *bad);
-char *fl_link_dup_request(const char *web, guint number);
 
 /* The pull request that a commit's subject or whole message says it merged, or 0. */
 guint fl_link_find_request(const char *message);

@@ -1,42 +1,35 @@
 #include "web/api/document.h"
 
 #include <gio/gio.h>
-#include <yaml.h>
 
+#include "classifiers/yaml.h"
 #include "schema/read/call.h"
 #include "schema/records/error.h"
 
-#define DEFAULT_MAX_LENGTH 4000
+#define DEFAULT_MAX_LENGTH 4000           /* characters: a long note or address fits */
+#define DEFAULT_MAXIMUM ((gint64)1 << 53) /* JavaScript's numbers are exact up to here */
 
+/* An empty item of a list is dropped, so the source has no bare null in one. */
 static json_t *
-convert(yaml_document_t *yaml, const yaml_node_t *node)
+convert(const FlYamlNode *node)
 {
-    if (node->type == YAML_SCALAR_NODE) {
-        const char *text = (const char *)node->data.scalar.value;
-        json_t *typed = node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE
-                            ? json_loads(text, JSON_DECODE_ANY, NULL)
-                            : NULL;
+    if (node == NULL)
+        return json_null();
+    if (node->kind == FL_YAML_SCALAR)
+        return (node->plain ? json_loads(node->text, JSON_DECODE_ANY, NULL) : NULL)
+                   ?: json_string(node->text);
 
-        return typed != NULL ? typed : json_string(text);
+    json_t *json = node->kind == FL_YAML_LIST ? json_array() : json_object();
+
+    for (guint i = 0; i < node->items->len; i++) {
+        json_t *item = convert(node->items->pdata[i]);
+
+        if (node->kind == FL_YAML_LIST)
+            json_array_append_new(json, item);
+        else
+            json_object_set_new(json, ((const FlYamlNode *)node->keys->pdata[i])->text, item);
     }
-    if (node->type == YAML_SEQUENCE_NODE) {
-        json_t *array = json_array();
-
-        for (const yaml_node_item_t *item = node->data.sequence.items.start;
-             item < node->data.sequence.items.top; item++)
-            json_array_append_new(array, convert(yaml, yaml_document_get_node(yaml, *item)));
-        return array;
-    }
-
-    json_t *object = json_object();
-
-    for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
-         pair < node->data.mapping.pairs.top; pair++) {
-        json_object_set_new(
-            object, (const char *)yaml_document_get_node(yaml, pair->key)->data.scalar.value,
-            convert(yaml, yaml_document_get_node(yaml, pair->value)));
-    }
-    return object;
+    return json;
 }
 
 /* The source leaves out "type: object", and `required` where it would list every property. */
@@ -67,22 +60,19 @@ static gpointer
 load(gpointer unused)
 {
     g_autoptr(GBytes) source = g_resources_lookup_data("/faultline/openapi.yaml", 0, NULL);
-    yaml_parser_t parser;
-    yaml_document_t yaml;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(FlYaml) yaml =
+        fl_yaml_new("openapi.yaml", g_bytes_get_data(source, NULL), -1, &error);
     const char *key = NULL;
     json_t *value = NULL;
     void *next = NULL;
 
-    yaml_parser_initialize(&parser);
-    yaml_parser_set_input_string(&parser, g_bytes_get_data(source, NULL), g_bytes_get_size(source));
-    if (!yaml_parser_load(&parser, &yaml))
-        g_error("openapi.yaml:%zu: %s", parser.problem_mark.line + 1, parser.problem);
+    if (yaml == NULL || !fl_yaml_check(yaml, &error))
+        g_error("%s", error->message);
 
-    json_t *document = convert(&yaml, yaml_document_get_root_node(&yaml));
+    json_t *document = convert(fl_yaml_get_root(yaml));
     json_t *components = json_object_get(document, "components");
 
-    yaml_document_delete(&yaml);
-    yaml_parser_delete(&parser);
     /* These only hold YAML anchors. */
     json_object_foreach_safe(components, next, key, value)
     {
@@ -134,7 +124,7 @@ check_value(const json_t *schema, const char *name, const json_t *value, GError 
                fl_fail(error, FL_ERROR_INVALID, "\"%s\" must be true or false", name);
     if (g_strcmp0(type, "integer") == 0) {
         gint64 least = get_bound(schema, "minimum", 0);
-        gint64 most = get_bound(schema, "maximum", (gint64)1 << 53);
+        gint64 most = get_bound(schema, "maximum", DEFAULT_MAXIMUM);
 
         if (!json_is_integer(value))
             return fl_fail(error, FL_ERROR_INVALID, "\"%s\" must be a whole number", name);

@@ -10,7 +10,7 @@
 #include "web/http/redact.h"
 #include "web/http/submit.h"
 
-#define JSON_BODY_LIMIT (64 << 10)
+#define JSON_BODY_LIMIT (64 << 10) /* a verdict or a rule, parsed in memory */
 /* Room for the longest note. */
 #define TEXTS_BODY_LIMIT (64 << 20)
 #define PLAIN_TEXT "text/plain; charset=utf-8"

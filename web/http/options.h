@@ -3,7 +3,7 @@
 #include "classifiers/log/rules.h"
 #include "schema/db/store.h"
 
-#define FL_DEFAULT_BODY_LIMIT ((guint64)4 << 30)
+#define FL_DEFAULT_BODY_LIMIT ((guint64)4 << 30) /* it is spooled, so this guards the disk */
 
 /* A file that a client sent. All of it is lent for the call, and is valid UTF-8. */
 typedef struct {

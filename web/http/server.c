@@ -16,8 +16,8 @@
 #define CONNECTION_LIMIT 384
 /* Room for those that were dropped and whose threads have yet to end. */
 #define CLOSING_CONNECTIONS 64
-#define DEFAULT_IDLE_SECONDS 60
-#define DRAIN_SECONDS 15
+#define DEFAULT_IDLE_SECONDS 60 /* a silent client holds a thread */
+#define DRAIN_SECONDS 15        /* for requests to end, before a service manager loses patience */
 #define STACK_SIZE ((size_t)1 << 20)
 /* For a connection's thread that only moves bytes and admits requests. */
 #define SMALL_STACK_SIZE ((size_t)128 << 10)
@@ -25,7 +25,7 @@
 #define ROOM_PER_CONNECTION (4 * (SMALL_STACK_SIZE + HEADER_LIMIT))
 /* Likewise for each reader, which may hold two of the longest logs. */
 #define ROOM_TO_READ ((gsize)192 << 20)
-#define HEADER_LIMIT ((size_t)64 << 10)
+#define HEADER_LIMIT ((size_t)64 << 10) /* a proxy's cookies can be large */
 /* A client that is cut off while it sends sees a reset, not the reason. So this much of a body
  * that is refused is still read. */
 #define DISCARD_LIMIT ((guint64)16 << 20)

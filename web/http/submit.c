@@ -6,6 +6,8 @@
 #include "schema/records/error.h"
 #include "web/api/document.h"
 
+#define FORM_LIMIT 8192 /* ctest's form is a few names; a longer body is a file */
+
 /* With a token, only a name that an administrator chose makes a project: not a typing error. */
 static gboolean
 may_create(const FlCaller *caller)
@@ -48,7 +50,7 @@ skip_cdash_upload(FlRequest *request)
     const char *text = form != NULL ? g_bytes_get_data(form, &size) : "";
 
     if (fl_json_get_string(request->query, "buildid") == NULL &&
-        g_strstr_len(text, (gssize)MIN(size, 8192), "&datafilesmd5") == NULL) {
+        g_strstr_len(text, (gssize)MIN(size, FORM_LIMIT), "&datafilesmd5") == NULL) {
         fl_request_refuse(request, MHD_HTTP_BAD_REQUEST,
                           "the parameter \"project\" is required: submit to "
                           "/submit.php?project=NAME");

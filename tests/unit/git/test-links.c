@@ -32,8 +32,6 @@ test_pages(void)
 
     check(fl_link_dup_commit(github, "ab"), "https://github.com/o/n/commit/ab");
     check(fl_link_dup_compare(gitlab, "a", "b"), "https://example.org/github/n/-/compare/a...b");
-    check(fl_link_dup_request(github, 7), "https://github.com/o/n/pull/7");
-    check(fl_link_dup_request(gitlab, 7), "https://example.org/github/n/-/merge_requests/7");
     check(fl_link_dup_commit(NULL, "ab"), NULL);
 }
 
