@@ -1,6 +1,7 @@
 sources += files('yaml-values.c', 'yaml.c')
 subdir('builds')
 subdir('causes')
+subdir('health')
 subdir('history')
 subdir('log')
 subdir('suspects')

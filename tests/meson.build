@@ -1,6 +1,6 @@
 # Each folder lists its GLib test programs. G_TEST_SRCDIR is this folder.
 unit_tests = []
-foreach area : ['cdash', 'files', 'git', 'history', 'log', 'store', 'web']
+foreach area : ['cdash', 'files', 'git', 'history', 'log', 'store', 'triage', 'web']
   subdir('unit' / area)
 endforeach
 

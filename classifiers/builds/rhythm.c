@@ -17,6 +17,8 @@
 #define STALE_INTERVALS 3
 /* Without a rhythm, it may be a weekly build. */
 #define STALE_SECONDS_UNKNOWN (7 * DAY)
+/* A configuration that stopped longer ago is no news, unless somebody expects it. */
+#define FORGOTTEN_SECONDS (30 * DAY)
 
 /* A pause of the whole project between these two lengths is a weekend or a holiday. */
 #define SHORTEST_PAUSE (2 * DAY)
@@ -74,4 +76,17 @@ fl_rhythm_judge(FlRhythm *self, gint64 due_time)
     self->missing =
         silence > MAX(MISSING_SECONDS, (gint64)((double)self->interval * MISSING_INTERVALS));
     self->stale = silence > MAX(STALE_SECONDS, self->interval * STALE_INTERVALS);
+}
+
+gboolean
+fl_rhythm_is_missed(const FlRhythm *self, gboolean expected, gint64 newest)
+{
+    gint64 silence = newest - self->last_start;
+
+    if (!expected)
+        return self->missing && silence < FORGOTTEN_SECONDS;
+    /* Until it has a rhythm, what is expected is taken to be nightly. */
+    if (self->interval < 0 && (self->last_start == 0 || silence > MISSING_SECONDS))
+        return TRUE;
+    return self->missing || self->stale;
 }

@@ -12,3 +12,7 @@ gint64 fl_rhythm_get_due_time(gint64 newest, gint64 before);
 
 /* Sets missing and stale. */
 void fl_rhythm_judge(FlRhythm *self, gint64 due_time);
+
+/* Whether people are told that its build is missing. EXPECTED: somebody said that it should come.
+ */
+gboolean fl_rhythm_is_missed(const FlRhythm *self, gboolean expected, gint64 newest);

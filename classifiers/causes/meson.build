@@ -1,1 +1,9 @@
-sources += files('grouping.c', 'news.c', 'rangeless.c', 'standing.c')
+sources += files(
+  'grouping.c',
+  'news.c',
+  'rangeless.c',
+  'shortlist.c',
+  'standing.c',
+  'triage.c',
+  'urgency.c',
+)

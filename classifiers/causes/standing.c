@@ -46,14 +46,14 @@ static gboolean
 has_passed(const FlStandingCase *self, const FlLastBuild *build, GArray *tests)
 {
     g_autoptr(FlResults) results = self->dup_results(build->id, tests, self->data);
+    gboolean compiled = build->build_errors == 0 && build->passed > 0;
     gboolean any = FALSE;
 
     for (guint i = 0; i < tests->len; i++) {
         gint64 test = g_array_index(tests, gint64, i);
         const FlWinner *winner = fl_results_get(results, test);
 
-        if (test == 0 ? !build->compiled
-                      : winner != NULL && winner->attempt.status != FL_STATUS_PASSED)
+        if (test == 0 ? !compiled : winner != NULL && winner->attempt.status != FL_STATUS_PASSED)
             return FALSE;
         any |= test == 0 || winner != NULL;
     }
@@ -80,6 +80,21 @@ find_clearing_build(const FlStandingCase *self, gint64 onset)
     return builds->len > 0 ? g_array_index(builds, FlLastBuild, 0).id : 0;
 }
 
+/* FALSE where that is not known. */
+static gboolean
+predates_fix(const FlStandingCase *self, const FlSpan *span, gint64 clearing)
+{
+    g_autoptr(GArray) lineages = self->list_lineages(span->ordinal, clearing, self->data);
+
+    for (guint i = 0; i < lineages->len; i++) {
+        const FlLineage *lineage = &g_array_index(lineages, FlLineage, i);
+
+        if (!lineage->known || !lineage->has_bad || lineage->has_good)
+            return FALSE;
+    }
+    return lineages->len > 0;
+}
+
 /* Why the fault of an incident that is not flaky is the branch's; NULL if it is not. An incident
  * stays open while any configuration has yet to pass, though the request's own may have. */
 static const char *
@@ -94,7 +109,7 @@ blame_branch(const FlStandingCase *self, const FlSpan *span)
 
     if (open && clearing == 0)
         return "The branch fails in the same way.";
-    return self->predates_fix(span->ordinal, clearing, self->data)
+    return predates_fix(self, span, clearing)
                ? "The request is based on code from before the branch's fix: rebase it."
                : NULL;
 }

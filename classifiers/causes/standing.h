@@ -32,9 +32,9 @@ typedef struct {
     /* The cause's tests (of gint64), and their results in BUILD. */
     GArray *(*list_tests)(gpointer data);
     FlResults *(*dup_results)(gint64 build, GArray *tests, gpointer data);
-    /* Whether the request's code has the first bad revision of incident ORDINAL and lacks the first
-     * good one after it: that of the build CLEARING or, if that is 0, of the fix range. */
-    gboolean (*predates_fix)(gint64 ordinal, gint64 clearing, gpointer data);
+    /* Of FlLineage, for incident ORDINAL. Its first good revisions are those of the build CLEARING
+     * or, if that is 0, of the fix range. */
+    GArray *(*list_lineages)(gint64 ordinal, gint64 clearing, gpointer data);
     gpointer data;
 } FlStandingCase;
 

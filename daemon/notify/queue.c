@@ -1,8 +1,10 @@
 #include "daemon/notify/queue.h"
 
+#include "classifiers/causes/triage.h"
 #include "daemon/system/dates.h"
 #include "schema/notify/outbox.h"
 #include "schema/read/call.h"
+#include "schema/read/summaries.h"
 #include "schema/records/error.h"
 
 /* All in seconds. */
@@ -233,9 +235,21 @@ visit(Pass *self, FlOutboxEntry *entry, gboolean eager, GError **error)
 }
 
 static gboolean
-is_wanted(const json_t *event, gconstpointer notifier)
+is_muted(FlStore *store, const char *cause)
 {
-    return fl_notifier_wants(notifier, event);
+    FlCauseSummary *summary = fl_read_summary(store, cause);
+    g_autoptr(FlTriage) triage = summary != NULL ? fl_triage_new(summary, fl_now()) : NULL;
+
+    return triage != NULL && triage->mute != NULL;
+}
+
+static gboolean
+is_wanted(const json_t *event, gconstpointer data)
+{
+    const FlQueue *self = data;
+
+    return fl_notifier_wants(self->notifier, event) &&
+           !is_muted(self->store, fl_json_get_string(event, "cause"));
 }
 
 gboolean
@@ -246,7 +260,7 @@ fl_queue_send(const FlQueue *self, gboolean eager, GError **error)
                          .report = g_string_new(NULL)};
     g_autoptr(GPtrArray) entries = NULL;
 
-    if (!fl_outbox_route(self->store, self->notifier->name, is_wanted, self->notifier, error))
+    if (!fl_outbox_route(self->store, self->notifier->name, is_wanted, self, error))
         return FALSE;
     entries = fl_outbox_list(self->store, self->notifier->name);
     for (guint i = 0; i < entries->len && !pass.down; i++)

@@ -125,6 +125,12 @@ fl_query_int(FlQuery *self, int column)
     return sqlite3_column_int64(self->stmt, column);
 }
 
+double
+fl_query_real(FlQuery *self, int column)
+{
+    return sqlite3_column_double(self->stmt, column);
+}
+
 const char *
 fl_query_text(FlQuery *self, int column)
 {

@@ -53,6 +53,7 @@ gboolean fl_query_next(FlQuery *self);
 /* Columns of the current row, from 0. NULL reads as 0 or NULL. */
 gboolean fl_query_is_null(FlQuery *self, int column);
 gint64 fl_query_int(FlQuery *self, int column);
+double fl_query_real(FlQuery *self, int column);
 const char *fl_query_text(FlQuery *self, int column);
 char *fl_query_dup_text(FlQuery *self, int column);
 /* Text with one item a line; an empty list for an empty text. */

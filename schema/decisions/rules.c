@@ -26,3 +26,20 @@ fl_store_set_rule_files(FlStore *store, GPtrArray *files)
                 FL_TEXT(file->name), FL_TEXT(file->text));
     }
 }
+
+#define KEPT_NAME "'kept:' || ?1"
+
+gboolean
+fl_store_keep_rule_file(FlStore *store, const char *id, const char *text)
+{
+    return fl_exec(store,
+                   "INSERT INTO rule_file (name, text, kept) SELECT " KEPT_NAME ", ?2, 1 "
+                   "WHERE NOT EXISTS (SELECT 1 FROM rule_file WHERE kept AND name = " KEPT_NAME ")",
+                   FL_TEXT(id), FL_TEXT(text)) > 0;
+}
+
+void
+fl_store_drop_kept_rule_file(FlStore *store, const char *id)
+{
+    fl_exec(store, "DELETE FROM rule_file WHERE kept AND name = " KEPT_NAME, FL_TEXT(id));
+}

@@ -22,3 +22,18 @@ fl_store_add_verdict(FlStore *store, const FlVerdict *verdict)
         fl_store_set_follower(store, &(FlFollower){.verdict = id}, verdict->cause);
     return id;
 }
+
+void
+fl_store_undo_verdict(FlStore *store, gint64 verdict, const char *author)
+{
+    fl_exec(store, "UPDATE verdict SET undone_by = ?2, undone_time = ?3 WHERE id = ?1",
+            FL_INT(verdict), FL_TEXT(author), FL_INT(time(NULL)));
+}
+
+gint64
+fl_store_find_void(FlStore *store, gint64 build)
+{
+    return fl_select_int(
+        store, "SELECT id FROM verdict WHERE build = ?1 AND kind = 'void' AND undone_time IS NULL",
+        FL_INT(build));
+}

@@ -17,3 +17,7 @@ typedef struct {
 
 /* Returns its id. */
 gint64 fl_store_add_verdict(FlStore *store, const FlVerdict *verdict);
+void fl_store_undo_verdict(FlStore *store, gint64 verdict, const char *author);
+
+/* The verdict that voids BUILD; 0 if there is none, or it was undone. */
+gint64 fl_store_find_void(FlStore *store, gint64 build);

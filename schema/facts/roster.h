@@ -4,10 +4,6 @@
 #include "schema/db/store.h"
 #include "schema/records/json.h"
 
-/* Seconds after which a source or a notifier that nobody tries counts as abandoned: a weekly cron
- * job, and a day to spare. */
-#define FL_ABANDONED_AFTER ((gint64)8 * 86400)
-
 typedef struct {
     const char *config; /* the file's absolute path; NULL if there is none */
     gboolean daemon;    /* it follows the last daemon, whichever file that had */

@@ -488,6 +488,9 @@ CREATE TABLE edition_signature_build (
 ) STRICT, WITHOUT ROWID;
 INSERT INTO edition_signature_build SELECT s.project, t.*
 FROM signature_build t CROSS JOIN signature s ON s.id = t.signature;
+CREATE INDEX request_build_by_configuration
+    ON edition_signature_build (edition, signature, pull_request, configuration)
+    WHERE pull_request = 1;
 
 -- The signatures that a pull request's newest build in a configuration shows.
 CREATE TABLE edition_signature_request (

@@ -3,7 +3,6 @@
 #include "schema/conclusions/editions.h"
 #include "schema/db/query.h"
 #include "schema/facts/projects.h"
-#include "schema/read/causes.h"
 
 #define EVENT_COLUMNS                                                                              \
     "event.id, project.name AS project, event.time, event.kind, event.cause,"                      \
@@ -27,7 +26,7 @@ select_wanted(FlStore *store, gint64 after, gint64 last, FlEventFilter wants, gc
 
         fl_store_use_live_edition(
             store, fl_store_find_project(store, fl_json_get_string(event, "project")));
-        if (wants(event, data) && !fl_read_is_muted(store, fl_json_get_string(event, "cause")))
+        if (wants(event, data))
             g_array_append_val(wanted, id);
     }
     return wanted;

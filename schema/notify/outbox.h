@@ -3,8 +3,8 @@
 #include "schema/db/store.h"
 #include "schema/records/json.h"
 
-/* Queues each event that NOTIFIER has not seen and WANTS, unless it is quiet or its cause is muted.
- * An event is {id, project, time, kind, cause, data}. */
+/* Queues each event that NOTIFIER has not seen and WANTS, unless it is quiet. An event is {id,
+ * project, time, kind, cause, data}. While WANTS runs, STORE looks at that project. */
 typedef gboolean (*FlEventFilter)(const json_t *event, gconstpointer data);
 gboolean fl_outbox_route(FlStore *store, const char *notifier, FlEventFilter wants,
                          gconstpointer data, GError **error);

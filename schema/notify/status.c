@@ -1,55 +1,61 @@
 #include "schema/notify/status.h"
 
 #include "schema/db/query.h"
-#include "schema/facts/roster.h"
 
-/* Seconds for which a loss is shown: longer than a holiday. */
-#define SHOWN_FOR ((gint64)30 * 86400)
 /* They mostly share one reason, so a few tell the story. */
 #define MOST_LOSSES_SHOWN 10
 
-static json_t *
-list_losses(FlStore *store, const char *notifier)
+GStrv
+fl_read_notifier_names(FlStore *store)
 {
-    return fl_select_array(
-        store,
-        "SELECT u.event, p.name AS project, e.kind, e.cause, json_extract(e.data, '$.title') AS "
-        "title, u.time,"
-        " u.problem AS error FROM undelivered u JOIN event e ON e.id = u.event"
-        " JOIN project p ON p.id = e.project WHERE u.notifier = ?1 AND u.time > strftime('%s') - ?2"
-        " ORDER BY u.id DESC LIMIT ?3",
-        FL_TEXT(notifier), FL_INT(SHOWN_FOR), FL_INT(MOST_LOSSES_SHOWN));
+    return fl_select_strv(store, "SELECT notifier FROM notifier_cursor ORDER BY 1");
 }
 
-json_t *
-fl_read_notifiers(FlStore *store, FlNotifierChoice choice)
+static json_t *
+list_losses(FlStore *store, const char *notifier, gint64 after)
 {
-    /* A notifier also counts as removed once nobody tries its failed messages again. With one max()
-     * in a query, SQLite takes the bare columns from that row. */
-    json_t *notifiers = fl_select_array(
-        store,
-        "WITH queue AS (SELECT notifier, count(*) AS waiting, count(refused_since) AS rejected,"
-        "  last_error, max(iif(last_error IS NULL, NULL, due)) AS due FROM outbox GROUP BY 1),"
-        " losses AS (SELECT notifier, count(DISTINCT event) AS given_up, problem, event, max(id)"
-        "  FROM undelivered WHERE time > strftime('%s') - ?1 GROUP BY 1),"
-        " whole AS (SELECT notifier AS name, coalesce(waiting, 0) AS waiting,"
-        "  coalesce(rejected, 0) AS rejected, coalesce(given_up, 0) AS given_up, last_success,"
-        "  coalesce(last_error, problem) AS last_error,"
-        "  coalesce(retired, iif(due < strftime('%s') - ?2, due, NULL)) AS removed,"
-        "  last_error NOT NULL OR losses.event >= delivered AS failing FROM notifier_cursor"
-        "  LEFT JOIN queue USING (notifier) LEFT JOIN losses USING (notifier))"
-        " SELECT name, iif(removed, 'removed', iif(failing, 'failing', 'working')) AS state,"
-        " waiting, rejected, given_up, last_success, last_error FROM whole"
-        " WHERE iif(waiting + given_up > 0, removed IS NULL OR (?3 AND removed > strftime('%s') - "
-        "?1),"
-        "  removed IS NULL AND NOT ?4) ORDER BY name",
-        FL_INT(SHOWN_FOR), FL_INT(FL_ABANDONED_AFTER), FL_INT(choice == FL_NOTIFIERS_ALL),
-        FL_INT(choice == FL_NOTIFIERS_BEHIND));
-    json_t *notifier = NULL;
-    gsize i = 0;
+    return fl_select_array(store,
+                           "SELECT u.event, p.name AS project, e.kind, e.cause,"
+                           " json_extract(e.data, '$.title') AS title, u.time, u.problem AS error"
+                           " FROM undelivered u JOIN event e ON e.id = u.event"
+                           " JOIN project p ON p.id = e.project WHERE u.notifier = ?1"
+                           " AND u.time > ?2 ORDER BY u.id DESC LIMIT ?3",
+                           FL_TEXT(notifier), FL_INT(after), FL_INT(MOST_LOSSES_SHOWN));
+}
 
-    json_array_foreach (notifiers, i, notifier)
-        json_object_set_new(notifier, "undelivered",
-                            list_losses(store, fl_json_get_string(notifier, "name")));
-    return notifiers;
+/* With one max() in a query, SQLite takes the bare columns from that row. */
+#define WITH_MESSAGES                                                                              \
+    " FROM notifier_cursor n, (SELECT count(*) AS waiting, count(refused_since) AS rejected,"      \
+    "  last_error, max(iif(last_error IS NULL, NULL, due)) AS due"                                 \
+    "  FROM outbox WHERE notifier = ?1) queue,"                                                    \
+    " (SELECT count(DISTINCT event) AS given_up, problem, event, max(id)"                          \
+    "  FROM undelivered WHERE notifier = ?1 AND time > ?2) losses WHERE n.notifier = ?1"
+
+json_t *
+fl_read_notifier(FlStore *store, const char *name, gint64 lost_after, FlNotifierRecord *record)
+{
+    g_autoptr(FlQuery) q = fl_query(store,
+                                    "SELECT retired, waiting + given_up, due NOT NULL, due, "
+                                    "losses.event, delivered" WITH_MESSAGES,
+                                    FL_TEXT(name), FL_INT(lost_after));
+
+    if (!fl_query_next(q))
+        return NULL;
+    *record = (FlNotifierRecord){
+        .retired = fl_query_int(q, 0),
+        .behind = fl_query_int(q, 1) != 0,
+        .retrying = fl_query_int(q, 2) != 0,
+        .last_due = fl_query_int(q, 3),
+        .last_lost = fl_query_int(q, 4),
+        .last_delivered = fl_query_int(q, 5),
+    };
+
+    json_t *notifier =
+        fl_select_object(store,
+                         "SELECT ?1 AS name, waiting, rejected, given_up, last_success,"
+                         " coalesce(last_error, problem) AS last_error" WITH_MESSAGES,
+                         FL_TEXT(name), FL_INT(lost_after));
+
+    json_object_set_new(notifier, "undelivered", list_losses(store, name, lost_after));
+    return notifier;
 }

@@ -1,13 +1,13 @@
 /* How each notifier is doing. */
 #pragma once
 #include "schema/db/store.h"
+#include "schema/records/health.h"
 #include "schema/records/json.h"
 
-typedef enum {
-    FL_NOTIFIERS_IN_USE,
-    FL_NOTIFIERS_BEHIND, /* in use, with messages waiting or given up */
-    FL_NOTIFIERS_ALL,    /* in use, or lately removed with such messages */
-} FlNotifierChoice;
+/* Sorted: all that were ever in use. */
+GStrv fl_read_notifier_names(FlStore *store);
 
-/* An array of Notifier, as in web/openapi.yaml. */
-json_t *fl_read_notifiers(FlStore *store, FlNotifierChoice choice);
+/* A Notifier as in web/openapi.yaml, but for its state, which RECORD is the grounds for. It tells
+ * of the messages that were given up after LOST_AFTER. NULL if there is none of that name. */
+json_t *fl_read_notifier(FlStore *store, const char *name, gint64 lost_after,
+                         FlNotifierRecord *record);

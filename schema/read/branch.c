@@ -2,7 +2,8 @@
 
 #include "schema/read/sql.h"
 
-#define WALK_LIMIT 20000 /* commits */
+/* Commits: more than lie between a cause and a request that is still open, and quick to walk. */
+#define WALK_LIMIT 20000
 
 json_t *
 fl_read_request_build(FlStore *store, gint64 build)
@@ -85,7 +86,7 @@ fl_read_last_builds(const FlRequestBuild *request, const char *cause, gint64 sho
         "SELECT last.id, last.start, EXISTS (SELECT 1 FROM signature_build x "
         "    WHERE x.signature IN " SIGNATURES " AND x.pull_request = 0 "
         "    AND x.start BETWEEN last.start AND ?4 AND x.configuration = c.id), "
-        "last.build_errors = 0 AND last.passed > 0 "
+        "last.build_errors, last.passed "
         "FROM configuration c CROSS JOIN build last ON last.id = (SELECT b.id FROM build b "
         "    WHERE b.configuration = c.id AND b.start <= ?3 AND b.on_branch "
         "    AND b.passed + b.failed + b.not_run + b.build_errors > 0 ORDER BY b.start DESC LIMIT 1) "
@@ -96,7 +97,7 @@ fl_read_last_builds(const FlRequestBuild *request, const char *cause, gint64 sho
 
     while (fl_query_next(q)) {
         FlLastBuild build = {fl_query_int(q, 0), fl_query_int(q, 1), fl_query_int(q, 2) != 0,
-                             fl_query_int(q, 3) != 0};
+                             (guint)fl_query_int(q, 3), (guint)fl_query_int(q, 4)};
 
         g_array_append_val(builds, build);
     }
@@ -119,25 +120,28 @@ find_head(const FlRequestBuild *request, const json_t *span)
 }
 
 /* Parents are stored before their children, so the walk need not go below the two ids. */
-static gboolean
-is_within(FlStore *store, gint64 head, const json_t *span)
+static FlLineage
+read_lineage(FlStore *store, gint64 head, const json_t *span)
 {
     // clang-format off
-    return fl_select_int(store,
+    g_autoptr(FlQuery) q = fl_query(store,
         "WITH RECURSIVE ancestor (id) AS (SELECT ?1 UNION SELECT parent.id FROM ancestor a "
         "    CROSS JOIN repo_commit k ON k.id = a.id "
         "    CROSS JOIN json_each('[\"' || replace(k.parents, ' ', '\",\"') || '\"]') j "
         "    CROSS JOIN repo_commit parent ON parent.repo = k.repo AND parent.hash = j.value "
         "    WHERE parent.id >= min(?2, ?3) LIMIT ?4) "
-        "SELECT count(*) < ?4 AND max(id = ?2) AND NOT max(id = ?3) FROM ancestor",
+        "SELECT ?1 != 0 AND count(*) < ?4, max(id = ?2), max(id = ?3) FROM ancestor",
         FL_INT(head), FL_INT(fl_json_get_integer(span, "bad")),
-        FL_INT(fl_json_get_integer(span, "good")), FL_INT(WALK_LIMIT)) != 0;
+        FL_INT(fl_json_get_integer(span, "good")), FL_INT(WALK_LIMIT));
     // clang-format on
+
+    if (!fl_query_next(q))
+        return (FlLineage){0};
+    return (FlLineage){fl_query_int(q, 0) != 0, fl_query_int(q, 1) != 0, fl_query_int(q, 2) != 0};
 }
 
-gboolean
-fl_read_predates_fix(const FlRequestBuild *request, const char *cause, gint64 ordinal,
-                     gint64 clearing)
+GArray *
+fl_read_lineages(const FlRequestBuild *request, const char *cause, gint64 ordinal, gint64 clearing)
 {
     /* The repositories that moved between the first failure and the pass. */
     // clang-format off
@@ -152,14 +156,14 @@ fl_read_predates_fix(const FlRequestBuild *request, const char *cause, gint64 or
         "WHERE (j.cause, j.incident, j.fix) = (?1, ?2, 0) AND bad.id != good.id",
         FL_TEXT(cause), FL_INT(ordinal), FL_INT(request->project), FL_INT(clearing));
     // clang-format on
+    GArray *lineages = g_array_new(FALSE, FALSE, sizeof(FlLineage));
     json_t *span = NULL;
     gsize i = 0;
 
     json_array_foreach (spans, i, span) {
-        gint64 head = find_head(request, span);
+        FlLineage lineage = read_lineage(request->store, find_head(request, span), span);
 
-        if (head == 0 || !is_within(request->store, head, span))
-            return FALSE;
+        g_array_append_val(lineages, lineage);
     }
-    return json_array_size(spans) > 0;
+    return lineages;
 }

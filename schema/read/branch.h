@@ -25,9 +25,5 @@ gboolean fl_read_is_in_range(FlStore *store, const char *cause, const json_t *me
 gint64 fl_read_other_requests(FlStore *store, const char *cause, const char *request, gint64 from,
                               gint64 until);
 GArray *fl_read_last_builds(const FlRequestBuild *request, const char *cause, gint64 shown_until);
-
-/* Whether the request's code has the first bad revision of the cause's incident ORDINAL and lacks
- * the first good one after it: that of the build CLEARING or, if that is 0, of the fix range.
- * FALSE where that is not known. */
-gboolean fl_read_predates_fix(const FlRequestBuild *request, const char *cause, gint64 ordinal,
-                              gint64 clearing);
+GArray *fl_read_lineages(const FlRequestBuild *request, const char *cause, gint64 ordinal,
+                         gint64 clearing);

@@ -112,16 +112,30 @@ fl_read_test_names(FlStore *store, const GArray *tests)
         FL_JSON(ids), FL_INT(TESTS_NAMED));
 }
 
-json_t *
-fl_read_shrunken_builds(FlStore *store)
+GArray *
+fl_read_test_counts(FlStore *store)
 {
-    return fl_select_array(
-        store,
-        "SELECT this.id AS build, this.site, this.name, b.id AS previous FROM configuration c "
-        "CROSS JOIN build this ON this.id = c.last_build CROSS JOIN build b ON b.id = " PREVIOUS
-        " WHERE NOT c.stale AND NOT this.outage AND this.build_errors = 0 "
-        "AND this.passed + this.failed + this.not_run BETWEEN 1 AND " TEST_COUNT " - 1 "
-        "ORDER BY this.passed + this.failed + this.not_run - " TEST_COUNT ", this.name LIMIT 5");
+    g_autoptr(FlQuery) q = fl_query(
+        store, "SELECT this.id, b.id, this.passed + this.failed + this.not_run, " TEST_COUNT ", "
+               "this.build_errors, this.outage, c.stale FROM configuration c "
+               "CROSS JOIN build this ON this.id = c.last_build "
+               "CROSS JOIN build b ON b.id = " PREVIOUS " ORDER BY this.name");
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(FlTestCounts));
+
+    while (fl_query_next(q)) {
+        FlTestCounts counts = {
+            .build = fl_query_int(q, 0),
+            .previous = fl_query_int(q, 1),
+            .tests = (guint)fl_query_int(q, 2),
+            .previous_tests = (guint)fl_query_int(q, 3),
+            .build_errors = (guint)fl_query_int(q, 4),
+            .outage = fl_query_int(q, 5) != 0,
+            .stale = fl_query_int(q, 6) != 0,
+        };
+
+        g_array_append_val(all, counts);
+    }
+    return all;
 }
 
 json_t *

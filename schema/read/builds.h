@@ -1,7 +1,7 @@
 /* Builds, and the tests that they ran. */
 #pragma once
 #include "schema/read/call.h"
-#include "schema/records/build.h"
+#include "schema/records/health.h"
 
 /* 0 if there is none. */
 gint64 fl_read_build_id(FlStore *store, const char *project, const char *site, const char *name,
@@ -12,9 +12,8 @@ json_t *fl_read_build(const FlCall *call);
 /* A BuildName, or NULL. */
 json_t *fl_read_build_name(FlStore *store, gint64 build);
 
-/* [{build, site, name, previous}]: the few newest builds that ran the most tests fewer than their
- * previous ones. Comparing every configuration's tests would read them all. */
-json_t *fl_read_shrunken_builds(FlStore *store);
+/* Of FlTestCounts, by the name of the build. */
+GArray *fl_read_test_counts(FlStore *store);
 /* {count, tests: the first names} of TESTS (of gint64). */
 json_t *fl_read_test_names(FlStore *store, const GArray *tests);
 

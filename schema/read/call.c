@@ -6,6 +6,12 @@ fl_json_set(json_t *object, const char *key, json_t *value)
     json_object_set_new(object, key, value != NULL ? value : json_null());
 }
 
+json_t *
+fl_json_id(gint64 value)
+{
+    return value != 0 ? json_integer(value) : json_null();
+}
+
 const char *
 fl_call_get_string(const FlCall *self, const char *name)
 {

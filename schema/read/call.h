@@ -45,6 +45,8 @@ json_t *fl_call_cut_page(const FlCall *self, const json_t *all);
 
 /* Sets a member to VALUE, which it takes, or to null if that is NULL. */
 void fl_json_set(json_t *object, const char *key, json_t *value);
+/* An id or a time; null for 0. */
+json_t *fl_json_id(gint64 value);
 /* Adds to an integer member, which starts at 0. */
 void fl_json_add(json_t *object, const char *key, gint64 amount);
 

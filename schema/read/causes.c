@@ -1,55 +1,11 @@
 #include "schema/read/causes.h"
 
-#include "schema/conclusions/builds.h"
 #include "schema/read/incidents.h"
 #include "schema/read/sql.h"
 #include "schema/read/verdicts.h"
 
 #define TREND_DAYS 14
 #define DETAIL_LIMIT 50
-
-/* All of these are about cause c and its newest finding n. ?2 is the project's newest build. */
-#define CAUSES "cause c CROSS JOIN finding n ON (n.failure, n.ordinal) = (c.failure, c.ordinal) "
-#define VALUE(key) "json_extract(v.value, '$." key "')"
-#define IN_FORCE(kind)                                                                             \
-    " FROM cause_verdict v WHERE v.cause = c.id AND v.kind = '" kind "' AND v.undone_time IS "     \
-    "NULL "
-#define LATEST(kind, what) "(SELECT " what IN_FORCE(kind) "ORDER BY v.id DESC LIMIT 1)"
-#define NOT_BACK "NOT (c.regression AND c.onset > coalesce(" VALUE("last_seen") ", v.time))"
-#define NOT_OVER "coalesce(" VALUE("until") " > CAST(strftime('%s') AS INTEGER), 1)"
-#define SPREADS VALUE("spreads")
-#define MORE_TESTS "c.test_count > " VALUE("test_count")
-#define MORE_CONFIGURATIONS "c.configuration_count > " VALUE("configuration_count")
-#define NOT_SPREAD "NOT (" SPREADS " AND (" MORE_TESTS " OR " MORE_CONFIGURATIONS "))"
-
-#define OWNER LATEST("owner", "nullif(" VALUE("owner") ", '')")
-#define ISSUE LATEST("issue", "json_object('url', " VALUE("url") ", 'label', " VALUE("label") ")")
-#define KNOWN "coalesce(" LATEST("known", NOT_BACK) ", 0)"
-#define MUTED "coalesce(" LATEST("mute", NOT_OVER " AND " NOT_SPREAD) ", 0)"
-#define MUTE_TERMS "'until', " VALUE("until") ", 'spreads', json(iif(" SPREADS ", 'true', 'false'))"
-#define MUTE LATEST("mute", "json_object(" MUTE_TERMS ")")
-#define NOTES "(SELECT count(*)" IN_FORCE("note") ")"
-#define IS_NEW "(c.state = 'active' AND c.onset > ?2 - 86400)"
-/* A fault that a changed setting set off needs somebody, whatever its kind. */
-#define FOLDED_REASON                                                                              \
-    "CASE WHEN " KNOWN " THEN 'known' WHEN " MUTED " THEN 'muted' "                                \
-    "WHEN NOT " IS_LAUNCHER " AND n.category != 'resource' THEN NULL "                             \
-    "WHEN c.changed_settings THEN NULL "                                                           \
-    "WHEN " IS_LAUNCHER " THEN 'launcher' ELSE 'resource' END"
-
-#define CONTAINS(text, needle) "instr(lower(" text "), lower(" needle "))"
-#define TALLY(table)                                                                               \
-    "FROM signature s CROSS JOIN " table " x ON x.signature = s.id WHERE s.cause = c.id "
-#define CONFIGURATIONS TALLY("signature_configuration")
-#define HAS_TEST(condition)                                                                        \
-    "EXISTS (SELECT 1 " TALLY(                                                                     \
-        "signature_test") "AND +x.test IN (SELECT id FROM test WHERE project = ?1 AND " condition  \
-                          "))"
-#define NEWEST_TEST(column)                                                                        \
-    "(SELECT t." column " FROM failure f JOIN test t ON t.id = f.test WHERE f.id = c.failure)"
-#define REQUEST_BUILDS                                                                             \
-    "FROM signature s CROSS JOIN signature_build x ON x.signature = s.id AND x.pull_request = 1 "  \
-    "CROSS JOIN build b ON b.id = x.build WHERE s.cause = c.id "
 
 static json_t *
 dup_trend(FlStore *store, const char *cause, gint64 as_of)
@@ -68,59 +24,26 @@ dup_trend(FlStore *store, const char *cause, gint64 as_of)
     return trend;
 }
 
-static json_t *
-dup_triage(FlStore *store, const char *cause)
-{
-    json_t *triage =
-        fl_select_object(store,
-                         "SELECT " OWNER " AS owner, " ISSUE " AS 'issue:json', " KNOWN
-                         " AS 'known:bool', " MUTED " AS 'muted:bool', iif(" MUTED ", " MUTE
-                         ", NULL) AS 'mute:json', " NOTES " AS notes FROM cause c WHERE c.id = ?1",
-                         FL_TEXT(cause));
-
-    json_object_update_new(triage, fl_read_culprits(store, cause));
-    return triage;
-}
-
 /* clang-format off */
 static const char row_sql[] =
     "SELECT c.id, " PROJECT_NAME ", c.fingerprint, "
     "n.rule, n.title, n.category, " EVIDENCE ", c.failure, " NEWEST_TEST("name") " AS test, "
     "EXISTS (SELECT 1 FROM signature WHERE fingerprint = c.fingerprint "
     "  AND weakness IS NOT NULL) AS 'weak:bool', "
-    "c.state, c.flaky AS 'flaky:bool', c.rate, " IS_NEW " AS 'new:bool', "
+    "c.state, c.flaky AS 'flaky:bool', c.rate, "
     "c.regression AS 'regression:bool', c.origin, c.onset, c.first_seen, c.last_seen, "
     "c.failures, c.failing, c.test_count, c.configuration_count, "
-    FOLDED_REASON " AS folded_reason, c.blocked_requests "
+    "c.blocked_requests "
     "FROM " CAUSES "WHERE c.id = ?1";
 /* clang-format on */
 
-static json_t *
-dup_row(FlStore *store, const char *cause, gint64 as_of)
-{
-    json_t *row = fl_select_object(store, row_sql, FL_TEXT(cause), FL_INT(as_of));
-
-    if (row == NULL)
-        return NULL;
-    fl_json_set(row, "folded", json_boolean(fl_json_get_string(row, "folded_reason") != NULL));
-    fl_json_set(row, "trend", dup_trend(store, cause, as_of));
-    fl_json_set(row, "triage", dup_triage(store, cause));
-    fl_json_set(row, "incident",
-                fl_read_incident(store, &(FlIncidentChoice){cause, 0, fl_row_get_ruled_out(row),
-                                                            FL_BRIEF_SUSPECTS}));
-    return row;
-}
-
-const json_t *
-fl_row_get_ruled_out(const json_t *row)
-{
-    return json_object_get(json_object_get(row, "triage"), "ruled_out");
-}
-
 json_t *
-fl_read_cause_row(FlStore *store, const char *cause)
+fl_read_cause_row(FlStore *store, const char *cause, gint64 as_of)
 {
-    return dup_row(store, cause, fl_store_get_newest_start(store));
+    json_t *row = fl_select_object(store, row_sql, FL_TEXT(cause));
+
+    fl_json_set(row, "trend", dup_trend(store, cause, as_of));
+    return row;
 }
 
 /* clang-format off */
@@ -130,7 +53,7 @@ static const char event_sql[] =
     "(SELECT json_group_array(DISTINCT package) FROM test "
     "  WHERE id IN (SELECT test " TALLY("signature_test") ") AND package != '') AS 'packages:json', "
     "(SELECT json_group_array(json_object('site', site, 'name', name)) FROM configuration "
-    "  WHERE id IN (SELECT configuration " CONFIGURATIONS ")) AS 'configurations:json' "
+    "  WHERE id IN (SELECT configuration " TALLY("signature_configuration") ")) AS 'configurations:json' "
     "FROM " CAUSES "WHERE c.id = ?1";
 /* clang-format on */
 
@@ -138,78 +61,28 @@ json_t *
 fl_read_event_data(FlStore *store, const char *cause)
 {
     json_t *data = fl_select_object(store, event_sql, FL_TEXT(cause));
+    g_autoptr(FlShortlist) shortlist = fl_read_shortlist(store, cause, 0);
+    json_t *incident = fl_read_incident(store, cause, 0, FALSE);
 
-    fl_json_set(data, "incident",
-                fl_read_incident(store, &(FlIncidentChoice){cause, .suspects = FL_BRIEF_SUSPECTS}));
+    fl_add_shortlist(incident, shortlist, FL_BRIEF_SUSPECTS);
+    fl_json_set(data, "incident", incident);
     return data;
 }
 
-/* What is on fire comes first: new, then nobody's, then steady, then large. */
-/* clang-format off */
-static const char list_sql[] =
-    "SELECT c.id FROM " CAUSES "WHERE ?3 IN ('all', c.state) AND c.state != 'withdrawn' "
-    "AND (?4 IS NULL OR ?4 = (" FOLDED_REASON " IS NOT NULL)) "
-    "AND (?5 IS NULL OR ?5 = coalesce(" OWNER ", '-')) "
-    "AND (?6 = 0 OR c.onset >= ?6 OR c.ended >= ?6) "
-    "AND (?7 = 0 OR EXISTS (SELECT 1 " CONFIGURATIONS "AND x.configuration = ?7) "
-    "  OR EXISTS (SELECT 1 " REQUEST_BUILDS "AND b.configuration = ?7)) "
-    "AND (?8 IS NULL OR EXISTS (SELECT 1 " CONFIGURATIONS "AND +x.configuration IN "
-    "    (SELECT id FROM configuration k WHERE EXISTS "
-    "      (SELECT 1 FROM build WHERE configuration = k.id AND group_name = ?8))) "
-    "  OR EXISTS (SELECT 1 " REQUEST_BUILDS "AND b.group_name = ?8)) "
-    "AND (?9 IS NULL OR ?9 = " NEWEST_TEST("package") " OR " HAS_TEST("package = ?9") ") "
-    "AND (?10 IS NULL OR " CONTAINS("c.id || ' ' || n.title || ' ' || c.fingerprint", "?10")
-    "  OR " CONTAINS("n.text", "?10") " OR " CONTAINS(NEWEST_TEST("name"), "?10")
-    "  OR " HAS_TEST(CONTAINS("name", "?10")) ") "
-    "ORDER BY " FOLDED_REASON " IS NOT NULL, c.state != 'active', "
-    "iif(c.state = 'active', 0, c.last_seen) DESC, " IS_NEW " DESC, "
-    "coalesce(" OWNER ", " ISSUE ") IS NOT NULL, c.flaky, c.failing DESC, c.onset DESC, c.id";
-/* clang-format on */
-
-json_t *
-fl_read_causes(const FlCall *call, GError **error)
+gint64
+fl_read_fixed_count(FlStore *store, gint64 after)
 {
-    gint64 as_of = fl_store_get_newest_start(call->store);
-    json_t *folded = json_object_get(call->params, "folded");
-    g_autoptr(json_t) ids = fl_select_texts(
-        call->store, list_sql, FL_INT(call->project), FL_INT(as_of),
-        FL_TEXT(fl_call_get_string(call, "state")),
-        folded != NULL ? FL_INT(json_is_true(folded)) : FL_NULL,
-        FL_TEXT(fl_call_get_string(call, "owner")), FL_INT(fl_call_get_integer(call, "since")),
-        FL_INT(fl_call_get_integer(call, "configuration")),
-        FL_TEXT(fl_call_get_string(call, "group")), FL_TEXT(fl_call_get_string(call, "package")),
-        FL_TEXT(fl_call_get_string(call, "q")));
-    json_t *page = fl_call_cut_page(call, ids);
-    json_t *items = json_object_get(page, "items");
-    json_t *id = NULL;
-    gsize i = 0;
-
-    json_array_foreach (items, i, id)
-        json_array_set_new(items, i, dup_row(call->store, json_string_value(id), as_of));
-    return page;
+    return fl_select_int(store, "SELECT count(*) FROM cause WHERE state = 'fixed' AND ended > ?1",
+                         FL_INT(after));
 }
 
-json_t *
-fl_read_cause_counts(FlStore *store, gint64 project)
+char *
+fl_read_todays_id(FlStore *store, const char *cause)
 {
-    return fl_select_object(
-        store,
-        "SELECT coalesce(sum(c.failing), 0) AS failures, count(*) AS causes, "
-        "count(*) FILTER (WHERE " IS_NEW ") AS new_causes, "
-        "(SELECT count(*) FROM cause c WHERE state = 'fixed' "
-        "AND c.ended > ?2 - 86400) AS fixed_causes, count(" FOLDED_REASON ") AS folded_causes, "
-        "(SELECT json_group_array(owner) FROM (SELECT DISTINCT " OWNER " AS owner FROM cause c "
-        "WHERE c.id IN (SELECT cause FROM verdict_cause) AND owner IS NOT NULL ORDER BY 1)) AS "
-        "'owners:json' "
-        "FROM " CAUSES "WHERE c.state = 'active'",
-        FL_INT(project), FL_INT(fl_store_get_newest_start(store)));
-}
-
-gboolean
-fl_read_is_muted(FlStore *store, const char *cause)
-{
-    return fl_select_int(store, "SELECT " MUTED " FROM cause c WHERE c.id = ?1", FL_TEXT(cause)) !=
-           0;
+    return fl_select_text(store,
+                          "SELECT id FROM cause "
+                          "WHERE id = coalesce((SELECT cause FROM redirect WHERE id = ?1), ?1)",
+                          FL_TEXT(cause));
 }
 
 char *
@@ -291,30 +164,18 @@ add_tests(FlStore *store, json_t *cause)
                                 FL_JSON(ids)));
 }
 
-json_t *
-fl_read_cause(const FlCall *call)
+void
+fl_add_cause_details(FlStore *store, json_t *row)
 {
-    FlStore *store = call->store;
-    json_t *cause = fl_read_cause_row(store, call->cause);
+    const char *cause = fl_json_get_string(row, "id");
 
-    if (cause == NULL)
-        return NULL;
-
-    json_t *incidents = json_array();
-    FlIncidentChoice choice = {call->cause, 0, fl_row_get_ruled_out(cause), 0,
-                               fl_call_get_boolean(call, "commits")};
-
-    for (json_t *incident = NULL; (incident = fl_read_incident(store, &choice)); choice.ordinal++)
-        json_array_append_new(incidents, incident);
-    fl_json_set(cause, "incidents", incidents);
     json_object_update_new(
-        cause, fl_select_object(store,
-                                "SELECT n.advice, n.reason, n.caveat, n.frames AS 'frames:json', "
-                                "(SELECT count(*) FROM signature WHERE cause = ?1) "
-                                "AS fingerprint_count FROM " CAUSES "WHERE c.id = ?1",
-                                FL_TEXT(call->cause)));
-    fl_json_set(cause, "fingerprints", list_fingerprints(store, call->cause, DETAIL_LIMIT, 0));
-    fl_json_set(cause, "verdicts", fl_read_cause_verdicts(store, call->cause));
-    add_tests(store, cause);
-    return cause;
+        row, fl_select_object(store,
+                              "SELECT n.advice, n.reason, n.caveat, n.frames AS 'frames:json', "
+                              "(SELECT count(*) FROM signature WHERE cause = ?1) "
+                              "AS fingerprint_count FROM " CAUSES "WHERE c.id = ?1",
+                              FL_TEXT(cause)));
+    fl_json_set(row, "fingerprints", list_fingerprints(store, cause, DETAIL_LIMIT, 0));
+    fl_json_set(row, "verdicts", fl_read_cause_verdicts(store, cause));
+    add_tests(store, row);
 }

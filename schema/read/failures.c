@@ -89,8 +89,8 @@ fl_read_failures_in_build(FlStore *store, gint64 build, const char *cause, gint6
 {
     return name_statuses(
         fl_select_array(store,
-                        IN_BUILD("signature IN " SIGNATURES " AND (pull_request, start) = (SELECT "
-                                 "pull_request IS NOT NULL, start FROM build WHERE id = ?2)",
+                        IN_BUILD("signature IN " SIGNATURES " AND pull_request IN (0, 1) "
+                                 "AND start = (SELECT start FROM build WHERE id = ?2)",
                                  ""),
                         FL_TEXT(cause), FL_INT(build), FL_INT(0), FL_INT(limit)));
 }

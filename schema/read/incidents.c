@@ -24,7 +24,7 @@ static const char incident_sql[] =
     NAMED("compared_with") ", "
     TESTS("0") " AS 'disabled_tests:json', " TESTS("1") " AS 'flaky_tests:json', "
     CHANGES("0") " AS 'changes:json', " CHANGES("1") " AS 'fix_changes:json', "
-    "clear_suspect AS 'clear_suspect:bool', suspects_problem FROM incident" OF_INCIDENT;
+    "suspects_problem FROM incident" OF_INCIDENT;
 /* clang-format on */
 
 json_t *
@@ -35,14 +35,14 @@ fl_read_range(FlStore *store, const char *cause, gint64 ordinal, gint64 position
 }
 
 static void
-add_commits(FlStore *store, const FlIncidentChoice *choice, gboolean fix, gsize position,
+add_commits(FlStore *store, const char *cause, gint64 ordinal, gboolean fix, gsize position,
             json_t *range)
 {
     g_autoptr(FlQuery) q =
         fl_query(store,
                  "SELECT hash, merge, subject, author FROM range_commit" OF_INCIDENT
                  "AND (fix, position) = (?3, ?4) ORDER BY place",
-                 FL_TEXT(choice->cause), FL_INT(choice->ordinal), FL_INT(fix), FL_INT(position));
+                 FL_TEXT(cause), FL_INT(ordinal), FL_INT(fix), FL_INT(position));
     g_autoptr(json_t) reported = json_object();
     json_t *commits = json_array();
     json_t *merges = json_object();
@@ -65,56 +65,78 @@ add_commits(FlStore *store, const FlIncidentChoice *choice, gboolean fix, gsize 
 }
 
 static json_t *
-list_ranges(FlStore *store, const FlIncidentChoice *choice, gboolean fix)
+list_ranges(FlStore *store, const char *cause, gint64 ordinal, gboolean fix, gboolean commits)
 {
     json_t *ranges = fl_select_array(store, RANGES OF_INCIDENT "AND fix = ?3 ORDER BY position",
-                                     FL_TEXT(choice->cause), FL_INT(choice->ordinal), FL_INT(fix));
+                                     FL_TEXT(cause), FL_INT(ordinal), FL_INT(fix));
 
-    for (gsize i = 0; choice->commits && i < json_array_size(ranges); i++)
-        add_commits(store, choice, fix, i, json_array_get(ranges, i));
+    for (gsize i = 0; commits && i < json_array_size(ranges); i++)
+        add_commits(store, cause, ordinal, fix, i, json_array_get(ranges, i));
     return ranges;
 }
 
-static void
-add_suspects(FlStore *store, const FlIncidentChoice *choice, json_t *incident)
-{
-    g_autoptr(FlQuery) q =
-        fl_query(store,
-                 "SELECT repo, hash AS 'commit', subject, author, url, pull_request, "
-                 "score, reasons FROM suspect" OF_INCIDENT "ORDER BY position",
-                 FL_TEXT(choice->cause), FL_INT(choice->ordinal));
-    json_t *suspects = json_array();
-
-    while ((choice->suspects == 0 || (gint64)json_array_size(suspects) < choice->suspects) &&
-           fl_query_next(q)) {
-        if (fl_json_holds(choice->ruled_out, fl_query_text(q, 1))) {
-            /* Where a person ruled out the first suspect, its lead says nothing of the second. */
-            if (json_array_size(suspects) == 0)
-                fl_json_set(incident, "clear_suspect", json_false());
-            continue;
-        }
-
-        g_auto(GStrv) reasons = fl_query_dup_lines(q, 7);
-        json_t *suspect = fl_query_dup_object(q);
-
-        fl_json_set(suspect, "reasons", json_array());
-        for (char **reason = reasons; *reason != NULL; reason++)
-            json_array_append_new(json_object_get(suspect, "reasons"), json_string(*reason));
-        json_array_append_new(suspects, suspect);
-    }
-    fl_json_set(incident, "suspects", suspects);
-}
-
 json_t *
-fl_read_incident(FlStore *store, const FlIncidentChoice *choice)
+fl_read_incident(FlStore *store, const char *cause, gint64 ordinal, gboolean commits)
 {
-    json_t *incident =
-        fl_select_object(store, incident_sql, FL_TEXT(choice->cause), FL_INT(choice->ordinal));
+    json_t *incident = fl_select_object(store, incident_sql, FL_TEXT(cause), FL_INT(ordinal));
 
     if (incident == NULL)
         return NULL;
-    fl_json_set(incident, "ranges", list_ranges(store, choice, FALSE));
-    fl_json_set(incident, "fix_ranges", list_ranges(store, choice, TRUE));
-    add_suspects(store, choice, incident);
+    fl_json_set(incident, "ranges", list_ranges(store, cause, ordinal, FALSE, commits));
+    fl_json_set(incident, "fix_ranges", list_ranges(store, cause, ordinal, TRUE, commits));
     return incident;
+}
+
+FlShortlist *
+fl_read_shortlist(FlStore *store, const char *cause, gint64 ordinal)
+{
+    FlShortlist *shortlist =
+        fl_shortlist_new(fl_select_int(store, "SELECT clear_suspect FROM incident" OF_INCIDENT,
+                                       FL_TEXT(cause), FL_INT(ordinal)) != 0);
+    g_autoptr(FlQuery) q =
+        fl_query(store,
+                 "SELECT repo, hash, subject, author, url, pull_request, score, reasons "
+                 "FROM suspect" OF_INCIDENT "ORDER BY position",
+                 FL_TEXT(cause), FL_INT(ordinal));
+
+    while (fl_query_next(q)) {
+        FlSuspectCommit suspect = {
+            .repo = fl_query_dup_utf8(q, 0),
+            .hash = fl_query_dup_utf8(q, 1),
+            .subject = fl_query_dup_utf8(q, 2),
+            .author = fl_query_dup_utf8(q, 3),
+            .url = fl_query_dup_utf8(q, 4),
+            .pull_request = (guint)fl_query_int(q, 5),
+            .score = fl_query_real(q, 6),
+            .reasons = fl_query_dup_utf8(q, 7),
+        };
+
+        g_ptr_array_add(shortlist->suspects, g_memdup2(&suspect, sizeof suspect));
+    }
+    return shortlist;
+}
+
+static json_t *
+describe_suspect(const FlSuspectCommit *suspect)
+{
+    g_auto(GStrv) lines = g_strsplit(suspect->reasons, "\n", -1);
+    json_t *reasons = json_array();
+
+    for (char **line = lines; *line != NULL; line++)
+        json_array_append_new(reasons, json_string(*line));
+    return json_pack("{s:s, s:s, s:s, s:s, s:s?, s:o?, s:f, s:o}", "repo", suspect->repo, "commit",
+                     suspect->hash, "subject", suspect->subject, "author", suspect->author, "url",
+                     suspect->url, "pull_request", fl_json_id(suspect->pull_request), "score",
+                     suspect->score, "reasons", reasons);
+}
+
+void
+fl_add_shortlist(json_t *object, const FlShortlist *shortlist, guint limit)
+{
+    json_t *suspects = json_array();
+
+    for (guint i = 0; i < MIN(shortlist->suspects->len, limit); i++)
+        json_array_append_new(suspects, describe_suspect(shortlist->suspects->pdata[i]));
+    fl_json_set(object, "suspects", suspects);
+    fl_json_set(object, "clear_suspect", json_boolean(shortlist->clear));
 }

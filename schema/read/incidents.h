@@ -1,20 +1,15 @@
 /* Incidents, as the API gives them. */
 #pragma once
 #include "schema/read/call.h"
+#include "schema/records/triage.h"
 
-/* A cause's row and an event name this many suspects. */
-#define FL_BRIEF_SUSPECTS 3
+/* An Incident but for its shortlist, or NULL. With COMMITS its ranges list theirs. */
+json_t *fl_read_incident(FlStore *store, const char *cause, gint64 ordinal, gboolean commits);
 
-typedef struct {
-    const char *cause;
-    gint64 ordinal;
-    const json_t *ruled_out; /* hashes that are left out of its suspects; may be NULL */
-    gint64 suspects;         /* at most; 0 for all */
-    gboolean commits;        /* whether its ranges list theirs */
-} FlIncidentChoice;
-
-/* An Incident, or NULL. */
-json_t *fl_read_incident(FlStore *store, const FlIncidentChoice *choice);
+/* An incident's suspects, as they were ranked. */
+FlShortlist *fl_read_shortlist(FlStore *store, const char *cause, gint64 ordinal);
+/* Gives OBJECT the members clear_suspect and suspects, with at most LIMIT of them. */
+void fl_add_shortlist(json_t *object, const FlShortlist *shortlist, guint limit);
 
 /* A Range without its commits: the one at POSITION among those of an incident's onset. */
 json_t *fl_read_range(FlStore *store, const char *cause, gint64 ordinal, gint64 position);

@@ -4,10 +4,11 @@ sources += files(
   'call.c',
   'causes.c',
   'failures.c',
-  'gaps.c',
   'grid.c',
   'incidents.c',
   'projects.c',
   'ranges.c',
+  'reporters.c',
+  'summaries.c',
   'verdicts.c',
 )

@@ -1,21 +1,14 @@
 #include "schema/read/projects.h"
 
-#include "schema/conclusions/builds.h"
-#include "schema/conclusions/editions.h"
 #include "schema/conclusions/tasks.h"
 #include "schema/db/query.h"
-#include "schema/facts/roster.h"
-#include "schema/notify/status.h"
-#include "schema/read/causes.h"
-#include "schema/read/gaps.h"
+
+/* The overview offers the groups that were built within this time: a weekly one twice. */
+#define GROUP_SECONDS (14 * FL_DAY)
 
 #define SUBJECT(key, from)                                                                         \
     "SELECT p.id AS project, p.name, p.public AS 'public:bool', " key " FROM " from
 #define READABLE "(?1 IS NULL OR p.public OR p.name IN (SELECT value FROM json_each(?1)))"
-/* Of the source s, given FL_ABANDONED_AFTER. */
-#define SOURCE_STATE(abandoned_after)                                                              \
-    "iif(strftime('%s') - s.last_attempt > s.interval + " abandoned_after ", 'idle', "             \
-    "iif(s.failing, 'failing', 'working'))"
 
 json_t *
 fl_read_subject(FlStore *store, const char *kind, const char *key)
@@ -40,61 +33,31 @@ fl_read_subject(FlStore *store, const char *kind, const char *key)
     g_return_val_if_reached(NULL);
 }
 
-char *
-fl_read_todays_id(FlStore *store, const char *cause)
-{
-    return fl_select_text(store,
-                          "SELECT id FROM cause "
-                          "WHERE id = coalesce((SELECT cause FROM redirect WHERE id = ?1), ?1)",
-                          FL_TEXT(cause));
-}
-
 static FlValue
 bind_readable(const FlCall *call)
 {
     return call->readable != NULL ? FL_JSON(call->readable) : FL_NULL;
 }
 
-static json_t *
-list_sources(const FlCall *call)
+json_t *
+fl_read_sources(const FlCall *call)
 {
     return fl_select_array(call->store,
                            "SELECT p.name AS project, s.name, last_attempt, last_success, "
-                           "last_error, error_time, " SOURCE_STATE(
-                               "?3") " AS state "
-                                     "FROM source s JOIN project p ON p.id = s.project "
-                                     "WHERE s.retired IS NULL AND s.last_attempt > 0 "
-                                     "AND " READABLE " AND ?2 IN (0, p.id) ORDER BY 1, 2",
-                           bind_readable(call), FL_INT(call->project), FL_INT(FL_ABANDONED_AFTER));
-}
-
-/* A notifier may serve any project, and its errors name people and hosts. */
-static json_t *
-list_notifiers(const FlCall *call, FlNotifierChoice choice)
-{
-    return call->admin ? fl_read_notifiers(call->store, choice) : json_array();
+                           "last_error, error_time, interval, failing AS 'failed:bool' "
+                           "FROM source s JOIN project p ON p.id = s.project "
+                           "WHERE s.retired IS NULL AND s.last_attempt > 0 "
+                           "AND " READABLE " AND ?2 IN (0, p.id) ORDER BY 1, 2",
+                           bind_readable(call), FL_INT(call->project));
 }
 
 json_t *
-fl_read_status(const FlCall *call, GError **error)
+fl_read_repos(FlStore *store, gint64 project)
 {
-    return json_pack("{s:I, s:s, s:o, s:o}", "pending",
-                     (json_int_t)fl_store_count_tasks(call->store, 0), "version", FL_VERSION,
-                     "sources", list_sources(call), "notifiers",
-                     list_notifiers(call, FL_NOTIFIERS_BEHIND));
-}
-
-json_t *
-fl_read_sources(const FlCall *call, GError **error)
-{
-    json_t *repos = fl_select_array(call->store,
-                                    "SELECT name, web_url AS url, problem FROM repo "
-                                    "WHERE project = ?1 AND position IS NOT NULL ORDER BY position",
-                                    FL_INT(call->project));
-
-    return json_pack("{s:o, s:o, s:o, s:o}", "sources", list_sources(call), "notifiers",
-                     list_notifiers(call, FL_NOTIFIERS_ALL), "repos", repos, "gaps",
-                     fl_read_gaps(call->store));
+    return fl_select_array(store,
+                           "SELECT name, web_url AS url, problem FROM repo "
+                           "WHERE project = ?1 AND position IS NOT NULL ORDER BY position",
+                           FL_INT(project));
 }
 
 json_t *
@@ -112,64 +75,26 @@ fl_read_projects(const FlCall *call, GError **error)
     return json_pack("{s:o, s:n}", "items", items, "next");
 }
 
-/* A configuration that stopped long ago is no longer news, unless somebody expects it. */
-static json_t *
-list_missing_builds(FlStore *store, gint64 project, gint64 as_of)
+json_t *
+fl_read_build_counts(FlStore *store)
 {
     return fl_select_array(
-        store,
-        "SELECT c.id AS configuration, c.site, c.name, "
-        "(SELECT group_name FROM build WHERE id = c.last_build) AS 'group', c.last_build, "
-        "c.last_start FROM configuration c "
-        "LEFT JOIN expected_build e ON (e.project, e.site, e.name) = (?1, c.site, c.name) "
-        "WHERE iif(e.name IS NULL, c.missing AND c.last_start > ?3, c.missing "
-        "OR c.stale OR (c.interval IS NULL AND coalesce(c.last_start, 0) < ?2)) "
-        "UNION ALL SELECT NULL, site, name, group_name, NULL, NULL FROM expected_build e "
-        "WHERE project = ?1 AND (site, name) NOT IN (SELECT site, name FROM configuration) "
-        "AND NOT EXISTS (SELECT 1 FROM received_build r CROSS JOIN build b ON b.id = r.id "
-        "WHERE (r.project, r.site, r.name) = (e.project, e.site, e.name) AND b.start >= ?2) "
-        "ORDER BY 3, 2",
-        FL_INT(project), FL_INT(as_of - FL_DAY * 3 / 2), FL_INT(as_of - 30 * FL_DAY));
+        store, "SELECT id, name, (SELECT count(*) FROM received_build WHERE project = p.id) "
+               "AS builds FROM project p WHERE NOT provisional ORDER BY name");
 }
 
 json_t *
-fl_read_figures(FlStore *store)
+fl_read_cause_counts(FlStore *store)
 {
-    // clang-format off
-    json_t *projects = fl_select_array(store,
-        "SELECT id, name, (SELECT count(*) FROM received_build WHERE project = p.id) AS builds, "
-        "(SELECT count(*) FROM source s WHERE project = p.id AND retired IS NULL "
-        "  AND " SOURCE_STATE("?1") " = 'failing') AS failing_sources "
-        "FROM project p WHERE NOT provisional ORDER BY name",
-        FL_INT(FL_ABANDONED_AFTER));
-    // clang-format on
-    json_t *project = NULL;
-    gsize i = 0;
-
-    json_array_foreach (projects, i, project) {
-        gint64 id = fl_json_get_integer(project, "id");
-
-        fl_store_use_live_edition(store, id);
-
-        gint64 as_of = fl_store_get_newest_start(store);
-        g_autoptr(json_t) missing = list_missing_builds(store, id, as_of);
-
-        json_object_update_new(
-            project, fl_select_object(
-                         store, "SELECT (SELECT sum(failing) FROM cause WHERE state = 'active') "
-                                "AS failures, json_group_object(state, n) AS 'causes:json' "
-                                "FROM (SELECT state, count(*) AS n FROM cause GROUP BY state)"));
-        fl_json_set(project, "newest_build", json_integer(as_of));
-        fl_json_set(project, "missing_builds", json_integer((json_int_t)json_array_size(missing)));
-    }
-    return projects;
+    return fl_select_object(store, "SELECT (SELECT sum(failing) FROM cause WHERE state = 'active') "
+                                   "AS failures, json_group_object(state, n) AS 'causes:json' "
+                                   "FROM (SELECT state, count(*) AS n FROM cause GROUP BY state)");
 }
 
 json_t *
-fl_read_overview(const FlCall *call, GError **error)
+fl_read_overview(const FlCall *call, gint64 as_of)
 {
-    gint64 as_of = fl_store_get_newest_start(call->store);
-    json_t *overview = fl_select_object(
+    return fl_select_object(
         call->store,
         "SELECT (SELECT name FROM project WHERE id = ?1) AS project, nullif(?2, 0) AS as_of, "
         "?4 AS pending, "
@@ -180,12 +105,8 @@ fl_read_overview(const FlCall *call, GError **error)
         "WHERE project = ?1 AND package != '' AND NOT provisional ORDER BY 1 LIMIT 500)) AS "
         "'packages:json' "
         "FROM configuration c CROSS JOIN build b ON b.id = c.last_build WHERE NOT c.stale",
-        FL_INT(call->project), FL_INT(as_of), FL_INT(14 * FL_DAY),
+        FL_INT(call->project), FL_INT(as_of), FL_INT(GROUP_SECONDS),
         FL_INT(fl_store_count_result_tasks(call->store, call->project)));
-
-    json_object_update_new(overview, fl_read_cause_counts(call->store, call->project));
-    fl_json_set(overview, "missing_builds", list_missing_builds(call->store, call->project, as_of));
-    return overview;
 }
 
 json_t *

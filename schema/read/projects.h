@@ -6,16 +6,20 @@
  * {project: its id, name, public, and id, or for a cause cause}, or NULL if there is none. */
 json_t *fl_read_subject(FlStore *store, const char *kind, const char *key);
 
-/* The id of the cause that the id CAUSE leads to; NULL if it leads to none in this edition. */
-char *fl_read_todays_id(FlStore *store, const char *cause);
+/* An array of Source, of the call's project or with none of all that it may read. In the place of
+ * its state each has {interval, failed: its last round did}. */
+json_t *fl_read_sources(const FlCall *call);
+/* [{name, url, problem}]: those that are configured. */
+json_t *fl_read_repos(FlStore *store, gint64 project);
 
-/* For each project {name, builds, newest_build, missing_builds, failing_sources, failures,
- * causes: {state: count}}. */
-json_t *fl_read_figures(FlStore *store);
+/* For each project {id, name, builds}. */
+json_t *fl_read_build_counts(FlStore *store);
+/* {failures, causes: {state: count}}. */
+json_t *fl_read_cause_counts(FlStore *store);
 
-FlAnswerFunc fl_read_status;
+/* An Overview but for its causes, owners, missing_builds and vanished_tests. */
+json_t *fl_read_overview(const FlCall *call, gint64 as_of);
+
 FlAnswerFunc fl_read_projects;
-FlAnswerFunc fl_read_overview; /* but for its vanished_tests */
 FlAnswerFunc fl_read_configurations;
 FlAnswerFunc fl_read_events;
-FlAnswerFunc fl_read_sources;

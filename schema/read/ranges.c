@@ -1,13 +1,8 @@
 #include "schema/read/ranges.h"
 
-#include "schema/read/causes.h"
-#include "schema/read/incidents.h"
 #include "schema/read/sql.h"
-#include "schema/read/verdicts.h"
 #include "schema/records/error.h"
 #include "schema/records/links.h"
-
-#define CAUSES_PER_RANGE 10
 
 json_t *
 fl_read_request_commits(FlStore *store, gint64 project, const char *number)
@@ -30,81 +25,28 @@ fl_read_request_commits(FlStore *store, gint64 project, const char *number)
     return hashes;
 }
 
-/* The hashes, whole or begun, that the call asks about; JSON's null if it asks about none. */
-static json_t *
-dup_wanted(const FlCall *call, GError **error)
+json_t *
+fl_read_matching_commits(FlStore *store, const char *cause, const char *repo, const char *prefix)
 {
-    const char *commit = fl_call_get_string(call, "commit");
-    const char *request = fl_call_get_string(call, "pull_request");
-
-    if (commit != NULL) {
-        g_autofree char *hash = g_strstrip(g_ascii_strdown(commit, -1));
-
-        if (g_regex_match_simple("^[0-9a-f]{4,64}$", hash, 0, 0))
-            return json_pack("[s]", hash);
-        fl_fail(error, FL_ERROR_INVALID, "\"commit\" must be 4 or more digits of a hash");
-        return NULL;
-    }
-    if (request == NULL)
-        return json_null();
-    if (g_regex_match_simple("^ *[#!]?[0-9]{1,9} *$", request, 0, 0))
-        return fl_read_request_commits(call->store, call->project, request);
-    fl_fail(error, FL_ERROR_INVALID, "\"pull_request\" must be a number");
-    return NULL;
+    return fl_select_array(
+        store,
+        "SELECT * FROM (SELECT repo, hash AS 'commit' FROM range_commit "
+        "  WHERE cause = ?1 AND NOT fix AND hash >= ?3 AND hash < ?3 || 'g' "
+        "  UNION SELECT r.name, k.hash FROM repo r CROSS JOIN repo_commit k ON k.repo = r.id "
+        "  WHERE r.project = " PROJECT_ID " AND hash >= ?3 AND hash < ?3 || 'g') "
+        "WHERE ?2 IS NULL OR repo = ?2 LIMIT 2",
+        FL_TEXT(cause), FL_TEXT(repo), FL_TEXT(prefix));
 }
 
-/* Several causes may have several culprits, so each gives only its first suspect. */
-static void
-add_suspects(json_t *group, const json_t *incident)
+json_t *
+fl_read_commit(FlStore *store, const char *repo, const char *hash)
 {
-    gint64 wanted = fl_json_get_integer(group, "cause_count") > 1 ? 1 : 3;
-    const char *repo = fl_json_get_string(json_object_get(group, "range"), "repo");
-    json_t *listed = json_object_get(group, "suspects");
-    json_t *suspects = json_object_get(incident, "suspects");
-    gboolean clear = fl_json_get_boolean(incident, "clear_suspect") &&
-                     g_strcmp0(fl_json_get_string(json_array_get(suspects, 0), "repo"), repo) == 0;
-    json_t *suspect = NULL;
-    gsize i = 0;
-
-    json_array_foreach (suspects, i, suspect) {
-        gboolean held = FALSE;
-
-        if (g_strcmp0(fl_json_get_string(suspect, "repo"), repo) != 0 || wanted-- <= 0)
-            continue;
-        for (gsize j = 0; j < json_array_size(listed); j++)
-            held |= json_equal(json_object_get(json_array_get(listed, j), "commit"),
-                               json_object_get(suspect, "commit"));
-        if (!held)
-            json_array_append(listed, suspect);
-    }
-    if (!clear || (fl_json_get_integer(group, "cause_count") > 1 && json_array_size(listed) > 1))
-        fl_json_set(group, "clear_suspect", json_false());
-}
-
-static void
-fill_group(FlStore *store, json_t *group)
-{
-    g_autoptr(json_t) members = json_incref(json_object_get(group, "causes"));
-    json_t *rows = json_array();
-
-    fl_json_set(group, "range",
-                fl_read_range(store, fl_json_get_string(group, "cause"),
-                              fl_json_get_integer(group, "incident"),
-                              fl_json_get_integer(group, "range")));
-    fl_json_set(group, "causes", rows);
-    fl_json_set(group, "suspects", json_array());
-    fl_json_set(group, "clear_suspect", json_true());
-    for (gsize i = 0; i < MIN(json_array_size(members), CAUSES_PER_RANGE); i++) {
-        json_t *member = json_array_get(members, i);
-        const char *id = fl_json_get_string(member, "id");
-        json_t *row = fl_read_cause_row(store, id);
-        g_autoptr(json_t) incident =
-            fl_read_incident(store, &(FlIncidentChoice){id, fl_json_get_integer(member, "ordinal"),
-                                                        fl_row_get_ruled_out(row)});
-
-        add_suspects(group, incident);
-        json_array_append_new(rows, row);
-    }
+    return fl_select_object(
+        store,
+        "SELECT ?1 AS repo, ?2 AS 'commit', k.subject, k.author FROM (SELECT 1) "
+        "LEFT JOIN repo r ON r.project = " PROJECT_ID " AND r.name = ?1 "
+        "LEFT JOIN repo_commit k ON k.repo = r.id AND k.hash = ?2",
+        FL_TEXT(repo), FL_TEXT(hash));
 }
 
 /* clang-format off */
@@ -126,27 +68,15 @@ static const char groups_sql[] =
 /* clang-format on */
 
 json_t *
-fl_read_ranges(const FlCall *call, GError **error)
+fl_read_range_groups(const FlCall *call, const json_t *hashes)
 {
-    g_autoptr(json_t) wanted = dup_wanted(call, error);
-    json_t *group = NULL;
-    gsize i = 0;
-
-    if (wanted == NULL)
-        return NULL;
-
-    json_t *page =
-        fl_call_make_page(call, fl_select_array(call->store, groups_sql, FL_JSON(wanted),
-                                                FL_TEXT(fl_call_get_string(call, "state")),
-                                                FL_INT(call->limit), FL_INT(call->cursor[0])));
-
-    json_array_foreach (json_object_get(page, "items"), i, group)
-        fill_group(call->store, group);
-    return page;
+    return fl_call_make_page(call, fl_select_array(call->store, groups_sql, FL_JSON(hashes),
+                                                   FL_TEXT(fl_call_get_string(call, "state")),
+                                                   FL_INT(call->limit), FL_INT(call->cursor[0])));
 }
 
 static void
-describe_commit(const FlCall *call, json_t *item, const json_t *triage)
+describe_commit(const FlCall *call, json_t *item)
 {
     const char *hash = fl_json_get_string(item, "commit");
     g_autoptr(json_t) known = fl_select_object(
@@ -164,18 +94,12 @@ describe_commit(const FlCall *call, json_t *item, const json_t *triage)
 
     g_autofree char *url = fl_link_dup_commit(fl_json_get_string(known, "web_url"), hash);
     guint request = fl_link_find_request(fl_json_get_string(known, "said"));
-    const char *verdict = NULL;
 
-    if (g_strcmp0(fl_json_get_string(json_object_get(triage, "culprit"), "commit"), hash) == 0)
-        verdict = "confirmed";
-    else if (fl_json_holds(json_object_get(triage, "ruled_out"), hash))
-        verdict = "ruled-out";
     json_object_del(known, "web_url");
     json_object_del(known, "said");
     json_object_update(item, known);
     fl_json_set(item, "url", json_string(url));
-    fl_json_set(item, "pull_request", request > 0 ? json_integer(request) : NULL);
-    fl_json_set(item, "verdict", json_string(verdict));
+    fl_json_set(item, "pull_request", fl_json_id(request));
 }
 
 #define COMMITS                                                                                    \
@@ -196,7 +120,6 @@ fl_read_commits(const FlCall *call, GError **error)
         return NULL;
     }
 
-    g_autoptr(json_t) culprits = fl_read_culprits(call->store, call->cause);
     json_t *page = fl_call_make_page(
         call,
         fl_select_array(call->store,
@@ -210,6 +133,6 @@ fl_read_commits(const FlCall *call, GError **error)
                 json_integer(fl_select_int(call->store, "SELECT count(*) " COMMITS, cause, ordinal,
                                            fix, repo)));
     json_array_foreach (json_object_get(page, "items"), i, item)
-        describe_commit(call, item, culprits);
+        describe_commit(call, item);
     return page;
 }

@@ -16,6 +16,13 @@ G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_NOTES == 4);
 /* Of the cause bound to ?1. */
 #define SIGNATURES "(SELECT id FROM signature WHERE cause = ?1)"
 
+/* About cause c and its newest finding n. */
+#define CAUSES "cause c CROSS JOIN finding n ON (n.failure, n.ordinal) = (c.failure, c.ordinal) "
+#define TALLY(table)                                                                               \
+    "FROM signature s CROSS JOIN " table " x ON x.signature = s.id WHERE s.cause = c.id "
+#define NEWEST_TEST(column)                                                                        \
+    "(SELECT t." column " FROM failure f JOIN test t ON t.id = f.test WHERE f.id = c.failure)"
+
 /* The rest are about build b, failure f and finding n. */
 #define BUILD_NAME "b.id, b.site, b.name, b.stamp, b.start"
 #define RUN_COLUMNS                                                                                \
@@ -26,6 +33,13 @@ G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_NOTES == 4);
 #define FAILURE_JOINS "CROSS JOIN part p ON p.id = f.part CROSS JOIN build b ON b.id = p.build "
 #define EVIDENCE                                                                                   \
     "iif(n.text IS NULL, NULL, json_object('line', n.line, 'text', n.text)) AS 'evidence:json'"
+
+/* Text that is fit for JSON, or NULL. */
+static inline char *
+fl_query_dup_utf8(FlQuery *q, int column)
+{
+    return fl_query_is_null(q, column) ? NULL : g_utf8_make_valid(fl_query_text(q, column), -1);
+}
 
 /* The first column of every row, as an array of strings. */
 #define fl_select_texts(store, sql, ...) fl_select_texts_values(store, sql, FL_VALUES(__VA_ARGS__))

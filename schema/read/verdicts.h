@@ -1,17 +1,16 @@
-/* What people decided. A verdict is never removed: undoing it is recorded beside it. */
+/* What people decided, as the API gives it. */
 #pragma once
 #include "schema/read/call.h"
+#include "schema/records/cause.h"
 
+/* A Verdict, or NULL. */
+json_t *fl_read_verdict(FlStore *store, gint64 id);
 /* Arrays of Verdict, newest first. */
 json_t *fl_read_cause_verdicts(FlStore *store, const char *cause);
 json_t *fl_read_build_verdicts(FlStore *store, gint64 build);
-/* The members culprit and ruled_out of a Triage. */
-json_t *fl_read_culprits(FlStore *store, const char *cause);
 
-/* Keeps TEXT, the rule file made from the call's body, and returns the Verdict. */
-json_t *fl_write_rule(const FlCall *call, const char *text, GError **error);
+/* Sets ANCHOR to the cause's newest finding, and returns the fingerprint that it borrows. NULL if
+ * there is no such cause. */
+char *fl_read_anchor(FlStore *store, const char *cause, FlAnchor *anchor);
 
 FlAnswerFunc fl_read_verdicts;
-FlAnswerFunc fl_write_cause_verdict;
-FlAnswerFunc fl_write_build_verdict;
-FlAnswerFunc fl_write_undo;

@@ -5,6 +5,7 @@ sources += files(
   'error.c',
   'finding.c',
   'gitlab.c',
+  'health.c',
   'history.c',
   'incident.c',
   'links.c',
@@ -14,6 +15,7 @@ sources += files(
   'text.c',
   'timeline.c',
   'track.c',
+  'triage.c',
   'unpack.c',
   'words.c',
 )

@@ -15,6 +15,14 @@ typedef struct {
 typedef struct {
     gint64 id;
     gint64 start;
-    gboolean shown;    /* it, or a later one within the time asked about, shows the cause */
-    gboolean compiled; /* it had no build error, and some test passed */
+    gboolean shown; /* it, or a later one within the time asked about, shows the cause */
+    guint build_errors;
+    guint passed;
 } FlLastBuild;
+
+/* Where a request's code stands in a repository that moved between a cause's onset and its fix. */
+typedef struct {
+    gboolean known;    /* its revision there is stored, and its history was walked to the end */
+    gboolean has_bad;  /* that holds the first bad revision */
+    gboolean has_good; /* and the first good one after it */
+} FlLineage;

@@ -5,7 +5,6 @@
 #include "schema/read/causes.h"
 #include "schema/read/failures.h"
 #include "schema/read/projects.h"
-#include "schema/read/ranges.h"
 #include "schema/read/verdicts.h"
 #include "schema/records/error.h"
 #include "web/api/document.h"
@@ -16,23 +15,23 @@ static const struct {
     const char *id;
     FlAnswerFunc *answer;
 } answers[] = {
-    {"getStatus", fl_read_status},
+    {"getStatus", fl_answer_status},
     {"listProjects", fl_read_projects},
     {"getOverview", fl_answer_overview},
     {"listConfigurations", fl_read_configurations},
     {"listEvents", fl_read_events},
-    {"getSources", fl_read_sources},
-    {"listCauses", fl_read_causes},
-    {"listRanges", fl_read_ranges},
+    {"getSources", fl_answer_sources},
+    {"listCauses", fl_answer_causes},
+    {"listRanges", fl_answer_ranges},
     {"getCause", fl_answer_cause},
     {"listFingerprints", fl_read_fingerprints},
     {"listCauseFailures", fl_read_cause_failures},
     {"getGrid", fl_answer_grid},
-    {"listCommits", fl_read_commits},
+    {"listCommits", fl_answer_commits},
     {"getReport", fl_answer_report},
-    {"addCauseVerdict", fl_write_cause_verdict},
-    {"addBuildVerdict", fl_write_build_verdict},
-    {"undoVerdict", fl_write_undo},
+    {"addCauseVerdict", fl_answer_cause_verdict},
+    {"addBuildVerdict", fl_answer_build_verdict},
+    {"undoVerdict", fl_answer_undo},
     {"listVerdicts", fl_read_verdicts},
     {"getFailure", fl_answer_failure},
     {"getLog", fl_answer_log},

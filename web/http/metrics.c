@@ -4,8 +4,7 @@
 #include <stdatomic.h>
 
 #include "schema/conclusions/tasks.h"
-#include "schema/notify/status.h"
-#include "schema/read/projects.h"
+#include "web/routes/health.h"
 
 static const char *const kinds[] = {"other", "submission"};
 static _Atomic gint64 replies[2][6]; /* by kind, then by the status's first digit */
@@ -66,7 +65,7 @@ add_projects(GString *text, FlStore *store)
         {"failures", "failures", "Failures in the newest build of each configuration."},
     };
     static const char *const states[] = {"active", "fixed", "disabled", "stale", "pull-request"};
-    g_autoptr(json_t) projects = fl_read_figures(store);
+    g_autoptr(json_t) projects = fl_list_figures(store);
     json_t *project = NULL;
     gsize i = 0;
 
@@ -92,7 +91,7 @@ add_notifiers(GString *text, FlStore *store)
         {"rejected", "notifier_rejected_messages", "Waiting messages that the receiver refused."},
         {"given_up", "notifier_given_up_messages", "Messages given up in the last 30 days."},
     };
-    g_autoptr(json_t) notifiers = fl_read_notifiers(store, FL_NOTIFIERS_IN_USE);
+    g_autoptr(json_t) notifiers = fl_list_notifiers(store, FL_NOTIFIERS_IN_USE);
     json_t *notifier = NULL;
     gsize i = 0;
 

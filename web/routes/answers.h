@@ -2,14 +2,23 @@
 #pragma once
 #include "schema/read/call.h"
 
+FlAnswerFunc fl_answer_status;
+FlAnswerFunc fl_answer_sources;
 FlAnswerFunc fl_answer_overview;
 FlAnswerFunc fl_answer_build;
 FlAnswerFunc fl_answer_build_causes;
 FlAnswerFunc fl_answer_results;
 FlAnswerFunc fl_answer_grid;
 FlAnswerFunc fl_answer_failure;
+FlAnswerFunc fl_answer_causes;
 FlAnswerFunc fl_answer_cause;
 FlAnswerFunc fl_answer_report;
+FlAnswerFunc fl_answer_ranges;
+FlAnswerFunc fl_answer_commits;
+
+FlAnswerFunc fl_answer_cause_verdict;
+FlAnswerFunc fl_answer_build_verdict;
+FlAnswerFunc fl_answer_undo;
 
 FlAnswerFunc fl_answer_log;
 FlAnswerFunc fl_answer_log_text; /* a JSON string */

@@ -3,10 +3,12 @@
 #include "schema/facts/logs.h"
 #include "schema/read/causes.h"
 #include "schema/read/failures.h"
+#include "schema/read/incidents.h"
 #include "web/routes/answers.h"
 #include "web/routes/grid.h"
 #include "web/routes/lines.h"
 #include "web/routes/results.h"
+#include "web/routes/rows.h"
 
 #define LINES_BEFORE 4
 #define LINES_AFTER 7
@@ -141,10 +143,30 @@ dup_commands(const FlCall *call, const json_t *cause, const json_t *failure)
                      is_worth_bisecting(json_object_get(cause, "incident")) ? bisect : NULL);
 }
 
+static json_t *
+list_incidents(const FlCall *call, const FlTriage *triage)
+{
+    json_t *incidents = json_array();
+
+    for (gint64 ordinal = 0;; ordinal++) {
+        json_t *incident = fl_read_incident(call->store, call->cause, ordinal,
+                                            fl_call_get_boolean(call, "commits"));
+
+        if (incident == NULL)
+            return incidents;
+
+        g_autoptr(FlShortlist) shortlist = fl_dup_shortlist(call->store, triage, ordinal);
+
+        fl_add_shortlist(incident, shortlist, G_MAXUINT);
+        json_array_append_new(incidents, incident);
+    }
+}
+
 json_t *
 fl_answer_cause(const FlCall *call, GError **error)
 {
-    json_t *cause = fl_read_cause(call);
+    g_autoptr(FlTriage) triage = fl_dup_triage(call->store, call->cause);
+    json_t *cause = triage != NULL ? fl_describe_cause(call->store, triage) : NULL;
 
     if (cause == NULL)
         return NULL;
@@ -152,6 +174,8 @@ fl_answer_cause(const FlCall *call, GError **error)
     g_autoptr(json_t) failure =
         fl_read_failure_row(call->store, fl_json_get_integer(cause, "failure"));
 
+    fl_add_cause_details(call->store, cause);
+    fl_json_set(cause, "incidents", list_incidents(call, triage));
     fl_json_set(cause, "context", dup_context(call->store, cause));
     fl_json_set(cause, "scope", dup_scope(call, cause, failure));
     fl_json_set(cause, "commands", dup_commands(call, cause, failure));

@@ -7,6 +7,7 @@
 #include "schema/read/causes.h"
 #include "schema/records/error.h"
 #include "web/routes/answers.h"
+#include "web/routes/rows.h"
 #include "web/routes/standings.h"
 
 json_t *
@@ -84,7 +85,7 @@ fl_answer_explain(const FlCall *call, GError **error)
         if (cause == NULL || fl_json_holds(listed, cause))
             continue;
         json_array_append_new(listed, json_string(cause));
-        json_array_append_new(causes, fl_read_cause_row(call->store, cause));
+        json_array_append_new(causes, fl_dup_cause_row(call->store, cause));
     }
     return json_pack("{s:o, s:o}", "findings", findings, "causes", causes);
 }

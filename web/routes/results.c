@@ -19,6 +19,16 @@ fl_dup_results(gint64 build, GArray *tests, gpointer store)
     return fl_results_new(fl_store_list_results(store, build, tests));
 }
 
+json_t *
+fl_dup_vanished_tests(FlStore *store, gint64 build, gint64 previous)
+{
+    g_autoptr(FlResults) now = fl_dup_results(build, NULL, store);
+    g_autoptr(FlResults) before = fl_dup_results(previous, NULL, store);
+    g_autoptr(GArray) tests = fl_results_list_vanished(now, before);
+
+    return fl_read_test_names(store, tests);
+}
+
 static FlResults *
 dup_results_of_test(FlStore *store, gint64 build, gint64 test)
 {

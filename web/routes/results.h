@@ -2,9 +2,13 @@
 #pragma once
 #include "classifiers/builds/baseline.h"
 #include "schema/db/store.h"
+#include "schema/records/json.h"
 
 /* An FlResultsFunc, whose data is an FlStore. */
 FlResults *fl_dup_results(gint64 build, GArray *tests, gpointer store);
+
+/* {count, tests: the first names} of those that PREVIOUS has a result of, and BUILD has not. */
+json_t *fl_dup_vanished_tests(FlStore *store, gint64 build, gint64 previous);
 
 /* The log of the failure's baseline; NULL if it has none. *MASKED: its text is no longer kept, and
  * these are the lines of its digest. */

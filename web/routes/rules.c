@@ -2,8 +2,8 @@
 #include "classifiers/log/trial.h"
 #include "schema/facts/logs.h"
 #include "schema/read/failures.h"
-#include "schema/read/verdicts.h"
 #include "web/routes/answers.h"
+#include "web/routes/verdicts.h"
 
 #define TRIAL_LOGS 2000
 #define TRIAL_SECONDS 3
@@ -70,5 +70,5 @@ fl_answer_keep_rule(const FlCall *call, GError **error)
                           fl_json_get_string(rule, "pattern"), fl_json_get_string(rule, "category"),
                           fl_json_get_string(rule, "advice"), error);
 
-    return text != NULL ? fl_write_rule(call, text, error) : NULL;
+    return text != NULL ? fl_keep_rule(call, text, error) : NULL;
 }

@@ -3,11 +3,11 @@
 #include "classifiers/causes/standing.h"
 #include "schema/conclusions/causes.h"
 #include "schema/read/branch.h"
-#include "schema/read/causes.h"
 #include "schema/read/failures.h"
 #include "schema/read/ranges.h"
 #include "web/routes/answers.h"
 #include "web/routes/results.h"
+#include "web/routes/rows.h"
 
 #define SAMPLE_FAILURES 5
 
@@ -55,11 +55,10 @@ dup_results(gint64 build, GArray *tests, gpointer self)
     return fl_dup_results(build, tests, ((Subject *)self)->build.store);
 }
 
-static gboolean
-predates_fix(gint64 ordinal, gint64 clearing, gpointer self)
+static GArray *
+list_lineages(gint64 ordinal, gint64 clearing, gpointer self)
 {
-    return fl_read_predates_fix(&((Subject *)self)->build, ((Subject *)self)->cause, ordinal,
-                                clearing);
+    return fl_read_lineages(&((Subject *)self)->build, ((Subject *)self)->cause, ordinal, clearing);
 }
 
 /* ITEM has {cause, category}, and gets its standing, and its reason as the member REASON_KEY. */
@@ -82,7 +81,7 @@ judge(Subject *self, json_t *item, gboolean launcher, const char *reason_key)
         .list_last_builds = list_last_builds,
         .list_tests = list_tests,
         .dup_results = dup_results,
-        .predates_fix = predates_fix,
+        .list_lineages = list_lineages,
         .data = self,
     };
     FlStanding standing = fl_standing_judge(&subject, &reason);
@@ -147,7 +146,7 @@ fl_answer_build_causes(const FlCall *call, GError **error)
 
         fl_json_set(item, "failures",
                     fl_read_failures_in_build(call->store, call->id, cause, SAMPLE_FAILURES));
-        fl_json_set(item, "cause", fl_read_cause_row(call->store, cause));
+        fl_json_set(item, "cause", fl_dup_cause_row(call->store, cause));
     }
     return page;
 }

@@ -1,0 +1,81 @@
+#include "classifiers/causes/urgency.h"
+
+#include <string.h>
+
+/* One night's builds start within a day of each other. */
+#define NIGHT_SECONDS 86400
+
+gint64
+fl_urgency_get_eve(gint64 newest)
+{
+    return newest - NIGHT_SECONDS;
+}
+
+gboolean
+fl_urgency_is_new(const FlCauseSummary *cause, gint64 newest)
+{
+    return cause->status.state == FL_STATE_ACTIVE &&
+           cause->status.onset > fl_urgency_get_eve(newest);
+}
+
+const char *
+fl_urgency_explain_fold(const FlTriage *triage)
+{
+    const FlCauseSummary *cause = triage->cause;
+
+    if (triage->known)
+        return "known";
+    if (triage->mute != NULL)
+        return "muted";
+    /* A fault that a changed setting set off needs somebody, whatever its kind. */
+    if (cause->changed_settings)
+        return NULL;
+    if (cause->status.kind == FL_FINDING_LAUNCHER)
+        return "launcher";
+    return g_strcmp0(cause->category, "resource") == 0 ? "resource" : NULL;
+}
+
+/* Compared in order; the lower comes first. */
+typedef struct {
+    gint64 keys[8];
+} Rank;
+
+/* What is on fire comes first: new, then nobody's, then steady, then large. */
+static Rank
+rank(const FlTriage *triage, gint64 newest)
+{
+    const FlCauseStatus *status = &triage->cause->status;
+    gboolean over = status->state != FL_STATE_ACTIVE;
+
+    return (Rank){{
+        fl_urgency_explain_fold(triage) != NULL,
+        over,
+        over ? -status->last_seen : 0,
+        !fl_urgency_is_new(triage->cause, newest),
+        triage->owner != NULL || triage->issue != NULL,
+        status->flaky,
+        -(gint64)triage->cause->failing,
+        -status->onset,
+    }};
+}
+
+static gint
+compare(gconstpointer a, gconstpointer b, gpointer newest)
+{
+    const FlTriage *first = *(const FlTriage *const *)a;
+    const FlTriage *second = *(const FlTriage *const *)b;
+    Rank x = rank(first, *(gint64 *)newest);
+    Rank y = rank(second, *(gint64 *)newest);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(x.keys); i++) {
+        if (x.keys[i] != y.keys[i])
+            return x.keys[i] < y.keys[i] ? -1 : 1;
+    }
+    return strcmp(first->cause->id, second->cause->id);
+}
+
+void
+fl_urgency_sort(GPtrArray *triages, gint64 newest)
+{
+    g_ptr_array_sort_with_data(triages, compare, &newest);
+}

@@ -1,0 +1,1 @@
+sources += files('channels.c', 'gaps.c', 'shrinkage.c')

@@ -1,0 +1,132 @@
+#include "schema/read/summaries.h"
+
+#include "schema/read/sql.h"
+
+#define SUMMARIES                                                                                  \
+    "SELECT c.id, c.state, c.test_count, c.configuration_count, c.last_seen, c.kind, c.flaky, "    \
+    "c.regression, c.onset, n.category, c.failing, c.changed_settings, "                           \
+    "EXISTS (SELECT 1 FROM verdict_cause WHERE cause = c.id) FROM " CAUSES
+
+static void
+add_verdicts(FlStore *store, FlCauseSummary *cause)
+{
+    /* An imported verdict does not say how its cause stood. */
+    g_autoptr(FlQuery) q = fl_query(
+        store,
+        "SELECT kind, json_extract(value, '$.owner'), json_extract(value, '$.url'), "
+        "json_extract(value, '$.label'), json_extract(value, '$.until'), "
+        "json_extract(value, '$.spreads'), json_extract(value, '$.repo'), "
+        "json_extract(value, '$.commit'), json_extract(value, '$.confirmed'), "
+        "coalesce(json_extract(value, '$.last_seen'), time), json_extract(value, '$.test_count'), "
+        "json_extract(value, '$.configuration_count') "
+        "FROM cause_verdict WHERE cause = ?1 AND undone_time IS NULL ORDER BY id",
+        FL_TEXT(cause->id));
+
+    while (fl_query_next(q)) {
+        FlCauseVerdict verdict = {
+            .kind = fl_query_dup_text(q, 0),
+            .owner = fl_query_dup_utf8(q, 1),
+            .url = fl_query_dup_utf8(q, 2),
+            .label = fl_query_dup_utf8(q, 3),
+            .until = fl_query_int(q, 4),
+            .spreads = fl_query_int(q, 5) != 0,
+            .repo = fl_query_dup_utf8(q, 6),
+            .commit = fl_query_dup_text(q, 7),
+            .confirmed = fl_query_int(q, 8) != 0,
+            .last_seen = fl_query_int(q, 9),
+            .test_count = (guint)fl_query_int(q, 10),
+            .configuration_count = (guint)fl_query_int(q, 11),
+        };
+
+        g_array_append_val(cause->verdicts, verdict);
+    }
+}
+
+static FlCauseSummary *
+read_summary(FlStore *store, FlQuery *q)
+{
+    FlCauseSummary *cause = fl_cause_summary_new(fl_query_text(q, 0));
+
+    cause->status = (FlCauseStatus){
+        .state = fl_state_from_string(fl_query_text(q, 1)),
+        .test_count = (guint)fl_query_int(q, 2),
+        .configuration_count = (guint)fl_query_int(q, 3),
+        .last_seen = fl_query_int(q, 4),
+        .kind = (FlFindingKind)fl_query_int(q, 5),
+        .flaky = fl_query_int(q, 6) != 0,
+        .regression = fl_query_int(q, 7) != 0,
+        .onset = fl_query_int(q, 8),
+    };
+    cause->category = fl_query_dup_text(q, 9);
+    cause->failing = (guint)fl_query_int(q, 10);
+    cause->changed_settings = fl_query_int(q, 11) != 0;
+    if (fl_query_int(q, 12))
+        add_verdicts(store, cause);
+    return cause;
+}
+
+static GPtrArray *
+read_summaries(FlStore *store, FlQuery *q)
+{
+    GPtrArray *causes = g_ptr_array_new_with_free_func((GDestroyNotify)fl_cause_summary_free);
+
+    while (fl_query_next(q))
+        g_ptr_array_add(causes, read_summary(store, q));
+    return causes;
+}
+
+FlCauseSummary *
+fl_read_summary(FlStore *store, const char *cause)
+{
+    g_autoptr(FlQuery) q = fl_query(store, SUMMARIES "WHERE c.id = ?1", FL_TEXT(cause));
+
+    return fl_query_next(q) ? read_summary(store, q) : NULL;
+}
+
+#define CONTAINS(text, needle) "instr(lower(" text "), lower(" needle "))"
+#define HAS_TEST(condition)                                                                        \
+    "EXISTS (SELECT 1 " TALLY("signature_test") "AND +x.test IN "                                  \
+                                                "(SELECT id FROM test WHERE project = " PROJECT_ID \
+                                                " AND " condition "))"
+#define ON_BRANCH_IN "SELECT 1 " TALLY("signature_configuration")
+#define OF_GROUP                                                                                   \
+    "(SELECT id FROM configuration k WHERE EXISTS "                                                \
+    "(SELECT 1 FROM build WHERE configuration = k.id AND group_name = ?4)) "
+#define IN_REQUEST_IN "SELECT 1 " TALLY("signature_build") "AND x.pull_request = 1 "
+
+/* clang-format off */
+#define FILTERED(state)                                                                            \
+    SUMMARIES "WHERE " state " AND (?2 = 0 OR c.onset >= ?2 OR c.ended >= ?2) "                    \
+    "AND (?3 = 0 OR EXISTS (" ON_BRANCH_IN "AND x.configuration = ?3) "                            \
+    "  OR EXISTS (" IN_REQUEST_IN "AND x.configuration = ?3)) "                                    \
+    "AND (?4 IS NULL OR EXISTS (" ON_BRANCH_IN "AND +x.configuration IN " OF_GROUP ") "            \
+    "  OR EXISTS (" IN_REQUEST_IN "AND x.configuration IN " OF_GROUP                               \
+    "    AND (SELECT group_name FROM build WHERE id = x.build) = ?4)) "                            \
+    "AND (?5 IS NULL OR ?5 = " NEWEST_TEST("package") " OR " HAS_TEST("package = ?5") ") "         \
+    "AND (?6 IS NULL OR " CONTAINS("c.id || ' ' || n.title || ' ' || c.fingerprint", "?6")         \
+    "  OR " CONTAINS("n.text", "?6") " OR " CONTAINS(NEWEST_TEST("name"), "?6")                    \
+    "  OR " HAS_TEST(CONTAINS("name", "?6")) ")"
+/* clang-format on */
+
+GPtrArray *
+fl_read_summaries(FlStore *store, const FlCauseFilter *filter)
+{
+    g_autoptr(FlQuery) q =
+        fl_query(store,
+                 filter->state != FL_STATE_NONE ? FILTERED("c.state = ?1")
+                                                : FILTERED("c.state != 'withdrawn'"),
+                 FL_TEXT(fl_state_to_string(filter->state)), FL_INT(filter->since),
+                 FL_INT(filter->configuration), FL_TEXT(filter->group), FL_TEXT(filter->package),
+                 FL_TEXT(filter->text));
+
+    return read_summaries(store, q);
+}
+
+GPtrArray *
+fl_read_assigned_summaries(FlStore *store)
+{
+    g_autoptr(FlQuery) q = fl_query(
+        store, SUMMARIES "WHERE c.id IN (SELECT cause FROM cause_verdict WHERE kind = 'owner')");
+
+    return read_summaries(store, q);
+}

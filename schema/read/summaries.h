@@ -1,0 +1,22 @@
+/* Causes with their verdicts, small enough to be read by the thousand. */
+#pragma once
+#include "schema/db/store.h"
+#include "schema/records/triage.h"
+
+/* NULL if there is no such cause. */
+FlCauseSummary *fl_read_summary(FlStore *store, const char *cause);
+
+/* NULL or 0 leaves a member out. */
+typedef struct {
+    FlState state; /* without it, any but withdrawn */
+    gint64 since;  /* it began or ended then or later */
+    gint64 configuration;
+    const char *group;
+    const char *package;
+    const char *text; /* in its id, title, fingerprint, evidence or the name of a test */
+} FlCauseFilter;
+
+/* Of FlCauseSummary, in no order. */
+GPtrArray *fl_read_summaries(FlStore *store, const FlCauseFilter *filter);
+/* The same, of the causes that were ever given an owner. */
+GPtrArray *fl_read_assigned_summaries(FlStore *store);

@@ -1,0 +1,46 @@
+/* What a cause's triage is judged by. Each record owns what it points to. */
+#pragma once
+#include "schema/records/cause.h"
+
+/* A verdict about a cause that has not been undone. What its kind lacks is NULL or 0. */
+typedef struct {
+    char *kind;
+    char *owner; /* "" takes the owner away */
+    char *url;   /* these two are of an issue */
+    char *label;
+    gint64 until; /* these two end a mute */
+    gboolean spreads;
+    char *repo; /* these three are of a culprit */
+    char *commit;
+    gboolean confirmed; /* else it is ruled out */
+    /* How the cause stood when it was given. */
+    gint64 last_seen;
+    guint test_count;
+    guint configuration_count;
+} FlCauseVerdict;
+
+typedef struct {
+    char *id;
+    FlCauseStatus status;
+    char *category;
+    guint failing;             /* as in FlTally */
+    gboolean changed_settings; /* some setting changed as its newest incident began */
+    GArray *verdicts;          /* of FlCauseVerdict, oldest first */
+} FlCauseSummary;
+
+FlCauseSummary *fl_cause_summary_new(const char *id);
+void fl_cause_summary_free(FlCauseSummary *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlCauseSummary, fl_cause_summary_free)
+
+/* A cause's row, a range and an event name this many suspects, which is as many as get read. */
+#define FL_BRIEF_SUSPECTS 3
+
+/* The suspects that are named for an incident or a range. */
+typedef struct {
+    GPtrArray *suspects; /* of FlSuspectCommit, best first */
+    gboolean clear;      /* the first stands out */
+} FlShortlist;
+
+FlShortlist *fl_shortlist_new(gboolean clear);
+void fl_shortlist_free(FlShortlist *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlShortlist, fl_shortlist_free)

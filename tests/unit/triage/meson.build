@@ -1,0 +1,3 @@
+foreach name : ['health', 'triage']
+  unit_tests += [{'name': name, 'sources': files('test-' + name + '.c')}]
+endforeach

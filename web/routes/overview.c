@@ -1,0 +1,93 @@
+/* A project at a glance. */
+#include "classifiers/causes/urgency.h"
+#include "classifiers/health/shrinkage.h"
+#include "schema/conclusions/builds.h"
+#include "schema/read/builds.h"
+#include "schema/read/causes.h"
+#include "schema/read/projects.h"
+#include "schema/read/summaries.h"
+#include "web/routes/answers.h"
+#include "web/routes/health.h"
+#include "web/routes/results.h"
+#include "web/routes/rows.h"
+
+static void
+add_cause_counts(FlStore *store, json_t *overview, gint64 newest)
+{
+    g_autoptr(GPtrArray) active =
+        fl_list_triages(fl_read_summaries(store, &(FlCauseFilter){FL_STATE_ACTIVE}));
+    gint64 failures = 0;
+    gint64 new = 0;
+    gint64 folded = 0;
+
+    for (guint i = 0; i < active->len; i++) {
+        const FlTriage *triage = active->pdata[i];
+
+        failures += triage->cause->failing;
+        new += fl_urgency_is_new(triage->cause, newest);
+        folded += fl_urgency_explain_fold(triage) != NULL;
+    }
+    fl_json_add(overview, "causes", active->len);
+    fl_json_add(overview, "failures", failures);
+    fl_json_add(overview, "new_causes", new);
+    fl_json_add(overview, "folded_causes", folded);
+    fl_json_add(overview, "fixed_causes", fl_read_fixed_count(store, fl_urgency_get_eve(newest)));
+}
+
+static gint
+compare_owners(gconstpointer a, gconstpointer b)
+{
+    return g_strcmp0((*(const FlTriage *const *)a)->owner, (*(const FlTriage *const *)b)->owner);
+}
+
+static json_t *
+list_owners(FlStore *store)
+{
+    g_autoptr(GPtrArray) assigned = fl_list_triages(fl_read_assigned_summaries(store));
+    json_t *owners = json_array();
+    const char *last = NULL;
+
+    g_ptr_array_sort(assigned, compare_owners);
+    for (guint i = 0; i < assigned->len; i++) {
+        const FlTriage *triage = assigned->pdata[i];
+
+        if (g_strcmp0(triage->owner, last) != 0)
+            json_array_append_new(owners, json_string(triage->owner));
+        last = triage->owner;
+    }
+    return owners;
+}
+
+static json_t *
+list_vanished_tests(FlStore *store)
+{
+    g_autoptr(GArray) shrunken = fl_read_test_counts(store);
+    json_t *items = json_array();
+
+    fl_shrinkage_choose(shrunken);
+    for (guint i = 0; i < shrunken->len; i++) {
+        const FlTestCounts *counts = &g_array_index(shrunken, FlTestCounts, i);
+        g_autoptr(json_t) build = fl_read_build_name(store, counts->build);
+        g_autoptr(json_t) item = fl_dup_vanished_tests(store, counts->build, counts->previous);
+
+        json_object_set(item, "build", json_object_get(build, "id"));
+        json_object_set(item, "site", json_object_get(build, "site"));
+        json_object_set(item, "name", json_object_get(build, "name"));
+        if (fl_json_get_integer(item, "count") > 0)
+            json_array_append(items, item);
+    }
+    return items;
+}
+
+json_t *
+fl_answer_overview(const FlCall *call, GError **error)
+{
+    gint64 newest = fl_store_get_newest_start(call->store);
+    json_t *overview = fl_read_overview(call, newest);
+
+    add_cause_counts(call->store, overview, newest);
+    fl_json_set(overview, "owners", list_owners(call->store));
+    fl_json_set(overview, "missing_builds", fl_list_missing_builds(call->store));
+    fl_json_set(overview, "vanished_tests", list_vanished_tests(call->store));
+    return overview;
+}

@@ -1,0 +1,136 @@
+#include "web/routes/rows.h"
+
+#include <time.h>
+
+#include "classifiers/causes/shortlist.h"
+#include "classifiers/causes/urgency.h"
+#include "schema/conclusions/builds.h"
+#include "schema/read/causes.h"
+#include "schema/read/incidents.h"
+#include "schema/read/ranges.h"
+#include "schema/read/summaries.h"
+#include "web/routes/answers.h"
+
+FlTriage *
+fl_dup_triage(FlStore *store, const char *cause)
+{
+    FlCauseSummary *summary = fl_read_summary(store, cause);
+
+    return summary != NULL ? fl_triage_new(summary, time(NULL)) : NULL;
+}
+
+GPtrArray *
+fl_list_triages(GPtrArray *summaries)
+{
+    gint64 now = time(NULL);
+
+    for (guint i = 0; i < summaries->len; i++)
+        summaries->pdata[i] = fl_triage_new(summaries->pdata[i], now);
+    g_ptr_array_set_free_func(summaries, (GDestroyNotify)fl_triage_free);
+    return summaries;
+}
+
+FlShortlist *
+fl_dup_shortlist(FlStore *store, const FlTriage *triage, gint64 ordinal)
+{
+    FlShortlist *shortlist = fl_read_shortlist(store, triage->cause->id, ordinal);
+
+    fl_shortlist_strike(shortlist, triage);
+    return shortlist;
+}
+
+static json_t *
+describe_triage(FlStore *store, const FlTriage *triage)
+{
+    const FlCauseVerdict *issue = triage->issue;
+    const FlCauseVerdict *mute = triage->mute;
+    const FlCauseVerdict *culprit = triage->culprit;
+    json_t *object = json_object();
+    json_t *ruled_out = json_array();
+
+    for (guint i = 0; i < triage->ruled_out->len; i++)
+        json_array_append_new(ruled_out, json_string(triage->ruled_out->pdata[i]));
+    fl_json_set(object, "owner", json_string(triage->owner));
+    fl_json_set(object, "issue",
+                issue != NULL ? json_pack("{s:s, s:s?}", "url", issue->url, "label", issue->label)
+                              : NULL);
+    fl_json_set(object, "known", json_boolean(triage->known));
+    fl_json_set(object, "muted", json_boolean(mute != NULL));
+    fl_json_set(object, "mute",
+                mute != NULL ? json_pack("{s:o, s:b}", "until", fl_json_id(mute->until), "spreads",
+                                         mute->spreads)
+                             : NULL);
+    fl_json_set(object, "notes", json_integer(triage->notes));
+    fl_json_set(object, "culprit",
+                culprit != NULL ? fl_read_commit(store, culprit->repo, culprit->commit) : NULL);
+    fl_json_set(object, "ruled_out", ruled_out);
+    return object;
+}
+
+json_t *
+fl_describe_cause(FlStore *store, const FlTriage *triage)
+{
+    gint64 newest = fl_store_get_newest_start(store);
+    const char *fold = fl_urgency_explain_fold(triage);
+    g_autoptr(FlShortlist) shortlist = fl_dup_shortlist(store, triage, 0);
+    json_t *incident = fl_read_incident(store, triage->cause->id, 0, FALSE);
+    json_t *row = fl_read_cause_row(store, triage->cause->id, newest);
+
+    fl_add_shortlist(incident, shortlist, FL_BRIEF_SUSPECTS);
+    fl_json_set(row, "new", json_boolean(fl_urgency_is_new(triage->cause, newest)));
+    fl_json_set(row, "folded", json_boolean(fold != NULL));
+    fl_json_set(row, "folded_reason", json_string(fold));
+    fl_json_set(row, "triage", describe_triage(store, triage));
+    fl_json_set(row, "incident", incident);
+    return row;
+}
+
+json_t *
+fl_dup_cause_row(FlStore *store, const char *cause)
+{
+    g_autoptr(FlTriage) triage = fl_dup_triage(store, cause);
+
+    return triage != NULL ? fl_describe_cause(store, triage) : NULL;
+}
+
+static gboolean
+is_asked_for(const FlCall *call, const FlTriage *triage)
+{
+    const json_t *folded = json_object_get(call->params, "folded");
+    const char *owner = fl_call_get_string(call, "owner");
+
+    if (folded != NULL && json_is_true(folded) != (fl_urgency_explain_fold(triage) != NULL))
+        return FALSE;
+    return owner == NULL || g_str_equal(owner, triage->owner ?: "-");
+}
+
+json_t *
+fl_answer_causes(const FlCall *call, GError **error)
+{
+    FlCauseFilter filter = {
+        .state = fl_state_from_string(fl_call_get_string(call, "state")),
+        .since = fl_call_get_integer(call, "since"),
+        .configuration = fl_call_get_integer(call, "configuration"),
+        .group = fl_call_get_string(call, "group"),
+        .package = fl_call_get_string(call, "package"),
+        .text = fl_call_get_string(call, "q"),
+    };
+    g_autoptr(GPtrArray) triages = fl_list_triages(fl_read_summaries(call->store, &filter));
+    g_autoptr(json_t) indexes = json_array();
+
+    fl_urgency_sort(triages, fl_store_get_newest_start(call->store));
+    for (guint i = 0; i < triages->len; i++) {
+        if (is_asked_for(call, triages->pdata[i]))
+            json_array_append_new(indexes, json_integer(i));
+    }
+
+    json_t *page = fl_call_cut_page(call, indexes);
+    json_t *items = json_object_get(page, "items");
+    json_t *index = NULL;
+    gsize i = 0;
+
+    json_array_foreach (items, i, index)
+        json_array_set_new(
+            items, i, fl_describe_cause(call->store, triages->pdata[json_integer_value(index)]));
+    return page;
+}
