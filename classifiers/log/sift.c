@@ -4,7 +4,7 @@
 
 #define MAX_THREADS 8     /* one thread takes in what they all find */
 #define STRETCHES_AHEAD 4 /* for each thread; they bound the memory */
-#define MEMORIES 64
+#define MEMORIES 64       /* recent lines; a flood repeats only a few */
 
 typedef enum {
     SEEN_HIT,

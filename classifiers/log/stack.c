@@ -6,10 +6,10 @@
 
 #define MAX_LINES_BEFORE 14 /* of its writer, between a message and its trace */
 #define MAX_LINES_BETWEEN 3 /* between two frames: a source line, or wrapped arguments */
-#define MAX_LINES 4000
-#define MAX_TORN_LINES 400 /* read for a stack that other ranks' lines break up */
-#define MAX_FILE 400       /* a deep path fits */
-#define MAX_FUNCTION 200   /* it goes into titles and fingerprints */
+#define MAX_LINES 4000      /* searched for one trace; it bounds the time of a hit */
+#define MAX_TORN_LINES 400  /* read for a stack that other ranks' lines break up */
+#define MAX_FILE 400        /* a deep path fits */
+#define MAX_FUNCTION 200    /* it goes into titles and fingerprints */
 /* Bytes without a frame, since one line can be of any length. */
 #define MAX_GAP ((gsize)64 * FL_LINE_PIECE)
 

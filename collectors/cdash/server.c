@@ -4,7 +4,7 @@
 #include "schema/records/error.h"
 
 #define DEFAULT_PARALLEL 4 /* other people use the server too */
-#define MOST_PARALLEL 32
+#define MOST_PARALLEL 32   /* each is a thread here */
 
 FlCdashServer *
 fl_cdash_server_new(const FlCdashSource *source, GError **error)

@@ -1,8 +1,8 @@
 #include "daemon/notify/message.h"
 
 #define QUOTE_LENGTH 200 /* characters */
-#define MOST_NAMES 5
-#define HASH_LENGTH 10 /* unique in a large repository */
+#define MOST_NAMES 5     /* a message is read at a glance */
+#define HASH_LENGTH 10   /* unique in a large repository */
 #define ZERO_WIDTH_SPACE "\u200B"
 
 typedef struct {

@@ -26,7 +26,8 @@ def send(db, tmp_path):
     """send(env, *options) ingests one JUnit file, and gives the refs of all stored parts."""
     def run(env, *options, cwd=tmp_path, to=("--db", db)):
         junit = tmp_path / "junit.xml"
-        junit.write_text("<testsuite><testcase name='a'/></testsuite>")
+        if not junit.exists():  # its time is that of the run
+            junit.write_text("<testsuite><testcase name='a'/></testsuite>")
         faultline("ingest", *to, "--project", "P", *options, junit, env=env, cwd=cwd)
         return of_parts(db, "ref")
 
@@ -53,11 +54,12 @@ def test_a_job_reports_its_ref(send, env, ref):
     assert send(env) == [ref]
 
 
-def test_a_checkout_reports_its_branch_unless_it_is_detached(send, repo):
+def test_a_checkout_reports_its_branch_unless_it_is_detached(send, repo, tmp_path):
     repo.commit("Start")
     repo.git("checkout", "-b", "topic")
     assert send({}, cwd=repo.path) == ["refs/heads/topic"]
     repo.git("checkout", "--detach")
+    (tmp_path / "junit.xml").touch()
     assert send({}, "--build", "other", cwd=repo.path) == ["refs/heads/topic", None]
 
 

@@ -18,7 +18,7 @@
 #define CLOSING_CONNECTIONS 64
 #define DEFAULT_IDLE_SECONDS 60 /* a silent client holds a thread */
 #define DRAIN_SECONDS 15        /* for requests to end, before a service manager loses patience */
-#define STACK_SIZE ((size_t)1 << 20)
+#define STACK_SIZE ((size_t)1 << 20) /* for a thread that also answers requests */
 /* For a connection's thread that only moves bytes and admits requests. */
 #define SMALL_STACK_SIZE ((size_t)128 << 10)
 /* Of a cap on the address space, for each connection: four times its stack and its buffer. */
