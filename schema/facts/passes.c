@@ -123,13 +123,15 @@ fl_store_has_pass_text(FlStore *store, gint64 part, gint64 test)
 }
 
 GArray *
-fl_store_list_unthinned_builds(FlStore *store)
+fl_store_list_unthinned_builds(FlStore *store, gint64 configuration)
 {
-    return fl_select_ints(store, "SELECT DISTINCT b.id FROM (SELECT DISTINCT part FROM pass_text "
-                                 "INDEXED BY whole_pass_text WHERE NOT thinned) t "
-                                 "CROSS JOIN part p ON p.id = t.part "
-                                 "CROSS JOIN build b ON b.id = p.build WHERE b.classified "
-                                 "AND NOT EXISTS (SELECT 1 FROM task WHERE build = b.id)");
+    return fl_select_ints(store,
+                          "SELECT id FROM build b WHERE configuration = ?1 AND classified "
+                          "AND EXISTS (SELECT 1 FROM part p CROSS JOIN pass_text "
+                          "  INDEXED BY whole_pass_text ON part = p.id AND NOT thinned "
+                          "  WHERE p.build = b.id) "
+                          "AND NOT EXISTS (SELECT 1 FROM task WHERE build = b.id)",
+                          FL_INT(configuration));
 }
 
 /* What is left of a part's logs, on its way into new groups. */

@@ -22,9 +22,9 @@ void fl_store_add_pass_texts(FlStore *store, gint64 part, const GArray *tests, F
 GBytes *fl_store_dup_pass_text(FlStore *store, gint64 part, gint64 test);
 gboolean fl_store_has_pass_text(FlStore *store, gint64 part, gint64 test);
 
-/* Of gint64: the edition's builds that it has taken in, and that have passing logs yet to be
- * thinned. */
-GArray *fl_store_list_unthinned_builds(FlStore *store);
+/* Of gint64: the configuration's builds that the edition has taken in, and that have passing logs
+ * yet to be thinned. */
+GArray *fl_store_list_unthinned_builds(FlStore *store, gint64 configuration);
 
 /* Drops the build's passing logs but those of TESTS (of gint64). */
 void fl_store_thin_passes(FlStore *store, gint64 build, const GArray *tests);

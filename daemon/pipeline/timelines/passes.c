@@ -20,13 +20,16 @@ thin(FlStore *store, const FlRuns *runs, guint position)
     fl_store_thin_passes(store, build_at(runs, position), needed);
 }
 
-/* Thins the configuration's builds that are in WHOLE, a set. */
 static gboolean
-thin_configuration(FlEdition *edition, gint64 configuration, GHashTable *whole, GError **error)
+thin_configuration(FlEdition *edition, gint64 configuration, GError **error)
 {
+    g_autoptr(GArray) unthinned = fl_store_list_unthinned_builds(edition->store, configuration);
+    g_autoptr(GHashTable) whole = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) builds = fl_store_list_builds(edition->store, configuration, FALSE);
     FlRuns runs = {builds, fl_dup_results, edition->store};
 
+    for (guint i = 0; i < unthinned->len; i++)
+        g_hash_table_add(whole, GSIZE_TO_POINTER(g_array_index(unthinned, gint64, i)));
     for (guint i = 0; i < builds->len; i++) {
         if (!g_hash_table_contains(whole, GSIZE_TO_POINTER(build_at(&runs, i))) ||
             !fl_baseline_is_decided(&runs, i))
@@ -42,19 +45,12 @@ thin_configuration(FlEdition *edition, gint64 configuration, GHashTable *whole, 
 gboolean
 fl_passes_thin(FlEdition *edition, GHashTable *configurations, GError **error)
 {
-    if (!edition->live || g_hash_table_size(configurations) == 0)
-        return TRUE;
-
-    g_autoptr(GArray) builds = fl_store_list_unthinned_builds(edition->store);
-    g_autoptr(GHashTable) whole = g_hash_table_new(NULL, NULL);
     GHashTableIter iter;
     gpointer configuration = NULL;
 
-    for (guint i = 0; i < builds->len; i++)
-        g_hash_table_add(whole, GSIZE_TO_POINTER(g_array_index(builds, gint64, i)));
     g_hash_table_iter_init(&iter, configurations);
-    while (g_hash_table_iter_next(&iter, &configuration, NULL)) {
-        if (!thin_configuration(edition, (gint64)GPOINTER_TO_SIZE(configuration), whole, error))
+    while (edition->live && g_hash_table_iter_next(&iter, &configuration, NULL)) {
+        if (!thin_configuration(edition, (gint64)GPOINTER_TO_SIZE(configuration), error))
             return FALSE;
     }
     return fl_store_check(edition->store, error);
