@@ -4,6 +4,7 @@
 
 #include "schema/db/store-private.h"
 #include "schema/migrations/migrate.h"
+#include "schema/records/terms.h"
 
 /* The SQL function edition(). It is called deterministic so that indexes can be searched with it:
  * it does not change while a statement runs. */
@@ -11,6 +12,18 @@ static void
 get_edition(sqlite3_context *context, int count, sqlite3_value **values)
 {
     sqlite3_result_int64(context, ((FlStore *)sqlite3_user_data(context))->edition);
+}
+
+/* The SQL function admits(filter, phrase), whose second argument is the bytes of some FlWords. */
+static void
+ask_filter(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    GArray phrase = {(char *)sqlite3_value_blob(values[1]),
+                     sqlite3_value_bytes(values[1]) / sizeof(FlWord)};
+    const guint8 *filter = sqlite3_value_blob(values[0]);
+
+    sqlite3_result_int(context,
+                       fl_terms_filter_admits(filter, sqlite3_value_bytes(values[0]), &phrase));
 }
 
 /* The cache is 4 MB, since a daemon has many connections. The log is copied back every 4,000
@@ -23,6 +36,8 @@ prepare_connection(FlStore *self, GError **error)
 
     sqlite3_create_function(self->db, "edition", 0, SQLITE_UTF8 | SQLITE_DETERMINISTIC, self,
                             get_edition, NULL, NULL);
+    sqlite3_create_function(self->db, "admits", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL,
+                            ask_filter, NULL, NULL);
     fl_store_run_script(self,
                         "PRAGMA synchronous = FULL; PRAGMA cache_size = -4096;"
                         "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 4000;"

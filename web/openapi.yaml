@@ -869,7 +869,7 @@ paths:
   /api/v1/projects/{project}/search:
     get:
       operationId: search
-      summary: Failure logs that hold some words in a row. Each 500 of them come newest first.
+      summary: Failure logs that hold some words in a row. Each 500 candidates come newest first. A page may be short; the search is over when next is null.
       x-scope: read
       parameters: [*project, *needle, *cursor, *limit]
       responses:

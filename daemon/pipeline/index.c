@@ -2,11 +2,10 @@
 
 #include "schema/conclusions/search.h"
 #include "schema/facts/logs.h"
-#include "schema/records/words.h"
 
 /* One transaction's worth, which takes some 0.1 s: so many logs, or terms of about this size. */
 #define BATCH_LOGS 1000
-#define BATCH_BYTES ((gsize)2 << 20)
+#define BATCH_BYTES ((gsize)1 << 20)
 
 /* Compacting writes the whole index, so it waits until one part in so many is waste. */
 #define WASTE_PARTS 10
@@ -14,13 +13,13 @@
 typedef struct {
     gint64 log;
     gsize size;
-    GString *terms;
+    FlTerms *terms;
 } Entry;
 
 static void
 clear_entry(gpointer data)
 {
-    g_string_free(((Entry *)data)->terms, TRUE);
+    fl_terms_free(((Entry *)data)->terms);
 }
 
 /* Of Entry. */
@@ -37,9 +36,10 @@ read_batch(FlStore *store, GCancellable *cancellable)
         gint64 log = g_array_index(logs, gint64, i);
         g_autoptr(GBytes) text = fl_store_dup_log(store, log) ?: g_bytes_new_static("", 0);
         g_autoptr(GArray) words = fl_words_new(text);
-        Entry entry = {log, fl_store_get_log_size(store, log), fl_words_dup_terms(words)};
+        Entry entry = {log, fl_store_get_log_size(store, log), fl_terms_new(words)};
 
-        bytes += entry.terms->len;
+        bytes += entry.terms->text->len +
+                 (entry.terms->filter != NULL ? g_bytes_get_size(entry.terms->filter) : 0);
         g_array_append_val(batch, entry);
     }
     return batch;

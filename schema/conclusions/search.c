@@ -1,7 +1,6 @@
 #include "schema/conclusions/search.h"
 
-#include "schema/db/query.h"
-#include "schema/records/words.h"
+#include "schema/db/pack.h"
 
 /* Of 4 KB each: some 20 ms of work. */
 #define COMPACTED_PAGES 100
@@ -23,12 +22,13 @@ fl_store_requeue_log(FlStore *store, gint64 log, GBytes *text)
         return;
 
     g_autoptr(GArray) words = fl_words_new(text);
-    g_autoptr(GString) terms = fl_words_dup_terms(words);
+    g_autoptr(FlTerms) terms = fl_terms_new(words);
 
     fl_exec(store, "INSERT INTO log_search (log_search, rowid, terms) VALUES ('delete', ?1, ?2)",
-            FL_INT(log), FL_TEXT(terms->str));
+            FL_INT(log), FL_TEXT(terms->text->str));
+    fl_exec(store, "DELETE FROM number_filter WHERE log = ?1", FL_INT(log));
     /* A term's entry and the note of its removal take about as much as its text. */
-    fl_exec(store, "UPDATE index_waste SET bytes = bytes + ?1", FL_INT(terms->len));
+    fl_exec(store, "UPDATE index_waste SET bytes = bytes + ?1", FL_INT(terms->text->len));
 }
 
 void
@@ -49,14 +49,18 @@ fl_store_list_unindexed_logs(FlStore *store, guint limit)
 }
 
 void
-fl_store_index_log(FlStore *store, gint64 log, gsize size, const GString *terms)
+fl_store_index_log(FlStore *store, gint64 log, gsize size, const FlTerms *terms)
 {
     if (fl_exec(store,
                 "DELETE FROM unindexed_log WHERE log = ?1 "
                 "AND ?2 = (SELECT size FROM log WHERE id = ?1)",
-                FL_INT(log), FL_INT(size)) > 0)
-        fl_exec(store, "INSERT INTO log_search (rowid, terms) VALUES (?1, ?2)", FL_INT(log),
-                FL_TEXT(terms->str));
+                FL_INT(log), FL_INT(size)) == 0)
+        return;
+    fl_exec(store, "INSERT INTO log_search (rowid, terms) VALUES (?1, ?2)", FL_INT(log),
+            FL_TEXT(terms->text->str));
+    if (terms->filter != NULL)
+        fl_exec(store, "INSERT INTO number_filter VALUES (?1, ?2)", FL_INT(log),
+                FL_BYTES(terms->filter));
 }
 
 gint64

@@ -1,6 +1,7 @@
 /* The search index, which all editions share. Each log of a failure is in it, or waits for it. */
 #pragma once
 #include "schema/db/store.h"
+#include "schema/records/terms.h"
 
 /* Call this before storing a failure that has LOG. */
 void fl_store_queue_log(FlStore *store, gint64 log);
@@ -14,7 +15,7 @@ GArray *fl_store_list_unindexed_logs(FlStore *store, guint limit);
 
 /* TERMS were made from the log when it had SIZE bytes. Does nothing if it has changed since, or no
  * longer waits. */
-void fl_store_index_log(FlStore *store, gint64 log, gsize size, const GString *terms);
+void fl_store_index_log(FlStore *store, gint64 log, gsize size, const FlTerms *terms);
 
 /* The index only grows when a log is taken out, until all of it is written anew. These give its
  * size in bytes, and about how many of them are such waste. */

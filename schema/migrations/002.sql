@@ -160,7 +160,7 @@ FROM cause c;
 
 -- Conclusions -------------------------------------------------------------------------------------
 
--- The search index, of the terms that schema/records/words.h gives. The rowid is the log's id.
+-- The search index, of the terms that schema/records/terms.h gives. The rowid is the log's id.
 -- It starts empty, and is filled in short transactions: until then search reads the logs.
 DROP TABLE log_search;
 ALTER TABLE log DROP COLUMN indexed;
@@ -168,6 +168,7 @@ CREATE VIRTUAL TABLE log_search USING fts5(
     terms, content = '', columnsize = 0, detail = none, tokenize = ascii);
 -- Bytes of memory for a transaction's terms. Each time they run out costs a segment to merge.
 INSERT INTO log_search (log_search, rank) VALUES ('hashsize', 8 << 20);
+CREATE TABLE number_filter (log INTEGER PRIMARY KEY, filter BLOB NOT NULL) STRICT;
 CREATE TABLE unindexed_log (log INTEGER PRIMARY KEY) STRICT;
 INSERT INTO unindexed_log SELECT DISTINCT log FROM failure;
 CREATE TABLE index_waste (bytes INTEGER NOT NULL) STRICT; -- one row

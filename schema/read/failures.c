@@ -2,6 +2,7 @@
 
 #include "schema/read/sql.h"
 #include "schema/records/error.h"
+#include "schema/records/terms.h"
 
 /* A CountedFailure for each of the occurrences o that SELECTION picks. */
 #define COUNTED(selection, cursor)                                                                 \
@@ -169,15 +170,20 @@ fl_read_failure_place(FlStore *store, gint64 failure)
     "FROM (" logs "ORDER BY 1 DESC LIMIT ?4) l) "                                                  \
     "SELECT hit.log, failure, b.start FROM hit CROSS JOIN failure f ON f.id = "                    \
     "failure " FAILURE_JOINS "ORDER BY b.start DESC, f.id"
-#define INDEXED_LOGS LOGS_OF("log_search", "l.log_search MATCH ?1")
+#define INDEXED_LOGS                                                                               \
+    LOGS_OF("log_search", "l.log_search MATCH ?1 AND NOT EXISTS (SELECT 1 FROM number_filter "     \
+                          "WHERE log = l.rowid AND NOT admits(filter, ?5))")
 #define WAITING_LOGS LOGS_OF("unindexed_log", "TRUE")
 
 json_t *
-fl_read_logs(FlStore *store, const char *terms, gint64 from, gint64 before, gint64 limit)
+fl_read_logs(FlStore *store, const GArray *phrase, gint64 from, gint64 before, gint64 limit)
 {
     static const char candidates[] = WITH_FAILURES(INDEXED_LOGS "UNION ALL " WAITING_LOGS);
-    static const char all[] = WITH_FAILURES(LOGS_OF("log", "?1 IS NULL"));
+    static const char all[] = WITH_FAILURES(LOGS_OF("log", "coalesce(?1, ?5) IS NULL"));
+    g_autofree char *query = phrase != NULL ? fl_terms_dup_query(phrase) : NULL;
 
-    return fl_select_array(store, terms != NULL ? candidates : all, FL_TEXT(terms), FL_INT(from),
-                           FL_INT(before), FL_INT(limit));
+    return fl_select_array(store, phrase != NULL ? candidates : all, FL_TEXT(query), FL_INT(from),
+                           FL_INT(before), FL_INT(limit),
+                           phrase != NULL ? FL_BLOB(phrase->data, phrase->len * sizeof(FlWord))
+                                          : FL_NULL);
 }

@@ -12,6 +12,7 @@ sources += files(
   'outline.c',
   'part.c',
   'result.c',
+  'terms.c',
   'text.c',
   'timeline.c',
   'track.c',

@@ -4,22 +4,6 @@
 #define HASH_BASIS 0xcbf29ce484222325U
 #define HASH_PRIME 0x100000001b3U
 
-/* A term is a hash, in octal: FTS5's own hash of a term takes in three bits a character, and is
- * slow where they collide. Words seldom share a term. Numbers and addresses are new in every log,
- * and a term for each would make the index as large as the logs: they share 32,768. */
-#define DIGIT_BITS 3U
-#define WORD_DIGITS 9U
-#define NUMBER_DIGITS 5U
-
-/* So many terms are remembered, so as not to give them again. A repeat costs only time. */
-#define RECENT_TERMS 2048
-
-static guint64
-add_to_hash(guint64 hash, guint64 value)
-{
-    return (hash ^ value) * HASH_PRIME;
-}
-
 static gboolean
 is_accent(gunichar c)
 {
@@ -67,7 +51,7 @@ read_word(const char **at, const char *end)
         }
         if (c == 0)
             break;
-        word.hash = add_to_hash(word.hash, c);
+        word.hash = (word.hash ^ c) * HASH_PRIME;
     }
     return word;
 }
@@ -75,14 +59,19 @@ read_word(const char **at, const char *end)
 static void
 add_words(GArray *words, const char *text, gsize from, gsize to)
 {
+    guint count = words->len;
+
+    /* Making room once is much quicker. Each word but the last takes two bytes or more. */
+    g_array_set_size(words, count + (to - from + 1) / 2);
     for (const char *at = text + from; at < text + to;) {
         guint32 offset = (guint32)(at - text);
         FlWord word = read_word(&at, text + to);
 
         word.offset = offset;
         if (word.hash != HASH_BASIS)
-            g_array_append_val(words, word);
+            g_array_index(words, FlWord, count++) = word;
     }
+    g_array_set_size(words, count);
 }
 
 GArray *
@@ -114,36 +103,4 @@ fl_words_find(const GArray *words, const GArray *phrase)
             return first;
     }
     return NULL;
-}
-
-static void
-add_term(GString *terms, guint64 *recent, guint64 hash, guint digits)
-{
-    /* Fibonacci hashing: the top bits of the product depend on all of the hash. */
-    guint64 term = hash * 0x9e3779b97f4a7c15U >> (64 - digits * DIGIT_BITS);
-
-    if (recent[term % RECENT_TERMS] == hash)
-        return;
-    recent[term % RECENT_TERMS] = hash;
-    for (guint i = 0; i < digits; i++, term >>= DIGIT_BITS)
-        g_string_append_c(terms, (char)('0' + term % (1U << DIGIT_BITS)));
-    g_string_append_c(terms, ' ');
-}
-
-/* The index keeps no positions. Terms for neighbours stand in for them. */
-GString *
-fl_words_dup_terms(const GArray *words)
-{
-    GString *terms = g_string_new(NULL);
-    guint64 recent[RECENT_TERMS] = {0};
-
-    for (guint i = 0; i < words->len; i++) {
-        const FlWord *word = &g_array_index(words, FlWord, i);
-
-        add_term(terms, recent, word->hash, word->has_digit ? NUMBER_DIGITS : WORD_DIGITS);
-        if (i > 0 && !word->has_digit && !word[-1].has_digit)
-            add_term(terms, recent, add_to_hash(add_to_hash(word[-1].hash, ' '), word->hash),
-                     WORD_DIGITS);
-    }
-    return terms;
 }

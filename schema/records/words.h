@@ -16,8 +16,3 @@ GArray *fl_words_new(GBytes *text);
 
 /* The first of WORDS from which they go on as PHRASE (of FlWord, not empty) does, or NULL. */
 const FlWord *fl_words_find(const GArray *words, const GArray *phrase);
-
-/* What the index holds for WORDS, with a space after each term. A text that holds a phrase has all
- * of the phrase's terms; so have a few texts that do not. Stored indexes were made with this, so a
- * change to it needs a migration that empties the index. */
-GString *fl_words_dup_terms(const GArray *words);

@@ -39,7 +39,7 @@ def measure_space(db):
             "GROUP BY 1").fetchall()
     space = Space(db.stat().st_size)
     for name, shadow, size in tables:
-        if shadow:
+        if shadow or name in ("number_filter", "unindexed_log"):
             space.index += size
         elif name.startswith("log"):
             space.logs += size

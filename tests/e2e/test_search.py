@@ -10,6 +10,7 @@ LOGS = {
     "address": "free(): invalid pointer 0x7f3a5c00d2e0\n",
     "number": "start\nresidual 0.4815162342 after 137 steps\n",
     "accents": "Échec du maillage: ΟΓΚΟΣ négatif\n",
+    "data": "".join(f"cell {n * 7919 + 1000} weight {n}.5e3\n" for n in range(200, 2000)),
     "order": "pointer invalid\nafter 13 steps\n",
 }
 
@@ -28,6 +29,7 @@ def test_words_and_numbers_are_found_whole_and_in_a_row(db, serve):
     for words, tests in {
         "0x7F3A5C00D2E0": ["address"], "0x7f3a": [], "4815162342": ["number"],
         "after 137 steps": ["number"], "after 13": ["order"], "137 after": [],
+        "7920000": ["data"], "cell 7920000 weight 1000.5e3": ["data"], "7920001": [],
         "invalid pointer": ["address"], "invalid after": ["order"], "point": [],
         "echec du": ["accents"], "E\u0301CHEC": ["accents"], "ογκος NÉGATIF": ["accents"],
     }.items():

@@ -88,13 +88,14 @@ def stored_bytes(db, table):
 def test_prune_gives_back_the_room_of_logs_and_of_their_index(db, ingest, serve):
     def log(night, test):
         dice = random.Random(f"{night} {test}")
-        return "".join(f"norm {dice.random()}\n" for _ in range(250)) + BOUNDS.format("halo", 7)
+        return "".join(f"norm {dice.random()} {''.join(dice.choices('uvwxyz', k=8))}\n"
+                       for _ in range(250)) + BOUNDS.format("halo", 7)
 
     builds = [Build("gnu", night, {f"T{test}": log(night, test) for test in range(40)})
               for night in range(10)]
     ingest(builds)
     daemon = serve()
-    tables = ("log", "log_search_data")
+    tables = ("log", "log_search_data", "number_filter")
     size, before = db.stat().st_size, [stored_bytes(db, table) for table in tables]
     middle = log(0, 0).splitlines()[100]
     assert len(daemon.items("/projects/P/search", q=middle)) == 1

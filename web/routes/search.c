@@ -28,7 +28,6 @@ typedef struct {
 typedef struct {
     const FlCall *call;
     const GArray *phrase;
-    const char *terms;
     gint64 deadline;
     Place place;
     json_t *hits;
@@ -72,7 +71,7 @@ read_batch(Search *self)
     /* One that was begun by an earlier page may have grown since. */
     gsize limit = place->failure != 0 ? 2 * SEARCH_BATCH : SEARCH_BATCH;
     g_autoptr(json_t) logs =
-        fl_read_logs(self->call->store, self->terms, place->floor, place->ceiling, (gint64)limit);
+        fl_read_logs(self->call->store, self->phrase, place->floor, place->ceiling, (gint64)limit);
     json_t *log = NULL;
     gsize i = 0;
 
@@ -122,7 +121,6 @@ fl_answer_search(const FlCall *call, GError **error)
     const char *asked = fl_call_get_string(call, "q");
     g_autoptr(GBytes) text = g_bytes_new_static(asked, strlen(asked));
     g_autoptr(GArray) phrase = fl_words_new(text);
-    g_autoptr(GString) terms = fl_words_dup_terms(phrase);
 
     if (phrase->len == 0) {
         fl_fail(error, FL_ERROR_INVALID, "\"q\" must hold a letter or a digit");
@@ -133,7 +131,6 @@ fl_answer_search(const FlCall *call, GError **error)
     Search search = {
         call,
         phrase,
-        terms->str,
         g_get_monotonic_time() + SEARCH_SECONDS * G_TIME_SPAN_SECOND,
         call->resumed ? (Place){at[0], at[1], at[2], at[3]} : (Place){0, ABOVE_ALL, ABOVE_ALL},
         json_array(),

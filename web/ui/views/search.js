@@ -29,11 +29,18 @@ export function searchView(project) {
         ? listed(
             matches,
             (items) => matchList(items, q),
-            empty(
-              'search',
-              'No log holds these words',
-              `${how} Try fewer, and leave out addresses and numbers.`,
-            ),
+            matches.more || matches.growing
+              ? empty(
+                  'search',
+                  'No match so far',
+                  'Older logs have not been searched yet.',
+                  h('button.button', { type: 'button', onclick: matches.more }, 'Search on'),
+                )
+              : empty(
+                  'search',
+                  'No log holds these words',
+                  `${how} Try fewer, and leave out addresses and numbers.`,
+                ),
           )
         : empty('search', 'Paste part of a message', how),
     ),
