@@ -1,6 +1,9 @@
 # Each folder lists its GLib test programs. G_TEST_SRCDIR is this folder.
 unit_tests = []
-foreach area : ['cdash', 'files', 'git', 'history', 'log', 'store', 'triage', 'web']
+foreach area : [
+  'builds', 'cdash', 'config', 'files', 'git', 'history', 'log', 'notify',
+  'records', 'suspects', 'triage', 'web',
+]
   subdir('unit' / area)
 endforeach
 

@@ -1,5 +1,4 @@
 unit_tests += [
   {'name': 'cdash-address', 'sources': files('test-address.c')},
   {'name': 'cdash-replies', 'sources': files('test-replies.c')},
-  {'name': 'notify-message', 'sources': files('test-message.c')},
 ]

@@ -1,3 +1,1 @@
-foreach name : ['links', 'names', 'repo', 'revisions', 'settings', 'suspects']
-  unit_tests += [{'name': name, 'sources': files('test-' + name + '.c')}]
-endforeach
+unit_tests += [{'name': 'git-repo', 'sources': files('test-repo.c')}]

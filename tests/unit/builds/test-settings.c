@@ -1,5 +1,5 @@
 #include "classifiers/builds/settings.h"
-#include "tests/unit/git/notes.h"
+#include "tests/unit/builds/notes.h"
 
 #define CACHE "/build/CMakeCache.txt"
 #define COMMAND FL_NOTE_CONFIGURE_COMMAND

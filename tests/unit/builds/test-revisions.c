@@ -1,5 +1,5 @@
 #include "classifiers/builds/revisions.h"
-#include "tests/unit/git/notes.h"
+#include "tests/unit/builds/notes.h"
 
 #define HASH_A "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"
 #define HASH_B "bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb"

@@ -1,0 +1,1 @@
+unit_tests += [{'name': 'config-dates', 'sources': files('test-dates.c')}]

@@ -1,0 +1,1 @@
+unit_tests += [{'name': 'notify-message', 'sources': files('test-message.c')}]

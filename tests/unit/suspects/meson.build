@@ -1,0 +1,1 @@
+unit_tests += [{'name': 'suspects-suspects', 'sources': files('test-suspects.c')}]
