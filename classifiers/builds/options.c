@@ -2,6 +2,7 @@
 
 #include "classifiers/builds/text.h"
 
+/* Real lists of flags and paths are shorter, and masking a longer value takes time. */
 #define VALUE_LIMIT 2000
 
 /* Options that describe the run and its node, not what is built. */

@@ -2,6 +2,7 @@
 
 #include "classifiers/builds/text.h"
 
+/* More than a superbuild has. Each is searched for among the others, and gets a range. */
 #define REPOSITORIES_LIMIT 200
 
 struct FlRevisionRules {

@@ -41,8 +41,16 @@ list_errors(GArray *occurrences)
 static char *
 dup_stem(const char *target)
 {
-    return g_strndup(target, strlen(target) - (g_str_has_suffix(target, ".exe") ? 4 : 0));
+    return g_strndup(target,
+                     strlen(target) - (g_str_has_suffix(target, ".exe") ? strlen(".exe") : 0));
 }
+
+/* Each outweighs those before it together. */
+enum {
+    SAME_SUBPROJECT = 1,
+    NO_OTHER_TEST = 2,
+    SAME_TARGET = 4,
+};
 
 /* How well ERROR explains the missing executable of TEST. An error in another test's executable
  * explains it least; one in a library, which no test is missing, may block any of them. */
@@ -53,9 +61,10 @@ rate_error(const FlOccurrence *error, const FlOccurrence *test, GHashTable *miss
     g_autofree char *wanted = dup_stem(test->target ?: "");
 
     if (*built != '\0' && strcmp(built, wanted) == 0)
-        return 4;
-    return 2 * !g_hash_table_contains(missing, built) +
-           (test->subproject != NULL && g_strcmp0(error->subproject, test->subproject) == 0);
+        return SAME_TARGET;
+    return NO_OTHER_TEST * !g_hash_table_contains(missing, built) +
+           SAME_SUBPROJECT *
+               (test->subproject != NULL && g_strcmp0(error->subproject, test->subproject) == 0);
 }
 
 /* Past this many errors a build is one wreck, and its first errors stand for it. */

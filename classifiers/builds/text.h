@@ -28,6 +28,7 @@ char *fl_match_dup_group(const GMatchInfo *match, const char *name);
 /* Replaces each match in *TEXT. TRUE if that changed it. */
 gboolean fl_regex_substitute(const GRegex *regex, char **text, const char *replacement);
 
+/* Each line meets many patterns, and what they look for stands near its start. */
 #define FL_NOTE_LINE_LIMIT 8192
 
 /* The lines of NOTE without colour codes, a CI log's time stamps or trailing blanks, each cut at

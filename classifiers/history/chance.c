@@ -13,8 +13,40 @@
 /* A lapse is the passes between two spells of a pair. One this short hints at luck. */
 #define SHORT_LAPSE 2
 
-/* With this many configurations in step, each turn is taken for a real one. */
+/* With this many configurations in step, each turn is taken for a real one: two can agree by
+ * luck. */
 #define WITNESSES 3
+
+/* Two lapses may be two fixes that were reverted, unless they or the spells are brief: shorter than
+ * this many builds on average. Past that many lapses the pair's record is weighed against a coin.
+ */
+#define BELIEVABLE_LAPSES 2
+#define BRIEF_BUILDS 2
+
+/* One pair can be broken, fixed, broken, fixed and broken again by commits. A cause that needs more
+ * turns than these is weighed against a coin. */
+#define BELIEVABLE_TURNS 5
+
+/* Two strikes may be a coincidence. Scatter takes a third, and a fix between each two. */
+#define SCATTERED_ONSETS 3
+
+/* A break that a commit made lasts until somebody has seen it and a fix is in: about this many
+ * builds. A pair whose spells are as long on average fails steadily. */
+#define STEADY_FAILURES 3
+
+/* Strikes in different tests may be different mistakes with one message. They are put down to
+ * chance only if, on average, a spell has fewer failures than this and an incident fewer
+ * configurations than this: most are then one failure in one place, which a commit seldom gives. */
+#define ISOLATED_FAILURES 1.5
+#define ISOLATED_WITNESSES 2
+
+/* A quick return that less than this share of the pairs shows is no revert, which all would see. */
+#define REVERT_SHARE 0.5
+
+/* A lapse is luck if this many other pairs failed all through it, since one may be a second defect,
+ * and if at most one pair in so many lapses at all, since more of them are a fix of some tests. */
+#define LAPSE_WITNESSES 2
+#define PAIRS_PER_LONE_LAPSE 3
 
 /* Flaky pairs stand apart from the rest if an even rate would so rarely give them every lapse. */
 #define UNEVEN 0.02
@@ -48,6 +80,12 @@ count_coin_bits(double failures, double passes)
     double runs = failures + passes;
 
     return passes > 0 ? failures * log2(runs / failures) + passes * log2(runs / passes) : 0;
+}
+
+static gboolean
+is_chance_simpler(guint failures, guint passes, guint turns)
+{
+    return count_coin_bits(failures, passes) < turns * BITS_PER_TURN;
 }
 
 static GArray *
@@ -99,12 +137,13 @@ static gboolean
 alternates(const Record *record)
 {
     guint lapses = record->count - 1;
+    guint turns = 2 * lapses;
 
-    if (lapses < 2)
+    if (lapses < BELIEVABLE_LAPSES)
         return FALSE;
-    return record->failures < 2 * record->count || record->passes < 2 * lapses ||
-           (lapses > 2 &&
-            count_coin_bits(record->failures, record->passes) < 2 * lapses * BITS_PER_TURN);
+    if (record->failures < BRIEF_BUILDS * record->count || record->passes < BRIEF_BUILDS * lapses)
+        return TRUE;
+    return lapses > BELIEVABLE_LAPSES && is_chance_simpler(record->failures, record->passes, turns);
 }
 
 /* Marks the pairs that are flaky whatever the others did. Returns whether there are any. */
@@ -119,7 +158,7 @@ mark_plain_cases(GArray *records, const FlProjectView *project)
     for (guint i = 0; i < records->len; i++) {
         Record *record = &g_array_index(records, Record, i);
 
-        record->flaky = (record->count > 3 && alternates(record)) ||
+        record->flaky = (record->count - 1 > BELIEVABLE_LAPSES && alternates(record)) ||
                         passes_and_fails_alike(project, record, failures);
         any |= record->flaky;
     }
@@ -192,7 +231,7 @@ draw_up(GArray *records, GPtrArray *drafts, const FlProjectView *project)
 
         account.fixes += fixes->len;
         account.doubtful_returns +=
-            quick > 0 && (witnesses < WITNESSES || 2 * quick < records->len);
+            quick > 0 && (witnesses < WITNESSES || quick < REVERT_SHARE * records->len);
         account.witnesses += witnesses;
         account.fewest_witnesses = MIN(account.fewest_witnesses, witnesses);
         account.most_onsets = MAX(account.most_onsets, most_onsets);
@@ -221,11 +260,14 @@ is_in_step(const Account *account)
 static gboolean
 is_scattered(const Account *account)
 {
-    if (account->onsets < 3 || account->fixes < 2 || is_in_step(account))
+    if (account->onsets < SCATTERED_ONSETS || account->fixes < SCATTERED_ONSETS - 1 ||
+        is_in_step(account))
         return FALSE;
-    if (account->most_onsets >= 3 && account->most_onsets > account->most_spells)
-        return account->failures < 3 * account->spells;
-    return 2 * account->failures < 3 * account->spells && account->witnesses < 2 * account->onsets;
+    /* One test keeps failing, each time in another configuration. */
+    if (account->most_onsets >= SCATTERED_ONSETS && account->most_onsets > account->most_spells)
+        return account->failures < STEADY_FAILURES * account->spells;
+    return account->failures < ISOLATED_FAILURES * account->spells &&
+           account->witnesses < ISOLATED_WITNESSES * account->onsets;
 }
 
 /* Whether lapses are better put down to luck than to fixes that were soon undone. */
@@ -237,8 +279,8 @@ is_far_fetched(const Account *account)
     if (is_in_step(account) || account->doubtful_returns == 0)
         return FALSE;
     return account->doubtful_returns > 1 ||
-           ((turns > 5 || account->onsets > account->most_spells) &&
-            count_coin_bits(account->failures, account->passes) < turns * BITS_PER_TURN);
+           ((turns > BELIEVABLE_TURNS || account->onsets > account->most_spells) &&
+            is_chance_simpler(account->failures, account->passes, turns));
 }
 
 /* Marks the pairs that are flaky because DRAFTS are hard to believe. Returns whether any is. */
@@ -278,7 +320,8 @@ fails_through(const FlSpell *spell, gint64 begin, gint64 end)
     return fl_edge_get_build(&spell->fix, at)->start > begin;
 }
 
-/* Whether two pairs that never lapsed so briefly failed all through a short lapse of RECORD's. */
+/* Whether enough pairs that never lapsed so briefly failed all through a short lapse of RECORD's.
+ */
 static gboolean
 lapses_alone(GArray *records, const Record *record)
 {
@@ -287,14 +330,14 @@ lapses_alone(GArray *records, const Record *record)
 
     while (spell->passes > SHORT_LAPSE)
         spell++;
-    for (guint i = 0; i < records->len && witnesses < 2; i++) {
+    for (guint i = 0; i < records->len && witnesses < LAPSE_WITNESSES; i++) {
         const Record *other = &g_array_index(records, Record, i);
 
         for (guint j = 0; j < other->count && !other->short_lapse; j++)
             witnesses += fails_through(&other->spells[j], fl_edge_get_before(&spell->fix)->start,
                                        fl_edge_get_after(&spell[1].onset)->start);
     }
-    return witnesses >= 2;
+    return witnesses >= LAPSE_WITNESSES;
 }
 
 /* A lucky pass in a few pairs while the rest go on failing is no fix, and what follows is no
@@ -307,7 +350,7 @@ mark_lone_lapses(GArray *records)
 
     for (guint i = 0; i < records->len; i++)
         lapsing += g_array_index(records, Record, i).short_lapse;
-    for (guint i = 0; i < records->len && 3 * lapsing <= records->len; i++) {
+    for (guint i = 0; i < records->len && PAIRS_PER_LONE_LAPSE * lapsing <= records->len; i++) {
         Record *record = &g_array_index(records, Record, i);
 
         record->flaky = record->short_lapse && lapses_alone(records, record);
@@ -339,7 +382,8 @@ stand_apart(GArray *records)
         }
     }
     log_chance += passes * log(flaky_runs / (flaky_runs + steady_runs));
-    return steady_runs >= 3 * steady_spells && steady_runs > 0 && log_chance < log(UNEVEN);
+    return steady_runs >= STEADY_FAILURES * steady_spells && steady_runs > 0 &&
+           log_chance < log(UNEVEN);
 }
 
 /* Adds the spells of a flaky pair to SPELLS, parted and ended only by passes that prove it. */

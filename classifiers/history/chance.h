@@ -2,7 +2,8 @@
 #pragma once
 #include "classifiers/history/draft.h"
 
-/* Passes prove a flaky cause absent when luck would give them no more often than this. */
+/* Passes prove a flaky cause absent when luck would give them no more often than this. A site
+ * with a hundred flaky causes then seldom sees one wrongly called fixed. */
 #define FL_LUCK 0.001
 
 /* A failure that begins on unchanged code and then goes on this long has a cause that the builds

@@ -6,7 +6,12 @@
 /* Fewer failures give too rough a rate to call any gap between them a fix. */
 #define FAILURES_TO_SPLIT 6
 
-/* A configuration's own rate outweighs the pooled one after this many runs. */
+/* A wrong split announces a fix and a regression that never were, and each night is another chance
+ * of one. So a gap must be ten times less likely than the passes that end an incident. */
+#define SPLIT_LUCK (FL_LUCK / 10)
+
+/* A configuration's own rate outweighs the pooled one after this many runs: fewer tell little
+ * of a rate. */
 #define RUNS_TO_TRUST 10.0
 
 /* The search for a good revision gathers this many times the passes it needs, since those of
@@ -182,7 +187,7 @@ split(const FlProjectView *project, Tally *first, Tally *last, GArray *stretches
 
         /* Each failure is followed by a gap that has its own chance of being long. */
         if (cut == NULL || stretch.failures < FAILURES_TO_SPLIT ||
-            longest < fl_chance_count_needed(rate, FL_LUCK / 10 / stretch.failures)) {
+            longest < fl_chance_count_needed(rate, SPLIT_LUCK / stretch.failures)) {
             g_array_append_val(stretches, stretch);
             return;
         }

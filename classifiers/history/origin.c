@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-/* How many builds beside an edge may stand in for one whose notes are missing. */
+/* How many builds beside an edge may stand in for one whose notes are missing. Further off, a
+ * change would be blamed that came days before the failure. */
 #define NEIGHBOURS 2
 G_STATIC_ASSERT(NEIGHBOURS < FL_EDGE_REACH);
 
@@ -241,21 +242,27 @@ compare_with_passing(const FlProjectView *project, GArray *edges, const FlBuild 
     return g_steal_pointer(&best);
 }
 
+typedef enum {
+    PLAIN_OPTION,
+    ENVIRONMENT,
+    PATH_OPTION,
+} Precedence;
+
 /* An option that holds a path follows the modules: it moves because they did. */
-static int
+static Precedence
 get_precedence(const FlSettingChange *change)
 {
     const char *value = change->after != NULL ? change->after : change->before;
 
     if (strcmp(change->kind, "option") != 0)
-        return 1;
-    return strchr(value, '/') != NULL ? 2 : 0;
+        return ENVIRONMENT;
+    return strchr(value, '/') != NULL ? PATH_OPTION : PLAIN_OPTION;
 }
 
 static int
 compare_changes(gconstpointer a, gconstpointer b)
 {
-    return get_precedence(a) - get_precedence(b);
+    return (int)get_precedence(a) - (int)get_precedence(b);
 }
 
 /* Sorts CHANGES, the likeliest first, and copies them to LIST (of FlChangedSetting). */

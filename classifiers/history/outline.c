@@ -21,8 +21,9 @@ static char *
 dup_test_stem(const char *test)
 {
     const char *suffix = g_strrstr(test, "_MPI_");
+    const char *ranks = suffix != NULL ? suffix + strlen("_MPI_") : "";
 
-    if (suffix != NULL && suffix[5] != '\0' && suffix[5 + strspn(suffix + 5, "0123456789")] == '\0')
+    if (*ranks != '\0' && ranks[strspn(ranks, "0123456789")] == '\0')
         return g_strndup(test, suffix - test);
     return g_strdup(test);
 }

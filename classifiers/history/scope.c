@@ -3,16 +3,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A phrase has at most MOST_TERMS of the first CANDIDATES terms, which fit the bits of a guint32.
- */
+/* With more terms a phrase is hard to read, and some phrase fits almost any split by accident. */
 #define MOST_TERMS 3
+/* Phrases are made of so many of the first terms, which fit the bits of a guint32. */
 #define CANDIDATES 32
 
 #define SEPARATORS "-_ /,:+()"
 
 /* A test that took this share of its limit was close to it; one that took half as much was not. */
 #define NEAR_LIMIT 0.7
+#define FAR_FROM_LIMIT (NEAR_LIMIT * NEAR_LIMIT)
+
+/* Run times on a shared machine vary by a tenth or so. A test grew if its last pass took this many
+ * times as long as the early ones, which are the first of so many equal groups. */
 #define GROWTH 1.2
+#define GROUPS 3
+
+/* Shorter times than these get two decimals and one, so that rounding hides no growth. */
+#define TINY_SECONDS 0.1
+#define SHORT_SECONDS 3
 
 typedef struct {
     const FlPlace *place;
@@ -305,9 +314,9 @@ find_median(const double *seconds, guint count)
 static int
 count_decimals(double seconds)
 {
-    if (seconds < 0.1)
+    if (seconds < TINY_SECONDS)
         return 2;
-    return seconds < 3 ? 1 : 0;
+    return seconds < SHORT_SECONDS ? 1 : 0;
 }
 
 json_t *
@@ -316,14 +325,14 @@ fl_scope_describe_timeout(const double *seconds, guint count, double cut_off)
     if (count == 0 || cut_off <= 0)
         return NULL;
 
-    double early = find_median(seconds, (count + 2) / 3);
+    double early = find_median(seconds, (count + GROUPS - 1) / GROUPS);
     double usual = find_median(seconds, count);
     double last = seconds[count - 1];
     gboolean near = MAX(last, usual) >= NEAR_LIMIT * cut_off;
     const char *trend = near ? "near" : "jumped";
     json_t *text;
 
-    if (last >= GROWTH * early && last >= (near ? 0 : NEAR_LIMIT * NEAR_LIMIT * cut_off)) {
+    if (last >= GROWTH * early && last >= (near ? 0 : FAR_FROM_LIMIT * cut_off)) {
         trend = "crept";
         text = json_sprintf("crept up from %.*f s to %.*f s before it met the limit of %.0f s",
                             count_decimals(early), early, count_decimals(last), last, cut_off);

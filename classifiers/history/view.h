@@ -3,7 +3,8 @@
 #include "classifiers/history/graph.h"
 #include "schema/records/timeline.h"
 
-/* A cause with no good build is compared with builds that started at most this far from it. */
+/* A cause with no good build is compared with builds that started at most this far from it. That
+ * reaches weekly builds; further ones tested quite other code. */
 #define FL_COMPARED_SECONDS ((gint64)7 * 86400)
 
 /* Everything that it gives is lent. */

@@ -2,9 +2,11 @@
 #pragma once
 #include "classifiers/history/spell.h"
 
-/* A range lists at most this many commits; commit_count is still the true number. */
+/* A range lists at most this many commits, which keeps a cause quick to store and to read.
+ * commit_count is still the true number. */
 #define FL_RANGE_LIMIT 5000
-/* One with no usable good revision has no true number: it lists and counts this many at most. */
+/* One with no usable good revision has no true number: it lists and counts this many at most,
+ * since the rest would be the whole repository. */
 #define FL_OPEN_RANGE_LIMIT 250
 
 typedef struct FlWindow FlWindow;
