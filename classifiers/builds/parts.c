@@ -144,16 +144,16 @@ find_revision(const GPtrArray *parts)
 static gint64
 find_last_move(const GPtrArray *parts)
 {
-    const FlStoredPart *newest = NULL;
+    const FlStoredPart *move = NULL; /* the earliest of the newest updates that agree */
 
     for (guint i = 0; i < parts->len; i++) {
         const FlStoredPart *part = parts->pdata[i];
 
         if (part->kind != FL_PART_UPDATE || part->pulled || *(part->revision ?: "") == '\0')
             continue;
-        newest = newest ?: part;
-        if (strcmp(part->revision, newest->revision) != 0)
-            return newest->start;
+        if (move != NULL && strcmp(part->revision, move->revision) != 0)
+            return move->start;
+        move = part;
     }
     return 0;
 }

@@ -27,7 +27,8 @@ add_attempt(FlResults *self, const FlAttempt *attempt, const FlStoredPart *part)
         g_hash_table_insert(self->places, GSIZE_TO_POINTER(attempt->test),
                             GUINT_TO_POINTER(self->winners->len));
         winner = &g_array_index(self->winners, FlWinner, self->winners->len - 1);
-        self->oldest = part->start;
+        if (part->start > 0)
+            self->oldest = MIN(self->oldest ?: part->start, part->start);
     }
     winner->attempts++;
     if (winner->part != part->id) {

@@ -20,7 +20,8 @@
 /* A configuration that stopped longer ago is no news, unless somebody expects it. */
 #define FORGOTTEN_SECONDS (30 * DAY)
 
-/* A pause of the whole project between these two lengths is a weekend or a holiday. */
+/* A pause of the whole project between these two lengths is a weekend or a holiday. After a longer
+ * one, weekly builds would be given a whole further week. */
 #define SHORTEST_PAUSE (2 * DAY)
 #define LONGEST_PAUSE (6 * DAY)
 
@@ -30,23 +31,42 @@ compare_gaps(const void *a, const void *b)
     return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);
 }
 
+/* The newest of COUNT builds that has results, else the newest. Where none ran a test, compiling is
+ * all that the configuration does, and a build step without errors is a result too. */
+static const FlBuildEntry *
+find_last_build(const FlBuildEntry *builds, guint count)
+{
+    gboolean tested = FALSE;
+
+    for (guint i = 0; i < count; i++)
+        tested |= builds[i].tested;
+    for (guint i = count; i-- > 0;) {
+        if (builds[i].has_results || (!tested && builds[i].built))
+            return &builds[i];
+    }
+    return &builds[count - 1];
+}
+
 void
 fl_rhythm_measure(FlRhythm *self, const GArray *builds)
 {
-    const FlBuildEntry *all = (const FlBuildEntry *)builds->data;
-    const FlBuildEntry *last = NULL;
     gint64 gaps[GAPS];
-    guint count = 0;
 
-    for (guint i = builds->len; i-- > 0 && builds->len - i <= GAPS + 1;) {
-        if (last == NULL || (all[i].has_results && !last->has_results))
-            last = &all[i];
-        if (i + 1 < builds->len)
-            gaps[count++] = all[i + 1].start - all[i].start;
+    if (builds->len == 0) {
+        self->last_build = self->last_start = 0;
+        self->interval = -1;
+        return;
     }
+
+    guint count = MIN(builds->len - 1, GAPS);
+    const FlBuildEntry *recent = &g_array_index(builds, FlBuildEntry, builds->len - 1 - count);
+    const FlBuildEntry *last = find_last_build(recent, count + 1);
+
+    for (guint i = 0; i < count; i++)
+        gaps[i] = recent[i + 1].start - recent[i].start;
     qsort(gaps, count, sizeof *gaps, compare_gaps);
-    self->last_build = last != NULL ? last->id : 0;
-    self->last_start = last != NULL ? last->start : 0;
+    self->last_build = last->id;
+    self->last_start = last->start;
     self->interval = count >= FEWEST_GAPS ? gaps[count / 2] : -1;
 }
 

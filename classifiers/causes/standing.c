@@ -118,11 +118,16 @@ blame_branch(const FlStandingCase *self, const FlSpan *span)
 static gint64
 count_other_requests(const FlStandingCase *self)
 {
-    const FlSpan *newest = self->spans->len > 0 ? &g_array_index(self->spans, FlSpan, 0) : NULL;
-    gint64 explained = newest != NULL && newest->onset <= self->start ? newest->ended : 0;
+    gint64 explained = 0;
 
     if (self->request == NULL || *self->request == '\0')
         return 0;
+    for (guint i = 0; i < self->spans->len; i++) {
+        const FlSpan *span = &g_array_index(self->spans, FlSpan, i);
+
+        if (span->onset <= self->start)
+            explained = MAX(explained, span->ended);
+    }
     return self->count_other_requests(MAX(self->start - REQUESTS_BACK, explained + 1),
                                       self->start + BRANCH_LAG, self->data);
 }

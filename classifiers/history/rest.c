@@ -8,8 +8,7 @@
 #define SATURATED (FL_EDGE_REACH + 2)
 G_STATIC_ASSERT(SATURATED >= FL_LASTING_FAILURES);
 
-/* The outcome of the pair's last run that tested anything. *LAST_BAD is its last failure's place.
- */
+/* The outcome of the pair's last run that tested anything. *LAST_BAD is where it last failed. */
 static FlOutcome
 read_tail(const FlPair *pair, int *last_bad)
 {
@@ -59,6 +58,9 @@ is_at_rest(const FlSpell *spell, const FlDraft *newest, gboolean only_failed)
 
     if (spell->fix.before != last_bad)
         return TRUE; /* the pair's last spell speaks for it */
+    /* A flaky pair's fix is a late pass. If that is the newest build, its revision may yet come. */
+    if (spell->fix.after + 1 == (int)spell->pair->configuration->builds->len)
+        return FALSE;
     if (tail == FL_OUTCOME_PASS)
         return spell->ending == FL_ENDING_FIXED && spell->passes >= SATURATED &&
                is_past_proof(newest, spell->pair->configuration);

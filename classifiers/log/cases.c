@@ -36,7 +36,8 @@ note_marker(Listing *self, FlMark mark, const FlMatch *match)
     g_autofree char *open = g_steal_pointer(&self->open);
     char *name = fl_match_dup(match, "name") ?: g_steal_pointer(&open);
 
-    self->summed_up |= mark == FL_MARK_SUMMARY;
+    /* A test may run several programs, and the summary of one says nothing of the next. */
+    self->summed_up = mark == FL_MARK_SUMMARY || (self->summed_up && mark != FL_MARK_BEGIN);
     self->cut |= mark == FL_MARK_CUT || g_hash_table_size(self->cases) >= CASE_LIMIT;
     if (name == NULL || mark == FL_MARK_SUMMARY || mark == FL_MARK_CUT ||
         g_hash_table_size(self->cases) >= CASE_LIMIT) {

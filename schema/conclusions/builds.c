@@ -137,21 +137,22 @@ fl_store_list_reported_revisions(FlStore *store, gint64 build)
 
 #define ENTRIES(condition)                                                                         \
     "SELECT id, start, on_branch, pull_request NOT NULL, passed + failed + not_run > 0 "           \
-    "OR EXISTS (SELECT 1 FROM occurrence WHERE build = b.id), outage, passed + failed > 0 "        \
+    "OR EXISTS (SELECT 1 FROM occurrence WHERE build = b.id), outage, passed + failed > 0, "       \
+    "passed + failed > 0 OR EXISTS (SELECT 1 FROM part WHERE build = b.id AND kind = ?2) "         \
     "FROM build b WHERE configuration = ?1 AND " condition " ORDER BY start, stamp, site, name"
 
 GArray *
 fl_store_list_builds(FlStore *store, gint64 configuration, gboolean on_branch)
 {
-    g_autoptr(FlQuery) q =
-        fl_query(store, on_branch ? ENTRIES("on_branch") : ENTRIES("true"), FL_INT(configuration));
+    g_autoptr(FlQuery) q = fl_query(store, on_branch ? ENTRIES("on_branch") : ENTRIES("true"),
+                                    FL_INT(configuration), FL_INT(FL_PART_BUILD));
     GArray *builds = g_array_new(FALSE, FALSE, sizeof(FlBuildEntry));
 
     while (fl_query_next(q)) {
         FlBuildEntry entry = {fl_query_int(q, 0),      fl_query_int(q, 1),
                               fl_query_int(q, 2) != 0, fl_query_int(q, 3) != 0,
                               fl_query_int(q, 4) != 0, fl_query_int(q, 5) != 0,
-                              fl_query_int(q, 6) != 0};
+                              fl_query_int(q, 6) != 0, fl_query_int(q, 7) != 0};
 
         g_array_append_val(builds, entry);
     }

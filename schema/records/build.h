@@ -71,12 +71,13 @@ typedef struct {
     gboolean has_results; /* a test result, or a failure of the build step */
     gboolean outage;
     gboolean tested; /* some test passed or failed */
+    gboolean built;  /* it was tested, or has a build step */
 } FlBuildEntry;
 
 /* Whether a configuration still reports. Stored in the database. */
 typedef struct {
     gint64 id;
-    gint64 last_build; /* the newest that has results, else the newest; 0 if there is none */
+    gint64 last_build; /* the newest that has what its builds usually have; 0 if there is none */
     gint64 last_start;
     gint64 interval;  /* the usual time between builds; negative with too few */
     gboolean missing; /* its next build is overdue */

@@ -97,6 +97,14 @@ def test_a_configure_error_that_lasts_is_neither_missing_nor_stale(daemon, line)
     assert (cause["state"], cause["failing"], told(daemon)) == ("active", 1, ["cause.new"])
 
 
+def test_a_configuration_that_only_compiles_reports_with_each_clean_build(daemon, line):
+    for night in range(5):
+        Run(daemon, night, line[night]).configure().compile(*[MESH_ERROR] * (night == 1))
+
+    [cause] = daemon.causes("P", state="fixed")
+    assert (cause["failing"], told(daemon)) == (0, ["cause.new", "cause.fixed"])
+
+
 def test_a_configure_error_ends_when_configuring_works(daemon, line):
     Run(daemon, 0, line[0]).configure().compile()
     Run(daemon, 1, line[1]).configure(CMAKE_ERROR)

@@ -1,6 +1,11 @@
-unit_tests += [
-  {'name': 'incident', 'sources': files('test-incident.c', 'describe.c', 'world.c')},
-  {'name': 'join', 'sources': files('test-join.c', 'world.c')},
-  {'name': 'random-history', 'sources': files('test-random.c', 'describe.c', 'world.c')},
-  {'name': 'scope', 'sources': files('test-scope.c')},
-]
+foreach name, helpers : {
+  'incident': ['describe.c', 'world.c'],
+  'join': ['world.c'],
+  'outline': ['world.c'],
+  'pairs': ['../builds/parts.c', 'tracks.c', 'world.c'],
+  'random': ['describe.c', 'world.c'],
+  'rest': ['../builds/parts.c', 'describe.c', 'tracks.c', 'world.c'],
+  'scope': [],
+}
+  unit_tests += [{'name': 'history-' + name, 'sources': files('test-' + name + '.c', helpers)}]
+endforeach

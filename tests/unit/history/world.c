@@ -100,8 +100,8 @@ world_settings(World *self, const char *settings)
     return self->settings->len;
 }
 
-static FlBuild *
-make_build(const FlConfiguration *configuration, int night, const char *word)
+void
+world_add_build(FlConfiguration *configuration, int night, const char *word)
 {
     static const char *const REPOS[] = {"main", "lib", NULL};
     g_auto(GStrv) halves = g_strsplit(word, "/", 2);
@@ -116,7 +116,7 @@ make_build(const FlConfiguration *configuration, int night, const char *word)
     build->settings = halves[1] != NULL ? g_ascii_strtoll(halves[1], NULL, 10) : 0;
     for (int i = 0; REPOS[i] != NULL && hashes[i] != NULL; i++)
         g_ptr_array_add(build->revisions, fl_build_revision_new(REPOS[i], hashes[i], NULL));
-    return build;
+    g_ptr_array_add(configuration->builds, build);
 }
 
 FlConfiguration *
@@ -141,7 +141,7 @@ world_pair(World *self, const char *configuration, const char *test, const char 
             continue;
         fl_pair_append(pair, strchr(OUTCOMES, words[night][0]) - OUTCOMES, 1);
         if (is_new)
-            g_ptr_array_add(found->builds, make_build(found, night, words[night]));
+            world_add_build(found, night, words[night]);
     }
     g_ptr_array_add(self->pairs, pair);
     return found;

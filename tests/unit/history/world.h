@@ -30,4 +30,7 @@ gint64 world_settings(World *self, const char *settings);
 FlConfiguration *world_pair(World *self, const char *configuration, const char *test,
                             const char *runs);
 
+/* Adds a build, but no run, at the end. WORD is one of those above. */
+void world_add_build(FlConfiguration *configuration, int night, const char *word);
+
 FlAnalysis *world_analyse(World *self);

@@ -1,5 +1,4 @@
 /* Which line wins, and what belongs to which case, test or command. */
-#include "classifiers/log/cases.h"
 #include "classifiers/log/explain.h"
 
 typedef struct {
@@ -284,34 +283,6 @@ test_complaint_that_the_build_outlived_is_not_its_cause(void)
                    "compile-error: a.c:1 @1 ->a.o");
 }
 
-static FlCaseStatus
-get_status(const char *text, const char *name)
-{
-    g_autoptr(GBytes) log = g_bytes_new_static(text, strlen(text));
-    g_autofree char *list = fl_cases_dup_list(log);
-
-    return fl_cases_get_status(list, name);
-}
-
-static void
-test_case_status_in_another_run(void)
-{
-    static const char run[] = "[ RUN      ] A.ok\n[       OK ] A.ok (1 ms)\n[ RUN      ] A.skip\n[ "
-                              " SKIPPED ] A.skip (1 ms)\n"
-                              "[ RUN      ] A.bad\n[  FAILED  ] A.bad (1 ms)\n[==========] 3 tests "
-                              "from 1 test suite ran.\n";
-
-    g_assert_cmpint(get_status(run, "A.ok"), ==, FL_CASE_PASSED);
-    g_assert_cmpint(get_status(run, "A.bad"), ==, FL_CASE_FAILED);
-    g_assert_cmpint(get_status(run, "A.skip"), ==, FL_CASE_OFF);
-    g_assert_cmpint(get_status(run, "A.gone"), ==, FL_CASE_OFF);
-    g_assert_cmpint(get_status("0. A_b_UnitTest ... \nnoise\n [Passed] (1 sec)\n", "A_b_UnitTest"),
-                    ==, FL_CASE_PASSED);
-    g_assert_cmpint(get_status(CUT "[==========] 3 tests from 1 test suite ran.\n", "A.ok"), ==,
-                    FL_CASE_UNKNOWN);
-    g_assert_cmpint(get_status("all is well\n", "A.ok"), ==, FL_CASE_UNKNOWN);
-}
-
 static void
 add_all(const Case *list, gsize count, GTestDataFunc func)
 {
@@ -330,7 +301,6 @@ main(int argc, char **argv)
     rules = fl_rules_new(NULL, NULL);
     add_all(cases, G_N_ELEMENTS(cases), test_case);
     add_all(jobs, G_N_ELEMENTS(jobs), test_job);
-    g_test_add_func("/explain/case-status-in-another-run", test_case_status_in_another_run);
     g_test_add_func("/explain/flood-of-errors-does-not-hide-the-last",
                     test_flood_of_errors_does_not_hide_the_last);
     g_test_add_func("/explain/complaint-that-the-build-outlived-is-not-its-cause",

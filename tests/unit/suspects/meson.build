@@ -1,1 +1,3 @@
-unit_tests += [{'name': 'suspects-suspects', 'sources': files('test-suspects.c')}]
+foreach name : ['naming', 'ranking']
+  unit_tests += [{'name': 'suspects-' + name, 'sources': files('test-' + name + '.c')}]
+endforeach

@@ -1,3 +1,4 @@
+#include "classifiers/log/digest.h"
 #include "web/routes/difference.h"
 
 /* Each letter is a line. */
@@ -96,6 +97,39 @@ test_random_changes_are_all_listed(void)
     }
 }
 
+/* The number of each line listed: an added one after '+', a removed one after '-'. */
+static const char *
+describe_masked(const char *old, const char *new)
+{
+    g_autoptr(GBytes) old_log = g_bytes_new_static(old, strlen(old));
+    g_autoptr(GBytes) new_log = g_bytes_new_static(new, strlen(new));
+    g_autoptr(FlDigest) digest = fl_digest_new(old_log);
+    g_autoptr(GBytes) lines = g_bytes_new_static(digest->lines->str, digest->lines->len);
+    g_autoptr(GArray) changes = fl_difference_list_masked(lines, new_log);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (guint i = 0; i < changes->len; i++) {
+        FlChange change = g_array_index(changes, FlChange, i);
+
+        g_assert_true((change.old_line == 0) != (change.new_line == 0));
+        g_string_append_printf(text, change.old_line == 0 ? "+%u" : "-%u",
+                               change.old_line + change.new_line);
+    }
+    return g_intern_string(text->str);
+}
+
+static void
+test_a_digest_gives_the_kinds_of_line_that_one_side_lacks(void)
+{
+    const char *old = "start\nstep 1\nstep 2\nsaved\ndone in 3 s\n";
+
+    g_assert_cmpstr(describe_masked(old, "done in 0.5 s\r\n\nsaved\n  step  -7\nstart"), ==, "");
+    g_assert_cmpstr(describe_masked(old, "start\nnan at 1\nstep 1\nnan at 2\nabort\n"), ==,
+                    "+2+5-3-4");
+    g_assert_cmpstr(describe_masked("", "x\ny\n"), ==, "+1+2");
+    g_assert_cmpstr(describe_masked("x\ny\n", ""), ==, "-1-2");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -103,5 +137,7 @@ main(int argc, char **argv)
     g_test_add_func("/difference/context", test_lists_changes_with_three_lines_around);
     g_test_add_func("/difference/numbers", test_numbers_and_line_ends_are_no_change);
     g_test_add_func("/difference/random", test_random_changes_are_all_listed);
+    g_test_add_func("/difference/a-digest-gives-the-kinds-of-line-that-one-side-lacks",
+                    test_a_digest_gives_the_kinds_of_line_that_one_side_lacks);
     return g_test_run();
 }
