@@ -267,6 +267,7 @@ FROM old_build;
 CREATE INDEX build_by_time ON edition_build (edition, start);
 CREATE INDEX build_by_configuration ON edition_build (edition, configuration, start);
 CREATE INDEX build_by_group ON edition_build (edition, configuration, group_name);
+CREATE INDEX group_build_by_time ON edition_build (edition, group_name, start);
 CREATE INDEX branch_build_by_time ON edition_build (edition, start) WHERE on_branch;
 CREATE INDEX branch_build_by_configuration ON edition_build (edition, configuration, start)
     WHERE on_branch;

@@ -71,6 +71,22 @@ add_revisions(const FlCall *call, json_t *build)
 #define LIST_BUILDS(condition)                                                                     \
     "SELECT " BUILD_COLUMNS ", " BUILD_CURSOR " " BUILDS_BY(condition) BUILD_FILTERS NEWEST_FIRST  \
         " LIMIT ?4 + 1"
+#define LIST_PICKED(ids) LIST_BUILDS("b.id IN (" ids ") AND ?1 IN (0, b.configuration)")
+
+/* The filter that picks fewest is said again, in a way that an index can serve. */
+static const char *
+choose_list(const FlCall *call)
+{
+    if (fl_call_get_boolean(call, "pending"))
+        return LIST_PICKED("SELECT build FROM task");
+    if (fl_call_get_string(call, "pull_request") != NULL)
+        return LIST_PICKED("SELECT id FROM build WHERE pull_request = ?7");
+    if (fl_call_get_integer(call, "configuration") != 0)
+        return LIST_BUILDS(OF_CONFIGURATION);
+    if (fl_call_get_string(call, "group") != NULL)
+        return LIST_BUILDS("b.group_name = ?6");
+    return LIST_BUILDS(OF_ANY);
+}
 
 json_t *
 fl_read_builds(const FlCall *call, GError **error)
@@ -78,16 +94,15 @@ fl_read_builds(const FlCall *call, GError **error)
     gint64 configuration = fl_call_get_integer(call, "configuration");
     const json_t *pending = json_object_get(call->params, "pending");
     json_t *page = fl_call_make_page(
-        call,
-        fl_select_array(
-            call->store, configuration != 0 ? LIST_BUILDS(OF_CONFIGURATION) : LIST_BUILDS(OF_ANY),
-            FL_INT(configuration), FL_INT(fl_call_get_ceiling(call, 0)),
-            FL_INT(fl_call_get_ceiling(call, 1)), FL_INT(call->limit),
-            pending != NULL ? FL_INT(json_is_true(pending)) : FL_NULL,
-            FL_TEXT(fl_call_get_string(call, "group")),
-            FL_TEXT(fl_call_get_string(call, "pull_request")),
-            FL_TEXT(fl_call_get_string(call, "site")), FL_TEXT(fl_call_get_string(call, "name")),
-            FL_TEXT(fl_call_get_string(call, "q"))));
+        call, fl_select_array(call->store, choose_list(call), FL_INT(configuration),
+                              FL_INT(fl_call_get_ceiling(call, 0)),
+                              FL_INT(fl_call_get_ceiling(call, 1)), FL_INT(call->limit),
+                              pending != NULL ? FL_INT(json_is_true(pending)) : FL_NULL,
+                              FL_TEXT(fl_call_get_string(call, "group")),
+                              FL_TEXT(fl_call_get_string(call, "pull_request")),
+                              FL_TEXT(fl_call_get_string(call, "site")),
+                              FL_TEXT(fl_call_get_string(call, "name")),
+                              FL_TEXT(fl_call_get_string(call, "q"))));
     json_t *build = NULL;
     gsize i = 0;
 

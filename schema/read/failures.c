@@ -8,7 +8,7 @@
 #define COUNTED(selection, cursor)                                                                 \
     "SELECT " FAILURE_COLUMNS ", (SELECT cause FROM signature WHERE id = o.signature) AS cause, "  \
     "CASE o.role WHEN 0 THEN 'evidence' WHEN 1 THEN 'blocked' ELSE 'outage' END AS "               \
-    "role, " EVIDENCE cursor " FROM (SELECT * FROM occurrence o " selection ") o "                 \
+    "role, " EVIDENCE cursor " FROM (SELECT o.* FROM " selection ") o "                            \
     "CROSS JOIN failure f ON f.id = o.failure CROSS JOIN build b ON b.id = o.build "               \
     "LEFT JOIN finding n ON (n.failure, n.ordinal) = (o.failure, o.ordinal) "
 /* A failure with several findings is listed by the first that is of the cause ?1, if any. */
@@ -16,6 +16,11 @@
     "(o.ordinal = 0 OR NOT EXISTS (SELECT 1 FROM occurrence e CROSS JOIN signature s "             \
     "ON s.id = e.signature WHERE (e.build, e.failure) = (o.build, o.failure) "                     \
     "AND e.ordinal < o.ordinal AND (?1 IS NULL OR s.cause = ?1))) "
+/* Those of the cause ?1, as one run of the index for each signature and kind of build. Given IN
+ * instead, SQLite reads all of a signature's. */
+#define OF_CAUSE                                                                                   \
+    "signature s CROSS JOIN json_each('[0, 1]') kind CROSS JOIN occurrence o "                     \
+    "WHERE s.cause = ?1 AND (o.signature, o.pull_request) = (s.id, kind.value) "
 #define NEWEST_FIRST "ORDER BY o.start DESC, o.build DESC, o.failure DESC "
 
 static void
@@ -68,43 +73,40 @@ json_t *
 fl_read_cause_failures(const FlCall *call, GError **error)
 {
     return fl_call_make_page(
-        call, name_statuses(fl_select_array(
-                  call->store,
-                  COUNTED("WHERE signature IN " SIGNATURES " AND pull_request IN (0, 1) "
-                          "AND (start, build, failure) < (?2, ?3, ?4) AND " IS_FIRST NEWEST_FIRST
-                          "LIMIT ?5 + 1",
-                          ", o.start || '.' || o.build || '.' || o.failure AS cursor") NEWEST_FIRST,
-                  FL_TEXT(call->cause), FL_INT(fl_call_get_ceiling(call, 0)),
-                  FL_INT(fl_call_get_ceiling(call, 1)), FL_INT(fl_call_get_ceiling(call, 2)),
-                  FL_INT(call->limit))));
+        call,
+        name_statuses(fl_select_array(
+            call->store,
+            COUNTED(OF_CAUSE "AND (start, build, failure) < (?2, ?3, ?4) AND " IS_FIRST NEWEST_FIRST
+                             "LIMIT ?5 + 1",
+                    ", o.start || '.' || o.build || '.' || o.failure AS cursor") NEWEST_FIRST,
+            FL_TEXT(call->cause), FL_INT(fl_call_get_ceiling(call, 0)),
+            FL_INT(fl_call_get_ceiling(call, 1)), FL_INT(fl_call_get_ceiling(call, 2)),
+            FL_INT(call->limit))));
 }
 
-#define IN_BUILD(condition, cursor)                                                                \
-    COUNTED("WHERE build = ?2 AND failure > ?3 AND " condition " AND " IS_FIRST                    \
-            "ORDER BY failure LIMIT ?4",                                                           \
+#define IN_BUILD(selection, cursor)                                                                \
+    COUNTED(selection "AND build = ?2 AND failure > ?3 AND " IS_FIRST "ORDER BY failure LIMIT ?4", \
             cursor)                                                                                \
     "ORDER BY o.failure"
 
 json_t *
 fl_read_failures_in_build(FlStore *store, gint64 build, const char *cause, gint64 limit)
 {
-    return name_statuses(
-        fl_select_array(store,
-                        IN_BUILD("signature IN " SIGNATURES " AND pull_request IN (0, 1) "
-                                 "AND start = (SELECT start FROM build WHERE id = ?2)",
-                                 ""),
-                        FL_TEXT(cause), FL_INT(build), FL_INT(0), FL_INT(limit)));
+    return name_statuses(fl_select_array(
+        store, IN_BUILD(OF_CAUSE "AND start = (SELECT start FROM build WHERE id = ?2) ", ""),
+        FL_TEXT(cause), FL_INT(build), FL_INT(0), FL_INT(limit)));
 }
 
 json_t *
 fl_read_build_failures(const FlCall *call, GError **error)
 {
-    return fl_call_make_page(call, name_statuses(fl_select_array(
-                                       call->store,
-                                       IN_BUILD("(?1 IS NULL OR +signature IN " SIGNATURES ")",
-                                                ", CAST(o.failure AS TEXT) AS cursor"),
-                                       FL_TEXT(fl_call_get_string(call, "cause")), FL_INT(call->id),
-                                       FL_INT(call->cursor[0]), FL_INT(call->limit + 1))));
+    return fl_call_make_page(
+        call, name_statuses(fl_select_array(
+                  call->store,
+                  IN_BUILD("occurrence o WHERE (?1 IS NULL OR +signature IN " SIGNATURES ") ",
+                           ", CAST(o.failure AS TEXT) AS cursor"),
+                  FL_TEXT(fl_call_get_string(call, "cause")), FL_INT(call->id),
+                  FL_INT(call->cursor[0]), FL_INT(call->limit + 1))));
 }
 
 json_t *

@@ -91,6 +91,14 @@ fl_read_cause_counts(FlStore *store)
                                    "FROM (SELECT state, count(*) AS n FROM cause GROUP BY state)");
 }
 
+/* Steps from one name in the index to the next, so as not to read every build. */
+#define GROUPS                                                                                     \
+    "WITH RECURSIVE named (found) AS (SELECT min(group_name) FROM build UNION ALL "                \
+    "  SELECT (SELECT min(group_name) FROM build WHERE group_name > found) FROM named "            \
+    "  WHERE found IS NOT NULL) "                                                                  \
+    "SELECT json_group_array(found) FROM named "                                                   \
+    "WHERE EXISTS (SELECT 1 FROM build WHERE group_name = found AND start > ?2 - ?3)"
+
 json_t *
 fl_read_overview(const FlCall *call, gint64 as_of)
 {
@@ -99,8 +107,7 @@ fl_read_overview(const FlCall *call, gint64 as_of)
         "SELECT (SELECT name FROM project WHERE id = ?1) AS project, nullif(?2, 0) AS as_of, "
         "?4 AS pending, "
         "coalesce(sum(b.untested), 0) AS untested, count(*) AS configurations, "
-        "(SELECT json_group_array(group_name) FROM (SELECT DISTINCT group_name FROM build "
-        "WHERE start > ?2 - ?3 ORDER BY 1)) AS 'groups:json', "
+        "(" GROUPS ") AS 'groups:json', "
         "(SELECT json_group_array(package) FROM (SELECT DISTINCT package FROM test "
         "WHERE project = ?1 AND package != '' AND NOT provisional ORDER BY 1 LIMIT 500)) AS "
         "'packages:json' "

@@ -53,7 +53,8 @@ fl_read_commit(FlStore *store, const char *repo, const char *hash)
 static const char groups_sql[] =
     "WITH hit AS MATERIALIZED ("
     "  SELECT id AS cause, 0 AS incident, NULL AS repo FROM cause "
-    "  WHERE ?1 = 'null' AND ?2 IN ('all', state) "
+    "  WHERE ?1 = 'null' AND state = ?2 "
+    "  UNION ALL SELECT id, 0, NULL FROM cause WHERE ?1 = 'null' AND ?2 = 'all' "
     "  UNION ALL SELECT DISTINCT x.cause, x.incident, x.repo FROM json_each(?1) w "
     "  CROSS JOIN range_commit x ON x.hash >= w.value AND x.hash < w.value || 'g' AND NOT fix "
     "  ORDER BY 1, 2) " /* or the order of arrival would be that of a group's causes */

@@ -108,16 +108,17 @@ fl_read_summary(FlStore *store, const char *cause)
     "  OR " HAS_TEST(CONTAINS("name", "?6")) ")"
 /* clang-format on */
 
+/* Without the order SQLite would go through every project's causes. */
 GPtrArray *
 fl_read_summaries(FlStore *store, const FlCauseFilter *filter)
 {
-    g_autoptr(FlQuery) q =
-        fl_query(store,
-                 filter->state != FL_STATE_NONE ? FILTERED("c.state = ?1")
-                                                : FILTERED("c.state != 'withdrawn'"),
-                 FL_TEXT(fl_state_to_string(filter->state)), FL_INT(filter->since),
-                 FL_INT(filter->configuration), FL_TEXT(filter->group), FL_TEXT(filter->package),
-                 FL_TEXT(filter->text));
+    g_autoptr(FlQuery) q = fl_query(
+        store,
+        filter->state != FL_STATE_NONE ? FILTERED("c.state = ?1")
+                                       : FILTERED("c.state != 'withdrawn'") " ORDER BY c.id",
+        FL_TEXT(fl_state_to_string(filter->state)), FL_INT(filter->since),
+        FL_INT(filter->configuration), FL_TEXT(filter->group), FL_TEXT(filter->package),
+        FL_TEXT(filter->text));
 
     return read_summaries(store, q);
 }
