@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BINARY, Build, wait_until
+from support import BINARY, Build, samples, wait_until
 from support.fleet import assert_as_clean_run, files_of, small_fleet
 from support.xml import Result
 
@@ -196,6 +196,21 @@ def test_ingest_says_so_and_its_next_run_completes(disk, start, check, repo, tmp
         disk.free()
     assert disk.run(*command).returncode == 0
     check(start(), builds)
+
+
+def test_an_upgrade_that_does_not_fit_leaves_the_old_format(disk, db, serve):
+    samples.unpack("1-pruned", db)
+    whole, causes = samples.dump(db), samples.stored_causes(db)
+    shutil.copy(db, disk.outside)
+    for room in (0, MB // 16, MB // 4):
+        disk.fill(leaving=room)
+        done = disk.run("reclassify", "--db", disk.path / db.name)
+        assert done.returncode == 1 and re.search("disk is full|No space", done.stderr), done.stderr
+        disk.free()
+        left = shutil.copytree(disk.outside, db.with_name(f"left-{room}"))
+        assert samples.dump(left / db.name) == whole
+    daemon = serve(db=disk.path / db.name, under=disk.under).settle()
+    assert samples.served_causes(daemon) == causes
 
 
 def test_a_limit_on_file_size_is_met_like_a_full_disk(db, repo, ingest, serve):

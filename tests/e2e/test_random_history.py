@@ -114,7 +114,7 @@ def delay_some(dice, files):
 @seeds(0, 1)
 def test_neither_order_nor_batches_nor_reclassify_change_a_conclusion(seed, repo, start):
     dice = random.Random(seed)
-    runs = History(dice, grow(repo, dice, 14)[0], mess=dice.choice([0.04, 0.15])).runs
+    runs = History(dice, grow(repo, dice, 14)[0], dice.choice([0.04, 0.15]), drift=0.1).runs
     files = [file for run in runs for file in run.files]
     expected = snapshot.everything(arrive(start("at-once"), dice, runs, [files]))
     assert expected["causes"]
@@ -125,13 +125,17 @@ def test_neither_order_nor_batches_nor_reclassify_change_a_conclusion(seed, repo
         snapshot.assert_same(snapshot.everything(daemon), expected)
     faultline("reclassify", "--db", daemon.db)
     snapshot.assert_same(snapshot.everything(daemon), expected)
+    faultline("prune", "--db", daemon.db, "--before", f"@{runs[-5].build.start}")
+    faultline("reclassify", "--db", daemon.db)
+    snapshot.assert_same(snapshot.causes(daemon), expected["causes"])
 
 
 @seeds(0, 1)
 def test_builds_that_only_lengthen_streaks_leave_what_a_rebuild_finds(seed, repo, start):
     """A stale conclusion may be put right by the next change, so it looks on the way too."""
     dice = random.Random(seed)
-    runs = History(dice, grow(repo, dice, 30)[0], mess=dice.choice([0, 0.01, 0.03])).runs
+    line = grow(repo, dice, 30)[0]
+    runs = History(dice, line, dice.choice([0, 0.02]), dice.choice([0.05, 0.25])).runs
     files = [file for run in runs for file in run.files]
     daemon = start("nightly")
     for stretch in cut(dice, files, [9, 17, 30]):

@@ -124,6 +124,30 @@ def test_new_builds_and_their_gates_go_ahead_of_a_rebuild(rebuilding, db, tmp_pa
     assert fingerprints(daemon.settle()) == {"solver: cg": 4, "solver: gmres": 3}
 
 
+def test_what_is_decided_and_told_during_a_rebuild_outlasts_it(rebuilding):
+    daemon, rebuild = rebuilding
+    [whole] = daemon.items("/projects/P/causes")
+    newest = daemon.items("/projects/P/builds")[0]
+    cursor = daemon.get("/projects/P/events", latest="true")["cursor"]
+    rebuild.go_part_way()
+    for route, verdict in ((f"causes/{whole['id']}", {"kind": "owner", "owner": "solvers team"}),
+                           (f"builds/{newest['id']}", {"kind": "void"})):
+        assert daemon.request("POST", f"/api/v1/{route}/verdicts", verdict,
+                              token=daemon.admin_token).status == 201
+    fresh = night(4)
+    fresh.tests["C"] = thrown("pivot is zero")
+    assert daemon.put("P", *files_of([fresh])).status == 200
+    while rebuild.step():
+        pass
+
+    assert fingerprints(daemon.settle()) == {"solver: cg": 3, "solver: gmres": 2,
+                                             "uncaught-exception: pivot is zero": 1}
+    assert daemon.get(f"/causes/{whole['id']}")["triage"]["owner"] == "solvers team"
+    assert [(event["kind"], event["data"]["rule"])
+            for event in daemon.items("/projects/P/events", cursor=cursor)
+            if not event["quiet"]] == [("cause.new", "uncaught-exception")]
+
+
 @pytest.fixture
 def stuck(repo, serve, tmp_path):
     """A daemon whose pass over project P waits for git, for as long as the file `hold` is there."""

@@ -55,10 +55,11 @@ def gtest(states, night):
 
 
 class History:
-    """`runs` are in the order of time. MESS is the chance of each kind of accident in a build."""
+    """`runs` are in the order of time. MESS is the chance of each kind of accident in a build.
+    DRIFT is that of those which leave its results alone: an old revision, none, or no notes."""
 
-    def __init__(self, dice, line, mess):
-        self.dice, self.line, self.mess = dice, line, mess
+    def __init__(self, dice, line, mess, drift):
+        self.dice, self.line, self.mess, self.drift = dice, line, mess, drift
         self.moods = {test: self._spells("pass", [*FAULTS, *FAULTS, "flaky", "timeout", "segfault",
                                                   "disabled", "gone"]) for test in PLAIN_TESTS}
         self.moods |= {case: self._spells("pass", ["fail", "fail", "skip", "gone"])
@@ -80,6 +81,9 @@ class History:
     def _happens(self, times=1):
         return self.dice.random() < times * self.mess
 
+    def _drifts(self):
+        return self.dice.random() < self.drift
+
     def _spells(self, usual, others):
         """For each configuration, a state at each place on the line."""
         states = {name: [] for name in CONFIGURATIONS}
@@ -93,7 +97,7 @@ class History:
 
     def _choose_place(self, night, slot):
         """The last configuration lags, and any may build an old revision again."""
-        return max(0, night - (self.dice.randint(1, 4) if self._happens() else slot // 2))
+        return max(0, night - (self.dice.randint(1, 8) if self._drifts() else slot // 2))
 
     def _result(self, state, night):
         if state == "flaky":
@@ -120,9 +124,9 @@ class History:
     def _add_run(self, name, night, place, request=None):
         mood = {subject: states[name][place] for subject, states in self.moods.items()}
         tests = self._tests(mood, int(night))
-        build = Build(name, night, revision=None if self._happens(0.5) else self.line[place],
+        build = Build(name, night, revision=None if self._drifts() else self.line[place],
                       errors=[COMPILE_ERROR] if mood["compiler"] == "fail" else [],
-                      notes=cache(CHECKS=mood["checks"]),
+                      notes=None if self._drifts() else cache(CHECKS=mood["checks"]),
                       attributes={"ChangeId": request} if request else {})
         files = list(build.parts().values())
         if name in self.by_package:
