@@ -232,6 +232,25 @@ def test_a_requests_failures_stand_against_the_branch_and_other_requests(world):
     assert world.get(f"/builds/{build['id']}")["standings"]["new"] == 1
 
 
+def test_filters_of_builds_and_causes_reach_pull_requests(world):
+    builds = world.items("/projects/P/builds")
+    seventh, = [build for build in builds if build["pull_request"] == "7"]
+    own, other = seventh["configuration"], builds[-1]["configuration"]
+    for query in ({"group": "Experimental"}, {"group": "Nightly", "configuration": other},
+                  {"pull_request": "7", "configuration": own},
+                  {"pull_request": "7", "configuration": other},
+                  {"pull_request": "7", "group": "Nightly"}):
+        assert world.items("/projects/P/builds", limit=1, **query) == [
+            build for build in builds if query.items() <= build.items()]
+
+    def listed(**query):
+        return world.items("/projects/P/causes", state="pull-request", **query)
+
+    assert len(listed()) == 2
+    assert listed(configuration=own) == listed(group="Experimental") == listed()
+    assert listed(configuration=other) == listed(group="Nightly") == []
+
+
 def test_a_log_is_read_in_windows_and_compared_without_its_numbers(world):
     log = f"/failures/{failure_of(world, 'Solvers_cg')}/log"
     assert world.get(log, **{"from": 3}, count=5) == {

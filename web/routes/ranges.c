@@ -99,7 +99,11 @@ json_t *
 fl_answer_commits(const FlCall *call, GError **error)
 {
     g_autoptr(FlTriage) triage = fl_dup_triage(call->store, call->cause);
-    json_t *page = triage != NULL ? fl_read_commits(call, error) : NULL;
+
+    if (triage == NULL)
+        return NULL;
+
+    json_t *page = fl_read_commits(call, error);
     json_t *item = NULL;
     gsize i = 0;
 
