@@ -16,8 +16,8 @@
 #define CLEAR_MARGIN 1.5
 #define CLEAR_POINTS 1.0 /* with fewer, it leads only because the others have none */
 #define TOLD_SHARE 0.25  /* a smaller overlap adds points, but is too weak to give as a reason */
-#define SWEEPING_PATHS 100.0 /* a commit of this many files gets half the points for a named one   \
-                              */
+/* A commit of this many files gets half the points for a named one. */
+#define SWEEPING_PATHS 100.0
 
 enum {
     PATHS,

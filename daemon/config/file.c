@@ -17,8 +17,8 @@
 #include "schema/records/text.h"
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define DEFAULT_INTERVAL 600 /* seconds: soon enough for nightly builds, and light on the server   \
-                              */
+/* Seconds: soon enough for nightly builds, and light on the server. */
+#define DEFAULT_INTERVAL 600
 /* Above these, a setting is a typing error. */
 #define MOST_PARALLEL 32
 #define MOST_ATTEMPTS 20

@@ -8,9 +8,8 @@ typedef struct {
     FlValue ordinal;
 } Key;
 
-#define DROP(table)                                                                                \
-    "DELETE FROM " table " WHERE (edition, cause) = (edition(), ?1) AND incident BETWEEN ?2 AND "  \
-                         "?3"
+#define DROP(table) "DELETE FROM " table " WHERE (edition, cause) = (edition(), ?1) " OF_INCIDENTS
+#define OF_INCIDENTS "AND incident BETWEEN ?2 AND ?3"
 
 static void
 drop_details(const Key *key, FlValue last)
