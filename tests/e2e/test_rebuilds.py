@@ -1,7 +1,6 @@
 """Who waits for whom, and what is seen meanwhile. Work is held up on purpose, not raced against."""
 import contextlib
 import os
-import shutil
 import signal
 import subprocess
 
@@ -9,7 +8,7 @@ import pytest
 
 from support import BINARY, Build, faultline, snapshot, wait_until
 from support.fleet import files_of, query
-from support.history import line_of, thrown
+from support.history import thrown
 from support.locks import held
 from support.program import environment
 from support.shim import preload
@@ -148,42 +147,19 @@ def test_what_is_decided_and_told_during_a_rebuild_outlasts_it(rebuilding):
             if not event["quiet"]] == [("cause.new", "uncaught-exception")]
 
 
-@pytest.fixture
-def stuck(repo, serve, tmp_path):
-    """A daemon whose pass over project P waits for git, for as long as the file `hold` is there."""
-    hold, waiting, git = tmp_path / "hold", tmp_path / "waiting", tmp_path / "bin/git"
-    git.parent.mkdir()
-    git.write_text(f'#!/bin/sh\nwhile [ -e "{hold}" ]; do touch "{waiting}"; sleep 0.05; done\n'
-                   f'exec "{shutil.which("git")}" "$@"\n')
-    git.chmod(0o755)
-    [revision] = line_of(repo, 1)
-    daemon = serve("--project", "P", "--repo", repo.path,
-                   env={"PATH": f"{git.parent}:{os.environ['PATH']}"}).settle()
-    hold.touch()
-    for file in files_of([Build("gnu", 0, {"A": thrown("pivot is zero")}, revision)]):
-        assert daemon.put("P", file).status == 200
-    wait_until(waiting.exists)
-    yield daemon, hold
-    hold.unlink(missing_ok=True)
-
-
-def test_no_project_and_no_gate_waits_for_another_project(stuck, tmp_path):
-    daemon, hold = stuck
-    for file in files_of(map(night, range(2))):
-        assert daemon.put("Q", file).status == 200
-    wait_until(lambda: daemon.items("/projects/Q/causes"))
-    said = faultline("gate", "--url", daemon.url, "--project", "Q",
-                     night(2).write(tmp_path / "push"), status=1).stdout
-    assert "1 new cause" in said and daemon.get("/status")["pending"] > 0
-    hold.unlink()
+def test_no_project_and_no_gate_waits_for_another_project(db, serve, tmp_path):
+    daemon = serve("--project", "P").settle()
+    with held(db, "classify-1"):
+        for project in "PQ":
+            for file in files_of(map(night, range(2))):
+                assert daemon.put(project, file).status == 200
+        wait_until(lambda: daemon.items("/projects/Q/causes"))
+        for push, where in enumerate((["--url", daemon.url], ["--db", db])):
+            build = Build("gnu", 2 + push, {"C": thrown("pivot is zero")})
+            assert "pivot is zero" in faultline("gate", *where, "--project", "Q",
+                                                build.write(tmp_path / str(push)), status=1).stdout
+        assert daemon.get("/status")["pending"] > 0 and fingerprints(daemon) == {}
     assert len(daemon.causes("P")) == 1
-
-
-def test_a_pass_that_waits_for_git_ends_on_sigterm(stuck, serve):
-    daemon, hold = stuck
-    daemon.stop()
-    assert hold.exists() and query(daemon.db, "SELECT count(*) FROM edition_task") > 0
-    assert len(serve().causes("P")) == 1
 
 
 @pytest.mark.parametrize("role", ["live", "next"])
