@@ -149,24 +149,29 @@ ssize_t pwrite64(int fd, const void *data, size_t size, off64_t offset)
 
 @pytest.mark.parametrize("mishap", ["killed", "full"])
 def test_an_upgrade_that_is_cut_short_is_undone_or_finished(mishap, tmp_path, serve):
-    shim, formats, at = preload(tmp_path, MISHAP), set(), 20
-    while True:
+    """It comes ever later, until it falls between the upgrade and the end of the rebuild."""
+    shim, at, too_early, too_late = preload(tmp_path, MISHAP), 20, 0, None
+    while at > too_early:
         db = tmp_path / f"{at}.db"
         samples.unpack("1-pruned", db)
         whole, kept, causes = samples.dump(db), lasting(db), stored_causes(db)
         done = faultline("reclassify", "--db", db, status=None,
                          env=shim | {"AT": at, "MISHAP": mishap})
         if done.returncode == 0:
-            break
-        assert done.returncode == (-signal.SIGKILL if mishap == "killed" else 1)
-        assert mishap == "killed" or "disk" in done.stderr, done.stderr
-        formats.add(left := query(db, "PRAGMA user_version"))
-        assert left > 1 or samples.dump(db) == whole
-        daemon = serve(db=db).settle()
-        assert (served_causes(daemon), lasting(db)) == (causes, kept)
-        daemon.stop()
-        at *= 4
-    assert 1 in formats and len(formats) > 1
+            too_late = at
+        else:
+            assert done.returncode == (-signal.SIGKILL if mishap == "killed" else 1)
+            assert mishap == "killed" or "disk" in done.stderr, done.stderr
+            upgraded = query(db, "PRAGMA user_version") > 1
+            assert upgraded or samples.dump(db) == whole
+            daemon = serve(db=db).settle()
+            assert (served_causes(daemon), lasting(db)) == (causes, kept)
+            daemon.stop()
+            if upgraded:
+                break
+            too_early = at
+        at = (too_early + too_late) // 2 if too_late else 3 * at
+    assert too_early and upgraded
 
 
 def test_todays_format_has_a_sample(db, ingest):
