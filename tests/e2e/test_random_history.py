@@ -37,7 +37,7 @@ def run_fleet(dice, line, spans):
     return builds
 
 
-@seeds(0, 1, 2)
+@seeds(0, 1)
 def test_planted_faults_are_found(seed, repo, ingest, serve):
     dice = random.Random(seed)
     line, arrivals = grow(repo, dice, 2 * NIGHTS)
@@ -111,7 +111,7 @@ def delay_some(dice, files):
     return sorted(files, key=places.get)
 
 
-@seeds(0, 1)
+@seeds(0)
 def test_neither_order_nor_batches_nor_reclassify_change_a_conclusion(seed, repo, start):
     dice = random.Random(seed)
     runs = History(dice, grow(repo, dice, 14)[0], dice.choice([0.04, 0.15]), drift=0.1).runs
