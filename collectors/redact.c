@@ -125,9 +125,13 @@ find_secrets(const pcre2_code *pattern, const char *text, gsize size, pcre2_matc
              GArray *secrets)
 {
     for (gsize offset = 0; offset < size;) {
+        /* On a short log, the checks of pcre2_match() take a quarter as long as the search. */
         int count =
-            pcre2_match(pattern, (PCRE2_SPTR)text, size, offset, PCRE2_NOTEMPTY, match, NULL);
+            pcre2_jit_match(pattern, (PCRE2_SPTR)text, size, offset, PCRE2_NOTEMPTY, match, NULL);
 
+        if (count == PCRE2_ERROR_JIT_BADOPTION) /* there is no JIT here */
+            count =
+                pcre2_match(pattern, (PCRE2_SPTR)text, size, offset, PCRE2_NOTEMPTY, match, NULL);
         if (count == PCRE2_ERROR_NOMATCH)
             return;
 

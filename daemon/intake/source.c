@@ -131,11 +131,13 @@ is_unchanged(const Reading *reading, const char *file)
     return FALSE;
 }
 
+/* It would hold up the other threads to wait for the disk here. read_files() does, at its end. */
 static void
-publish(Reading *reading, FlIntake *intake)
+publish(Reading *reading, FlStore *store, FlIntake *intake)
 {
     g_autoptr(GError) error = NULL;
 
+    fl_store_set_durable(store, FALSE);
     if (!fl_intake_publish(intake, &error))
         note_problem(reading->source->location, error, reading);
 }
@@ -167,9 +169,11 @@ read_files(gpointer data)
         if (!is_unchanged(reading, g_ptr_array_index(reading->files, next)))
             fl_collect_path(&collect, g_ptr_array_index(reading->files, next));
         if (fl_intake_is_full(intake))
-            publish(reading, intake);
+            publish(reading, store, intake);
     }
-    publish(reading, intake);
+    publish(reading, store, intake);
+    if (!fl_store_sync(store, &error))
+        note_problem(reading->source->location, error, reading);
     count_parts(round, intake);
     return NULL;
 }

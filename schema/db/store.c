@@ -196,3 +196,15 @@ fl_store_checkpoint(FlStore *self)
         sqlite3_wal_checkpoint(self->db, NULL);
     fl_store_yield_turn(self);
 }
+
+/* What has left the write-ahead log was synced as it did. */
+gboolean
+fl_store_sync(FlStore *self, GError **error)
+{
+    sqlite3_file *log = NULL;
+
+    sqlite3_file_control(self->db, "main", SQLITE_FCNTL_JOURNAL_POINTER, (void *)&log);
+    return log == NULL || log->pMethods == NULL ||
+           log->pMethods->xSync(log, SQLITE_SYNC_NORMAL) == SQLITE_OK ||
+           fl_fail(error, FL_ERROR_STORAGE, "cannot write to the database: %s", g_strerror(errno));
+}

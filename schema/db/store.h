@@ -40,6 +40,9 @@ void fl_store_release_memory(FlStore *self);
  * fails, their tasks come back with them undone. */
 void fl_store_set_durable(FlStore *self, gboolean durable);
 
+/* Waits until all that any connection has committed is on the disk. */
+gboolean fl_store_sync(FlStore *self, GError **error);
+
 /* Copies what has been committed from the write-ahead log into the database, in its turn among
  * the writers. Otherwise some later commit has to. */
 void fl_store_checkpoint(FlStore *self);
