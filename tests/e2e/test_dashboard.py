@@ -287,3 +287,16 @@ def test_a_private_server_behind_a_path_prefix(db, ingest, serve, page, tmp_path
     page.open(page.url)
     page.find(".log .evidence", "pivot")
     assert all(url.startswith(f"{daemon.url}/tools/faultline/") for url in page.requests())
+
+
+def test_a_late_failure_is_compared_with_what_is_left_of_its_pass(ingest, serve, page):
+    passed = Result(output="step 1 done\nstep 2 done\nconverged after 17 steps\n")
+    ingest([Build("gcc", night, {"Mesh_halo": passed}) for night in (0, 2, 3, 4, 5)])
+    ingest([Build("gcc", 1, {"Mesh_halo": f"step 1 done\n{BOUNDS}\n"})])
+    daemon = serve().settle()
+    [cause] = daemon.causes("P")
+    page.open(f"{daemon.url}/failures/{cause['failure']}")
+    page.click("button", "Compare")
+    page.find("p", "only each distinct line is kept")
+    [added], [removed] = page.texts(".line.added"), page.texts(".line.removed")
+    assert BOUNDS in added and "converged after N steps" in removed
