@@ -54,8 +54,9 @@ fl_edition_new(FlStore *store, gint64 project, gboolean live, FlRulebook *rulebo
     g_autoptr(FlEdition) self = g_memdup2(&edition, sizeof edition);
     g_autoptr(FlRecipe) recipe = dup_recipe(self, rulebook, error);
 
-    if (recipe != NULL)
-        self->rules = fl_rulebook_dup_rules(rulebook, recipe->rule_files, error);
+    if (recipe == NULL)
+        return NULL;
+    self->rules = fl_rulebook_dup_rules(rulebook, recipe->rule_files, error);
     if (self->rules != NULL)
         self->names = fl_names_new(recipe->name_rules, error);
     if (self->names != NULL)

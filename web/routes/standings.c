@@ -96,7 +96,7 @@ fl_list_standings(const FlCall *call)
 {
     g_autoptr(json_t) build = fl_read_request_build(call->store, call->id);
     g_autoptr(json_t) causes = fl_read_build_causes(call->store, call->id);
-    g_autofree FlStanding *standings = g_new(FlStanding, json_array_size(causes));
+    g_autofree FlStanding *standings = g_new0(FlStanding, json_array_size(causes));
     Subject subject = {{call->store, call->project, fl_json_get_integer(build, "start"),
                         fl_json_get_string(build, "configuration"),
                         fl_json_get(build, "revisions")},
