@@ -52,7 +52,7 @@ def probe_other_project(daemon, name, enough):
         build = Build(name, len(stored), {name: failure(name)})
         stored.append(seconds_to_store(daemon, build.parts(), "Other"))
         time.sleep(PAUSE)
-        if not listed and daemon.get("/projects/Other/causes", q=name)["items"]:
+        if not listed and daemon.get("/projects/Other/causes", q=name, state="all")["items"]:
             listed = time.perf_counter() - start
     print(f"another project, {name}: a submission takes {spread(stored)}; "
           f"its cause is listed within {listed:.1f} s")
