@@ -197,14 +197,6 @@ fl_store_list_finding(FlStore *store, gint64 failure, guint ordinal)
     return findings;
 }
 
-static const char *
-keep_text(FlQuery *q, int column, GStringChunk *strings)
-{
-    const char *text = fl_query_text(q, column);
-
-    return text != NULL ? g_string_chunk_insert_const(strings, text) : NULL;
-}
-
 GArray *
 fl_store_list_build_findings(FlStore *store, gint64 build, GStringChunk *strings)
 {
@@ -229,9 +221,9 @@ fl_store_list_build_findings(FlStore *store, gint64 build, GStringChunk *strings
             .kind = (FlFindingKind)fl_query_int(q, 4),
             .signature = fl_query_int(q, 5),
             .role = FL_ROLE_OWN,
-            .fingerprint = keep_text(q, 6, strings),
-            .target = keep_text(q, 7, strings),
-            .subproject = keep_text(q, 8, strings),
+            .fingerprint = fl_query_keep_text(q, 6, strings),
+            .target = fl_query_keep_text(q, 7, strings),
+            .subproject = fl_query_keep_text(q, 8, strings),
             .segfault = fl_query_int(q, 9) == FL_STATUS_SEGFAULT,
             .cut = fl_query_int(q, 10) != 0,
         };

@@ -2,18 +2,10 @@
 
 #include "schema/db/query.h"
 
-static const char *
-keep(FlQuery *q, int column, GStringChunk *strings)
-{
-    const char *text = fl_query_text(q, column);
-
-    return text != NULL ? g_string_chunk_insert(strings, text) : NULL;
-}
-
 static FlAnchor
 read_anchor(FlQuery *q, int column, GStringChunk *strings)
 {
-    return (FlAnchor){keep(q, column, strings), fl_query_int(q, column + 1),
+    return (FlAnchor){fl_query_keep_text(q, column, strings), fl_query_int(q, column + 1),
                       (guint)fl_query_int(q, column + 2)};
 }
 
@@ -35,8 +27,9 @@ fl_store_list_followers(FlStore *store, gint64 project, GStringChunk *strings)
     GArray *followers = g_array_new(FALSE, FALSE, sizeof(FlFollower));
 
     while (fl_query_next(q)) {
-        FlFollower follower = {keep(q, 0, strings), fl_query_int(q, 1), read_anchor(q, 2, strings),
-                               keep(q, 5, strings), read_anchor(q, 6, strings)};
+        FlFollower follower = {fl_query_keep_text(q, 0, strings), fl_query_int(q, 1),
+                               read_anchor(q, 2, strings), fl_query_keep_text(q, 5, strings),
+                               read_anchor(q, 6, strings)};
 
         g_array_append_val(followers, follower);
     }

@@ -143,6 +143,14 @@ fl_query_dup_text(FlQuery *self, int column)
     return g_strdup(fl_query_text(self, column));
 }
 
+const char *
+fl_query_keep_text(FlQuery *self, int column, GStringChunk *strings)
+{
+    const char *text = fl_query_text(self, column);
+
+    return text != NULL ? g_string_chunk_insert_const(strings, text) : NULL;
+}
+
 GStrv
 fl_query_dup_lines(FlQuery *self, int column)
 {

@@ -56,6 +56,8 @@ gint64 fl_query_int(FlQuery *self, int column);
 double fl_query_real(FlQuery *self, int column);
 const char *fl_query_text(FlQuery *self, int column);
 char *fl_query_dup_text(FlQuery *self, int column);
+/* A copy that lasts as long as STRINGS; NULL for NULL. */
+const char *fl_query_keep_text(FlQuery *self, int column, GStringChunk *strings);
 /* Text with one item a line; an empty list for an empty text. */
 GStrv fl_query_dup_lines(FlQuery *self, int column);
 const void *fl_query_blob(FlQuery *self, int column, gsize *size);
