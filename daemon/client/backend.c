@@ -118,6 +118,16 @@ fl_backend_new_for_project(const FlBackendOptions *options, GError **error)
                                                                          : NULL;
 }
 
+FlBackend *
+fl_backend_new_for_store(FlStore *store, const char *project)
+{
+    FlBackend *self = g_new0(FlBackend, 1);
+
+    self->store = store;
+    self->project = g_strdup(project);
+    return self;
+}
+
 void
 fl_backend_free(FlBackend *self)
 {

@@ -43,6 +43,8 @@ typedef struct {
 FlBackend *fl_backend_new(const FlBackendOptions *options, GError **error);
 /* The same, with the project chosen: the one named, which must exist, else the only one. */
 FlBackend *fl_backend_new_for_project(const FlBackendOptions *options, GError **error);
+/* For PROJECT in a database that is open already. Takes STORE over. */
+FlBackend *fl_backend_new_for_store(FlStore *store, const char *project);
 void fl_backend_free(FlBackend *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlBackend, fl_backend_free)
 

@@ -43,10 +43,8 @@ ingest(Demo *self, GError **error)
         !fl_classify(config->database, 0, TRUE, error))
         return FALSE;
 
-    g_autoptr(FlBackend) backend = g_new0(FlBackend, 1);
+    g_autoptr(FlBackend) backend = fl_backend_new_for_store(g_steal_pointer(&store), PROJECT);
 
-    backend->project = g_strdup(PROJECT);
-    backend->store = g_steal_pointer(&store);
     return fl_demo_prove(self->sample, backend, error);
 }
 

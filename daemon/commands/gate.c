@@ -124,12 +124,13 @@ judge_in_folder(Gate *self, const char *folder, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, "gate.db", NULL);
     g_autofree char *target = fl_gated_dup_target(&self->source);
-    g_autoptr(FlBackend) scratch = g_new0(FlBackend, 1);
+    FlStore *store = fl_store_new(path, TRUE, error);
 
-    scratch->project = g_strdup(self->backend->project);
-    scratch->store = fl_store_new(path, TRUE, error);
+    if (store == NULL)
+        return NULL;
 
-    g_autoptr(json_t) alone = scratch->store != NULL ? judge_files(self, scratch, error) : NULL;
+    g_autoptr(FlBackend) scratch = fl_backend_new_for_store(store, self->backend->project);
+    g_autoptr(json_t) alone = judge_files(self, scratch, error);
 
     return alone != NULL ? fl_unstored_judge(self->backend, scratch, fl_json_get(alone, "builds"),
                                              target, error)
