@@ -1,4 +1,4 @@
-/* One rule, as this folder sees it. docs/rules.md explains each field. */
+/* One rule, as this folder sees it. docs/reference/rules.md explains each field. */
 #pragma once
 #include "classifiers/log/pattern.h"
 #include "classifiers/log/rule-info.h"

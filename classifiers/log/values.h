@@ -1,5 +1,5 @@
-/* The values that a rule's key and title name. docs/rules.md lists the names that do more than
- * repeat a capture. */
+/* The values that a rule's key and title name. docs/reference/rules.md lists the names that do more
+ * than repeat a capture. */
 #pragma once
 #include "classifiers/log/evidence.h"
 

@@ -6,7 +6,7 @@
 #include "classifiers/suspects/paths.h"
 
 /* The most that each sign adds. With the fields' points they make FL_POINTS_MOST. They are round
- * numbers near a fit to real regressions, which docs/repositories.md describes. */
+ * numbers near a fit to real regressions, which docs/reference/reliability.md describes. */
 #define FILE_POINTS 1.5
 #define SOLE_POINTS 2.0 /* shared between the candidates that change that file */
 #define LINE_POINTS 2.5

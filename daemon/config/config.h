@@ -1,4 +1,4 @@
-/* The configuration file, and what the command line adds to it. See docs/configuration.md. */
+/* The configuration file (docs/reference/configuration.md), and what the command line adds. */
 #pragma once
 #include "classifiers/log/rules.h"
 #include "daemon/config/values.h"

@@ -1,4 +1,4 @@
-/* What the operator's command is told of a trial: see docs/worker.md. */
+/* What the operator's command is told of a trial: see docs/reference/trials.md. */
 #pragma once
 #include "schema/records/json.h"
 

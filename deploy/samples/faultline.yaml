@@ -1,5 +1,5 @@
-# faultline's configuration. To use a setting, remove its "#". The manual's configuration.md has
-# them all. Relative paths start at this file's folder.
+# faultline's configuration. To use a setting, remove its "#". They are all in the manual's
+# reference/configuration.md. Relative paths start at this file's folder.
 
 database: /var/lib/faultline/faultline.db
 

@@ -209,7 +209,8 @@ def test_examples_are_run(tmp_path):
 
 def test_the_manual_s_rule_works(tmp_path):
     rules = tmp_path / "rules.yaml"
-    rules.write_text((ROOT / "docs/rules.md").read_text().split("```yaml\n")[1].split("```")[0])
+    page = (ROOT / "docs/reference/rules.md").read_text()
+    rules.write_text(page.split("```yaml\n")[1].split("```")[0])
     assert "no examples" not in faultline("rules", "test", rules).stdout
 
 

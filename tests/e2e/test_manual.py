@@ -6,8 +6,11 @@ import pytest
 
 from support import ROOT, faultline
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def each_of(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 @functools.cache
@@ -24,11 +27,11 @@ def anchors(page):
 
 
 def test_the_table_of_commands_is_complete():
-    table = (ROOT / "docs/commands.md").read_text().split("\n## ")[0]
+    table = (ROOT / "docs/reference/commands.md").read_text().split("\n## ")[0]
     assert re.findall(r"^\| `(\w+)`", table, re.M) == list(commands())
 
 
-@every_page
+@each_of(PAGES)
 def test_options_exist(page):
     text = page.read_text().replace("\\\n", " ")
     for name, rest in re.findall(rf"faultline ({'|'.join(commands())})\b([^`|\n]*)", text):
@@ -36,11 +39,24 @@ def test_options_exist(page):
         assert set(re.findall(r" (--[\w-]+)", own)) <= commands()[name], rest
 
 
-@every_page
+@each_of([*PAGES, ROOT / "CHANGELOG.md"])
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page
         assert target.exists() and (not anchor or anchor in anchors(target)), (path, anchor)
+
+
+def test_the_readme_leads_to_every_page():
+    linked = re.findall(r"\]\((docs/[^)#]*)", PAGES[0].read_text())
+    assert set(PAGES[1:]) <= {ROOT / path for path in linked}
+
+
+def test_the_code_names_only_pages_that_exist():
+    sources = [path for folder in ("classifiers", "collectors", "daemon", "schema", "web")
+               for path in (ROOT / folder).rglob("*") if path.is_file()]
+    named = {page for path in sources
+             for page in re.findall(r"\bdocs/[\w/-]+\.md", path.read_text(errors="replace"))}
+    assert named and {ROOT / page for page in named} <= set(PAGES)
 
 
 def test_the_samples_of_configuration_are_accepted(db, tmp_path):

@@ -1,4 +1,4 @@
-"""Runs the shell steps of docs/recipes.md."""
+"""Runs the shell steps of the manual's scripts and CI jobs."""
 import email
 import json
 import os
@@ -25,7 +25,9 @@ add_test(NAME solve COMMAND sh -c "cat ${CMAKE_SOURCE_DIR}/solve.txt; exit 1")
 
 
 def recipe(heading):
-    section = (ROOT / "docs/recipes.md").read_text().split(f"\n## {heading}\n")[1]
+    """The first sample under that heading, on whichever page it is."""
+    manual = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
+    _, section = manual.split(f"# {heading}\n")
     return re.search(r"```\w+\n(.*?)```", section, re.S)[1]
 
 
