@@ -23,7 +23,7 @@ components:
     - &other-branch {type: [string, "null"], description: Null on the default branch.}
     - &branch-name {type: [string, "null"], description: Null for a default branch whose name is not known.}
     - &nothing {type: "null"}
-    - &status {enum: [disabled, skipped, passed, not-run, failed, timeout, aborted, segfault, build-error, configure-error, unfinished]}
+    - &status {enum: [disabled, skipped, passed, not-run, failed, timeout, aborted, segfault, build-error, configure-error, unfinished, warning]}
 
   x-parameters:
     - &project {name: project, in: path, required: true, schema: *text}
@@ -34,6 +34,7 @@ components:
     - &cursor {name: cursor, in: query, schema: *text}
     - &limit {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     - &state {name: state, in: query, schema: {enum: [active, fixed, disabled, stale, pull-request, aside, all], default: active}}
+    - &kind {name: kind, in: query, schema: {enum: [failure, slowdown, warning, all], default: failure}, description: The kind of cause.}
     - &branch {name: branch, in: query, schema: *text, description: "A followed branch, or `HEAD` for the default one. Only its causes are given, with the state, dates and counts that they have there."}
     - &group {name: group, in: query, schema: *text}
     - &configuration {name: configuration, in: query, schema: *int}
@@ -78,6 +79,11 @@ components:
         new_causes: {type: integer, description: Active ones that began less than a day before as_of.}
         fixed_causes: {type: integer, description: Fixed in that day.}
         folded_causes: *int
+        kinds:
+          description: The other kinds of cause, which count in none of the numbers above.
+          properties:
+            slowdown: &kind-counts {properties: {causes: {type: integer, description: Active ones.}, new_causes: *int}}
+            warning: *kind-counts
         missing_builds:
           type: array
           items:
@@ -234,6 +240,7 @@ components:
       properties:
         id: *text
         project: *text
+        kind: {enum: [failure, slowdown, warning], description: "Of a slowdown or a warning, the fields that speak of failures are about the runs that show it."}
         fingerprint: *text
         rule: *text-or-null
         title: *text
@@ -617,6 +624,7 @@ paths:
       x-scope: read
       parameters:
         - *project
+        - *kind
         - *state
         - *branch
         - *group
@@ -640,7 +648,7 @@ paths:
       summary: Causes under the range that brought them in.
       description: With `commit` or `pull_request`, the ranges of any incident that hold it, in any state.
       x-scope: read
-      parameters: [*project, *state, *branch, {name: commit, in: query, schema: *text, description: A hash or its first 4 or more digits.}, *request, *cursor, *limit]
+      parameters: [*project, *kind, *state, *branch, {name: commit, in: query, schema: *text, description: A hash or its first 4 or more digits.}, *request, *cursor, *limit]
       responses:
         default: *problem
         "200":
@@ -1212,7 +1220,7 @@ paths:
       summary: What happened, oldest first.
       description: Keep the reply's `cursor` and pass it next time, to get each event exactly once.
       x-scope: read
-      parameters: [*project, {name: latest, in: query, schema: *bool, description: "Skips the past, to get a first cursor."}, {name: branch, in: query, schema: *text, description: "What happened to causes on this followed branch, or on `HEAD`."}, *cursor, *limit]
+      parameters: [*project, *kind, {name: latest, in: query, schema: *bool, description: "Skips the past, to get a first cursor."}, {name: branch, in: query, schema: *text, description: "What happened to causes on this followed branch, or on `HEAD`."}, *cursor, *limit]
       responses:
         default: *problem
         "200":
@@ -1230,7 +1238,10 @@ paths:
                         id: *int
                         project: *text
                         time: *int
-                        kind: {enum: [cause.new, cause.regressed, cause.spread, cause.flaky, cause.fixed, cause.disabled, cause.culprit, build.missing]}
+                        kind:
+                          enum: [cause.new, cause.regressed, cause.spread, cause.flaky, cause.fixed, cause.disabled, cause.culprit, build.missing,
+                                 slowdown.new, slowdown.regressed, slowdown.spread, slowdown.flaky, slowdown.fixed, slowdown.disabled, slowdown.culprit,
+                                 warning.new, warning.regressed, warning.spread, warning.flaky, warning.fixed, warning.disabled, warning.culprit]
                         cause: *text-or-null
                         quiet: {type: boolean, description: "Old news, from a backfill or from new rules."}
                         data: {type: object}

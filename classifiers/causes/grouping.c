@@ -75,7 +75,8 @@ gather_kin(const FlKinship *kinship, GPtrArray *members)
         if (eldest != member)
             member->result->reason = g_strdup(reasons[member->tie]);
         eldest->strong |= member->signature->weakness == NULL;
-        if (own == NULL || !member->signature->counts)
+        if (own == NULL || !member->signature->counts ||
+            fl_cause_kind_of(member->signature->kind) != FL_CAUSE_FAILURE)
             continue;
         eldest->outlines = eldest->outlines ?: g_array_new(FALSE, FALSE, sizeof(FlIncidentOutline));
         g_array_append_vals(eldest->outlines, own->data, own->len);
@@ -118,7 +119,9 @@ join_by_verdict(const GArray *merges, GHashTable *by_id)
         Member *from = get_member(by_id, g_array_index(merges, FlMerge, i).from);
         Member *into = get_member(by_id, g_array_index(merges, FlMerge, i).into);
 
-        if (from == NULL || into == NULL || find_root(from) == find_root(into))
+        if (from == NULL || into == NULL || find_root(from) == find_root(into) ||
+            fl_finding_get_lane(from->signature->kind) !=
+                fl_finding_get_lane(into->signature->kind))
             continue;
         from = find_root(from);
         from->parent = find_root(into);

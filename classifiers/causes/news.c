@@ -1,5 +1,7 @@
 #include "classifiers/causes/news.h"
 
+#include <string.h>
+
 #define DAY ((gint64)86400)
 
 /* Tonight's builds and last night's stragglers. */
@@ -138,4 +140,12 @@ fl_news_judge(const FlCauseStatus *before, const FlCauseStatus *now, gint64 olde
     if (news.kind == NULL)
         news.told.last_seen = before->last_seen;
     return news;
+}
+
+char *
+fl_news_dup_name(const char *event, FlFindingKind kind)
+{
+    if (fl_cause_kind_of(kind) == FL_CAUSE_FAILURE)
+        return g_strdup(event);
+    return g_strconcat(fl_cause_kind_to_string(fl_cause_kind_of(kind)), strchr(event, '.'), NULL);
 }

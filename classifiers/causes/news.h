@@ -26,3 +26,6 @@ typedef struct {
  * if none did. RENAMED: it is weak, and was told of under the id of another of its fingerprints. */
 FlNews fl_news_judge(const FlCauseStatus *before, const FlCauseStatus *now, gint64 oldest_news,
                      gboolean renamed);
+
+/* What EVENT, such as "cause.new", is called for a cause of KIND: "warning.new" for a warning. */
+char *fl_news_dup_name(const char *event, FlFindingKind kind);

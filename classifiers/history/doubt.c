@@ -20,8 +20,9 @@ count_agreeing_failures(const FlDraft *draft, const FlProjectView *project)
     for (guint i = 0; i < draft->spells->len; i++) {
         const FlSpell *spell = fl_draft_get_spell(draft, i);
 
-        /* A compiler seldom changes its mind. */
-        if (spell->pair->test == NULL || spell->failures > CONVINCING_FAILURES)
+        /* A compiler seldom changes its mind, and a notice is not worth the doubt. */
+        if (spell->pair->test == NULL || spell->pair->notice ||
+            spell->failures > CONVINCING_FAILURES)
             return CONVINCING_FAILURES + 1;
         all += spell->failures;
         longest = MAX(longest, spell->failures);

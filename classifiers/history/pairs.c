@@ -196,7 +196,8 @@ fl_pairs_read(const FlPairSource *source, const char *test, const FlTrack *track
     FlPair *pair = fl_pair_new(source->configuration, test);
 
     pair->test_id = track->test;
-    if (test != NULL)
+    pair->notice = track->lane != FL_LANE_OF_FAILURES;
+    if (test != NULL || pair->notice)
         add_test_streaks(source, pair, track, &last_failure, has_cases);
     else
         add_step_streaks(source, pair, track, &last_failure);

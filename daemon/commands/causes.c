@@ -2,6 +2,7 @@
 #include "daemon/cli/output.h"
 #include "daemon/client/backend.h"
 #include "schema/records/error.h"
+#include "schema/records/finding.h"
 #include "web/text/brief.h"
 
 #define DEFAULT_LIMIT 50
@@ -74,6 +75,7 @@ run(int argc, char **argv, GError **error)
 {
     g_auto(FlBackendOptions) where = {0};
     g_autofree char *state = NULL;
+    g_autofree char *kind = NULL;
     g_autofree char *branch = NULL;
     g_autofree char *group = NULL;
     g_autofree char *package = NULL;
@@ -84,6 +86,8 @@ run(int argc, char **argv, GError **error)
         FL_BACKEND_OPTIONS(&where),
         {"state", 0, 0, G_OPTION_ARG_STRING, &state,
          "active (the default), fixed, disabled, stale, pull-request, aside or all", "STATE"},
+        {"kind", 0, 0, G_OPTION_ARG_STRING, &kind,
+         "failure (the default), slowdown, warning or all", "KIND"},
         {"branch", 0, 0, G_OPTION_ARG_STRING, &branch,
          "Only those of a branch, as they stand there", "NAME"},
         {"group", 0, 0, G_OPTION_ARG_STRING, &group, "Only those of a build group", "NAME"},
@@ -109,10 +113,19 @@ run(int argc, char **argv, GError **error)
         return FL_EXIT_USAGE;
     }
 
+    g_autofree char *wanted = g_ascii_strdown(kind ?: "failure", -1);
+
+    if (!g_str_equal(wanted, fl_cause_kind_to_string(fl_cause_kind_from_string(wanted)))) {
+        fl_fail(error, FL_ERROR_USAGE,
+                "there is no kind \"%s\", only failure, slowdown, warning, all", kind);
+        return FL_EXIT_USAGE;
+    }
+
     g_autoptr(FlBackend) backend = fl_backend_new_for_project(&where, error);
     g_autoptr(json_t) params =
-        json_pack("{s:s, s:s*, s:s*, s:s*, s:s*, s:s*}", "state", folded, "branch", branch, "group",
-                  group, "package", package, "owner", owner, "q", text);
+        json_pack("{s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*}", "state", folded, "kind",
+                  kind != NULL ? wanted : NULL, "branch", branch, "group", group, "package",
+                  package, "owner", owner, "q", text);
     g_autoptr(json_t) causes =
         backend != NULL ? fl_backend_get_items(backend, "causes", params, error) : NULL;
 
@@ -121,7 +134,7 @@ run(int argc, char **argv, GError **error)
     if (json)
         return print_items(causes, limit, error) ? 0 : FL_EXIT_FAILURE;
 
-    gboolean filtered = state || group || package || owner || text;
+    gboolean filtered = state || kind || group || package || owner || text;
 
     return print_list(backend, causes, branch, limit < 0 ? DEFAULT_LIMIT : limit, filtered, error)
                ? 0
@@ -134,6 +147,7 @@ const FlCommand fl_command_causes = {
     "List a project's causes, by need of attention",
     "  faultline causes --db ci.db\n"
     "  faultline causes --db ci.db --state all bounds    # in a title, evidence or test's name\n"
+    "  faultline causes --db ci.db --kind warning\n"
     "  faultline causes --url https://faultline.example.org --project Solver --owner - --json\n",
     run,
 };

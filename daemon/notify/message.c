@@ -106,6 +106,20 @@ get_headline(const json_t *event)
         {"cause.disabled", "Tests disabled, not fixed"},
         {"cause.culprit", "Culprit proven"},
         {"build.missing", "Build missing"},
+        {"slowdown.new", "New slowdown"},
+        {"slowdown.regressed", "Slow again"},
+        {"slowdown.spread", "Slowdown spreading"},
+        {"slowdown.flaky", "Slow at times"},
+        {"slowdown.fixed", "Slowdown fixed"},
+        {"slowdown.disabled", "Slow tests disabled, not fixed"},
+        {"slowdown.culprit", "Culprit of a slowdown proven"},
+        {"warning.new", "New warning"},
+        {"warning.regressed", "Warning is back"},
+        {"warning.spread", "Warning spreading"},
+        {"warning.flaky", "Warning comes and goes"},
+        {"warning.fixed", "Warning fixed"},
+        {"warning.disabled", "Tests with a warning disabled, not fixed"},
+        {"warning.culprit", "Culprit of a warning proven"},
     };
 
     if (g_strcmp0(kind, "cause.flaky") == 0)

@@ -1,6 +1,7 @@
 #include "daemon/notify/notifier.h"
 
 #include "daemon/system/secret.h"
+#include "schema/records/finding.h"
 
 #include <fnmatch.h>
 
@@ -81,6 +82,19 @@ fl_notifier_follows(const FlNotifier *self, const char *branch)
     return any_matches(self->branches, name);
 }
 
+/* Warnings and slowdowns are only for those who name them, which "*" and "*.new" do not. */
+static gboolean
+wants_event(char **globs, const char *event)
+{
+    g_autofree char *subject = g_strndup(event, strcspn(event, "."));
+    gboolean usual = fl_cause_kind_from_string(subject) == FL_CAUSE_FAILURE;
+
+    for (char **glob = globs; *glob != NULL; glob++)
+        if (matches(*glob, event) && (usual || g_ascii_isalpha(**glob)))
+            return TRUE;
+    return usual && *globs == NULL;
+}
+
 gboolean
 fl_notifier_wants(const FlNotifier *self, const json_t *event)
 {
@@ -88,7 +102,7 @@ fl_notifier_wants(const FlNotifier *self, const json_t *event)
 
     return (*self->projects == NULL ||
             any_matches(self->projects, json_object_get(event, "project"))) &&
-           (*self->events == NULL || any_matches(self->events, json_object_get(event, "kind"))) &&
+           wants_event(self->events, fl_json_get_string(event, "kind") ?: "") &&
            wants_packages(self->packages, json_object_get(data, "packages")) &&
            wants_configurations(self->configurations, json_object_get(data, "configurations"));
 }
@@ -96,9 +110,29 @@ fl_notifier_wants(const FlNotifier *self, const json_t *event)
 static GStrv
 read_events(const FlYamlNode *list)
 {
-    static const char *const kinds[] = {"cause.new",     "cause.regressed", "cause.spread",
-                                        "cause.flaky",   "cause.fixed",     "cause.disabled",
-                                        "cause.culprit", "build.missing",   NULL};
+    static const char *const kinds[] = {"cause.new",
+                                        "cause.regressed",
+                                        "cause.spread",
+                                        "cause.flaky",
+                                        "cause.fixed",
+                                        "cause.disabled",
+                                        "cause.culprit",
+                                        "build.missing",
+                                        "slowdown.new",
+                                        "slowdown.regressed",
+                                        "slowdown.spread",
+                                        "slowdown.flaky",
+                                        "slowdown.fixed",
+                                        "slowdown.disabled",
+                                        "slowdown.culprit",
+                                        "warning.new",
+                                        "warning.regressed",
+                                        "warning.spread",
+                                        "warning.flaky",
+                                        "warning.fixed",
+                                        "warning.disabled",
+                                        "warning.culprit",
+                                        NULL};
 
     for (guint i = 0; i < fl_yaml_count(list); i++) {
         const FlYamlNode *item = fl_yaml_get_item(list, i);

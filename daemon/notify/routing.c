@@ -37,7 +37,7 @@ describe_anew(FlStore *store, const FlUnrouted *unrouted, const char *cause)
         (g_strcmp0(fl_json_get_string(event, "kind"), "cause.flaky") == 0 &&
          fl_unrouted_follows_doubt(store, unrouted->event)))
         return NULL;
-    if (g_strcmp0(fl_json_get_string(event, "kind"), "cause.culprit") == 0)
+    if (g_str_has_suffix(fl_json_get_string(event, "kind") ?: "", ".culprit"))
         return json_incref(was);
     return json_incref(json_equal(fl_json_get(was, "state"), fl_json_get(is, "state")) ? is : was);
 }

@@ -2,6 +2,7 @@ sources += files(
   'cache.c',
   'edition.c',
   'index.c',
+  'notices.c',
   'pass.c',
   'pipeline.c',
   'rebuild.c',

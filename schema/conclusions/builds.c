@@ -150,7 +150,8 @@ fl_store_set_build_summary(FlStore *store, gint64 build, const FlBuildSummary *s
 
 #define ENTRIES(condition)                                                                         \
     "SELECT id, start, on_branch, pull_request NOT NULL, passed + failed + not_run > 0 "           \
-    "OR EXISTS (SELECT 1 FROM occurrence WHERE build = b.id), outage, passed + failed > 0, "       \
+    "OR EXISTS (SELECT 1 FROM occurrence WHERE build = b.id AND NOT lane), outage, passed + "      \
+    "failed > 0, "                                                                                 \
     "passed + failed > 0 OR EXISTS (SELECT 1 FROM part WHERE build = b.id AND kind = ?2), "        \
     "misdated, line, generation, side, others "                                                    \
     "FROM build b WHERE configuration = ?1 AND " condition " ORDER BY start, stamp, site, name"

@@ -4,6 +4,7 @@
 #include "schema/conclusions/incidents.h"
 #include "schema/conclusions/investigations.h"
 #include "schema/conclusions/occurrences.h"
+#include "schema/db/kinds.h"
 #include "schema/db/pack.h"
 
 /* The rows x of a tally that are of the cause ?1. */
@@ -17,7 +18,8 @@
 gint64
 fl_store_count_active_causes(FlStore *store)
 {
-    return fl_select_int(store, "SELECT count(*) FROM cause WHERE state = 'active'");
+    return fl_select_int(store,
+                         "SELECT count(*) FROM cause c WHERE state = 'active' AND " IS_FAILURE);
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "schema/conclusions/findings.h"
 
+#include "schema/db/kinds.h"
 #include "schema/db/query.h"
 #include "schema/records/cause.h"
 #include "schema/records/occurrence.h"
@@ -26,7 +27,7 @@ fl_store_list_build_failures(FlStore *store, gint64 build)
         "c.stale, c.build, c.digest, c.earlier, c.extent, c.teaches "
         "FROM part p CROSS JOIN failure f ON f.part = p.id "
         "LEFT JOIN edition_comparison c ON (c.edition, c.failure) = (edition(), f.id) "
-        "WHERE p.build = ?1 ORDER BY f.id",
+        "WHERE p.build = ?1 AND " HAS_FAILED("f.status") " ORDER BY f.id",
         FL_INT(build));
     GPtrArray *failures = g_ptr_array_new_with_free_func(free_failure);
 
@@ -176,6 +177,19 @@ fl_finding_writer_add(FlFindingWriter *self, gint64 failure, guint ordinal,
     return signature;
 }
 
+gint64
+fl_store_find_same_finding(FlStore *store, gint64 failure, guint ordinal, const FlFinding *finding)
+{
+    return fl_select_int(
+        store,
+        "SELECT s.id FROM finding n CROSS JOIN signature s ON s.id = n.signature "
+        "WHERE (failure, ordinal) = (?1, ?2) "
+        "AND (+fingerprint, title, text, advice, reason, caveat) IS (?3, ?4, ?5, ?6, ?7, ?8)",
+        FL_INT(failure), FL_INT(ordinal), FL_TEXT(finding->fingerprint), FL_TEXT(finding->title),
+        FL_TEXT(finding->text), FL_TEXT(finding->advice), FL_TEXT(finding->reason),
+        FL_TEXT(finding->caveat));
+}
+
 static void
 read_frames(FlQuery *q, int column, GPtrArray *frames)
 {
@@ -235,8 +249,8 @@ fl_store_list_build_findings(FlStore *store, gint64 build, GStringChunk *strings
         "FROM part p CROSS JOIN failure f ON f.part = p.id CROSS JOIN finding g ON g.failure = "
         "f.id "
         "CROSS JOIN signature s ON s.id = g.signature "
-        "WHERE p.build = ?1 AND NOT p.replaced AND g.ordinal < ?2 "
-        "ORDER BY p.start, p.hash, f.ordinal, g.ordinal",
+        "WHERE p.build = ?1 AND NOT p.replaced AND g.ordinal < ?2 AND " HAS_FAILED(
+            "f.status") " ORDER BY p.start, p.hash, f.ordinal, g.ordinal",
         FL_INT(build), FL_INT(FL_OUTAGE_ORDINAL));
     GArray *occurrences = g_array_new(FALSE, FALSE, sizeof(FlOccurrence));
 

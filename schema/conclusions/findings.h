@@ -37,6 +37,10 @@ void fl_store_drop_findings(FlStore *store, gint64 failure);
 gint64 fl_finding_writer_add(FlFindingWriter *self, gint64 failure, guint ordinal,
                              const FlFinding *finding);
 
+/* The signature of the one that is stored there, if it says what FINDING says; else 0. */
+gint64 fl_store_find_same_finding(FlStore *store, gint64 failure, guint ordinal,
+                                  const FlFinding *finding);
+
 /* The finding that stands for an outage comes after any that a log gives. */
 #define FL_OUTAGE_ORDINAL 1000000
 

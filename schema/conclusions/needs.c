@@ -56,8 +56,9 @@ void
 fl_store_raise_needs_of_faults(FlStore *store, gint64 from, gint64 until)
 {
     fl_exec(store,
-            RAISE(OF_CAUSES("SELECT id FROM cause WHERE state IN ('active', 'fixed') "
-                            "AND last_seen BETWEEN ?3 AND ?4 AND kind = ?5")),
+            RAISE(OF_CAUSES(
+                "SELECT id FROM cause WHERE state IN ('active', 'fixed') "
+                "AND cause_kind = 'failure' AND last_seen BETWEEN ?3 AND ?4 AND kind = ?5")),
             FL_INT(FL_NEED_COUNTS), FL_INT(0), FL_INT(from), FL_INT(until),
             FL_INT(FL_FINDING_LAUNCHER));
 }

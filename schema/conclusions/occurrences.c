@@ -3,14 +3,16 @@
 #include "schema/conclusions/findings.h"
 #include "schema/db/query.h"
 #include "schema/records/cause.h"
+#include "schema/records/track.h"
 
 G_STATIC_ASSERT(FL_ROLE_OWN == 0 && FL_ROLE_RETRIED == 4);
 
 gboolean
-fl_store_has_occurrences(FlStore *store, gint64 build, const GArray *occurrences)
+fl_store_has_occurrences(FlStore *store, gint64 build, FlFindingKind lane,
+                         const GArray *occurrences)
 {
-    if (fl_select_int(store, "SELECT count(*) FROM occurrence WHERE build = ?1", FL_INT(build)) !=
-        occurrences->len)
+    if (fl_select_int(store, "SELECT count(*) FROM occurrence WHERE (build, lane) = (?1, ?2)",
+                      FL_INT(build), FL_INT(lane)) != occurrences->len)
         return FALSE;
     for (guint i = 0; i < occurrences->len; i++) {
         const FlOccurrence *o = &g_array_index(occurrences, FlOccurrence, i);
@@ -25,15 +27,16 @@ fl_store_has_occurrences(FlStore *store, gint64 build, const GArray *occurrences
     return TRUE;
 }
 
-/* The statements that keep one tally: of the build ?1's occurrences, by the columns KEY, which come
- * from SOURCE. The first adds them ?2 times, and the second drops the rows that came to 0. */
+/* The statements that keep one tally: of the build ?1's occurrences in lane ?2, by the columns KEY,
+ * which come from SOURCE. The first adds them ?3 times, and the second drops the rows that came to
+ * 0. */
 #define TALLY(table, key, source, condition, more, more_set)                                       \
     {                                                                                              \
-        "INSERT INTO " table " SELECT edition(), " source ", ?2 * count(*)" more                   \
-        " FROM occurrence WHERE build = ?1 AND " condition " GROUP BY " source                     \
+        "INSERT INTO " table " SELECT edition(), " source ", ?3 * count(*)" more                   \
+        " FROM occurrence WHERE (build, lane) = (?1, ?2) AND " condition " GROUP BY " source       \
         " ON CONFLICT DO UPDATE SET failures = failures + excluded.failures" more_set,             \
             "DELETE FROM " table " WHERE failures = 0 AND (edition, " key ") IN "                  \
-            "(SELECT edition(), " source " FROM occurrence WHERE build = ?1)"                      \
+            "(SELECT edition(), " source " FROM occurrence WHERE (build, lane) = (?1, ?2))"        \
     }
 #define BRANCH_TALLY(table, key, source) TALLY(table, key, source, "NOT off_branch", "", "")
 
@@ -42,7 +45,7 @@ static const struct {
     const char *sweep;
 } tallies[] = {
     TALLY("edition_signature_pair", "signature, configuration, test",
-          "signature, configuration, test", "NOT off_branch", ", ?2 * sum(role IN (0, 4))",
+          "signature, configuration, test", "NOT off_branch", ", ?3 * sum(role IN (0, 4))",
           ", own = own + excluded.own"),
     TALLY("edition_signature_build", "signature, off_branch, start, build, configuration",
           "signature, off_branch, start, build, configuration", "true", "", ""),
@@ -53,36 +56,52 @@ static const struct {
 };
 
 void
-fl_store_drop_occurrences(FlStore *store, gint64 build)
+fl_store_drop_occurrences(FlStore *store, gint64 build, FlFindingKind lane)
 {
-    if (!fl_select_int(store, "SELECT 1 FROM occurrence WHERE build = ?1", FL_INT(build)))
+    if (fl_exec(store,
+                "UPDATE edition_signature SET need = ?3 WHERE id IN "
+                "(SELECT signature FROM occurrence WHERE (build, lane) = (?1, ?2))",
+                FL_INT(build), FL_INT(lane), FL_INT(FL_NEED_ANALYSIS)) == 0)
         return;
     for (gsize i = 0; i < G_N_ELEMENTS(tallies); i++) {
-        fl_exec(store, tallies[i].add, FL_INT(build), FL_INT(-1));
-        fl_exec(store, tallies[i].sweep, FL_INT(build));
+        fl_exec(store, tallies[i].add, FL_INT(build), FL_INT(lane), FL_INT(-1));
+        fl_exec(store, tallies[i].sweep, FL_INT(build), FL_INT(lane));
     }
     fl_exec(store,
             "DELETE FROM edition_finding WHERE (edition, failure, ordinal) IN "
-            "(SELECT edition, failure, ordinal FROM occurrence WHERE build = ?1 AND ordinal = ?2)",
-            FL_INT(build), FL_INT(FL_OUTAGE_ORDINAL));
-    fl_exec(store, "DELETE FROM edition_occurrence WHERE (edition, build) = (edition(), ?1)",
-            FL_INT(build));
+            "(SELECT edition, failure, ordinal FROM occurrence WHERE (build, lane, ordinal) = (?1, "
+            "?2, ?3))",
+            FL_INT(build), FL_INT(lane), FL_INT(FL_OUTAGE_ORDINAL));
+    fl_exec(store,
+            "DELETE FROM edition_occurrence WHERE (edition, build, lane) = (edition(), ?1, ?2)",
+            FL_INT(build), FL_INT(lane));
 }
 
 void
-fl_store_add_occurrences(FlStore *store, gint64 build, const GArray *occurrences)
+fl_store_drop_all_occurrences(FlStore *store, gint64 build)
+{
+    g_autoptr(GArray) lanes = fl_select_ints(
+        store, "SELECT DISTINCT lane FROM occurrence WHERE build = ?1", FL_INT(build));
+
+    for (guint i = 0; i < lanes->len; i++)
+        fl_store_drop_occurrences(store, build, (FlFindingKind)g_array_index(lanes, gint64, i));
+}
+
+void
+fl_store_add_occurrences(FlStore *store, gint64 build, FlFindingKind lane,
+                         const GArray *occurrences)
 {
     for (guint i = 0; i < occurrences->len; i++) {
         const FlOccurrence *o = &g_array_index(occurrences, FlOccurrence, i);
 
         fl_exec(store,
                 "INSERT OR IGNORE INTO edition_occurrence SELECT edition, id, ?2, ?3, ?4, ?5, ?6, "
-                "configuration, start, NOT on_branch FROM build WHERE id = ?1",
+                "configuration, start, NOT on_branch, ?7 FROM build WHERE id = ?1",
                 FL_INT(build), FL_INT(o->failure), FL_INT(o->ordinal), FL_INT(o->signature),
-                FL_INT(o->role), FL_INT(o->test));
+                FL_INT(o->role), FL_INT(o->test), FL_INT(lane));
     }
     for (gsize i = 0; occurrences->len > 0 && i < G_N_ELEMENTS(tallies); i++)
-        fl_exec(store, tallies[i].add, FL_INT(build), FL_INT(1));
+        fl_exec(store, tallies[i].add, FL_INT(build), FL_INT(lane), FL_INT(1));
 }
 
 static void
@@ -109,7 +128,7 @@ fl_store_tally_request(FlStore *store, gint64 configuration, const char *request
             "  WHERE (configuration, pull_request) = (?1, ?2) AND NOT voided) "
             "INSERT OR IGNORE INTO edition_signature_request "
             "SELECT edition(), ?2, ?1, signature, run.start FROM run "
-            "CROSS JOIN occurrence ON build = run.id AND role != 4 "
+            "CROSS JOIN occurrence ON build = run.id AND role != 4 AND NOT lane "
             "WHERE run.start = (SELECT max(start) FROM run)",
             FL_INT(configuration), FL_TEXT(request));
     recount_blockers(store, configuration, request);
@@ -127,7 +146,7 @@ fl_store_dup_shown(FlStore *store, gint64 build)
 {
     g_autoptr(FlQuery) q = fl_query(
         store,
-        "SELECT o.test, o.signature, f.cases, min(f.ordinal) FROM occurrence o "
+        "SELECT o.test, o.signature, f.cases, min(f.ordinal), o.lane FROM occurrence o "
         "CROSS JOIN signature s ON s.id = o.signature CROSS JOIN failure f ON f.id = o.failure "
         "WHERE o.build = ?1 AND o.role IN (0, 4) AND s.kind != ?2 GROUP BY o.signature, o.test "
         "ORDER BY o.signature",
@@ -135,7 +154,7 @@ fl_store_dup_shown(FlStore *store, gint64 build)
     GHashTable *tests = g_hash_table_new_full(NULL, NULL, NULL, free_shown);
 
     while (fl_query_next(q)) {
-        gpointer test = GSIZE_TO_POINTER(fl_query_int(q, 0));
+        gpointer test = fl_track_key(fl_query_int(q, 0), (FlFindingKind)fl_query_int(q, 4));
         guint32 signature = (guint32)fl_query_int(q, 1);
         FlShown *shown = g_hash_table_lookup(tests, test);
 

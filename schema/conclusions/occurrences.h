@@ -3,13 +3,17 @@
 #include "schema/db/store.h"
 #include "schema/records/occurrence.h"
 
-/* Whether the build's are just OCCURRENCES (of FlOccurrence). */
-gboolean fl_store_has_occurrences(FlStore *store, gint64 build, const GArray *occurrences);
+/* Whether the build's in LANE are just OCCURRENCES (of FlOccurrence). */
+gboolean fl_store_has_occurrences(FlStore *store, gint64 build, FlFindingKind lane,
+                                  const GArray *occurrences);
 
-/* Drops the build's, and the findings that only stood for an outage. */
-void fl_store_drop_occurrences(FlStore *store, gint64 build);
-/* For a build that has none, after fl_store_set_build_head(). */
-void fl_store_add_occurrences(FlStore *store, gint64 build, const GArray *occurrences);
+/* Drops the build's in LANE, or in every lane, and the findings that only stood for an outage. What
+ * they showed then needs its analysis. */
+void fl_store_drop_occurrences(FlStore *store, gint64 build, FlFindingKind lane);
+void fl_store_drop_all_occurrences(FlStore *store, gint64 build);
+/* For a build that has none in LANE, after fl_store_set_build_head(). */
+void fl_store_add_occurrences(FlStore *store, gint64 build, FlFindingKind lane,
+                              const GArray *occurrences);
 
 /* Notes what the newest builds of a pull request in a configuration show. What they showed before,
  * and what they show now, then needs its counts. REQUEST may be NULL. */
@@ -21,7 +25,7 @@ typedef struct {
     GArray *signatures; /* of guint32, sorted */
 } FlShown;
 
-/* A test's id to its FlShown. */
+/* The fl_track_key() of a test to its FlShown. */
 GHashTable *fl_store_dup_shown(FlStore *store, gint64 build);
 
 /* As FlPairSource's `dup_case` and `find_step`. */

@@ -3,7 +3,8 @@
 #include "schema/db/store.h"
 #include "schema/records/track.h"
 
-/* Of FlTrack: one for each test that has shown a cause in the configuration, empty if it is new. */
+/* Of FlTrack: one for each lane of each test that has shown a cause in the configuration, empty
+ * if it is new. */
 GPtrArray *fl_store_list_tracks(FlStore *store, gint64 configuration);
 void fl_store_set_tracks(FlStore *store, gint64 configuration, GPtrArray *tracks);
 
@@ -11,6 +12,7 @@ void fl_store_set_tracks(FlStore *store, gint64 configuration, GPtrArray *tracks
 typedef struct {
     gint64 signature;
     gint64 test;
+    FlFindingKind lane;
     gint64 leader;    /* the signature that leads its cause; 0 if it has no cause yet */
     gboolean resting; /* there, both alone and as that cause */
 } FlShowing;

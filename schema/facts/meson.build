@@ -11,6 +11,7 @@ sources += files(
   'results.c',
   'retention.c',
   'roster.c',
+  'runs.c',
   'settings.c',
   'sources.c',
   'tests.c',

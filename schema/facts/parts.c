@@ -1,6 +1,7 @@
 #include "schema/facts/parts.h"
 
 #include "schema/conclusions/search.h"
+#include "schema/db/kinds.h"
 #include "schema/db/query.h"
 #include "schema/facts/phrases.h"
 
@@ -159,8 +160,9 @@ fl_store_list_parts(FlStore *store, gint64 build)
         store,
         "SELECT id, kind, hash, pulled, appended, received, start, group_name, change_id, host, "
         "url, subproject, revision, build_errors, EXISTS (SELECT 1 FROM failure WHERE part = "
-        "p.id), "
-        "ref, base, partial, earlier, unsure FROM part p WHERE build = ?1 AND NOT replaced",
+        "p.id AND " HAS_FAILED("status") "), "
+                                         "ref, base, partial, earlier, unsure FROM part p WHERE "
+                                         "build = ?1 AND NOT replaced",
         FL_INT(build));
     GPtrArray *parts = fl_stored_parts_new();
 

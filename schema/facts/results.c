@@ -60,9 +60,8 @@ fl_store_add_attempts(FlStore *store, gint64 part, guint ordinal, GArray *attemp
     }
 }
 
-/* Adds PART's attempts at TEST, or with 0 at any test, to ATTEMPTS. */
-static void
-read_attempts(FlStore *store, gint64 part, gint64 test, GArray *attempts)
+void
+fl_store_read_attempts(FlStore *store, gint64 part, gint64 test, GArray *attempts)
 {
     g_autoptr(FlQuery) q = fl_query(store,
                                     "SELECT block, attempts, digests FROM result_block "
@@ -106,10 +105,11 @@ fl_store_list_results(FlStore *store, gint64 build, GArray *tests)
             continue;
         part->attempts = g_array_new(FALSE, FALSE, sizeof(FlAttempt));
         if (whole)
-            read_attempts(store, part->id, 0, part->attempts);
+            fl_store_read_attempts(store, part->id, 0, part->attempts);
         for (guint j = 0; !whole && j < tests->len; j++) {
             if (g_array_index(tests, gint64, j) != 0)
-                read_attempts(store, part->id, g_array_index(tests, gint64, j), part->attempts);
+                fl_store_read_attempts(store, part->id, g_array_index(tests, gint64, j),
+                                       part->attempts);
         }
     }
     return parts;
@@ -123,7 +123,7 @@ fl_store_has_result(FlStore *store, gint64 build, gint64 test)
     g_autoptr(GArray) attempts = g_array_new(FALSE, FALSE, sizeof(FlAttempt));
 
     while (fl_query_next(parts))
-        read_attempts(store, fl_query_int(parts, 0), test, attempts);
+        fl_store_read_attempts(store, fl_query_int(parts, 0), test, attempts);
     return attempts->len > 0;
 }
 

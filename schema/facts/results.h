@@ -15,3 +15,6 @@ gboolean fl_store_has_result(FlStore *store, gint64 build, gint64 test);
 
 /* Adds to USED, a set, the digests that the passes of PART have. */
 void fl_store_collect_digests(FlStore *store, gint64 part, GHashTable *used);
+
+/* Adds PART's attempts at TEST, or with 0 at any test, to ATTEMPTS (of FlAttempt). */
+void fl_store_read_attempts(FlStore *store, gint64 part, gint64 test, GArray *attempts);

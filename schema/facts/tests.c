@@ -1,5 +1,6 @@
 #include "schema/facts/tests.h"
 
+#include "schema/db/kinds.h"
 #include "schema/db/query.h"
 
 gint64
@@ -41,7 +42,9 @@ fl_store_publish_test(FlStore *store, gint64 test, const char *subproject, gint6
 gboolean
 fl_store_has_failed(FlStore *store, gint64 test)
 {
-    return test != 0 && fl_select_int(store, "SELECT 1 FROM failure WHERE test = ?1", FL_INT(test));
+    return test != 0 &&
+           fl_select_int(store, "SELECT 1 FROM failure WHERE test = ?1 AND " HAS_FAILED("status"),
+                         FL_INT(test));
 }
 
 gboolean

@@ -127,6 +127,8 @@ CREATE TABLE case_list (
 ) STRICT;
 -- 0 if its log lists none. NULL in a failure that format 1 stored, until its log is next read.
 ALTER TABLE failure ADD COLUMN cases INTEGER;
+-- A row of `failure` may also be a pass, or some warnings, so that a notice has something to be a
+-- finding of: see schema/db/kinds.h and schema/facts/runs.h.
 
 -- What is kept of every passing log.
 CREATE TABLE digest (
@@ -461,10 +463,11 @@ CREATE TABLE edition_track (
     edition       INTEGER NOT NULL,
     configuration INTEGER NOT NULL,
     test          INTEGER NOT NULL,
+    lane          INTEGER NOT NULL, -- 0 for failures: see schema/records/finding.h
     streaks       BLOB NOT NULL,
-    PRIMARY KEY (edition, configuration, test)
+    PRIMARY KEY (edition, configuration, test, lane)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO edition_track SELECT c.project, c.id, t.id & 0xffffffff, streaks
+INSERT INTO edition_track SELECT c.project, c.id, t.id & 0xffffffff, 0, streaks
 FROM track t JOIN configuration_id c ON c.id = t.id >> 32;
 DROP TABLE track;
 
@@ -593,9 +596,10 @@ CREATE TABLE edition_occurrence (
     configuration INTEGER NOT NULL,
     start         INTEGER NOT NULL,
     off_branch    INTEGER NOT NULL, -- 1 in a pull request's build, and in one that is aside
+    lane          INTEGER NOT NULL,
     PRIMARY KEY (edition, build, failure, ordinal)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO edition_occurrence SELECT b.project, o.*
+INSERT INTO edition_occurrence SELECT b.project, o.*, 0
 FROM occurrence o CROSS JOIN received_build b ON b.id = o.build;
 DROP TABLE occurrence;
 CREATE INDEX occurrence_by_signature ON edition_occurrence (edition, signature, off_branch, start);
@@ -739,6 +743,7 @@ CREATE TABLE edition_cause (
     perhaps_flaky       INTEGER NOT NULL DEFAULT 0,
     title               TEXT, -- these two are FlCauseName's
     mark                TEXT,
+    cause_kind          TEXT NOT NULL AS (iif(kind < 5, 'failure', iif(kind < 7, 'warning', 'slowdown'))),
     PRIMARY KEY (edition, id)
 ) STRICT;
 INSERT INTO edition_cause SELECT project, id, fingerprint, kind, failure, ordinal, first_seen,
@@ -755,7 +760,7 @@ INSERT INTO edition_cause SELECT project, id, fingerprint, kind, failure, ordina
 FROM cause c;
 DROP TABLE cause;
 CREATE INDEX cause_by_title ON edition_cause (edition, title, mark);
-CREATE INDEX cause_by_state ON edition_cause (edition, state, last_seen);
+CREATE INDEX cause_by_state ON edition_cause (edition, state, cause_kind, last_seen);
 CREATE INDEX compared_cause ON edition_cause (edition, compared_until) WHERE compared_until NOT NULL;
 
 -- The columns are FlBranchState's.

@@ -37,12 +37,13 @@ json_t *
 fl_read_branches_in_brief(FlStore *store)
 {
     return fl_select_array(
-        store, "SELECT " BRANCH_COLUMNS ", "
-               "(SELECT max(last_start) FROM configuration WHERE branch = r.branch) AS last_start, "
-               "(SELECT count(*) FROM cause c CROSS JOIN cause_branch x "
-               "  ON (x.cause, x.branch) = (c.id, r.branch) "
-               "  WHERE c.state = 'active' AND x.state = 'active') AS active_causes "
-               "FROM branch r WHERE r.branch = '' OR last_start NOT NULL ORDER BY r.branch");
+        store,
+        "SELECT " BRANCH_COLUMNS ", "
+        "(SELECT max(last_start) FROM configuration WHERE branch = r.branch) AS last_start, "
+        "(SELECT count(*) FROM cause c CROSS JOIN cause_branch x "
+        "  ON (x.cause, x.branch) = (c.id, r.branch) "
+        "  WHERE c.state = 'active' AND x.state = 'active' AND " IS_FAILURE ") AS active_causes "
+        "FROM branch r WHERE r.branch = '' OR last_start NOT NULL ORDER BY r.branch");
 }
 
 #define FIX_COMMITS "FROM commit_range WHERE (cause, incident, fix) = (x.cause, x.incident, 1)"

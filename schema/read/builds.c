@@ -245,8 +245,9 @@ fl_read_run(FlStore *store, gint64 build, gint64 part, const FlAttempt *attempt)
         store,
         "SELECT " RUN_COLUMNS ", b.voided AS 'voided:bool', " BUILD_CURSOR ", ?5 AS status, "
         "?6 / 1000.0 AS seconds, (SELECT id FROM failure INDEXED BY failure_by_part "
-        "  WHERE (part, test, status) = (?2, ?3, ?4) ORDER BY ordinal) AS failure "
-        "FROM build b WHERE id = ?1",
+        "  WHERE (part, test, status) = (?2, ?3, ?4) AND " HAS_FAILED(
+            "status") " ORDER BY ordinal) AS failure "
+                      "FROM build b WHERE id = ?1",
         FL_INT(build), FL_INT(part), FL_INT(attempt->test), FL_INT(attempt->status),
         FL_TEXT(fl_status_to_string(attempt->status)), FL_INT(attempt->millis));
 

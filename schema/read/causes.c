@@ -25,7 +25,7 @@ dup_trend(FlStore *store, const char *cause, gint64 first)
 
 /* clang-format off */
 static const char row_sql[] =
-    "SELECT c.id, " PROJECT_NAME ", c.fingerprint, "
+    "SELECT c.id, " PROJECT_NAME ", c.cause_kind AS kind, c.fingerprint, "
     "n.rule, " TITLE " AS title, n.category, " EVIDENCE ", c.failure, " NEWEST_TEST("name") " AS test, "
     "EXISTS (SELECT 1 FROM signature WHERE fingerprint = c.fingerprint "
     "  AND weakness IS NOT NULL) AS 'weak:bool', "
@@ -51,7 +51,7 @@ fl_read_cause_row(FlStore *store, const char *cause, const char *branch, gint64 
 
 /* clang-format off */
 static const char event_sql[] =
-    "SELECT " TITLE " AS title, n.text AS evidence, n.rule, n.category, c.state, c.flaky AS 'flaky:bool', "
+    "SELECT c.cause_kind AS kind, " TITLE " AS title, n.text AS evidence, n.rule, n.category, c.state, c.flaky AS 'flaky:bool', "
     "c.perhaps_flaky AS 'perhaps_flaky:bool', c.failures, c.test_count, c.configuration_count, c.last_seen, "
     "(SELECT json_group_array(DISTINCT package) FROM test "
     "  WHERE id IN (SELECT test " TALLY("signature_test") ") AND package != '') AS 'packages:json', "
@@ -87,10 +87,12 @@ fl_read_fixed_count(FlStore *store, const char *branch, gint64 after)
         return fl_select_int(
             store,
             "SELECT count(*) FROM cause_branch x CROSS JOIN incident i USING (cause, incident) "
-            "WHERE x.branch = ?2 AND x.state = 'fixed' AND ended > ?1",
+            "CROSS JOIN cause c ON c.id = x.cause WHERE x.branch = ?2 AND x.state = 'fixed' AND "
+            "i.ended > ?1 AND " IS_FAILURE,
             FL_INT(after), FL_TEXT(branch));
-    return fl_select_int(store, "SELECT count(*) FROM cause WHERE state = 'fixed' AND ended > ?1",
-                         FL_INT(after));
+    return fl_select_int(
+        store, "SELECT count(*) FROM cause c WHERE state = 'fixed' AND ended > ?1 AND " IS_FAILURE,
+        FL_INT(after));
 }
 
 char *

@@ -102,12 +102,13 @@ json_t *
 fl_read_build_failures(const FlCall *call, GError **error)
 {
     return fl_call_make_page(
-        call, name_statuses(fl_select_array(
-                  call->store,
-                  IN_BUILD("occurrence o WHERE (?1 IS NULL OR +signature IN " SIGNATURES ") ",
-                           ", CAST(o.failure AS TEXT) AS cursor"),
-                  FL_TEXT(fl_call_get_string(call, "cause")), FL_INT(call->id),
-                  FL_INT(call->cursor[0]), FL_INT(call->limit + 1))));
+        call,
+        name_statuses(fl_select_array(
+            call->store,
+            IN_BUILD("occurrence o WHERE iif(?1 IS NULL, NOT lane, +signature IN " SIGNATURES ") ",
+                     ", CAST(o.failure AS TEXT) AS cursor"),
+            FL_TEXT(fl_call_get_string(call, "cause")), FL_INT(call->id), FL_INT(call->cursor[0]),
+            FL_INT(call->limit + 1))));
 }
 
 json_t *
@@ -156,14 +157,14 @@ fl_read_failure_place(FlStore *store, gint64 failure)
  * so the newest is looked for at both ends. */
 #define END_OF_LOG(order)                                                                          \
     "SELECT * FROM (SELECT f.id, b.start FROM failure f INDEXED BY failure_by_log " FAILURE_JOINS  \
-    "WHERE f.log = l.log ORDER BY f.id " order " LIMIT 8) "
+    "WHERE f.log = l.log AND " HAS_FAILED("f.status") " ORDER BY f.id " order " LIMIT 8) "
 #define BOTH_ENDS END_OF_LOG("ASC") "UNION ALL " END_OF_LOG("DESC")
 /* SOURCE has a log's id for its rowid. */
 #define LOGS_OF(source, condition)                                                                 \
     "SELECT l.rowid AS log FROM " source " l WHERE " condition                                     \
     " AND l.rowid >= ?2 AND l.rowid < ?3 "                                                         \
     "AND EXISTS (SELECT 1 FROM failure f INDEXED BY failure_by_log " FAILURE_JOINS                 \
-    "WHERE f.log = l.rowid) "
+    "WHERE f.log = l.rowid AND " HAS_FAILED("f.status") ") "
 #define WITH_FAILURES(logs)                                                                        \
     "WITH hit AS MATERIALIZED (SELECT l.log, "                                                     \
     "(SELECT id FROM (" BOTH_ENDS ") ORDER BY start DESC, id LIMIT 1) AS failure "                 \

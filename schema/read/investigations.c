@@ -12,7 +12,8 @@ fl_read_investigable(FlStore *store, const char *cause, gint64 ordinal)
     return fl_select_object(store,
                             "SELECT n.branch, n.state, first_bad, flaky AS 'flaky:bool', rate "
                             "FROM incident n CROSS JOIN cause_branch USING (cause, branch) "
-                            "WHERE (n.cause, n.incident) = (?1, ?2) AND first_bad NOT NULL",
+                            "WHERE (n.cause, n.incident) = (?1, ?2) AND first_bad NOT NULL "
+                            "AND EXISTS (SELECT 1 FROM cause c WHERE id = ?1 AND " IS_FAILURE ")",
                             FL_TEXT(cause), FL_INT(ordinal));
 }
 
@@ -215,7 +216,7 @@ fl_read_untold_culprits(FlStore *store)
                "CROSS JOIN incident n USING (cause, first_bad) WHERE hash NOT NULL AND NOT EXISTS ("
                "  SELECT 1 FROM event WHERE cause IN "
                "    (SELECT d.cause UNION ALL SELECT id FROM redirect WHERE cause = d.cause) "
-               "  AND kind = 'cause.culprit' AND json_extract(data, '$.culprit.commit') = d.hash) "
+               "  AND kind GLOB '*.culprit' AND json_extract(data, '$.culprit.commit') = d.hash) "
                "GROUP BY d.cause, hash");
 }
 

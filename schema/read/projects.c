@@ -1,6 +1,7 @@
 #include "schema/read/projects.h"
 
 #include "schema/conclusions/tasks.h"
+#include "schema/db/kinds.h"
 #include "schema/db/query.h"
 #include "schema/read/branches.h"
 
@@ -74,7 +75,8 @@ fl_read_projects(const FlCall *call, GError **error)
         call->store,
         "SELECT name, public AS 'public:bool', "
         "(SELECT max(start) FROM edition_build WHERE edition = e.id) AS last_start, "
-        "(SELECT count(*) FROM edition_cause WHERE (edition, state) = (e.id, 'active')) "
+        "(SELECT count(*) FROM edition_cause c WHERE (edition, state) = (e.id, 'active') "
+        "AND " IS_FAILURE ") "
         "AS active_causes FROM project p JOIN edition e ON (e.project, role) = (p.id, 'live') "
         "WHERE " READABLE " ORDER BY name",
         bind_readable(call));
@@ -93,9 +95,11 @@ fl_read_build_counts(FlStore *store)
 json_t *
 fl_read_cause_counts(FlStore *store)
 {
-    return fl_select_object(store, "SELECT (SELECT sum(failing) FROM cause WHERE state = 'active') "
-                                   "AS failures, json_group_object(state, n) AS 'causes:json' "
-                                   "FROM (SELECT state, count(*) AS n FROM cause GROUP BY state)");
+    return fl_select_object(
+        store,
+        "SELECT (SELECT sum(failing) FROM cause c WHERE state = 'active' AND " IS_FAILURE ") "
+        "AS failures, json_group_object(state, n) AS 'causes:json' "
+        "FROM (SELECT state, count(*) AS n FROM cause c WHERE " IS_FAILURE " GROUP BY state)");
 }
 
 /* Steps from one name in the index to the next, so as not to read every build. */
@@ -157,8 +161,11 @@ fl_read_events(const FlCall *call, GError **error)
                         "time, kind, cause, quiet AS 'quiet:bool', "
                         "data AS 'data:json', CAST(id AS TEXT) AS cursor FROM event "
                         "WHERE project = ?1 AND id > ?2 AND iif(?4 IS NULL, whole, branch = ?4) "
+                        "AND (?5 = 'all' OR ?5 = CASE WHEN kind GLOB 'slowdown.*' THEN 'slowdown' "
+                        "  WHEN kind GLOB 'warning.*' THEN 'warning' ELSE 'failure' END) "
                         "ORDER BY id LIMIT ?3 + 1",
-                        FL_INT(call->project), FL_INT(last), FL_INT(call->limit), FL_TEXT(branch)));
+                        FL_INT(call->project), FL_INT(last), FL_INT(call->limit), FL_TEXT(branch),
+                        FL_TEXT(fl_call_get_string(call, "kind"))));
     json_t *items = json_object_get(page, "items");
 
     if (json_array_size(items) > 0)

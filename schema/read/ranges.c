@@ -52,8 +52,8 @@ fl_read_commit(FlStore *store, const char *repo, const char *hash)
 /* clang-format off */
 static const char groups_sql[] =
     "WITH hit AS MATERIALIZED ("
-    "  SELECT id AS cause, 0 AS incident, NULL AS repo FROM cause "
-    "  WHERE ?1 = 'null' AND ?5 IS NULL AND state = ?2 "
+    "  SELECT id AS cause, 0 AS incident, NULL AS repo FROM cause c "
+    "  WHERE ?1 = 'null' AND ?5 IS NULL AND state = ?2 AND " IS_OF_KIND("?6")
     "  UNION ALL SELECT id, 0, NULL FROM cause WHERE ?1 = 'null' AND ?5 IS NULL AND ?2 = 'all' "
     "  UNION ALL SELECT cause, incident, NULL FROM cause_branch "
     "  WHERE ?1 = 'null' AND ?5 NOT NULL AND branch = ?5 AND ?2 IN (state, 'all') "
@@ -65,6 +65,7 @@ static const char groups_sql[] =
     "json_group_array(json_object('id', hit.cause, 'ordinal', hit.incident)) AS 'causes:json' "
     "FROM hit CROSS JOIN incident i USING (cause, incident) "
     "CROSS JOIN commit_range r USING (cause, incident) "
+    "CROSS JOIN cause c ON c.id = hit.cause AND " IS_OF_KIND("?6") " "
     "WHERE r.fix = 0 AND coalesce(hit.repo = r.repo, 1) AND r.good != r.bad "
     "AND coalesce(i.branch = ?5, 1) "
     "GROUP BY r.repo, r.good, r.bad, r.commit_count "
@@ -77,7 +78,8 @@ fl_read_range_groups(const FlCall *call, const json_t *hashes, const char *branc
     return fl_call_make_page(call, fl_select_array(call->store, groups_sql, FL_JSON(hashes),
                                                    FL_TEXT(fl_call_get_string(call, "state")),
                                                    FL_INT(call->limit), FL_INT(call->cursor[0]),
-                                                   FL_TEXT(branch)));
+                                                   FL_TEXT(branch),
+                                                   FL_TEXT(fl_call_get_string(call, "kind"))));
 }
 
 static void

@@ -1,5 +1,6 @@
 /* Pieces of SQL that the files of this folder share. Numbers are those of schema/records/. */
 #pragma once
+#include "schema/db/kinds.h"
 #include "schema/db/query.h"
 #include "schema/facts/results.h"
 #include "schema/records/finding.h"
@@ -25,7 +26,7 @@ G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_NOTES == 4);
 /* The title of c, and as much more as tells it from every other that is listed. */
 #define HAS_TWIN(condition)                                                                        \
     "EXISTS (SELECT 1 FROM cause twin WHERE twin.title = c.title AND twin.id != c.id "             \
-    "AND twin.state != 'withdrawn' " condition ")"
+    "AND twin.state != 'withdrawn' AND twin.cause_kind = c.cause_kind " condition ")"
 /* clang-format off */
 #define TITLE                                                                                      \
     "iif(" HAS_TWIN("") ", c.title || ' (' || iif(c.mark IS NULL, c.id, c.mark || "                \

@@ -25,7 +25,8 @@ fl_read_build_causes(FlStore *store, gint64 build)
         "(SELECT category FROM finding n "
         "  WHERE (n.failure, n.ordinal) = (c.failure, c.ordinal)) AS category "
         "FROM (SELECT s.cause, count(DISTINCT o.failure) AS failure_count FROM occurrence o "
-        "  CROSS JOIN signature s ON s.id = o.signature WHERE o.build = ?1 GROUP BY s.cause) "
+        "  CROSS JOIN signature s ON s.id = o.signature WHERE o.build = ?1 AND NOT o.lane GROUP BY "
+        "s.cause) "
         "CROSS JOIN cause c ON c.id = cause ORDER BY failure_count DESC, cause",
         FL_INT(build));
 }
@@ -33,15 +34,15 @@ fl_read_build_causes(FlStore *store, gint64 build)
 GArray *
 fl_read_shown_causes(FlStore *store, gint64 build, GStringChunk *strings)
 {
-    g_autoptr(FlQuery) q =
-        fl_query(store,
-                 "SELECT o.failure, o.test, s.cause, n.test_case, o.role, f.cases, n.incomplete, "
-                 "f.status "
-                 "FROM occurrence o CROSS JOIN signature s ON s.id = o.signature "
-                 "CROSS JOIN failure f ON f.id = o.failure "
-                 "CROSS JOIN finding n ON (n.failure, n.ordinal) = (o.failure, o.ordinal) "
-                 "WHERE o.build = ?1 AND s.cause NOT NULL ORDER BY o.failure, o.ordinal",
-                 FL_INT(build));
+    g_autoptr(FlQuery) q = fl_query(
+        store,
+        "SELECT o.failure, o.test, s.cause, n.test_case, o.role, f.cases, n.incomplete, "
+        "f.status "
+        "FROM occurrence o CROSS JOIN signature s ON s.id = o.signature "
+        "CROSS JOIN failure f ON f.id = o.failure "
+        "CROSS JOIN finding n ON (n.failure, n.ordinal) = (o.failure, o.ordinal) "
+        "WHERE o.build = ?1 AND NOT o.lane AND s.cause NOT NULL ORDER BY o.failure, o.ordinal",
+        FL_INT(build));
     GArray *shown = g_array_new(FALSE, FALSE, sizeof(FlShownCause));
 
     while (fl_query_next(q)) {

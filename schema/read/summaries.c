@@ -118,7 +118,8 @@ fl_read_summary(FlStore *store, const char *cause)
 
 /* clang-format off */
 #define FILTERED(summaries, state, dated)                                                          \
-    summaries "WHERE " state " AND (?2 = 0 OR " dated ".onset >= ?2 OR " dated ".ended >= ?2) "    \
+    summaries "WHERE " state " AND " IS_OF_KIND("?8") " "                                          \
+    "AND (?2 = 0 OR " dated ".onset >= ?2 OR " dated ".ended >= ?2) "                              \
     "AND (?3 = 0 OR EXISTS (" ON_BRANCH_IN "AND x.configuration = ?3) "                            \
     "  OR EXISTS (" IN_REQUEST_IN "AND x.configuration = ?3)) "                                    \
     "AND (?4 IS NULL OR EXISTS (" ON_BRANCH_IN "AND +x.configuration IN " OF_GROUP ") "            \
@@ -149,7 +150,8 @@ fl_read_summaries(FlStore *store, const FlCauseFilter *filter)
     g_autoptr(FlQuery) q =
         fl_query(store, choose_list(filter), FL_TEXT(fl_state_to_string(filter->state)),
                  FL_INT(filter->since), FL_INT(filter->configuration), FL_TEXT(filter->group),
-                 FL_TEXT(filter->package), FL_TEXT(filter->text), FL_TEXT(filter->branch));
+                 FL_TEXT(filter->package), FL_TEXT(filter->text), FL_TEXT(filter->branch),
+                 FL_TEXT(fl_cause_kind_to_string(filter->kind)));
 
     return read_summaries(store, q);
 }

@@ -15,6 +15,7 @@ typedef struct {
     const char *group;
     const char *package;
     const char *text; /* in its id, title, fingerprint, evidence or the name of a test */
+    FlCauseKind kind; /* 0 is failures */
 } FlCauseFilter;
 
 /* Of FlCauseSummary, in no order. */

@@ -1,5 +1,31 @@
 #include "schema/records/finding.h"
 
+static const char *const cause_kinds[] = {"failure", "slowdown", "warning", "all"};
+
+FlCauseKind
+fl_cause_kind_of(FlFindingKind kind)
+{
+    if (kind >= FL_FINDING_SLOWDOWN)
+        return FL_CAUSE_SLOWDOWN;
+    return kind >= FL_FINDING_WARNING ? FL_CAUSE_WARNING : FL_CAUSE_FAILURE;
+}
+
+const char *
+fl_cause_kind_to_string(FlCauseKind kind)
+{
+    return cause_kinds[kind];
+}
+
+FlCauseKind
+fl_cause_kind_from_string(const char *text)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(cause_kinds); i++) {
+        if (g_strcmp0(text, cause_kinds[i]) == 0)
+            return (FlCauseKind)i;
+    }
+    return FL_CAUSE_FAILURE;
+}
+
 void
 fl_frame_free(FlFrame *self)
 {

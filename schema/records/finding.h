@@ -1,4 +1,4 @@
-/* One thing wrong in a failure's log. */
+/* One thing wrong in a failure's log, or in a test or a build step that did not fail. */
 #pragma once
 #include <glib.h>
 
@@ -13,7 +13,34 @@ typedef enum {
     FL_FINDING_SILENT = 3,
     /* A build tool saying that something before it failed. */
     FL_FINDING_FOLLOW_ON = 4,
+    /* The rest are notices: findings that are no failure. */
+    FL_FINDING_WARNING = 5,    /* of a compiler, a linker or the configure step */
+    FL_FINDING_REPORT = 6,     /* of a sanitizer, in a test that passed */
+    FL_FINDING_SLOWDOWN = 7,   /* the test took longer than it used to */
+    FL_FINDING_NEAR_LIMIT = 8, /* it is heading for a timeout */
 } FlFindingKind;
+
+/* A test has a history of its own in each lane. All failures share one, and each kind of notice is
+ * one. */
+#define FL_LANE_OF_FAILURES FL_FINDING_PLAIN
+static inline FlFindingKind
+fl_finding_get_lane(FlFindingKind kind)
+{
+    return kind >= FL_FINDING_WARNING ? kind : FL_LANE_OF_FAILURES;
+}
+
+/* What users choose causes by. The table edition_cause works it out in the same way. */
+typedef enum {
+    FL_CAUSE_FAILURE,
+    FL_CAUSE_SLOWDOWN,
+    FL_CAUSE_WARNING,
+    FL_CAUSE_ANY, /* in filters only */
+} FlCauseKind;
+
+FlCauseKind fl_cause_kind_of(FlFindingKind kind);
+/* "failure", "slowdown", "warning" and "all". Any other text, and NULL, stands for failures. */
+const char *fl_cause_kind_to_string(FlCauseKind kind);
+FlCauseKind fl_cause_kind_from_string(const char *text);
 
 typedef struct {
     char *function; /* demangled; NULL if the trace names none */

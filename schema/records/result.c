@@ -6,7 +6,7 @@
 
 static const char *const status_names[] = {
     "disabled", "skipped",  "passed",      "not-run",         "failed",     "timeout",
-    "aborted",  "segfault", "build-error", "configure-error", "unfinished",
+    "aborted",  "segfault", "build-error", "configure-error", "unfinished", "warning",
 };
 
 const char *
@@ -30,13 +30,14 @@ fl_status_from_string(const char *text, FlStatus *status)
 gboolean
 fl_status_is_failure(FlStatus status)
 {
-    return status >= FL_STATUS_NOT_RUN && status != FL_STATUS_UNFINISHED;
+    return status >= FL_STATUS_NOT_RUN && status < FL_STATUS_UNFINISHED;
 }
 
 gboolean
 fl_status_is_test(FlStatus status)
 {
-    return status != FL_STATUS_BUILD_ERROR && status != FL_STATUS_CONFIGURE_ERROR;
+    return status != FL_STATUS_BUILD_ERROR && status != FL_STATUS_CONFIGURE_ERROR &&
+           status != FL_STATUS_WARNING;
 }
 
 FlStatus

@@ -15,13 +15,14 @@ typedef enum {
     FL_STATUS_BUILD_ERROR = 8,
     FL_STATUS_CONFIGURE_ERROR = 9,
     FL_STATUS_UNFINISHED = 10, /* it started, and the log ends first: neither pass nor failure */
+    FL_STATUS_WARNING = 11,    /* warnings of the build step, which are no failure either */
 } FlStatus;
 
 /* "passed", "not-run", "build-error" and so on. */
 const char *fl_status_to_string(FlStatus status);
 gboolean fl_status_from_string(const char *text, FlStatus *status);
 gboolean fl_status_is_failure(FlStatus status);
-/* FALSE for a build or configure error. */
+/* FALSE for a build or configure error, and for warnings. */
 gboolean fl_status_is_test(FlStatus status);
 
 /* The status of a failed test from CTest's word for its end, wherever that stands in TEXT:

@@ -65,6 +65,7 @@ typedef struct {
     const FlConfiguration *configuration;
     char *test; /* NULL for the build step, whose pass is a build that compiled */
     gint64 test_id;
+    gboolean notice;  /* the cause is no failure */
     gboolean retried; /* it has shown the cause, and passed on a later try */
     gboolean waiting; /* its test is absent, and may yet turn out to have been removed */
     GArray *streaks;  /* of FlStreak: together they cover the configuration's builds, in order */

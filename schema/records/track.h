@@ -1,5 +1,6 @@
-/* The streaks of one (configuration, test), for all causes at once. */
+/* The streaks of one (configuration, test), for all causes of one lane at once. */
 #pragma once
+#include "schema/records/finding.h"
 #include "schema/records/timeline.h"
 
 /* What a test did in a build. */
@@ -19,7 +20,15 @@ typedef struct {
     gint64 test;   /* 0 for the build step */
     GArray *words; /* of guint32; for each streak its count, then its FlRun */
     guint last;    /* where the last streak starts */
+    FlFindingKind lane;
 } FlTrack;
+
+/* Tells the tracks of a configuration apart in a hash table. */
+static inline gpointer
+fl_track_key(gint64 test, FlFindingKind lane)
+{
+    return GSIZE_TO_POINTER(test * (FL_FINDING_NEAR_LIMIT + 1) + lane);
+}
 
 /* BYTES, which may be empty, are those of fl_track_dup_bytes(). */
 FlTrack *fl_track_new(gint64 test, const void *bytes, gsize size);

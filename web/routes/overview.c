@@ -36,6 +36,18 @@ add_cause_counts(FlStore *store, json_t *overview, const char *branch, gint64 ne
                 fl_read_fixed_count(store, branch, fl_urgency_get_eve(newest)));
 }
 
+static json_t *
+count_notices(FlStore *store, FlCauseKind kind, const char *branch, gint64 newest)
+{
+    g_autoptr(GPtrArray) active =
+        fl_read_summaries(store, &(FlCauseFilter){FL_STATE_ACTIVE, branch, .kind = kind});
+    int new = 0;
+
+    for (guint i = 0; i < active->len; i++)
+        new += fl_urgency_is_new(active->pdata[i], newest);
+    return json_pack("{s:i, s:i}", "causes", active->len, "new_causes", new);
+}
+
 static gint
 compare_owners(gconstpointer a, gconstpointer b)
 {
@@ -93,6 +105,10 @@ fl_answer_overview(const FlCall *call, GError **error)
     json_t *overview = fl_read_overview(call, branch, newest);
 
     add_cause_counts(call->store, overview, branch, newest);
+    fl_json_set(overview, "kinds",
+                json_pack("{s:o, s:o}", "slowdown",
+                          count_notices(call->store, FL_CAUSE_SLOWDOWN, branch, newest), "warning",
+                          count_notices(call->store, FL_CAUSE_WARNING, branch, newest)));
     fl_json_set(overview, "branches", fl_read_branches_in_brief(call->store));
     fl_json_set(overview, "owners", list_owners(call->store));
     fl_json_set(overview, "missing_builds", fl_list_missing_builds(call->store));

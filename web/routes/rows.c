@@ -126,6 +126,7 @@ fl_answer_causes(const FlCall *call, GError **error)
         .group = fl_call_get_string(call, "group"),
         .package = fl_call_get_string(call, "package"),
         .text = fl_call_get_string(call, "q"),
+        .kind = fl_cause_kind_from_string(fl_call_get_string(call, "kind")),
     };
     g_autoptr(GPtrArray) triages = fl_list_triages(fl_read_summaries(call->store, &filter));
     g_autoptr(json_t) indexes = json_array();

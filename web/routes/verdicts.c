@@ -98,6 +98,9 @@ complete_merge(const FlCall *call, json_t *value, GError **error)
         return fl_fail(error, FL_ERROR_INVALID, "\"into\": this project has no cause \"%s\"", id);
     if (g_str_equal(into, call->cause))
         return fl_fail(error, FL_ERROR_INVALID, "\"into\" is this very cause");
+    if (fl_finding_get_lane(fl_store_get_cause_status(call->store, into).kind) !=
+        fl_finding_get_lane(fl_store_get_cause_status(call->store, call->cause).kind))
+        return fl_fail(error, FL_ERROR_INVALID, "\"into\" is a cause of another kind");
     return json_object_set_new(value, "into", json_string(into)) == 0;
 }
 

@@ -4,7 +4,6 @@
 #include "daemon/pipeline/builds/baselines.h"
 #include "schema/conclusions/builds.h"
 #include "schema/conclusions/findings.h"
-#include "schema/conclusions/needs.h"
 #include "schema/conclusions/occurrences.h"
 #include "schema/conclusions/tasks.h"
 #include "web/routes/results.h"
@@ -30,15 +29,14 @@ add_outage(FlStore *store, GArray *occurrences)
 static void
 write_occurrences(FlStore *store, gint64 build, gint64 configuration, GArray *occurrences)
 {
-    if (fl_store_has_occurrences(store, build, occurrences))
+    if (fl_store_has_occurrences(store, build, FL_LANE_OF_FAILURES, occurrences))
         return;
 
     g_autofree char *request = fl_store_dup_request(store, build);
 
-    fl_store_raise_needs_of_build(store, build, FL_NEED_ANALYSIS, 0);
-    fl_store_drop_occurrences(store, build);
+    fl_store_drop_occurrences(store, build, FL_LANE_OF_FAILURES);
     add_outage(store, occurrences);
-    fl_store_add_occurrences(store, build, occurrences);
+    fl_store_add_occurrences(store, build, FL_LANE_OF_FAILURES, occurrences);
     fl_store_tally_request(store, configuration, request);
 }
 

@@ -31,9 +31,10 @@ announce_to(const FlEdition *edition, const char *cause, gint64 news, FlAudience
 
     if (event.kind != NULL) {
         g_autoptr(json_t) data = fl_dup_event_data(store, cause, audience);
+        g_autofree char *name = fl_news_dup_name(event.kind, now.kind);
 
         fl_store_add_event(
-            store, &(FlNewEvent){edition->project, event.kind, cause, audience, event.quiet, data});
+            store, &(FlNewEvent){edition->project, name, cause, audience, event.quiet, data});
     }
     fl_store_set_told(store, cause, audience, &event.told);
 }

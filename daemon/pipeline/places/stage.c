@@ -129,8 +129,7 @@ write_head(FlStore *store, gint64 id, const FlBuildHead *head)
         was.on_branch == head->on_branch && was.voided == head->voided &&
         g_strcmp0(old_request, head->pull_request) == 0)
         return;
-    fl_store_raise_needs_of_build(store, id, FL_NEED_ANALYSIS, 0);
-    fl_store_drop_occurrences(store, id);
+    fl_store_drop_all_occurrences(store, id);
     fl_store_tally_request(store, was.configuration, old_request);
     fl_store_tally_request(store, head->configuration, head->pull_request);
 }

@@ -37,13 +37,32 @@ judge_absence(FlStore *store, const FlBuildEntry *build, const FlResults *result
     return fl_outcome_judge_absence(results->parts, build->tested, build->outage, name, package);
 }
 
+/* SHOWN is NULL if the build has no notice of TRACK's test in its lane. */
+static FlRun
+read_notice_run(const FlEdition *edition, const FlBuildEntry *build, const FlResults *results,
+                const FlShown *shown, const FlTrack *track)
+{
+    const FlWinner *winner = fl_results_get(results, track->test);
+
+    if (shown != NULL)
+        return (FlRun){FL_OUTCOME_FAIL, 0, shown->signatures->len,
+                       (const guint32 *)shown->signatures->data};
+    if (track->test == 0)
+        return (FlRun){build->tested && !build->outage ? FL_OUTCOME_PASS : FL_OUTCOME_UNTESTED};
+    return (FlRun){winner != NULL ? fl_outcome_judge_result(winner)
+                                  : judge_absence(edition->store, build, results, track->test)};
+}
+
 static FlRun
 read_run(const FlEdition *edition, const FlBuildEntry *build, const FlResults *results,
-         GHashTable *shown_by_test, gint64 test)
+         GHashTable *shown_by_track, const FlTrack *track)
 {
-    const FlShown *shown = g_hash_table_lookup(shown_by_test, GSIZE_TO_POINTER(test));
+    gint64 test = track->test;
+    const FlShown *shown = g_hash_table_lookup(shown_by_track, fl_track_key(test, track->lane));
     const FlWinner *winner = fl_results_get(results, test);
 
+    if (track->lane != FL_LANE_OF_FAILURES)
+        return read_notice_run(edition, build, results, shown, track);
     if (shown != NULL)
         return (FlRun){
             winner != NULL && winner->attempt.status == FL_STATUS_PASSED ? FL_OUTCOME_RETRIED
@@ -89,7 +108,7 @@ extend(const FlEdition *edition, GPtrArray *updates, const GArray *builds, guint
 
         for (guint i = 0; i < updates->len; i++) {
             Update *update = updates->pdata[i];
-            FlRun run = read_run(edition, build, results, shown, update->track->test);
+            FlRun run = read_run(edition, build, results, shown, update->track);
 
             if (update->turn != FL_TURN_CHANGED)
                 note_turn(update, position, &run);
@@ -100,13 +119,13 @@ extend(const FlEdition *edition, GPtrArray *updates, const GArray *builds, guint
     }
 }
 
-/* A test's id to its Update, in which TRACKS now cover BUILDS. AT_THE_END: the change is only that
- * the newest build has grown, or that builds have followed it. */
+/* A track's key to its Update, in which TRACKS now cover BUILDS. AT_THE_END: the change is only
+ * that the newest build has grown, or that builds have followed it. */
 static GHashTable *
 update_tracks(const FlEdition *edition, GPtrArray *tracks, const GArray *builds, guint from,
               gboolean at_the_end)
 {
-    GHashTable *by_test = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    GHashTable *by_track = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_autoptr(GPtrArray) fresh = g_ptr_array_new();
 
@@ -119,14 +138,14 @@ update_tracks(const FlEdition *edition, GPtrArray *tracks, const GArray *builds,
             update->turn = FL_TURN_CHANGED;
             fl_track_truncate(track, from);
         }
-        g_hash_table_insert(by_test, GSIZE_TO_POINTER(track->test), update);
+        g_hash_table_insert(by_track, fl_track_key(track->test, track->lane), update);
         g_ptr_array_add(all, update);
         if (track->words->len == 0)
             g_ptr_array_add(fresh, update);
     }
     extend(edition, fresh, builds, 0, from);
     extend(edition, all, builds, from, builds->len);
-    return by_test;
+    return by_track;
 }
 
 /* Whether SHOWING's test has failed on with it, and is the first of its cause to say so. */
@@ -149,7 +168,8 @@ raise_needs(FlStore *store, gint64 configuration, const GArray *showings, GHashT
 
     for (guint i = 0; i < showings->len; i++) {
         const FlShowing *showing = &g_array_index(showings, FlShowing, i);
-        const Update *update = g_hash_table_lookup(updates, GSIZE_TO_POINTER(showing->test));
+        const Update *update =
+            g_hash_table_lookup(updates, fl_track_key(showing->test, showing->lane));
 
         if (update == NULL || update->turn == FL_TURN_NONE)
             continue;

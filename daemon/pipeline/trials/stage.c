@@ -1,5 +1,6 @@
 #include "daemon/pipeline/trials/stage.h"
 
+#include "classifiers/causes/news.h"
 #include "daemon/pipeline/trials/reading.h"
 #include "schema/conclusions/investigations.h"
 #include "schema/conclusions/tasks.h"
@@ -117,11 +118,11 @@ announce(const FlEdition *edition, const json_t *proof)
     const json_t *summary = json_object_get(stored, "summary");
     const FlAudience audience = {TRUE, fl_json_get_string(proof, "branch")};
     g_autoptr(json_t) data = fl_dup_incident_event_data(store, cause, audience, ordinal);
+    g_autofree char *name = fl_news_dup_name("cause.culprit", triage->cause->status.kind);
 
     json_object_set(data, "culprit", json_object_get(summary, "culprit"));
     json_object_set(data, "trial_count", json_object_get(summary, "trial_count"));
-    fl_store_add_event(
-        store, &(FlNewEvent){edition->project, "cause.culprit", cause, audience, FALSE, data});
+    fl_store_add_event(store, &(FlNewEvent){edition->project, name, cause, audience, FALSE, data});
 }
 
 gboolean

@@ -1,0 +1,42 @@
+#include "schema/facts/runs.h"
+
+#include "schema/db/query.h"
+#include "schema/facts/parts.h"
+#include "schema/facts/results.h"
+
+/* The part's own results have the ordinals below this. */
+#define FIRST_ORDINAL (1U << 31)
+
+static double
+get_seconds(FlStore *store, gint64 part, gint64 test)
+{
+    g_autoptr(GArray) attempts = g_array_new(FALSE, FALSE, sizeof(FlAttempt));
+
+    if (test != 0)
+        fl_store_read_attempts(store, part, test, attempts);
+    return attempts->len > 0 ? g_array_index(attempts, FlAttempt, 0).millis / 1000.0 : 0;
+}
+
+static gint64
+find_run(FlStore *store, gint64 part, gint64 test, FlFindingKind lane)
+{
+    return fl_select_int(store, "SELECT id FROM failure WHERE (part, test, ordinal) = (?1, ?2, ?3)",
+                         FL_INT(part), FL_INT(test), FL_INT(FIRST_ORDINAL + lane));
+}
+
+gint64
+fl_store_add_run(FlStore *store, gint64 part, gint64 test, FlFindingKind lane)
+{
+    gint64 id = find_run(store, part, test, lane);
+
+    if (id != 0)
+        return id;
+
+    g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);
+    FlPackedLog *log = fl_packed_log_new(nothing);
+    FlResult result = {"", FL_STATUS_PASSED, get_seconds(store, part, test)};
+
+    fl_store_add_failure(store, part, FIRST_ORDINAL + lane, test, &result, log, 0);
+    fl_packed_log_free(log);
+    return fl_store_get_new_id(store);
+}

@@ -1,0 +1,9 @@
+/* Runs that did not fail, and have a row among the failures so that notices, and with them ids and
+ * verdicts, can refer to them. Such a row only repeats what its part says. */
+#pragma once
+#include "schema/db/store.h"
+#include "schema/records/finding.h"
+
+/* The row, new or old, that stands for the pass of TEST in PART for the notices of LANE. Its log is
+ * empty. With TEST 0 it stands for the whole part. */
+gint64 fl_store_add_run(FlStore *store, gint64 part, gint64 test, FlFindingKind lane);
