@@ -228,6 +228,13 @@ components:
         known: {type: boolean, description: Lapses when the cause comes back after a fix.}
         muted: *bool
         mute: {type: [object, "null"], properties: {until: *int-or-null, spreads: *bool}}
+        mute_ended: &mute-end
+          description: When and why the mute ended. Null unless it has.
+          type: [object, "null"]
+          properties:
+            time: {type: integer, description: "Its date, or the start of the build that ended it."}
+            reason: {enum: [fixed, returned, spread, expired]}
+            text: {type: string, description: The reason as a clause.}
         culprit: {anyOf: [{$ref: "#/components/schemas/NamedCommit"}, *nothing], description: "The one that a person named, or else one that trials have proven and nobody has ruled out."}
         ruled_out: *texts
         notes: *int
@@ -487,10 +494,17 @@ components:
     Verdict:
       properties:
         id: *int
-        kind: {enum: [owner, issue, note, known, mute, culprit, merge, void, rule]}
+        kind: {enum: [owner, issue, note, known, mute, culprit, merge, split, void, rule]}
         value: {type: object}
         cause: *text-or-null
+        title: {type: [string, "null"], description: Of the cause.}
+        merged_from: {type: [string, "null"], description: "The title of the cause that it was given to, if a person has merged that into this one."}
+        into_title: {type: [string, "null"], description: Of the cause that a merge names.}
         build: *int-or-null
+        build_name: *text-or-null
+        batch: {type: [integer, "null"], description: The first of the verdicts that were given with it to several causes.}
+        batch_size: {type: integer, description: How many of those have not been undone.}
+        ended: *mute-end
         author: *text
         time: *int
         undone_by: *text-or-null
@@ -767,12 +781,13 @@ paths:
     post:
       operationId: addCauseVerdict
       summary: Record a decision about a cause.
+      description: If the same decision is in force already, that verdict is the reply.
       x-scope: triage
       parameters: [*cause]
       requestBody:
         content:
           application/json:
-            schema:
+            schema: &decision
               oneOf:
                 - {required: [kind, owner], properties: {kind: {const: owner}, owner: {type: string, maxLength: 200, description: Empty for nobody.}}}
                 - {required: [kind, url], properties: {kind: {const: issue}, url: *text, label: *text}}
@@ -781,6 +796,7 @@ paths:
                 - {required: [kind], properties: {kind: {const: mute}, until: *int, spreads: {type: boolean, description: Until it reaches another test or configuration.}}}
                 - {required: [kind, commit], properties: {kind: {const: culprit}, repo: *text, commit: *text, confirmed: {type: boolean, default: true, description: False rules it out.}}}
                 - {required: [kind, into], properties: {kind: {const: merge}, into: *text}}
+                - {required: [kind, fingerprint], properties: {kind: {const: split}, fingerprint: {type: string, description: One of the cause's that was joined or merged.}}}
       responses: {"201": *verdict, default: *problem}
 
   /api/v1/projects/{project}/trials:
@@ -903,13 +919,26 @@ paths:
       operationId: undoVerdict
       summary: Undo a verdict. It stays in the history.
       x-scope: triage
-      parameters: [{name: verdict, in: path, required: true, schema: *int}]
+      parameters:
+        - {name: verdict, in: path, required: true, schema: *int}
+        - {name: batch, in: query, schema: *bool, description: Undo the others of its batch too.}
       responses: {"200": *verdict, default: *problem}
 
   /api/v1/projects/{project}/verdicts:
+    post:
+      operationId: addVerdicts
+      summary: Record one decision about several causes, for all of them or for none.
+      x-scope: triage
+      parameters: [*project]
+      requestBody: {content: {application/json: {schema: {properties: {causes: {type: array, items: *text, minItems: 1, maxItems: 1000}, verdict: *decision}}}}}
+      responses:
+        default: *problem
+        "201":
+          description: The new verdicts. A cause for which the decision was in force already gets none.
+          content: {application/json: {schema: {properties: {batch: {type: [integer, "null"], description: Null if there are none.}, items: *verdicts}}}}
     get:
       operationId: listVerdicts
-      summary: What people decided, newest first.
+      summary: What people decided, newest first. A kept rule holds in every project, and is listed in each.
       x-scope: read
       parameters: [*project, {name: kind, in: query, schema: *text}, *cursor, *limit]
       responses:

@@ -10,6 +10,9 @@ typedef struct Member {
     struct Member *parent;
     struct Member *eldest; /* of its kin */
     FlTie tie;             /* its closest */
+    struct Member *former; /* the youngest whose place it took, or NULL */
+    struct Member *left;   /* the one whose cause a person split it off, or NULL */
+    struct Member *head;   /* its leader before any merge */
     /* Of the eldest, for all its kin. */
     GArray *outlines; /* lent by them; NULL if there are none */
     gboolean strong;
@@ -39,6 +42,10 @@ tie_kin(const FlSignature *a, const FlSignature *b, FlTie tie, const char *slot,
     other->tie = MIN(other->tie, tie);
     if (one->result->slot == NULL)
         one->result->slot = g_strdup(slot);
+    if (tie != FL_TIE_FLOOD && (tie == FL_TIE_SUCCESSION || !a->on_branch) &&
+        fl_signature_precedes(b, a) &&
+        (one->former == NULL || fl_signature_precedes(one->former->signature, b)))
+        one->former = other;
     one = find_root(one);
     other = find_root(other);
     if (fl_signature_precedes(one->signature, other->signature))
@@ -55,6 +62,33 @@ compare_members(gconstpointer a, gconstpointer b)
                : 1;
 }
 
+/* Frees each of MEMBERS (oldest first) that was split off from its kin. Its successors go with it,
+ * and the rest stay together. */
+static void
+split_kin(const GPtrArray *members)
+{
+    for (guint i = 0; i < members->len; i++) {
+        Member *member = members->pdata[i];
+
+        member->parent = find_root(member);
+        /* Older builds have come since, and made it the elder. */
+        if (member->left != NULL && member->left != member && find_root(member->left) == member)
+            member->left->left = member;
+    }
+    for (guint i = 0; i < members->len; i++) {
+        Member *member = members->pdata[i];
+
+        if (member->left != NULL && member->parent != member)
+            member->parent = member;
+        else if (member->former != NULL && member->former->result->split)
+            member->parent = member->former->parent;
+        else
+            continue;
+        member->result->split = TRUE;
+        g_clear_pointer(&member->result->slot, g_free);
+    }
+}
+
 /* Gives each of MEMBERS its eldest, and that what history knows of all its kin. */
 static void
 gather_kin(const FlKinship *kinship, GPtrArray *members)
@@ -66,7 +100,6 @@ gather_kin(const FlKinship *kinship, GPtrArray *members)
         [FL_TIE_FLOOD] = "It is one of many messages that began together and differ in one word.",
     };
 
-    g_ptr_array_sort(members, compare_members);
     for (guint i = 0; i < members->len; i++) {
         Member *member = members->pdata[i];
         const GArray *own = fl_kin_get_outlines(kinship, member->signature);
@@ -104,11 +137,41 @@ join_by_history(const GPtrArray *members)
     for (guint i = 0; i < candidates->len; i++) {
         const FlJoinCandidate *candidate = &g_array_index(candidates, FlJoinCandidate, i);
         Member *member = g_hash_table_lookup(by_fingerprint, candidate->fingerprint);
+        Member *leader = candidate->leader != NULL
+                             ? g_hash_table_lookup(by_fingerprint, candidate->leader)
+                             : NULL;
+        g_autofree char *reason = candidate->reason;
 
-        if (candidate->leader != NULL)
-            member->parent = g_hash_table_lookup(by_fingerprint, candidate->leader);
-        member->result->reason = candidate->reason;
         g_clear_pointer(&member->outlines, g_array_unref);
+        if (leader == NULL || member->left != NULL || leader->left == member)
+            continue;
+        member->parent = leader;
+        member->result->reason = g_steal_pointer(&reason);
+    }
+}
+
+/* Whether a verdict after the one at INDEX split HEAD off. */
+static gboolean
+is_split_later(const GArray *merges, guint index, const Member *head)
+{
+    while (head->left != NULL && ++index < merges->len) {
+        const FlMerge *later = &g_array_index(merges, FlMerge, index);
+
+        if (later->split && later->from == head->signature->id)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void
+mark_splits(const GArray *merges, GHashTable *by_id)
+{
+    for (guint i = 0; i < merges->len; i++) {
+        const FlMerge *merge = &g_array_index(merges, FlMerge, i);
+        Member *member = get_member(by_id, merge->from);
+
+        if (merge->split && member != NULL)
+            member->left = get_member(by_id, merge->into) ?: member;
     }
 }
 
@@ -119,7 +182,8 @@ join_by_verdict(const GArray *merges, GHashTable *by_id)
         Member *from = get_member(by_id, g_array_index(merges, FlMerge, i).from);
         Member *into = get_member(by_id, g_array_index(merges, FlMerge, i).into);
 
-        if (from == NULL || into == NULL || find_root(from) == find_root(into) ||
+        if (g_array_index(merges, FlMerge, i).split || from == NULL || into == NULL ||
+            find_root(from) == find_root(into) || is_split_later(merges, i, from->head) ||
             fl_finding_get_lane(from->signature->kind) !=
                 fl_finding_get_lane(into->signature->kind))
             continue;
@@ -150,8 +214,13 @@ fl_grouping_decide(GPtrArray *signatures, GHashTable *outlines, const GArray *su
     }
     fl_kin_find(&kinship, successions);
     fl_floods_find(&kinship);
+    g_ptr_array_sort(members, compare_members);
+    mark_splits(merges, by_id);
+    split_kin(members);
     gather_kin(&kinship, members);
     join_by_history(members);
+    for (guint i = 0; i < members->len; i++)
+        ((Member *)members->pdata[i])->head = find_root(members->pdata[i]);
     join_by_verdict(merges, by_id);
     for (guint i = 0; i < members->len; i++) {
         Member *member = members->pdata[i];
@@ -159,6 +228,7 @@ fl_grouping_decide(GPtrArray *signatures, GHashTable *outlines, const GArray *su
 
         member->result->leader = root->signature;
         member->result->kin = member != root && member->eldest == root;
+        member->result->merged = member->head != root ? member->head->signature->id : 0;
     }
     return results;
 }

@@ -5,6 +5,6 @@
 /* Of FlMembership, one for each of SIGNATURES (of FlSignature). First come kin: SUCCESSIONS (of
  * FlSuccession), checkouts and floods, each led by its oldest. Then history joins them, from
  * OUTLINES (a signature's id to its FlIncidentOutline array), and then MERGES (of FlMerge, oldest
- * first). */
+ * first). A split among those undoes whichever of the three brought its signature in. */
 GArray *fl_grouping_decide(GPtrArray *signatures, GHashTable *outlines, const GArray *successions,
                            const GArray *merges);

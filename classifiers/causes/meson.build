@@ -3,6 +3,8 @@ sources += files(
   'grouping.c',
   'ids.c',
   'kin.c',
+  'merge.c',
+  'mute.c',
   'news.c',
   'rangeless.c',
   'shortlist.c',

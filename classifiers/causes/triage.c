@@ -8,18 +8,10 @@ has_come_back(const FlCauseStatus *cause, const FlCauseVerdict *verdict)
 }
 
 static gboolean
-is_mute_over(const FlCauseStatus *cause, const FlCauseVerdict *mute, gint64 now)
-{
-    gboolean has_spread = cause->test_count > mute->test_count ||
-                          cause->configuration_count > mute->configuration_count;
-
-    return (mute->until != 0 && mute->until <= now) || (mute->spreads && has_spread);
-}
-
-static gboolean
 is_culprit_verdict(const FlCauseSummary *cause, const FlCauseVerdict *verdict)
 {
-    return g_str_equal(verdict->kind, "culprit") && !has_come_back(&cause->status, verdict);
+    return g_str_equal(verdict->kind, "culprit") && !verdict->merged &&
+           !has_come_back(&cause->status, verdict);
 }
 
 /* Of two verdicts on one commit the later holds, and so does the later of two culprits. */
@@ -42,7 +34,17 @@ judge_commits(FlTriage *self)
     }
 }
 
-/* A later verdict takes the place of an earlier one of its kind, even once it has lapsed. */
+static void
+apply_mute(FlTriage *self, const FlCauseVerdict *mute, gint64 now)
+{
+    self->mute_end = fl_mute_find_end(mute, now);
+    self->mute = self->mute_end.reason == FL_MUTE_HOLDS ? mute : NULL;
+    self->ended_mute = self->mute == NULL ? mute : NULL;
+}
+
+/* A later verdict takes the place of an earlier one of its kind, even once it has lapsed. Those of
+ * a merged cause come first, so its owner and issue only stand in where there is none. What would
+ * hide the cause, or name its culprit, was not said of it. */
 static void
 apply(FlTriage *self, const FlCauseVerdict *verdict, gint64 now)
 {
@@ -52,10 +54,10 @@ apply(FlTriage *self, const FlCauseVerdict *verdict, gint64 now)
         self->owner = g_strcmp0(verdict->owner, "") != 0 ? verdict->owner : NULL;
     else if (g_str_equal(verdict->kind, "issue"))
         self->issue = verdict;
-    else if (g_str_equal(verdict->kind, "known"))
+    else if (g_str_equal(verdict->kind, "known") && !verdict->merged)
         self->known = !has_come_back(cause, verdict);
-    else if (g_str_equal(verdict->kind, "mute"))
-        self->mute = is_mute_over(cause, verdict, now) ? NULL : verdict;
+    else if (g_str_equal(verdict->kind, "mute") && !verdict->merged)
+        apply_mute(self, verdict, now);
     else if (g_str_equal(verdict->kind, "note"))
         self->notes++;
 }
@@ -85,4 +87,30 @@ gboolean
 fl_triage_rules_out(const FlTriage *self, const char *hash)
 {
     return g_ptr_array_find_with_equal_func(self->ruled_out, hash, g_str_equal, NULL);
+}
+
+gboolean
+fl_triage_is_silent(const FlTriage *self)
+{
+    return self->mute != NULL ||
+           (self->mute_end.reason == FL_MUTE_FIXED && self->ended_mute->course.returned == 0);
+}
+
+const FlCauseVerdict *
+fl_triage_find_verdict(const FlTriage *self, gint64 id)
+{
+    for (guint i = 0; i < self->cause->verdicts->len; i++) {
+        if (g_array_index(self->cause->verdicts, FlCauseVerdict, i).id == id)
+            return &g_array_index(self->cause->verdicts, FlCauseVerdict, i);
+    }
+    return NULL;
+}
+
+gboolean
+fl_triage_has_lapsed(const FlTriage *self, const FlCauseVerdict *verdict)
+{
+    if (g_str_equal(verdict->kind, "mute"))
+        return verdict != self->mute;
+    return (g_str_equal(verdict->kind, "known") || g_str_equal(verdict->kind, "culprit")) &&
+           has_come_back(&self->cause->status, verdict);
 }

@@ -86,7 +86,7 @@ route(FlStore *store, const FlNotifier *notifier, const FlUnrouted *unrouted)
     g_autoptr(json_t) event = fl_outbox_dup_event(store, unrouted->event);
 
     fl_unrouted_end(store, notifier->name, unrouted->event,
-                    (triage == NULL || triage->mute == NULL) &&
+                    (triage == NULL || !fl_triage_is_silent(triage)) &&
                         is_in_audience(store, notifier, unrouted, event) &&
                         fl_notifier_wants(notifier, event));
 }

@@ -184,7 +184,8 @@ place_late_verdicts(FlStore *store, gint64 project)
 {
     fl_exec(store,
             "INSERT OR IGNORE INTO edition_verdict_cause SELECT edition(), v.id, "
-            "coalesce((SELECT cause FROM redirect WHERE id = given_to), given_to) FROM verdict v "
+            "coalesce((SELECT cause FROM redirect WHERE id = given_to), given_to), 0 "
+            "FROM verdict v "
             "WHERE project = ?1 AND given_to NOT NULL",
             FL_INT(project));
 }

@@ -8,6 +8,7 @@ sources += files(
   'findings.c',
   'incidents.c',
   'investigations.c',
+  'merges.c',
   'needs.c',
   'occurrences.c',
   'redirects.c',

@@ -18,12 +18,15 @@ fl_store_list_followers(FlStore *store, gint64 project, GStringChunk *strings)
         "coalesce((SELECT cause FROM redirect WHERE id = i.id), (SELECT id FROM cause WHERE id = "
         "i.id)), "
         "NULL, NULL, NULL, issued_in < edition(), "
-        "EXISTS (SELECT 1 FROM told WHERE (cause, audience) = (i.id, '*')) "
+        "EXISTS (SELECT 1 FROM told WHERE (cause, audience) = (i.id, '*')), 0, 0 "
         "FROM cause_id i WHERE project = ?1 "
         "UNION ALL SELECT * FROM (SELECT given_to, v.id, v.fingerprint, v.anchor, v.anchor_line, "
         "  (SELECT cause FROM verdict_cause WHERE verdict = v.id), i.fingerprint, i.anchor, "
-        "  i.anchor_line, 0, 0 FROM verdict v LEFT JOIN cause_id i ON kind = 'merge' "
-        "  AND undone_time IS NULL AND i.id = json_extract(value, '$.into') AND i.project = ?1 "
+        "  i.anchor_line, 0, 0, kind = 'split', "
+        "  (SELECT bond FROM verdict_cause WHERE verdict = v.id) "
+        "  FROM verdict v LEFT JOIN cause_id i ON kind IN ('merge', 'split') "
+        "  AND undone_time IS NULL AND i.project = ?1 "
+        "  AND i.id = iif(kind = 'split', given_to, json_extract(value, '$.into')) "
         "  WHERE v.project = ?1 AND v.anchor NOT NULL) ORDER BY verdict",
         FL_INT(project));
     GArray *followers = g_array_new(FALSE, FALSE, sizeof(FlFollower));
@@ -32,7 +35,8 @@ fl_store_list_followers(FlStore *store, gint64 project, GStringChunk *strings)
         FlFollower follower = {fl_query_keep_text(q, 0, strings), fl_query_int(q, 1),
                                read_anchor(q, 2, strings),        fl_query_keep_text(q, 5, strings),
                                read_anchor(q, 6, strings),        fl_query_int(q, 9) != 0,
-                               fl_query_int(q, 10) != 0};
+                               fl_query_int(q, 10) != 0,          fl_query_int(q, 11) != 0,
+                               (FlBond)fl_query_int(q, 12)};
 
         g_array_append_val(followers, follower);
     }
@@ -43,8 +47,9 @@ void
 fl_store_set_follower(FlStore *store, const FlFollower *follower, const char *cause)
 {
     if (follower->verdict != 0)
-        fl_exec(store, "INSERT OR REPLACE INTO edition_verdict_cause VALUES (edition(), ?1, ?2)",
-                FL_INT(follower->verdict), FL_TEXT(cause));
+        fl_exec(store,
+                "INSERT OR REPLACE INTO edition_verdict_cause VALUES (edition(), ?1, ?2, ?3)",
+                FL_INT(follower->verdict), FL_TEXT(cause), FL_INT(follower->bond));
     else if (g_str_equal(follower->id, cause))
         fl_exec(store, "DELETE FROM edition_redirect WHERE (edition, id) = (edition(), ?1)",
                 FL_TEXT(cause));

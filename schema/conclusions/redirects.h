@@ -9,9 +9,11 @@ typedef struct {
     gint64 verdict; /* 0 for an id */
     FlAnchor anchor;
     const char *cause; /* where it leads now; NULL if it leads nowhere yet */
-    FlAnchor into;     /* of a merge that is in force; otherwise its fingerprint is NULL */
+    FlAnchor into;     /* as in FlMerge, if that is in force; otherwise its fingerprint is NULL */
     gboolean old;      /* the id was issued in an earlier edition */
     gboolean told;     /* it is the id of a cause, as far as the events know */
+    gboolean split;
+    FlBond bond; /* of a verdict */
 } FlFollower;
 
 /* Of FlFollower: the project's ids, and then its verdicts, oldest first. */

@@ -7,8 +7,8 @@
 #define SIGNATURES                                                                                 \
     "SELECT id, fingerprint, kind, weakness, " COUNTS(                                             \
         "s.id") ", cause, joined, kin, slot, "                                                     \
-                "gist, prose, on_branch, first_seen, coalesce(request_tests, '') FROM signature "  \
-                "s "
+                "gist, prose, on_branch, first_seen, coalesce(request_tests, ''), merged "         \
+                "FROM signature s "
 
 static GPtrArray *
 read_signatures(FlQuery *q)
@@ -31,6 +31,7 @@ read_signatures(FlQuery *q)
             .on_branch = fl_query_int(q, 11) != 0,
             .first_seen = fl_query_int(q, 12),
             .request_tests = fl_query_dup_lines(q, 13),
+            .merged = fl_query_int(q, 14),
         };
 
         g_ptr_array_add(signatures, g_memdup2(&signature, sizeof signature));
@@ -93,9 +94,11 @@ fl_store_find_first_kin(FlStore *store, const char *cause, gboolean off_branch, 
 {
     return fl_select_int(
         store,
-        "SELECT id " FAMILY "ORDER BY (SELECT min(start) FROM signature_build "
-        "  WHERE (signature, off_branch) = (s.id, ?2) AND start >= ?3) NULLS LAST, "
-        "joined NOT NULL, fingerprint LIMIT 1",
+        "SELECT id FROM (SELECT *, (SELECT min(start) FROM signature_build "
+        "  WHERE (signature, off_branch) = (s.id, ?2) AND start >= ?3) AS seen "
+        "  FROM signature s WHERE cause = ?1 AND (joined IS NULL OR kin OR merged = id)) "
+        "ORDER BY merged AND seen IS NOT ?3, seen NULLS LAST, merged != 0, joined NOT NULL, "
+        "fingerprint LIMIT 1",
         FL_TEXT(cause), FL_INT(off_branch), FL_INT(since));
 }
 
@@ -203,9 +206,10 @@ fl_store_move_signature(FlStore *store, const FlSignature *signature, const char
             FL_TEXT(signature->cause), FL_INT(signature->id), FL_INT(FL_NEED_ANALYSIS));
     fl_exec(store,
             "UPDATE edition_signature SET cause = ?2, joined = ?3, need = iif(?2 IS NULL, 0, ?4), "
-            "news = iif(?2 IS NULL, 0, news), kin = ?5, slot = ?6 WHERE id = ?1",
+            "news = iif(?2 IS NULL, 0, news), kin = ?5, slot = ?6, merged = ?7 WHERE id = ?1",
             FL_INT(signature->id), FL_TEXT(cause), FL_TEXT(member->reason),
-            FL_INT(FL_NEED_ANALYSIS), FL_INT(member->kin), FL_TEXT(member->slot));
+            FL_INT(FL_NEED_ANALYSIS), FL_INT(member->kin), FL_TEXT(member->slot),
+            FL_INT(member->merged));
 }
 
 GArray *

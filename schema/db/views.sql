@@ -82,4 +82,4 @@ FROM edition_finding WHERE edition = edition();
 
 -- The verdicts about each cause, whichever cause they were given to.
 CREATE TEMP VIEW cause_verdict AS
-    SELECT v.*, p.cause FROM verdict_cause p CROSS JOIN verdict v ON v.id = p.verdict;
+    SELECT v.*, p.cause, p.bond FROM verdict_cause p CROSS JOIN verdict v ON v.id = p.verdict;

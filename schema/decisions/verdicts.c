@@ -37,3 +37,27 @@ fl_store_find_void(FlStore *store, gint64 build)
         store, "SELECT id FROM verdict WHERE build = ?1 AND kind = 'void' AND undone_time IS NULL",
         FL_INT(build));
 }
+
+gint64
+fl_store_get_last_verdict(FlStore *store)
+{
+    return fl_select_int(store, "SELECT max(id) FROM verdict");
+}
+
+gint64
+fl_store_bundle_verdicts(FlStore *store, gint64 last)
+{
+    gint64 first = fl_select_int(store, "SELECT min(id) FROM verdict WHERE id > ?1", FL_INT(last));
+
+    fl_exec(store, "UPDATE verdict SET batch = ?2 WHERE id > ?1", FL_INT(last), FL_INT(first));
+    return first;
+}
+
+GArray *
+fl_store_list_batch(FlStore *store, gint64 verdict)
+{
+    return fl_select_ints(store,
+                          "SELECT ?1 UNION SELECT id FROM verdict "
+                          "WHERE batch = (SELECT batch FROM verdict WHERE id = ?1)",
+                          FL_INT(verdict));
+}

@@ -192,6 +192,9 @@ CREATE TABLE renaming (
 -- The cause that it was given to. Which cause it is about today is a conclusion.
 DROP INDEX verdict_by_cause;
 ALTER TABLE verdict RENAME COLUMN cause TO given_to;
+-- The first of the verdicts that were given to several causes at once. NULL if it came alone.
+ALTER TABLE verdict ADD COLUMN batch INTEGER;
+CREATE INDEX verdict_by_batch ON verdict (batch) WHERE batch NOT NULL;
 
 -- How each cause stood when the events last caught up with it. The columns are FlCauseStatus's.
 CREATE TABLE told (
@@ -485,6 +488,7 @@ CREATE TABLE edition_signature (
     joined      TEXT,
     kin         INTEGER NOT NULL DEFAULT 0,
     slot        TEXT,
+    merged      INTEGER NOT NULL DEFAULT 0,
     gist        TEXT,
     prose       TEXT,
     on_branch   INTEGER NOT NULL DEFAULT 0,
@@ -794,9 +798,11 @@ CREATE TABLE edition_verdict_cause (
     edition INTEGER NOT NULL,
     verdict INTEGER NOT NULL,
     cause   TEXT NOT NULL,
+    bond    INTEGER NOT NULL, -- FlBond
     PRIMARY KEY (edition, verdict)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO edition_verdict_cause SELECT project, id, given_to FROM verdict WHERE given_to NOT NULL;
+INSERT INTO edition_verdict_cause SELECT project, id, given_to, 0 FROM verdict
+WHERE given_to NOT NULL;
 CREATE INDEX verdict_by_cause ON edition_verdict_cause (edition, cause);
 
 -- The columns here and below are those of schema/records/incident.h.

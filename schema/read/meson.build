@@ -7,6 +7,7 @@ sources += files(
   'grid.c',
   'incidents.c',
   'investigations.c',
+  'mutes.c',
   'projects.c',
   'ranges.c',
   'reporters.c',

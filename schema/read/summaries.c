@@ -1,6 +1,7 @@
 #include "schema/read/summaries.h"
 
 #include "schema/read/investigations.h"
+#include "schema/read/mutes.h"
 #include "schema/read/sql.h"
 
 #define IS_PROVEN "EXISTS (SELECT 1 FROM investigated WHERE cause = c.id AND hash NOT NULL) "
@@ -10,7 +11,7 @@
     "c.regression, c.onset, n.category, c.failing, c.changed_settings, "                           \
     "EXISTS (SELECT 1 FROM verdict_cause WHERE cause = c.id), NULL, 0, " IS_PROVEN "FROM " CAUSES
 
-/* The same as it stands on the branch ?7. The counts that verdicts lapse by stay the cause's. */
+/* The same as it stands on the branch ?7. */
 /* clang-format off */
 #define BRANCH_SUMMARIES                                                                           \
     "SELECT c.id, y.state, c.test_count, c.configuration_count, i.last_seen, c.kind, y.flaky, "    \
@@ -36,8 +37,9 @@ add_verdicts(FlStore *store, FlCauseSummary *cause)
         "json_extract(value, '$.spreads'), json_extract(value, '$.repo'), "
         "json_extract(value, '$.commit'), json_extract(value, '$.confirmed'), "
         "coalesce(json_extract(value, '$.last_seen'), time), json_extract(value, '$.test_count'), "
-        "json_extract(value, '$.configuration_count') "
-        "FROM cause_verdict WHERE cause = ?1 AND undone_time IS NULL ORDER BY id",
+        "json_extract(value, '$.configuration_count'), id, bond, "
+        "coalesce(json_extract(value, '$.last_failure'), anchor) "
+        "FROM cause_verdict WHERE cause = ?1 AND undone_time IS NULL ORDER BY bond DESC, id",
         FL_TEXT(cause->id));
 
     while (fl_query_next(q)) {
@@ -54,8 +56,12 @@ add_verdicts(FlStore *store, FlCauseSummary *cause)
             .last_seen = fl_query_int(q, 9),
             .test_count = (guint)fl_query_int(q, 10),
             .configuration_count = (guint)fl_query_int(q, 11),
+            .id = fl_query_int(q, 12),
+            .merged = fl_query_int(q, 13) == FL_BOND_MERGED,
         };
 
+        if (g_str_equal(verdict.kind, "mute") && !verdict.merged)
+            fl_add_mute_course(store, cause->id, fl_query_int(q, 14), &verdict);
         g_array_append_val(cause->verdicts, verdict);
     }
 }

@@ -19,8 +19,9 @@ typedef struct {
     gboolean counts; /* some failure of it counts, on the branch or in a pull request */
     char *cause;     /* NULL until it counts */
     char *joined;    /* why it is in a cause that another fingerprint leads, or NULL */
-    gboolean kin;    /* this and SLOT are as in FlMembership */
+    gboolean kin;    /* these three are as in FlMembership */
     char *slot;
+    gint64 merged;
     char *gist; /* these two are as in FlFinding */
     char *prose;
     gboolean on_branch;  /* some followed branch has shown it */
@@ -40,7 +41,16 @@ typedef struct {
     char *reason;              /* a sentence if it was, or NULL */
     gboolean kin;              /* it is the leader under another name, and may stand for it */
     char *slot;                /* in a flood, the word in which it differs from the others */
+    gint64 merged;             /* the signature that led it until a person merged it, or 0 */
+    gboolean split;            /* a person parted it from another cause */
 } FlMembership;
+
+/* How the signature that a verdict follows came to be in its cause. Stored in the database. */
+typedef enum {
+    FL_BOND_OWN = 0, /* it leads the cause, or is kin of the leader */
+    FL_BOND_JOINED = 1,
+    FL_BOND_MERGED = 2,
+} FlBond;
 
 void fl_membership_clear(FlMembership *self);
 
@@ -53,10 +63,12 @@ typedef struct {
     gboolean beside;   /* that build still shows the predecessor, in another test */
 } FlSuccession;
 
-/* A person merged the cause that holds one signature into the cause that holds another. */
+/* A person merged the cause that holds one signature into the cause that holds another, or split
+ * the one signature off that cause. */
 typedef struct {
     gint64 from;
     gint64 into;
+    gboolean split;
 } FlMerge;
 
 /* The finding that an id or a verdict was given to, and that it follows from cause to cause. */

@@ -9,6 +9,8 @@ verdict_clear(FlCauseVerdict *self)
     g_free(self->label);
     g_free(self->repo);
     g_free(self->commit);
+    g_free(self->course.new_test);
+    g_free(self->course.new_configuration);
 }
 
 FlCauseSummary *

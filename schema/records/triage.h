@@ -2,6 +2,19 @@
 #pragma once
 #include "schema/records/cause.h"
 
+/* What a cause has done since it was muted. Each time is a build's start, or 0 if there is none. */
+typedef struct {
+    /* These two are summed over the incidents that had not ended by then. */
+    guint test_count;
+    guint configuration_count;
+    gint64 fixed;    /* when the last of those was, if none is left */
+    gint64 returned; /* the onset of its next regression */
+    /* Its first failure in a test or a configuration where those incidents had not been seen. */
+    gint64 strayed;
+    char *new_test; /* these two are NULL unless they are what was new in that */
+    char *new_configuration;
+} FlMuteCourse;
+
 /* A verdict about a cause that has not been undone. What its kind lacks is NULL or 0. */
 typedef struct {
     char *kind;
@@ -17,6 +30,9 @@ typedef struct {
     gint64 last_seen;
     guint test_count;
     guint configuration_count;
+    FlMuteCourse course; /* of a mute, whose two counts above are summed likewise */
+    gint64 id;
+    gboolean merged; /* it was given to a cause that a person has merged into this one */
 } FlCauseVerdict;
 
 typedef struct {
@@ -27,7 +43,7 @@ typedef struct {
     char *category;
     guint failing;             /* as in FlTally */
     gboolean changed_settings; /* some setting changed as its newest incident began */
-    GArray *verdicts;          /* of FlCauseVerdict, oldest first */
+    GArray *verdicts;          /* of FlCauseVerdict: by FlBond, its own last, and oldest first */
 } FlCauseSummary;
 
 FlCauseSummary *fl_cause_summary_new(const char *id);

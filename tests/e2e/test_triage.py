@@ -3,41 +3,9 @@ import time
 
 import pytest
 
-from support import Build, faultline, wait_until
+from support import faultline, wait_until
+from support.desk import Desk
 from support.history import bounds
-
-
-class Desk:
-    """A daemon with one cause, and somebody who may triage it."""
-
-    def __init__(self, daemon):
-        self.daemon = daemon
-
-    def post(self, route, body, status=201):
-        reply = self.daemon.request("POST", f"/api/v1{route}", body, token=self.daemon.admin_token)
-        assert reply.status == status, reply.body
-        self.daemon.settle()
-        return reply.json()
-
-    def decide(self, status=201, **body):
-        return self.post(f"/causes/{self.id}/verdicts", body, status)
-
-    def undo(self, verdict):
-        reply = self.daemon.request("DELETE", f"/api/v1/verdicts/{verdict['id']}",
-                                    token=self.daemon.admin_token)
-        assert reply.json()["undone_by"] == "admin"
-        self.daemon.settle()
-
-    def night(self, night, revision=None, **tests):
-        self.daemon.submit("P", Build("b", night, {"a": None, "b": None} | tests, revision))
-
-    @property
-    def cause(self):
-        return self.daemon.get(f"/causes/{self.id}")
-
-    @property
-    def ids(self):
-        return [row["id"] for row in self.daemon.items("/projects/P/causes")]
 
 
 @pytest.fixture
@@ -87,6 +55,88 @@ def test_a_mute_ends_when_the_cause_spreads_or_on_its_date(desk):
     assert desk.cause["triage"]["mute"]["spreads"] is False
     desk.decide(kind="mute", until=int(time.time()) + 2)
     wait_until(lambda: not desk.cause["folded"], "the mute to end")
+    assert [verdict["ended"] and verdict["ended"]["text"] for verdict in desk.verdicts] == [
+        "its date came", None, "it spread to the test b"]
+
+
+def test_a_mute_of_a_cause_that_came_back_ends_when_this_incident_spreads(serve, repo):
+    desk = Desk(serve("--project", "P", "--repo", repo.path))
+    commits = [repo.commit(f"Change {n}", {"x.c": str(n)}) for n in range(10)]
+    for night in range(8):
+        desk.night(night, commits[night], "gcc clang", a=bounds("x") if 0 < night < 4 else None)
+    desk.night(8, commits[8], "gcc", a=bounds("x"))
+    desk.id, = desk.ids
+    desk.decide(kind="mute", spreads=True)
+    desk.night(8.5, commits[2], "intel", a=bounds("x"))
+    desk.night(9, commits[9], "gcc", a=bounds("x"))
+    assert desk.cause["triage"]["muted"] and desk.cause["triage"]["mute_ended"] is None
+    desk.night(8, commits[8], "clang", a=bounds("x"))
+    faultline("reclassify", "--db", desk.daemon.db)
+    assert not desk.cause["folded"]
+    assert desk.cause["triage"]["mute_ended"] == {
+        "time": desk.cause["onset"], "reason": "spread", "text": "it spread to clang on cluster"}
+
+
+def test_a_mute_ends_with_the_fix_and_hides_no_regression(desk, repo):
+    desk.night(2, desk.commits[2], a=bounds("x"))
+    desk.decide(kind="mute", until=int(time.time()) + 3600)
+    fix = repo.commit("Fix", {"x.c": "fixed"})
+    for night in (3, 4, 5):
+        desk.night(night, fix)
+    ended = desk.cause["triage"]["mute_ended"]
+    assert (ended["reason"], ended["time"]) == ("fixed", desk.cause["incident"]["ended"])
+    again = desk.decide(kind="mute", spreads=True)
+    assert desk.cause["triage"]["muted"]
+    desk.night(6, repo.commit("Break", {"x.c": "x"}), a=bounds("x"))
+    assert (desk.cause["folded"], desk.cause["triage"]["mute_ended"]["reason"]) == (
+        False, "returned")
+    desk.undo(again)
+    assert (desk.cause["folded"], desk.cause["triage"]["mute_ended"]) == (False, ended)
+
+
+def test_a_decision_that_is_in_force_is_not_recorded_again(desk):
+    bodies = [{"kind": "known"}, {"kind": "owner", "owner": "mesh"}, {"kind": "note", "text": "Hm"},
+              {"kind": "issue", "url": "https://example.org/3"}, {"kind": "mute", "spreads": True},
+              {"kind": "culprit", "commit": desk.commits[1][:8]}]
+    for body in bodies:
+        assert desk.decide(**body) == desk.decide(**body)
+    desk.decide(kind="owner", owner="solvers")
+    desk.decide(kind="owner", owner="mesh")
+    assert (len(desk.verdicts), desk.cause["triage"]["owner"]) == (len(bodies) + 2, "mesh")
+    assert {verdict["title"] for verdict in desk.verdicts} == {desk.cause["title"]}
+    desk.night(2, a=bounds("x"), b=bounds("x"))
+    desk.decide(kind="mute", spreads=True)
+    assert desk.cause["triage"]["muted"]
+
+
+def test_several_causes_are_decided_at_once_and_undone_at_once(desk):
+    desk.night(2, a=bounds("x"), b=bounds("y"), c=bounds("z"))
+    ids = desk.ids
+
+    def decide(causes, status=201, **verdict):
+        return desk.post("/projects/P/verdicts", {"causes": causes, "verdict": verdict}, status)
+
+    def known():
+        return {row["id"] for row in desk.daemon.items("/projects/P/causes", folded="true")}
+
+    for causes, verdict, name in [(ids + ["nothing"], {"kind": "known"}, "causes"),
+                                  ([], {"kind": "known"}, "causes"),
+                                  ([3], {"kind": "known"}, "causes"),
+                                  (ids, {"kind": "void"}, "kind"), (ids, {"kind": "mute"}, "until")]:
+        assert f'"{name}"' in decide(causes, 400, **verdict)["detail"]
+    assert desk.verdicts == []
+
+    desk.decide(kind="known")
+    made = decide(ids + ids, kind="known")
+    assert [(v["batch"], v["batch_size"]) for v in made["items"]] == [(made["batch"], 2)] * 2
+    assert known() == set(ids) and decide(ids, kind="known") == {"batch": None, "items": []}
+    desk.undo(made["items"][1], "?batch=true")
+    assert known() == {desk.id}
+
+    made = decide(ids, kind="merge", into=desk.id)
+    assert desk.ids == [desk.id]
+    desk.undo(made["items"][0])
+    assert len(desk.ids) == 2
 
 
 def test_a_culprit_is_confirmed_or_ruled_out(desk):

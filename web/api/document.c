@@ -217,6 +217,24 @@ fl_document_get_body_schema(const json_t *operation)
     return json_object_get(json_object_get(content, "application/json"), "schema");
 }
 
+/* Only a list of texts with a stated longest length is looked into. */
+static gboolean
+check_texts(const json_t *schema, const char *name, const json_t *list, GError **error)
+{
+    gint64 least = get_bound(schema, "minItems", 0);
+    gint64 most = get_bound(schema, "maxItems", 0);
+    gint64 size = (gint64)json_array_size(list);
+
+    if (most > 0 && (size < least || size > most))
+        return fl_fail(error, FL_ERROR_INVALID, "\"%s\" must have from %d to %d items", name,
+                       (int)least, (int)most);
+    for (gint64 i = 0; most > 0 && i < size; i++) {
+        if (!check_value(json_object_get(schema, "items"), name, json_array_get(list, i), error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 /* The variants of a body differ in their constant "kind". */
 static gboolean
 check_variant(const json_t *variants, json_t *body, GError **error)
@@ -257,7 +275,10 @@ fl_document_check_body(const json_t *schema, json_t *body, GError **error)
 
         if (field == NULL)
             return fl_fail(error, FL_ERROR_INVALID, "this body has no field \"%s\"", name);
-        if (!check_value(field, name, value, error))
+        if (json_object_get(field, "oneOf") != NULL
+                ? !check_variant(json_object_get(field, "oneOf"), value, error)
+                : !check_value(field, name, value, error) ||
+                      !check_texts(field, name, value, error))
             return FALSE;
     }
     return TRUE;

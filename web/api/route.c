@@ -5,7 +5,6 @@
 #include "schema/read/causes.h"
 #include "schema/read/failures.h"
 #include "schema/read/projects.h"
-#include "schema/read/verdicts.h"
 #include "schema/records/error.h"
 #include "web/api/document.h"
 #include "web/routes/answers.h"
@@ -32,7 +31,8 @@ static const struct {
     {"addCauseVerdict", fl_answer_cause_verdict},
     {"addBuildVerdict", fl_answer_build_verdict},
     {"undoVerdict", fl_answer_undo},
-    {"listVerdicts", fl_read_verdicts},
+    {"addVerdicts", fl_answer_batch_verdict},
+    {"listVerdicts", fl_answer_verdicts},
     {"getFailure", fl_answer_failure},
     {"getLog", fl_answer_log},
     {"getLogText", fl_answer_log_text},

@@ -20,7 +20,9 @@ FlAnswerFunc fl_answer_commits;
 
 FlAnswerFunc fl_answer_cause_verdict;
 FlAnswerFunc fl_answer_build_verdict;
+FlAnswerFunc fl_answer_batch_verdict;
 FlAnswerFunc fl_answer_undo;
+FlAnswerFunc fl_answer_verdicts;
 
 FlAnswerFunc fl_answer_log;
 FlAnswerFunc fl_answer_log_text; /* a JSON string */

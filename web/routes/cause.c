@@ -7,6 +7,7 @@
 #include "web/routes/answers.h"
 #include "web/routes/grid.h"
 #include "web/routes/lines.h"
+#include "web/routes/mutes.h"
 #include "web/routes/results.h"
 #include "web/routes/rows.h"
 #include "web/routes/trials/investigation.h"
@@ -107,6 +108,7 @@ fl_answer_cause(const FlCall *call, GError **error)
         fl_read_failure_row(call->store, fl_json_get_integer(cause, "failure"));
 
     fl_add_cause_details(call->store, cause);
+    fl_add_mute_ends(call->store, json_object_get(cause, "verdicts"));
     fl_json_set(cause, "incidents", list_incidents(call, triage));
     fl_json_set(cause, "context", dup_context(call->store, cause));
     fl_json_set(cause, "scope", dup_scope(call, cause, failure));

@@ -9,6 +9,7 @@ sources += files(
   'health.c',
   'lines.c',
   'logs.c',
+  'mutes.c',
   'overview.c',
   'ranges.c',
   'report.c',

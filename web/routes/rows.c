@@ -11,6 +11,7 @@
 #include "schema/read/ranges.h"
 #include "schema/read/summaries.h"
 #include "web/routes/answers.h"
+#include "web/routes/mutes.h"
 #include "web/routes/trials/investigation.h"
 
 FlTriage *
@@ -62,6 +63,7 @@ describe_triage(FlStore *store, const FlTriage *triage)
                 mute != NULL ? json_pack("{s:o, s:b}", "until", fl_json_id(mute->until), "spreads",
                                          mute->spreads)
                              : NULL);
+    fl_json_set(object, "mute_ended", fl_describe_mute_end(triage->ended_mute));
     fl_json_set(object, "notes", json_integer(triage->notes));
     fl_json_set(object, "culprit",
                 culprit != NULL ? fl_read_commit(store, culprit->repo, culprit->commit) : NULL);

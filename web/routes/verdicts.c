@@ -8,18 +8,24 @@
 #include "schema/decisions/rules.h"
 #include "schema/decisions/verdicts.h"
 #include "schema/read/causes.h"
+#include "schema/read/mutes.h"
 #include "schema/read/ranges.h"
 #include "schema/read/verdicts.h"
 #include "schema/records/error.h"
 #include "web/routes/answers.h"
+#include "web/routes/mutes.h"
 #include "web/routes/ranges.h"
+#include "web/routes/rows.h"
+
+/* The same note, merge or split within this time is a double click, or a request sent again. */
+#define REPEAT_SECONDS 10
 
 static void
 queue_consequences(const FlCall *call, const json_t *verdict)
 {
     const char *kind = fl_json_get_string(verdict, "kind");
 
-    if (g_strcmp0(kind, "merge") == 0)
+    if (g_strcmp0(kind, "merge") == 0 || g_strcmp0(kind, "split") == 0)
         fl_store_add_task(call->store, FL_TASK_REGROUP, call->project, 0);
     else if (g_strcmp0(kind, "void") == 0)
         fl_store_add_task(call->store, FL_TASK_BUILD, call->project,
@@ -28,13 +34,22 @@ queue_consequences(const FlCall *call, const json_t *verdict)
         fl_store_request_rebuild(call->store, 0);
 }
 
-/* One about a cause is anchored to the cause's newest finding. */
+/* One about a cause is anchored to the cause's newest finding, and a split to what it splits off.
+ */
 static json_t *
 add_verdict(const FlCall *call, const char *kind, const json_t *value, gint64 build)
 {
     FlVerdict given = {call->project, kind, value, call->author, call->cause, .build = build};
     G_GNUC_UNUSED g_autofree char *fingerprint =
         fl_read_anchor(call->store, call->cause, &given.anchor);
+    const char *split = fl_json_get_string(value, "fingerprint");
+    g_autoptr(json_t) member =
+        split != NULL ? fl_read_member(call->store, call->cause, split) : NULL;
+
+    if (member != NULL)
+        given.anchor = (FlAnchor){split, fl_json_get_integer(member, "failure"),
+                                  (guint)fl_json_get_integer(member, "line")};
+
     json_t *verdict = fl_read_verdict(call->store, fl_store_add_verdict(call->store, &given));
 
     queue_consequences(call, verdict);
@@ -105,29 +120,73 @@ complete_merge(const FlCall *call, json_t *value, GError **error)
 }
 
 static gboolean
+complete_split(const FlCall *call, json_t *value, GError **error)
+{
+    g_autoptr(json_t) member =
+        fl_read_member(call->store, call->cause, fl_json_get_string(value, "fingerprint"));
+
+    if (member == NULL)
+        return fl_fail(error, FL_ERROR_INVALID, "\"fingerprint\" is none of this cause's");
+    if (fl_json_get(member, "joined") == NULL)
+        return fl_fail(error, FL_ERROR_INVALID,
+                       "\"fingerprint\" leads this cause: split off those that were joined to it");
+    return json_object_set(value, "title", json_object_get(member, "title")) == 0;
+}
+
+static gboolean
 complete_value(const FlCall *call, const char *kind, json_t *value, GError **error)
 {
     if (g_str_equal(kind, "issue"))
         return complete_issue(value, error);
     if (g_str_equal(kind, "merge"))
         return complete_merge(call, value, error);
+    if (g_str_equal(kind, "split"))
+        return complete_split(call, value, error);
+    if (g_str_equal(kind, "mute"))
+        return complete_mute(value, error);
     if (g_str_equal(kind, "owner")) {
         g_autofree char *owner = g_strstrip(g_strdup(fl_json_get_string(value, "owner")));
 
         fl_json_set(value, "owner", json_string(owner));
     }
-    if (g_str_equal(kind, "owner") || g_str_equal(kind, "note"))
-        return TRUE;
+    return !g_str_equal(kind, "culprit") || complete_culprit(call, value, error);
+}
 
-    /* The rest lapse when the cause changes, so they keep how it stood. */
+/* The verdicts that lapse when the cause changes keep how it stood. */
+static json_t *
+dup_standing(const FlCall *call, const char *kind)
+{
+    if (g_str_equal(kind, "mute"))
+        return fl_read_mute_start(call->store, call->cause);
+    if (!g_str_equal(kind, "known") && !g_str_equal(kind, "culprit"))
+        return json_object();
+
     FlCauseStatus status = fl_store_get_cause_status(call->store, call->cause);
 
-    fl_json_set(value, "last_seen", json_integer(status.last_seen));
-    fl_json_set(value, "test_count", json_integer(status.test_count));
-    fl_json_set(value, "configuration_count", json_integer(status.configuration_count));
-    if (g_str_equal(kind, "mute"))
-        return complete_mute(value, error);
-    return !g_str_equal(kind, "culprit") || complete_culprit(call, value, error);
+    return json_pack("{s:I}", "last_seen", (json_int_t)status.last_seen);
+}
+
+/* Whether VERDICT is in force and says what VALUE does. Undoing a second would do nothing. */
+static gboolean
+is_repeated(const FlCall *call, const json_t *verdict, json_t *value, json_t *standing)
+{
+    const char *kind = fl_json_get_string(verdict, "kind");
+    gint64 id = fl_json_get_integer(verdict, "id");
+    g_autoptr(json_t) said = json_copy(json_object_get(verdict, "value"));
+
+    fl_json_set(said, "kind", json_string(kind));
+    json_object_update(said, standing);
+    if (!json_equal(said, value))
+        return FALSE;
+    if (g_strv_contains((const char *[]){"note", "merge", "split", NULL}, kind))
+        return g_strcmp0(fl_json_get_string(verdict, "author"), call->author) == 0 &&
+               time(NULL) - fl_json_get_integer(verdict, "time") <= REPEAT_SECONDS &&
+               !fl_read_other_kind_since(call->store, id);
+
+    g_autoptr(FlTriage) triage = fl_dup_triage(call->store, call->cause);
+    const FlCauseVerdict *held = triage != NULL ? fl_triage_find_verdict(triage, id) : NULL;
+
+    return held != NULL && !fl_triage_has_lapsed(triage, held);
 }
 
 json_t *
@@ -136,7 +195,78 @@ fl_answer_cause_verdict(const FlCall *call, GError **error)
     const char *kind = fl_json_get_string(call->body, "kind");
     g_autoptr(json_t) value = json_copy(call->body);
 
-    return complete_value(call, kind, value, error) ? add_verdict(call, kind, value, 0) : NULL;
+    if (!complete_value(call, kind, value, error))
+        return NULL;
+
+    g_autoptr(json_t) standing = dup_standing(call, kind);
+    g_autoptr(json_t) last = fl_read_last_verdict(call->store, call->cause, kind);
+
+    json_object_update(value, standing);
+    return last != NULL && is_repeated(call, last, value, standing)
+               ? g_steal_pointer(&last)
+               : add_verdict(call, kind, value, 0);
+}
+
+/* Today's ids of the call's causes, each once, and without one that they are to be merged into. */
+static json_t *
+list_batch_causes(const FlCall *call, const json_t *decision, GError **error)
+{
+    g_autofree char *into = fl_read_todays_id(call->store, fl_json_get_string(decision, "into"));
+    g_autoptr(json_t) causes = json_array();
+    json_t *id = NULL;
+    gsize i = 0;
+
+    json_array_foreach (json_object_get(call->body, "causes"), i, id) {
+        g_autofree char *cause = fl_read_todays_id(call->store, json_string_value(id));
+
+        if (cause == NULL) {
+            fl_fail(error, FL_ERROR_INVALID, "\"causes\": this project has no cause \"%s\"",
+                    json_string_value(id));
+            return NULL;
+        }
+        if (g_strcmp0(cause, into) != 0 && !fl_json_holds(causes, cause))
+            json_array_append_new(causes, json_string(cause));
+    }
+    return g_steal_pointer(&causes);
+}
+
+json_t *
+fl_answer_batch_verdict(const FlCall *call, GError **error)
+{
+    FlCall single = *call;
+    gint64 last = fl_store_get_last_verdict(call->store);
+
+    single.body = json_object_get(call->body, "verdict");
+
+    g_autoptr(json_t) causes = list_batch_causes(call, single.body, error);
+
+    if (causes == NULL)
+        return NULL;
+    for (gsize i = 0; i < json_array_size(causes); i++) {
+        single.cause = json_string_value(json_array_get(causes, i));
+
+        g_autoptr(json_t) verdict = fl_answer_cause_verdict(&single, error);
+
+        if (verdict == NULL)
+            return NULL;
+    }
+
+    gint64 batch = fl_store_bundle_verdicts(call->store, last);
+    g_autoptr(GArray) ids = fl_store_list_batch(call->store, batch);
+    json_t *items = json_array();
+
+    for (guint i = 0; batch != 0 && i < ids->len; i++)
+        json_array_append_new(items, fl_read_verdict(call->store, g_array_index(ids, gint64, i)));
+    return json_pack("{s:o, s:o}", "batch", fl_json_id(batch), "items", items);
+}
+
+json_t *
+fl_answer_verdicts(const FlCall *call, GError **error)
+{
+    json_t *page = fl_read_verdicts(call);
+
+    fl_add_mute_ends(call->store, json_object_get(page, "items"));
+    return page;
 }
 
 /* A second void would make undoing the first do nothing. */
@@ -171,20 +301,34 @@ fl_keep_rule(const FlCall *call, const char *text, GError **error)
     return add_verdict(call, "rule", call->body, 0);
 }
 
-json_t *
-fl_answer_undo(const FlCall *call, GError **error)
+static gboolean
+undo(const FlCall *call, gint64 id, GError **error)
 {
-    g_autoptr(json_t) verdict = fl_read_verdict(call->store, call->id);
+    g_autoptr(json_t) verdict = fl_read_verdict(call->store, id);
 
     if (fl_json_get_string(verdict, "undone_by") != NULL)
-        return g_steal_pointer(&verdict);
+        return TRUE;
     if (g_strcmp0(fl_json_get_string(verdict, "kind"), "rule") == 0) {
         if (!check_may_change_rules(call, error))
-            return NULL;
+            return FALSE;
         fl_store_drop_kept_rule_file(call->store,
                                      fl_json_get_string(fl_json_get(verdict, "value"), "id"));
     }
-    fl_store_undo_verdict(call->store, call->id, call->author);
+    fl_store_undo_verdict(call->store, id, call->author);
     queue_consequences(call, verdict);
+    return TRUE;
+}
+
+json_t *
+fl_answer_undo(const FlCall *call, GError **error)
+{
+    g_autoptr(GArray) ids = fl_store_list_batch(call->store, call->id);
+
+    for (guint i = 0; i < ids->len; i++) {
+        gint64 id = g_array_index(ids, gint64, i);
+
+        if ((id == call->id || fl_call_get_boolean(call, "batch")) && !undo(call, id, error))
+            return NULL;
+    }
     return fl_read_verdict(call->store, call->id);
 }

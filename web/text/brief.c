@@ -99,6 +99,9 @@ fl_brief_write_status(FlPage *page, const json_t *cause)
         fl_page_add(page, "; marked as known");
     if (fl_json_get_boolean(triage, "muted"))
         fl_page_add(page, "; muted");
+    if (fl_json_get(triage, "mute_ended") != NULL)
+        fl_page_add(page, "; no longer muted, since ~",
+                    fl_json_get_string(fl_json_get(triage, "mute_ended"), "text"));
     if (blocked > 0)
         fl_page_add(page, "; blocks # pull request(s)", blocked);
     if (fl_json_get_string(cause, "branch_summary") != NULL)

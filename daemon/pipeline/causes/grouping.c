@@ -15,12 +15,15 @@ typedef struct {
     GPtrArray *signatures;      /* of FlSignature */
     GHashTable *by_fingerprint; /* those of them that count */
     GArray *members;            /* of FlMembership, beside SIGNATURES */
+    GHashTable *memberships;    /* a signature to its item of MEMBERS */
+    GHashTable *ids;            /* an issued id to its item of FOLLOWERS */
     GHashTable *causes;         /* a signature that counts to the id of its cause */
     GHashTable *heirs;          /* the signatures that an id of earlier rules stands for */
     GStringChunk *strings;
     GArray *followers;   /* of FlFollower */
     GPtrArray *targets;  /* beside them: the cause that each leads to */
-    GHashTable *by_id;   /* the same for the ids */
+    GArray *bonds;       /* likewise, of FlBond */
+    GHashTable *by_id;   /* each id to the cause that it leads to */
     GPtrArray *homeless; /* the ids that no failure that counts is left for */
 } Grouping;
 
@@ -30,6 +33,9 @@ grouping_clear(Grouping *self)
     g_ptr_array_unref(self->signatures);
     g_hash_table_unref(self->by_fingerprint);
     g_array_unref(self->members);
+    g_hash_table_unref(self->memberships);
+    g_hash_table_unref(self->ids);
+    g_array_unref(self->bonds);
     g_hash_table_unref(self->causes);
     g_hash_table_unref(self->heirs);
     g_string_chunk_free(self->strings);
@@ -58,23 +64,66 @@ follow(const Grouping *self, const FlAnchor *anchor)
     return fl_ids_follow(anchor, heirs) ?: find_by_fingerprint(self, anchor);
 }
 
+/* An id stays with its fingerprint for as long as that counts. */
+static gint64
+follow_fingerprint(const Grouping *self, const FlAnchor *anchor)
+{
+    return find_by_fingerprint(self, anchor) ?: follow(self, anchor);
+}
+
+static gint64
+follow_id(const Grouping *self, const char *id)
+{
+    const FlFollower *issued = g_hash_table_lookup(self->ids, id);
+
+    return issued != NULL ? follow_fingerprint(self, &issued->anchor) : 0;
+}
+
+static const FlMembership *
+get_membership(const Grouping *self, gint64 signature)
+{
+    return g_hash_table_lookup(self->memberships, GSIZE_TO_POINTER(signature));
+}
+
+/* Of FlMerge. A merge is of a whole cause, and outlasts the splitting off of its anchor. */
+static GArray *
+list_merges(const Grouping *self)
+{
+    g_autoptr(GHashTable) split = g_hash_table_new(NULL, NULL);
+    GArray *merges = g_array_new(FALSE, FALSE, sizeof(FlMerge));
+
+    for (guint i = self->followers->len; i-- > 0;) {
+        const FlFollower *verdict = &g_array_index(self->followers, FlFollower, i);
+
+        if (verdict->into.fingerprint == NULL)
+            continue;
+
+        FlMerge merge = {verdict->split ? follow_fingerprint(self, &verdict->anchor)
+                                        : follow(self, &verdict->anchor),
+                         follow(self, &verdict->into), verdict->split};
+
+        if (merge.split)
+            g_hash_table_add(split, GSIZE_TO_POINTER(merge.from));
+        else if (g_hash_table_contains(split, GSIZE_TO_POINTER(merge.from)))
+            merge.from = follow_id(self, verdict->id);
+        g_array_prepend_val(merges, merge);
+    }
+    return merges;
+}
+
 static void
 decide_members(Grouping *self)
 {
     g_autoptr(GHashTable) outlines = fl_store_dup_all_outlines(self->edition->store);
     g_autoptr(GArray) successions =
         fl_store_list_successions(self->edition->store, self->edition->project);
-    g_autoptr(GArray) merges = g_array_new(FALSE, FALSE, sizeof(FlMerge));
+    g_autoptr(GArray) merges = list_merges(self);
 
-    for (guint i = 0; i < self->followers->len; i++) {
-        const FlFollower *verdict = &g_array_index(self->followers, FlFollower, i);
-
-        if (verdict->into.fingerprint != NULL)
-            g_array_append_vals(
-                merges, &(FlMerge){follow(self, &verdict->anchor), follow(self, &verdict->into)},
-                1);
-    }
     self->members = fl_grouping_decide(self->signatures, outlines, successions, merges);
+    for (guint i = 0; i < self->signatures->len; i++)
+        g_hash_table_insert(self->memberships,
+                            GSIZE_TO_POINTER(((FlSignature *)self->signatures->pdata[i])->id),
+                            &g_array_index(self->members, FlMembership, i));
 }
 
 /* The signature that the issued ID stands for, since the rules have replaced its own; or 0. */
@@ -92,17 +141,12 @@ static GHashTable *
 list_claimants(Grouping *self)
 {
     GHashTable *claimants = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
 
-    for (guint i = 0; i < self->signatures->len; i++)
-        g_hash_table_insert(members,
-                            GSIZE_TO_POINTER(((FlSignature *)self->signatures->pdata[i])->id),
-                            &g_array_index(self->members, FlMembership, i));
     for (guint i = 0; i < self->followers->len; i++) {
         const FlFollower *id = &g_array_index(self->followers, FlFollower, i);
         gint64 own = find_by_fingerprint(self, &id->anchor);
         gint64 signature = id->verdict != 0 ? 0 : own ?: find_renamed(self, id);
-        const FlMembership *member = g_hash_table_lookup(members, GSIZE_TO_POINTER(signature));
+        const FlMembership *member = get_membership(self, signature);
 
         if (member == NULL || (own != 0 && own != member->leader->id))
             continue;
@@ -138,18 +182,38 @@ decide_ids(Grouping *self)
     }
 }
 
-/* An id stays with its fingerprint for as long as that counts. A verdict goes with its anchor, and
- * failing that with the id of the cause that it was given to. */
+/* A verdict goes with its anchor. If a person split that off, or it is gone, the verdict stays with
+ * the id of the cause that it was given to. */
+static gint64
+follow_verdict(const Grouping *self, const FlFollower *verdict)
+{
+    gint64 signature = verdict->split ? 0 : follow(self, &verdict->anchor);
+    const FlMembership *member = get_membership(self, signature);
+
+    return member != NULL && !member->split ? signature : follow_id(self, verdict->id);
+}
+
+static FlBond
+get_bond(const Grouping *self, gint64 signature)
+{
+    const FlMembership *member = get_membership(self, signature);
+
+    if (member == NULL || member->reason == NULL || member->kin)
+        return FL_BOND_OWN;
+    return member->merged != 0 ? FL_BOND_MERGED : FL_BOND_JOINED;
+}
+
 static void
 decide_targets(Grouping *self)
 {
     for (guint i = 0; i < self->followers->len; i++) {
         const FlFollower *follower = &g_array_index(self->followers, FlFollower, i);
-        gint64 signature =
-            follower->verdict == 0 ? find_by_fingerprint(self, &follower->anchor) : 0;
-        const char *cause = g_hash_table_lookup(
-            self->causes, GSIZE_TO_POINTER(signature ?: follow(self, &follower->anchor)));
+        gint64 signature = follower->verdict == 0 ? follow_fingerprint(self, &follower->anchor)
+                                                  : follow_verdict(self, follower);
+        const char *cause = g_hash_table_lookup(self->causes, GSIZE_TO_POINTER(signature));
+        FlBond bond = follower->verdict != 0 ? get_bond(self, signature) : FL_BOND_OWN;
 
+        g_array_append_val(self->bonds, bond);
         if (follower->verdict != 0) {
             cause = cause ?: g_hash_table_lookup(self->by_id, follower->id) ?: follower->id;
         } else {
@@ -173,7 +237,7 @@ move_signatures(const Grouping *self)
 
         if (cause != NULL && g_strcmp0(cause, signature->cause) == 0 &&
             g_strcmp0(member->reason, signature->joined) == 0 && member->kin == signature->kin &&
-            g_strcmp0(member->slot, signature->slot) == 0)
+            g_strcmp0(member->slot, signature->slot) == 0 && member->merged == signature->merged)
             continue;
         fl_store_move_signature(store, signature, cause,
                                 cause != NULL ? member : &(FlMembership){0});
@@ -196,10 +260,13 @@ move_followers(const Grouping *self)
     g_auto(GStrv) empty = fl_store_dup_empty_causes(store);
 
     for (guint i = 0; i < self->followers->len; i++) {
-        const FlFollower *follower = &g_array_index(self->followers, FlFollower, i);
+        FlFollower follower = g_array_index(self->followers, FlFollower, i);
+        FlBond bond = g_array_index(self->bonds, FlBond, i);
 
-        if (g_strcmp0(follower->cause, self->targets->pdata[i]) != 0)
-            fl_store_set_follower(store, follower, self->targets->pdata[i]);
+        if (g_strcmp0(follower.cause, self->targets->pdata[i]) == 0 && follower.bond == bond)
+            continue;
+        follower.bond = bond;
+        fl_store_set_follower(store, &follower, self->targets->pdata[i]);
     }
     for (char **id = empty; *id != NULL; id++) {
         if (g_strcmp0(g_hash_table_lookup(self->by_id, *id), *id) == 0)
@@ -222,6 +289,9 @@ fl_regroup(FlEdition *edition, GError **error)
         edition,
         fl_store_list_signatures(edition->store),
         g_hash_table_new(g_str_hash, g_str_equal),
+        .memberships = g_hash_table_new(NULL, NULL),
+        .ids = g_hash_table_new(g_str_hash, g_str_equal),
+        .bonds = g_array_new(FALSE, FALSE, sizeof(FlBond)),
         .causes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .heirs = g_hash_table_new(NULL, NULL),
         .strings = g_string_chunk_new(4096),
@@ -236,6 +306,12 @@ fl_regroup(FlEdition *edition, GError **error)
 
         if (signature->counts)
             g_hash_table_insert(self.by_fingerprint, signature->fingerprint, signature);
+    }
+    for (guint i = 0; i < self.followers->len; i++) {
+        FlFollower *follower = &g_array_index(self.followers, FlFollower, i);
+
+        if (follower->verdict == 0)
+            g_hash_table_insert(self.ids, (gpointer)follower->id, follower);
     }
     decide_members(&self);
     decide_ids(&self);

@@ -6,6 +6,7 @@
 #include "daemon/pipeline/causes/analysis.h"
 #include "daemon/pipeline/causes/events.h"
 #include "daemon/pipeline/causes/grouping.h"
+#include "daemon/pipeline/causes/merges.h"
 #include "daemon/pipeline/causes/successions.h"
 #include "daemon/pipeline/causes/suspects.h"
 #include "schema/conclusions/causes.h"
@@ -183,7 +184,7 @@ analyse(Stage *self, const Cause *cause, GArray *members)
         if (members->len == 1)
             g_hash_table_steal_extended(self->analyses, GSIZE_TO_POINTER(tally->leader), NULL,
                                         (gpointer *)&analysis);
-        analysis = analysis ?: fl_analyse(self->edition, members, NULL);
+        analysis = analysis ?: fl_analyse_cause(self->edition, cause->needy->cause);
     }
     if (analysis != NULL)
         return analysis;

@@ -123,13 +123,40 @@ test_mute_ends_by_date_or_spread(void)
 
         mute->until = cases[i].until;
         mute->spreads = cases[i].spreads;
-        cause->status.test_count = cases[i].tests;
-        cause->status.configuration_count = cases[i].configurations;
+        mute->course = (FlMuteCourse){cases[i].tests, cases[i].configurations, .strayed = NOW};
 
         g_autoptr(FlTriage) triage = fl_triage_new(cause, NOW);
 
         g_assert_true(triage->mute == (cases[i].holds ? mute : NULL));
         g_assert_cmpstr(fl_urgency_explain_fold(triage), ==, cases[i].holds ? "muted" : NULL);
+    }
+}
+
+static void
+test_first_end_of_a_mute_is_its_reason(void)
+{
+    static const struct {
+        FlMuteCourse course;
+        FlMuteEnd end;
+    } cases[] = {
+        {{2, 3}, {FL_MUTE_EXPIRED, 50}},
+        {{2, 3, .fixed = 20, .returned = 30}, {FL_MUTE_FIXED, 20}},
+        {{3, 4, .returned = 30, .strayed = 30}, {FL_MUTE_RETURNED, 30}},
+        {{3, 3, .fixed = 20, .strayed = 10}, {FL_MUTE_SPREAD, 10}},
+        {{2, 3, .strayed = 10}, {FL_MUTE_EXPIRED, 50}},
+        {{9, 9, .fixed = 60}, {FL_MUTE_EXPIRED, 50}},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        FlCauseVerdict mute = {.until = 50,
+                               .spreads = TRUE,
+                               .test_count = 2,
+                               .configuration_count = 3,
+                               .course = cases[i].course};
+        FlMuteEnd end = fl_mute_find_end(&mute, NOW);
+
+        g_assert_cmpint(end.reason, ==, cases[i].end.reason);
+        g_assert_cmpint(end.time, ==, cases[i].end.time);
     }
 }
 
@@ -298,6 +325,7 @@ main(int argc, char **argv)
     g_test_add_func("/triage/known-and-culprit-lapse-when-it-comes-back",
                     test_known_and_culprit_lapse_when_it_comes_back);
     g_test_add_func("/triage/mute-ends-by-date-or-spread", test_mute_ends_by_date_or_spread);
+    g_test_add_func("/triage/first-end-of-a-mute", test_first_end_of_a_mute_is_its_reason);
     g_test_add_func("/triage/later-verdict-on-a-commit-holds",
                     test_later_verdict_on_a_commit_holds);
     g_test_add_func("/triage/machine-faults-fold-unless-a-setting-changed",

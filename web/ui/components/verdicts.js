@@ -54,6 +54,7 @@ const DEEDS = {
     it,
   ],
   merge: ({ into }) => ['merged a cause into ', h('a', { href: to.cause(into) }, h('code', into))],
+  split: ({ fingerprint }, it) => ['split ', h('code', fingerprint), ' off ', it],
   void: (_, it) => ['voided ', it],
   rule: ({ id, title }) => ['kept the rule ', h('code', id), `, “${title}”`],
 };
