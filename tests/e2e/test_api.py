@@ -103,6 +103,8 @@ def examples(world):
             f"{build}/causes", f"{build}/failures"]
     return [("POST", f"{cause}/verdicts", {"kind": "note", "text": "seen"}, {}),
             ("DELETE", f"{API}/verdicts/1", None, {}),
+            ("POST", f"{project}/verdicts",
+             {"causes": [cause.split("/")[-1]], "verdict": {"kind": "mute", "spreads": True}}, {}),
             *(("GET", path, None, {}) for path in gets),
             ("GET", f"{log}/log/search", None, {"q": "VIEW"}),
             ("GET", f"{project}/gate", None, {"pull_request": 7}),
