@@ -102,6 +102,64 @@ components:
         packages: *texts
         owners: *texts
 
+    Score:
+      description: >-
+        What became of some causes in a period. One that came back counts each time, so
+        open_before + began = fixed + perhaps_fixed + disabled + stale + open.
+      properties:
+        name: {type: [string, "null"], description: "Of the package or the owner. Null for those that have none, and in the totals."}
+        open_before: {type: integer, description: "Open when the period began, or when the records do."}
+        began: *int
+        fixed: *int
+        perhaps_fixed: {type: integer, description: "They pass again, but that may be luck."}
+        disabled: *int
+        stale: *int
+        open: *int
+        flaky: {type: integer, description: Of the open ones.}
+        oldest: {type: [integer, "null"], description: Seconds since the oldest open one was first seen.}
+        timed_fixes: {type: integer, description: The fixed ones that had a good build before them.}
+        median_fix: {type: [integer, "null"], description: Seconds from the first failing build to the first passing one. Null if too few were timed.}
+        open_longer: {type: [integer, "null"], description: The open ones that are older than median_fix.}
+
+    Scorecard:
+      description: Its counts are of failures on followed branches, without launcher faults. A list has only its first items.
+      properties:
+        first_build: {type: [integer, "null"], description: The start of the oldest build.}
+        as_of: {type: [integer, "null"], description: The start of the newest.}
+        since: {type: integer, description: "The start of the period, which is never before first_build."}
+        totals: {$ref: "#/components/schemas/Score"}
+        launcher_faults: {type: integer, description: How many were left out.}
+        trend:
+          description: At the end of each day, or in a long period of every few weeks. `flaky` is a part of `open`, and `disabled` is not.
+          type: array
+          items: {properties: {time: *int, open: *int, flaky: *int, disabled: *int}}
+        durations:
+          description: How many timed fixes took so long, and how many open causes are so old.
+          type: array
+          items: {properties: {label: *text, fixed: *int, open: *int}}
+        packages: &scores {description: Those with most open causes first., properties: {total: *int, items: {type: array, items: {$ref: "#/components/schemas/Score"}}}}
+        owners: *scores
+        flaky:
+          description: Flaky causes and launcher faults, by the pull requests of which they failed a build in the period.
+          properties:
+            total: *int
+            requests: {type: integer, description: All that had a build in the period.}
+            items: {type: array, items: {properties: {cause: {$ref: "#/components/schemas/CauseRow"}, requests: *int, builds: *int}}}
+        disabled:
+          description: Causes with tests that were turned off or removed while they failed, at any time, and still are.
+          properties:
+            total: *int
+            forgotten: *int
+            items:
+              type: array
+              items:
+                properties:
+                  cause: {$ref: "#/components/schemas/CauseRow"}
+                  since: {type: [integer, "null"], description: When the incident ended. Null while other tests still show it.}
+                  forgotten: {type: boolean, description: "That was a week ago or more, and it has no issue."}
+                  test_count: *int
+                  tests: *texts
+
     BuildName:
       properties: {id: *int, site: *text, name: *text, stamp: *text, start: *int}
 
@@ -618,6 +676,22 @@ paths:
       responses:
         default: *problem
         "200": {description: The overview., content: {application/json: {schema: {$ref: "#/components/schemas/Overview"}}}}
+
+  /api/v1/projects/{project}/scorecard:
+    get:
+      operationId: getScorecard
+      summary: How the project has fared over a period, as the Health page shows it.
+      x-scope: read
+      parameters:
+        - *project
+        - *branch
+        - {name: days, in: query, schema: {type: integer, minimum: 1, maximum: 36500, default: 30}, description: "The period, up to the day of the newest build."}
+        - {name: since, in: query, schema: *int, description: "When the period begins, in place of `days`."}
+        - {name: package, in: query, schema: *text}
+        - {name: owner, in: query, schema: *text, description: "`-` for causes with no owner."}
+      responses:
+        default: *problem
+        "200": {description: The scorecard., content: {application/json: {schema: {$ref: "#/components/schemas/Scorecard"}}}}
 
   /api/v1/projects/{project}/configurations:
     get:

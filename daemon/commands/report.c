@@ -2,8 +2,10 @@
 #include "daemon/cli/output.h"
 #include "daemon/client/backend.h"
 #include "daemon/system/dates.h"
+#include "schema/read/call.h"
 #include "schema/records/error.h"
 #include "web/text/brief.h"
+#include "web/text/scorecard.h"
 
 /* It has to fit in a mail. */
 #define SHOWN_PER_SECTION 50
@@ -30,6 +32,21 @@ static const struct {
     [OPEN] = {"Still open", "# still open"},
 };
 
+/* What the report is about. Each text may be NULL. */
+typedef struct {
+    gint64 since;
+    const char *branch;
+    const char *package;
+    const char *owner;
+} Subject;
+
+static json_t *
+pack_params(const Subject *subject, const char *state, gint64 since)
+{
+    return json_pack("{s:s*, s:s*, s:s*, s:s*, s:I}", "state", state, "branch", subject->branch,
+                     "package", subject->package, "owner", subject->owner, "since", since);
+}
+
 static Section
 choose_section(const json_t *cause, gint64 since)
 {
@@ -49,7 +66,7 @@ choose_section(const json_t *cause, gint64 since)
 
 /* An array of causes for each section. */
 static json_t *
-sort_causes(FlBackend *backend, const char *branch, gint64 since, GError **error)
+sort_causes(FlBackend *backend, const Subject *subject, GError **error)
 {
     static const char *const states[] = {"active", "fixed", "disabled", "stale"};
     g_autoptr(json_t) sorted = json_array();
@@ -59,8 +76,7 @@ sort_causes(FlBackend *backend, const char *branch, gint64 since, GError **error
     for (gsize i = 0; i < G_N_ELEMENTS(states); i++) {
         /* Fixed causes pile up over the years, so the old ones are not even fetched. */
         g_autoptr(json_t) params =
-            json_pack("{s:s, s:s*, s:I}", "state", states[i], "branch", branch, "since",
-                      g_str_equal(states[i], "fixed") ? since : (gint64)0);
+            pack_params(subject, states[i], g_str_equal(states[i], "fixed") ? subject->since : 0);
         g_autoptr(json_t) causes = fl_backend_get_items(backend, "causes", params, error);
         json_t *cause = NULL;
         gsize j = 0;
@@ -68,13 +84,44 @@ sort_causes(FlBackend *backend, const char *branch, gint64 since, GError **error
         if (causes == NULL)
             return NULL;
         json_array_foreach (causes, j, cause)
-            json_array_append(json_array_get(sorted, choose_section(cause, since)), cause);
+            json_array_append(json_array_get(sorted, choose_section(cause, subject->since)), cause);
     }
     return g_steal_pointer(&sorted);
 }
 
 static void
-write_summary(FlPage *page, const json_t *overview, const json_t *sorted, gint64 since)
+write_title(FlPage *page, const json_t *overview, const Subject *subject)
+{
+    fl_page_write(page, FL_BLOCK_TITLE, "$", fl_json_get_string(overview, "project"));
+    if (subject->branch != NULL)
+        fl_page_add(page, " on $", subject->branch);
+    if (subject->package != NULL)
+        fl_page_add(page, ", package $", subject->package);
+    if (subject->owner != NULL)
+        fl_page_add(page, g_str_equal(subject->owner, "-") ? ", no owner" : ", owner $",
+                    subject->owner);
+    fl_page_add(page, subject->package != NULL || subject->owner != NULL ? ", since @" : " since @",
+                subject->since);
+}
+
+/* A mistyped name would look like a clean bill of health. */
+static void
+write_unknown_name(FlPage *page, const char *name, const char *noun, const json_t *known)
+{
+    gsize count = json_array_size(known);
+
+    if (name == NULL || g_str_equal(name, "-") || fl_json_holds(known, name))
+        return;
+    fl_page_write(page, FL_BLOCK_PARAGRAPH, "Check the name: $ is not among the known ~", name,
+                  noun);
+    for (gsize i = 0; i < MIN(count, SHOWN_PER_SECTION); i++)
+        fl_page_add(page, i == 0 ? ", which include $" : ", $",
+                    json_string_value(json_array_get(known, i)));
+    fl_page_add(page, ".");
+}
+
+static void
+write_summary(FlPage *page, const json_t *overview, const json_t *sorted, const Subject *subject)
 {
     gint64 as_of = fl_json_get_integer(overview, "as_of");
 
@@ -87,9 +134,11 @@ write_summary(FlPage *page, const json_t *overview, const json_t *sorted, gint64
         fl_page_add(page, sections[section].count, count);
         fl_page_add(page, section == OPEN ? "." : ", ");
     }
-    if (as_of < since)
+    if (as_of < subject->since)
         fl_page_add(page, " No build has started in this period.");
-    if (as_of != 0)
+    if (as_of != 0 && (subject->package != NULL || subject->owner != NULL))
+        fl_page_add(page, " The newest build is of @.", as_of);
+    else if (as_of != 0)
         fl_page_add(page, " The newest builds of # configuration(s), up to @, have # failure(s).",
                     fl_json_get_integer(overview, "configurations"), as_of,
                     fl_json_get_integer(overview, "failures"));
@@ -131,21 +180,35 @@ write_missing(FlPage *page, const json_t *missing)
 }
 
 static gboolean
-print_report(FlBackend *backend, const char *branch, gint64 since, FlPageFormat format,
-             const char *output, GError **error)
+has_causes(const json_t *sorted)
 {
-    g_autoptr(json_t) params = json_pack("{s:s*}", "branch", branch);
+    for (int section = 0; section < SECTION_COUNT; section++) {
+        if (json_array_size(json_array_get(sorted, section)) > 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean
+print_report(FlBackend *backend, const Subject *subject, FlPageFormat format, const char *output,
+             GError **error)
+{
+    g_autoptr(json_t) params = json_pack("{s:s*}", "branch", subject->branch);
+    g_autoptr(json_t) period = pack_params(subject, NULL, subject->since);
     g_autoptr(json_t) overview = fl_backend_get(backend, "overview", params, error);
-    g_autoptr(json_t) sorted = overview != NULL ? sort_causes(backend, branch, since, error) : NULL;
+    g_autoptr(json_t) sorted = overview != NULL ? sort_causes(backend, subject, error) : NULL;
+    g_autoptr(json_t) scorecard =
+        sorted != NULL ? fl_backend_get(backend, "scorecard", period, error) : NULL;
     g_autoptr(FlPage) page = fl_page_new(format);
 
-    if (sorted == NULL)
+    if (scorecard == NULL)
         return FALSE;
-    fl_page_write(page, FL_BLOCK_TITLE, "$", fl_json_get_string(overview, "project"));
-    if (branch != NULL)
-        fl_page_add(page, " on $", branch);
-    fl_page_add(page, " since @", since);
-    write_summary(page, overview, sorted, since);
+    write_title(page, overview, subject);
+    write_summary(page, overview, sorted, subject);
+    if (!has_causes(sorted)) {
+        write_unknown_name(page, subject->package, "packages", fl_json_get(overview, "packages"));
+        write_unknown_name(page, subject->owner, "owners", fl_json_get(overview, "owners"));
+    }
     for (int section = 0; section < SECTION_COUNT; section++) {
         const json_t *causes = json_array_get(sorted, section);
         gsize shown = write_heading(page, sections[section].heading, causes);
@@ -153,6 +216,7 @@ print_report(FlBackend *backend, const char *branch, gint64 since, FlPageFormat 
         for (gsize i = 0; i < shown; i++)
             fl_brief_write(page, backend->dashboard, json_array_get(causes, i));
     }
+    fl_scorecard_write(page, backend->dashboard, scorecard);
     write_missing(page, fl_json_get(overview, "missing_builds"));
     return fl_print_page(page, output, error);
 }
@@ -181,6 +245,8 @@ run(int argc, char **argv, GError **error)
     g_auto(FlBackendOptions) where = {0};
     g_autofree char *date = NULL;
     g_autofree char *branch = NULL;
+    g_autofree char *package = NULL;
+    g_autofree char *owner = NULL;
     g_autofree char *format_name = NULL;
     g_autofree char *output = NULL;
     FlPageFormat format = FL_PAGE_MARKDOWN;
@@ -189,6 +255,9 @@ run(int argc, char **argv, GError **error)
         FL_BACKEND_OPTIONS(&where),
         {"since", 0, 0, G_OPTION_ARG_STRING, &date, "A date, or a time ago such as 7d", "DATE"},
         {"branch", 0, 0, G_OPTION_ARG_STRING, &branch, "Report on one branch", "NAME"},
+        {"package", 0, 0, G_OPTION_ARG_STRING, &package, "Report on one package", "NAME"},
+        {"owner", 0, 0, G_OPTION_ARG_STRING, &owner, "Report on one owner, or on - for nobody",
+         "NAME"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &format_name,
          "html or markdown (default: markdown, unless FILE ends in .html)", "FORMAT"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write to this file", "FILE"},
@@ -202,8 +271,9 @@ run(int argc, char **argv, GError **error)
 
     g_autoptr(FlBackend) backend = fl_backend_new_for_project(&where, error);
     const char *path = g_strcmp0(output, "-") != 0 ? output : NULL;
+    Subject subject = {since, branch, package, owner};
 
-    return backend != NULL && print_report(backend, branch, since, format, path, error)
+    return backend != NULL && print_report(backend, &subject, format, path, error)
                ? 0
                : FL_EXIT_FAILURE;
 }
@@ -211,8 +281,9 @@ run(int argc, char **argv, GError **error)
 const FlCommand fl_command_report = {
     "report",
     "--since DATE",
-    "Write what is new, fixed and still open, as HTML or Markdown",
+    "Write what is new, fixed and still open, and the project's health",
     "  faultline report --db ci.db --since yesterday\n"
-    "  faultline report --db ci.db --since 7d --output /var/www/week.html\n",
+    "  faultline report --db ci.db --since 7d --output /var/www/week.html\n"
+    "  faultline report --db ci.db --since 30d --package Mesh\n",
     run,
 };

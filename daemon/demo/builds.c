@@ -155,6 +155,8 @@ add_test(const Build *self, GString *xml, const char *package, const char *subje
     g_autofree char *test = g_strconcat(package, "_", subject, NULL);
     const FlYamlNode *trouble = find_trouble(self, test);
     gboolean unbuilt = fl_yaml_get(trouble, "target") != NULL;
+    gboolean disabled = fl_yaml_get(trouble, "disabled") != NULL;
+    const char *completion = "Completed";
     g_autofree char *output = NULL;
     g_autofree char *seconds = g_strdup_printf("%u.%02d", 2 + g_str_hash(test) % 40,
                                                g_rand_int_range(self->random, 0, 100));
@@ -162,19 +164,23 @@ add_test(const Build *self, GString *xml, const char *package, const char *subje
     add_markup(xml,
                "<Test Status=\"%s\"><Name>%s</Name>"
                "<FullCommandLine>/scratch/ci/build/%s/%s</FullCommandLine><Results>\n",
-               trouble == NULL ? "passed" : (unbuilt ? "notrun" : "failed"), test, self->name,
-               test);
+               trouble == NULL ? "passed" : (unbuilt || disabled ? "notrun" : "failed"), test,
+               self->name, test);
     if (trouble == NULL) {
         output = g_strconcat(test, ": 12 checks\nEnd Result: TEST PASSED\n", NULL);
+    } else if (disabled) {
+        completion = "Disabled";
+        output = g_strdup(completion);
     } else if (unbuilt) {
+        completion = "Unable to find executable";
         output =
             g_strdup_printf("Unable to find executable: /scratch/ci/build/%s/%s", self->name, test);
     } else {
         output = dup_log(self, trouble, test);
         add_measurement(xml, "Exit Code", fl_story_get_text(trouble, "exit", "Failed"));
     }
-    add_measurement(xml, "Execution Time", unbuilt ? "0" : seconds);
-    add_measurement(xml, "Completion Status", unbuilt ? "Unable to find executable" : "Completed");
+    add_measurement(xml, "Execution Time", unbuilt || disabled ? "0" : seconds);
+    add_measurement(xml, "Completion Status", completion);
     add_markup(xml,
                "<Measurement><Value>%s</Value></Measurement></Results>"
                "<Labels><Label>%s</Label></Labels></Test>\n",

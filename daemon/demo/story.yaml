@@ -28,6 +28,14 @@ configurations:
      compiler: cuda/12.4}
   - {name: clang-debug-mpi, site: workstation, at: 0.33, build_type: Debug, cuda: "OFF",
      compiler: llvm/17.0.6}
+  - {name: PR-391-cuda-opt-mpi, site: gpu-cluster, at: 0.31, build_type: Release, cuda: "ON",
+     compiler: cuda/12.4, request: "391", only_on: [7, 9]}
+  - {name: PR-394-gcc-opt-mpi, site: cpu-cluster, at: 0.32, build_type: Release, cuda: "OFF",
+     compiler: gcc/12.3.0, request: "394", only_on: [8]}
+  - {name: PR-396-cuda-opt-mpi, site: gpu-cluster, at: 0.29, build_type: Release, cuda: "ON",
+     compiler: cuda/12.4, request: "396", only_on: [9]}
+  - {name: PR-397-cuda-opt-mpi, site: gpu-cluster, at: 0.31, build_type: Release, cuda: "ON",
+     compiler: cuda/12.4, request: "397", only_on: [10]}
   - {name: PR-412-gcc-opt-mpi, site: cpu-cluster, at: 0.30, build_type: Release, cuda: "OFF",
      compiler: gcc/12.3.0, request: "412", only_on: [13]}
 
@@ -61,6 +69,7 @@ commits:
   - {at: 0.70, path: output/vtk_writer.cpp, subject: Write cell data in binary}
   - {at: 1.12, path: linalg/spmv.cpp, subject: Unroll the inner loop for short rows}
   - {at: 1.55, path: physics/shock_tube.cpp, subject: Add the Sod reference solution}
+  - {at: 1.65, path: output/vtk_writer.cpp, subject: Swap bytes before writing cell data}
   - {at: 1.80, path: core/parameters.cpp, subject: Name the nearest key when one is misspelt}
   - {at: 2.20, path: solvers/gmres.cpp, subject: Reuse the Krylov basis between restarts}
   - {at: 2.50, path: mesh/quality.cpp, subject: Report the worst aspect ratio}
@@ -68,9 +77,11 @@ commits:
      code: "auto row = std::upper_bound(density.begin(), density.end(), rho) - density.begin();"}
   - {at: 2.85, path: output/probes.cpp, subject: Flush probes once a step}
   - {at: 3.15, path: linalg/dense_lu.cpp, subject: Pivot on the scaled column}
+  - {at: 3.45, path: linalg/spmv.cpp, subject: Handle the remainder of an unrolled row}
   - {at: 3.65, path: core/units.hpp, subject: Add bar and atmosphere}
   - {at: 4.10, path: mesh/refine.cpp, subject: Keep boundary tags when refining}
   - {at: 4.55, path: solvers/ilu.cpp, subject: Drop fill below a relative threshold}
+  - {at: 4.70, path: solvers/CMakeLists.txt, subject: Disable the LOBPCG test for now}
   - {at: 4.90, path: physics/particles.cpp, subject: Sort particles by cell}
   - {at: 5.45, path: output/checkpoint.cpp, subject: Write checkpoints under a temporary name}
   - {at: 5.60, path: physics/eos_table.cpp, subject: Clamp the EOS table row at the top density,
@@ -78,19 +89,27 @@ commits:
   - {at: 5.80, path: linalg/norms.cpp, subject: Scale before squaring in the two-norm}
   - {at: 6.20, path: core/random.cpp, subject: Seed each rank from its number}
   - {at: 6.50, path: solvers/chebyshev.cpp, subject: Estimate eigenvalues with ten iterations}
+  - {at: 6.60, path: solvers/ilu.cpp, subject: Never drop the diagonal}
   - {at: 6.70, path: linalg/import_export.cpp, subject: Send import buffers straight from CUDA memory,
      code: "MPI_Isend(cuda_buffer.data(), count, MPI_DOUBLE, peer, tag, comm, &request);"}
   - {at: 6.90, path: mesh/coloring.cpp, subject: Colour faces greedily}
   - {at: 7.10, path: physics/heat.cpp, subject: Allow a conductivity per block}
+  - {at: 7.20, path: physics/advection.cpp, subject: Add a flux limiter, request: "391"}
   - {at: 7.60, path: output/summary_report.cpp, subject: Print the peak memory}
+  - {at: 7.70, path: mesh/coloring.cpp, subject: Count boundary faces when colouring}
   - {at: 8.15, path: solvers/schwarz.cpp, subject: Make the overlap a parameter}
+  - {at: 8.20, path: mesh/quality.cpp, subject: Add the Jacobian ratio, request: "394"}
+  - {at: 8.40, path: core/parameters.cpp, subject: Look for the nearest key only in a list that has some}
   - {at: 8.50, path: mesh/read_exodus.cpp, subject: Read side sets by name}
   - {at: 8.75, path: core/units.hpp, subject: Add the electronvolt}
   - {at: 9.20, path: physics/time_stepper.cpp, subject: Limit the step's growth to 20%}
+  - {at: 9.25, path: output/probes.cpp, subject: Name probes in the header, request: "396"}
   - {at: 9.55, path: linalg/transpose.cpp, subject: Count entries before allocating}
   - {at: 9.85, path: output/hdf5_fields.cpp, subject: Chunk fields by partition}
   - {at: 10.12, path: solvers/cg.cpp, subject: Fuse the two dot products}
+  - {at: 10.20, path: solvers/gmres.cpp, subject: Orthogonalise twice, request: "397"}
   - {at: 10.28, path: physics/boundary_flux.cpp, subject: Add an outflow condition}
+  - {at: 10.45, path: output/CMakeLists.txt, subject: Disable the test of HDF5 fields}
   - {at: 10.50, path: core/parameters.cpp, subject: Accept lists of integers}
   - at: 10.80
     subject: "Merge pull request #398: Smaller halos"
@@ -118,7 +137,7 @@ commits:
 
 # What goes wrong. `in` and `tests` are patterns. A test takes the first trouble that applies to it.
 # `exit` is CTest's exit code, `percent` how often it strikes, and `target` makes it a build error
-# that keeps the tests from running.
+# that keeps the tests from running. With `disabled` they are turned off.
 troubles:
   - in: cuda-opt-*
     tests: "*"
@@ -168,7 +187,7 @@ troubles:
       [{host}:{pid}] [ 3] {build}/{test}(main+0x2b1)[{address}]
       [{host}:{pid}] *** End of error message ***
 
-  - in: cuda-*
+  - in: "*cuda-*"
     tests: [Linalg_import_export_*, Linalg_spmv_MPI_4, Linalg_spgemm_*, Linalg_transpose_*]
     from: 6.70
     percent: 45
@@ -245,6 +264,72 @@ troubles:
     log: |
       {test}: loading a table of 256 densities
       {test}: {source}/physics/eos_table.cpp:57: double sample::EosTable::pressure(double) const: Assertion `row + 1 < density.size()' failed.
+
+  - in: "*"
+    tests: Output_vtk_writer
+    from: 0.70
+    until: 1.65
+    exit: Subprocess aborted
+    log: |
+      {test}: {source}/output/vtk_writer.cpp:140: void sample::check_cells(): Assertion `read_back == cell_data' failed.
+
+  - in: "*"
+    tests: Linalg_spmv*
+    from: 1.12
+    until: 3.45
+    exit: Subprocess aborted
+    log: |
+      {test}: {source}/linalg/spmv.cpp:73: void sample::spmv(): Assertion `entry == row_end' failed.
+
+  - in: "*"
+    tests: Core_parameters
+    from: 1.80
+    until: 8.40
+    exit: Subprocess aborted
+    log: |
+      {test}: {source}/core/parameters.cpp:203: std::string sample::nearest_key(): Assertion `!keys.empty()' failed.
+
+  - in: "*"
+    tests: Solvers_ilu
+    from: 4.55
+    until: 6.60
+    exit: Subprocess aborted
+    log: |
+      {test}: {source}/solvers/ilu.cpp:88: void sample::Ilu::factor(): Assertion `pivot != 0' failed.
+
+  - in: "*"
+    tests: Mesh_coloring
+    from: 6.90
+    until: 7.70
+    exit: Subprocess aborted
+    log: |
+      {test}: {source}/mesh/coloring.cpp:51: void sample::colour_faces(): Assertion `colour < max_colours' failed.
+
+  - {in: "*", tests: Solvers_eigen_lobpcg, from: 4.70, disabled: true}
+  - in: "*"
+    tests: Solvers_eigen_lobpcg
+    from: 2.20
+    exit: Subprocess aborted
+    log: |
+      terminate called after throwing an instance of 'sample::ConvergenceError'
+        what():  the Krylov basis is no longer orthogonal
+
+  - {in: "*", tests: Output_hdf5_*, from: 10.45, disabled: true}
+  - in: "*"
+    tests: Output_hdf5_*
+    from: 9.85
+    exit: Subprocess aborted
+    log: |
+      terminate called after throwing an instance of 'sample::OutputError'
+        what():  the chunk is larger than its field
+
+  - in: "*"
+    tests: Core_random
+    from: 6.20
+    percent: 25
+    exit: Subprocess aborted
+    log: |
+      {test}: {source}/core/random.cpp:64: void sample::check_streams(): Assertion `correlation < 0.05' failed.
 
   - in: PR-412-*
     tests: [Core_memory_pool, Core_array_view]

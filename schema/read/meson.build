@@ -11,6 +11,7 @@ sources += files(
   'projects.c',
   'ranges.c',
   'reporters.c',
+  'scorecard.c',
   'standings.c',
   'summaries.c',
   'verdicts.c',

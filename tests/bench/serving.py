@@ -41,7 +41,7 @@ def list_routes(daemon):
     project = ["overview", "configurations?limit=1000", "ranges?limit=10", "builds?limit=50",
                "tests?q=eddy&limit=50", f"results?test={quote(failure['test'])}&limit=50",
                "sources", "search?q=negative&limit=25", "search?q=balance%20error&limit=25",
-               "verdicts?limit=25"]
+               "verdicts?limit=25", "scorecard", "scorecard?days=365"]
     project += [f"causes?limit=25&{filter}" for filter in (
         "folded=false", "folded=true", "state=all", "package=Tide", "q=bounds", "group=Nightly")]
     cause = ["", "/fingerprints", "/failures?limit=10", "/grid?days=21&limit=12", "/report",

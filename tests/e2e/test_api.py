@@ -96,7 +96,7 @@ def examples(world):
             f"{API}/projects", cause, log, build,
             *(f"{project}/{route}" for route in ("overview", "configurations", "causes", "ranges",
                                                  "verdicts", "builds", "tests", "sources",
-                                                 "events")),
+                                                 "events", "scorecard")),
             *(f"{cause}/{route}" for route in ("fingerprints", "failures", "grid", "commits",
                                                "report")),
             *(f"{log}/{route}" for route in ("log", "log/text", "log/comparison")),

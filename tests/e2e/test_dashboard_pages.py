@@ -26,7 +26,7 @@ def every_page(daemon, project, words):
         "test": f"{base}/test?{urllib.parse.urlencode({'name': test})}",
         "search": f"{base}/search?{urllib.parse.urlencode({'q': words})}",
     } | {name: f"{base}/{name}"
-         for name in ("ranges", "builds", "tests", "rules", "activity", "sources")}
+         for name in ("ranges", "builds", "tests", "health", "rules", "activity", "sources")}
 
 
 def open_folds(page):

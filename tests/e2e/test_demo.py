@@ -17,6 +17,7 @@ def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind
         causes = demo.causes("Sample")
         outages = [build["name"] for build in demo.items("/projects/Sample/builds")
                    if build["outage"]]
+        health = demo.get("/projects/Sample/scorecard")
         assert "sample" in demo.get("/session")["notice"]
     finally:
         demo.stop()
@@ -37,7 +38,10 @@ def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind
                 and cause["investigation"]["outcome"] == "culprit"]
     assert proven["triage"]["culprit"]["subject"] == "Raise the AMG drop tolerance to 0.1"
     assert by_rule["cuda-ipc-get-mem-handle"]["flaky"]
-    assert sorted(cause["state"] for cause in causes) == ["active"] * 8 + ["fixed", "pull-request"]
+    assert sorted(cause["state"] for cause in causes) == (
+        ["active"] * 9 + ["disabled"] * 2 + ["fixed"] * 6 + ["pull-request"])
+    assert health["totals"]["median_fix"] and health["disabled"]["forgotten"] == 1
+    assert health["flaky"]["items"][0]["cause"]["rule"] == "cuda-ipc-get-mem-handle"
     assert sum(bool(row["test"]) for row in by_rule["compile-error"]["failure_list"]) == 4
 
 

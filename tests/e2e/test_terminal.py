@@ -171,7 +171,7 @@ def test_a_daemon_gives_the_same_answers(where, ids, db, serve, ingest):
 
 def test_report_sorts_causes_into_sections(where, ids):
     text = faultline("report", *where, "--since", SINCE).stdout
-    sections = {part.split(" (")[0]: part for part in text.split("\n### ")[1:]}
+    sections = dict(re.findall(r"^### ([^\n]*) \(\d+\)\n(.*?)(?=^### |\Z)", text, re.M | re.S))
     assert {title: {name for name, cause in ids.items() if cause in part}
             for title, part in sections.items()} == {
         "New": {"new"}, "Regressed": {"back"}, "Fixed": {"mended"}, "Disabled, not fixed": {"off"},

@@ -17,6 +17,7 @@ static const struct {
     {"getStatus", fl_answer_status},
     {"listProjects", fl_read_projects},
     {"getOverview", fl_answer_overview},
+    {"getScorecard", fl_answer_scorecard},
     {"listConfigurations", fl_read_configurations},
     {"listEvents", fl_read_events},
     {"getSources", fl_answer_sources},

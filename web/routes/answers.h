@@ -5,6 +5,7 @@
 FlAnswerFunc fl_answer_status;
 FlAnswerFunc fl_answer_sources;
 FlAnswerFunc fl_answer_overview;
+FlAnswerFunc fl_answer_scorecard;
 FlAnswerFunc fl_answer_build;
 FlAnswerFunc fl_answer_build_causes;
 FlAnswerFunc fl_answer_gate;

@@ -16,6 +16,7 @@ sources += files(
   'results.c',
   'rows.c',
   'rules.c',
+  'scorecard.c',
   'search.c',
   'verdicts.c',
 )

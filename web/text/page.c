@@ -15,6 +15,7 @@ static const struct {
     [FL_BLOCK_TITLE] = {"## ", "h1", "1", 0, 0},
     [FL_BLOCK_HEADING] = {"### ", "h2", "1;36", 0, 0},
     [FL_BLOCK_PARAGRAPH] = {"", "p", NULL, 0, 0},
+    [FL_BLOCK_ROW] = {"", "", NULL, 0, 0},
     [FL_BLOCK_ITEM] = {"- ", "h3", "1", 0, 2},
     [FL_BLOCK_DETAIL] = {"  - ", "div", NULL, 2, 4},
     [FL_BLOCK_EVIDENCE] = {"  - ", "pre", "31", 2, 4},
@@ -40,6 +41,9 @@ static const char html_head[] =
     "code { font: .87em ui-monospace, Menlo, Consolas, monospace; color: #1c1c24 }\n"
     "pre { margin: .4rem 0; padding: .35rem .6rem; background: #f3f3f7; border-radius: 4px;\n"
     "  white-space: pre-wrap; font: inherit }\n"
+    "table { width: 100%; border-collapse: collapse; background: #fff; overflow-wrap: normal }\n"
+    "th, td { padding: .35rem .7rem; border: 1px solid #e4e4eb; text-align: left }\n"
+    "svg { display: block; width: 100%; height: 6rem; margin-top: .5rem; fill: #d63a4c }\n"
     "</style>\n<body>\n";
 
 struct FlPage {
@@ -152,6 +156,16 @@ end_fence(FlPage *self)
 }
 
 static void
+end_row(FlPage *self, FlBlock next)
+{
+    if (self->format == FL_PAGE_MARKDOWN)
+        g_string_append_printf(self->out, "| %s |\n", self->text->str);
+    else
+        g_string_append_printf(self->out, "<tr><td>%s</td></tr>\n%s", self->text->str,
+                               next != FL_BLOCK_ROW ? "</table>\n" : "");
+}
+
+static void
 end_block(FlPage *self, FlBlock next)
 {
     const char *tag = blocks[self->block].html;
@@ -162,6 +176,8 @@ end_block(FlPage *self, FlBlock next)
         wrap_block(self);
     else if (is_fenced(self, self->block))
         g_string_append_printf(self->code, "%s\n", self->text->str);
+    else if (self->block == FL_BLOCK_ROW)
+        end_row(self, next);
     else if (self->format == FL_PAGE_MARKDOWN)
         g_string_append_printf(self->out, "%s%s\n", blocks[self->block].markdown, self->text->str);
     else
@@ -176,7 +192,7 @@ get_gap(const FlPage *self, FlBlock next)
 {
     gboolean in_item = self->begun && self->block >= FL_BLOCK_ITEM;
 
-    if (!self->begun || next > FL_BLOCK_ITEM)
+    if (!self->begun || next > FL_BLOCK_ITEM || next == FL_BLOCK_ROW)
         return "";
     if (self->format == FL_PAGE_HTML && next == FL_BLOCK_ITEM)
         return in_item ? "</section>\n<section>\n" : "<section>\n";
@@ -195,6 +211,41 @@ fl_page_begin(FlPage *self, FlBlock block)
     self->block = block;
     self->begun = TRUE;
     self->hang = blocks[block].hang;
+}
+
+void
+fl_page_begin_table(FlPage *self, const char *const *titles)
+{
+    gboolean html = self->format == FL_PAGE_HTML;
+    g_autofree char *head = g_strjoinv(html ? "</th><th>" : " | ", (char **)titles);
+
+    fl_page_begin(self, FL_BLOCK_PARAGRAPH);
+    /* The first row then has no block to end. */
+    self->begun = FALSE;
+    g_string_append_printf(self->out, html ? "<table>\n<tr><th>%s</th></tr>\n" : "| %s |\n", head);
+    for (const char *const *title = titles; !html && *title != NULL; title++)
+        g_string_append(self->out, title[1] != NULL ? "|---" : "|---|\n");
+}
+
+void
+fl_page_add_plot(FlPage *self, const gint64 *values, gsize count, gint64 most)
+{
+    static const char *const bars[] = {"_", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+
+    if (self->format != FL_PAGE_HTML) {
+        g_string_append_c(self->text, '`');
+        for (gsize i = 0; i < count; i++)
+            g_string_append(self->text, bars[(values[i] * 8 + most - 1) / most]);
+        g_string_append_c(self->text, '`');
+        return;
+    }
+    g_string_append_printf(self->text,
+                           "<svg aria-hidden=\"true\" preserveAspectRatio=\"none\" "
+                           "viewBox=\"0 -%d %d %d\"><path d=\"",
+                           (int)most, (int)count, (int)most);
+    for (gsize i = 0; i < count; i++)
+        g_string_append_printf(self->text, "M%d 0v-%dh.85V0z", (int)i, (int)values[i]);
+    g_string_append(self->text, "\"/></svg>");
 }
 
 void
@@ -225,8 +276,18 @@ dup_inert(const char *text, guint limit)
 }
 
 static void
-add_inert(FlPage *self, const char *text, gboolean code)
+add_inert(FlPage *self, const char *inert, gboolean code)
 {
+    g_autoptr(GString) copy = g_string_new(inert);
+
+    /* A bar ends a cell even within code, and a backslash before it would undo its escape. */
+    if (self->format == FL_PAGE_MARKDOWN && self->block == FL_BLOCK_ROW) {
+        g_string_replace(copy, "\\|", "\\ |", 0);
+        g_string_replace(copy, "|", "\\|", 0);
+    }
+
+    const char *text = copy->str;
+
     if (self->format == FL_PAGE_HTML) {
         g_autofree char *escaped = g_markup_escape_text(text, -1);
 
@@ -321,6 +382,8 @@ fl_page_add(FlPage *self, const char *format, ...)
             const char *text = va_arg(arguments, const char *);
 
             add_link(self, text, va_arg(arguments, const char *));
+        } else if (*c == '|' && self->block == FL_BLOCK_ROW) {
+            g_string_append(self->text, self->format == FL_PAGE_HTML ? "</td><td>" : " | ");
         } else if (g_str_has_prefix(c, "(s)")) {
             g_string_append(self->text, count == 1 ? "" : "s");
             c += 2;

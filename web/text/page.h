@@ -13,6 +13,7 @@ typedef enum {
     FL_BLOCK_TITLE,
     FL_BLOCK_HEADING,
     FL_BLOCK_PARAGRAPH,
+    FL_BLOCK_ROW, /* of the table that was begun last; not for a terminal */
     FL_BLOCK_ITEM,
     FL_BLOCK_DETAIL,   /* of the item before it */
     FL_BLOCK_EVIDENCE, /* likewise, but it stands out */
@@ -41,10 +42,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlPage, fl_page_free)
  *   ^  a commit's hash, shortened
  *   #  a gint64. The next word is its noun if that ends in "(s)": "# test(s)"
  *   @  a time, as a gint64, shown as a date in UTC
- *   &  a text as for $, then the address that it links to, which may be NULL */
+ *   &  a text as for $, then the address that it links to, which may be NULL
+ *
+ * In a row, | begins the next cell. */
 void fl_page_add(FlPage *self, const char *format, ...);
 void fl_page_begin(FlPage *self, FlBlock block);
 #define fl_page_write(self, block, ...) (fl_page_begin(self, block), fl_page_add(self, __VA_ARGS__))
+
+/* Writes the head of a table. TITLES, which end with NULL, are the program's own words. */
+void fl_page_begin_table(FlPage *self, const char *const *titles);
+
+/* Adds a bar for each of VALUES, which lie between 0 and MOST. The words before it must say what
+ * it shows, for those who cannot see it. */
+void fl_page_add_plot(FlPage *self, const gint64 *values, gsize count, gint64 most);
 
 /* In a terminal, the open block's further lines start where its text now ends. */
 void fl_page_hang(FlPage *self);

@@ -18,6 +18,7 @@ import { homeView } from './views/home.js';
 import { overviewView } from './views/overview.js';
 import { rangesView } from './views/ranges.js';
 import { rulesView } from './views/rules.js';
+import { scorecardView } from './views/scorecard.js';
 import { searchView } from './views/search.js';
 import { sourcesView } from './views/sources.js';
 import { testView } from './views/test.js';
@@ -34,6 +35,7 @@ const ROUTES = {
   'projects/*/tests': [testsView, 'tests'],
   'projects/*/test': [testView, 'tests'],
   'projects/*/search': [searchView, 'search'],
+  'projects/*/health': [scorecardView, 'health'],
   'projects/*/rules': [rulesView, 'rules'],
   'projects/*/activity': [activityView, 'activity'],
   'projects/*/sources': [sourcesView, 'sources'],

@@ -3,6 +3,7 @@
   <gresource prefix="/faultline/ui">
     <file>components/basics.js</file>
     <file>components/cause-list.js</file>
+    <file>components/column-plot.js</file>
     <file>components/commits.js</file>
     <file>components/configuration-filter.js</file>
     <file>components/copy.js</file>
@@ -38,6 +39,7 @@
     <file>styles/controls.css</file>
     <file>styles/grid.css</file>
     <file>styles/log.css</file>
+    <file>styles/scorecard.css</file>
     <file>styles/shell.css</file>
     <file>views/activity.js</file>
     <file>views/build.js</file>
@@ -57,6 +59,10 @@
     <file>views/overview.js</file>
     <file>views/ranges.js</file>
     <file>views/rules.js</file>
+    <file>views/scorecard.js</file>
+    <file>views/scorecard/groups.js</file>
+    <file>views/scorecard/lists.js</file>
+    <file>views/scorecard/plots.js</file>
     <file>views/search.js</file>
     <file>views/sources.js</file>
     <file>views/test.js</file>

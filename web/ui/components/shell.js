@@ -16,6 +16,7 @@ const TABS = [
   ['builds', 'Builds', 'b'],
   ['tests', 'Tests', 't'],
   ['search', 'Search', 's'],
+  ['health', 'Health', 'h'],
   ['rules', 'Rules', 'u'],
   ['activity', 'Activity', 'a'],
   ['sources', 'Sources', 'o'],

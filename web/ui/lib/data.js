@@ -95,8 +95,8 @@ export function loadList(route, params, options) {
 
 /**
  * LIST or, while it loads, the one before it: typing in a filter does not empty the page.
- * @template T
- * @param {List<T>} list @returns {List<T>}
+ * @template {Loaded<unknown>} T
+ * @param {T} list @returns {T}
  */
 export function steady(list) {
   const last = pageState('steady list', { list });

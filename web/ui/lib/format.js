@@ -29,6 +29,13 @@ export function duration(seconds) {
   return `${Math.round(seconds / 3600)} h`;
 }
 
+/** A time that is measured in builds: '5 hours', '3 days'. @param {number} seconds */
+export function span(seconds) {
+  const hours = Math.round(seconds / 3600);
+  if (hours === 0) return 'under an hour';
+  return hours < 24 ? count(hours, 'hour') : count(Math.round(seconds / DAY), 'day');
+}
+
 export const now = () => Date.now() / 1000;
 
 /** @param {number} time Seconds since 1970, like every time in the API. */

@@ -1,0 +1,1 @@
+sources += files('score.c', 'stints.c', 'trend.c')
