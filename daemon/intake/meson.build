@@ -1,1 +1,1 @@
-sources += files('intake.c', 'mirrors.c', 'output.c', 'source.c', 'staging.c')
+sources += files('intake.c', 'mirrors.c', 'output.c', 'redactor.c', 'source.c', 'staging.c')

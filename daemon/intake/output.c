@@ -3,7 +3,7 @@
 #include "classifiers/log/lines.h"
 #include "collectors/files/files.h"
 #include "collectors/redact-records.h"
-#include "schema/facts/projects.h"
+#include "daemon/intake/redactor.h"
 #include "schema/records/cut.h"
 #include "schema/records/error.h"
 
@@ -59,11 +59,7 @@ is_plain_text(GBytes *text)
 FlTrialOutput *
 fl_intake_read_output(FlStore *store, gint64 project, GBytes *bytes, GError **error)
 {
-    g_autoptr(json_t) settings = fl_store_dup_project(store, project);
-    g_autoptr(FlRedactor) redactor =
-        fl_store_check(store, error)
-            ? fl_redactor_new(fl_json_get(settings, "redact_patterns"), error)
-            : NULL;
+    g_autoptr(FlRedactor) redactor = fl_project_redactor_new(store, project, error);
 
     if (redactor == NULL)
         return NULL;

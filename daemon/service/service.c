@@ -4,9 +4,9 @@
 #include <stdio.h>
 
 #include "collectors/git/repo.h"
-#include "collectors/redact.h"
 #include "daemon/intake/intake.h"
 #include "daemon/intake/output.h"
+#include "daemon/intake/redactor.h"
 #include "daemon/service/roster.h"
 #include "daemon/service/scheduler.h"
 #include "daemon/system/dates.h"
@@ -118,11 +118,8 @@ dup_redacted_name(FlRedactor *redactor, GBytes *bytes)
 static GPtrArray *
 redact(FlStore *store, const char *project, GPtrArray *texts, gboolean names, GError **error)
 {
-    g_autoptr(json_t) settings = fl_store_dup_project(store, fl_store_find_project(store, project));
     g_autoptr(FlRedactor) redactor =
-        fl_store_check(store, error)
-            ? fl_redactor_new(fl_json_get(settings, "redact_patterns"), error)
-            : NULL;
+        fl_project_redactor_new(store, fl_store_find_project(store, project), error);
 
     if (redactor == NULL)
         return NULL;
