@@ -84,6 +84,7 @@ redact_result(const FlResult *result, gpointer data, GError **error)
         .status = result->status,
         .seconds = result->seconds,
         .subproject = fl_redactor_get_name(walk->redactor, result->subproject),
+        .labels = fl_redactor_get_name(walk->redactor, result->labels),
     };
 
     if (!fl_status_is_failure(result->status)) {

@@ -8,7 +8,7 @@
 void fl_redact_part(FlRedactor *redactor, FlPart *part);
 
 /* As fl_part_foreach_result(), without secrets, and with output unpacked. A failure comes whole.
- * Any other result has its name, status, time and subproject, and a pass its output too. */
+ * Any other result has its name, status, time, subproject and labels, and a pass its output too. */
 gboolean fl_redact_foreach_result(FlRedactor *redactor, FlPart *part, FlResultFunc func,
                                   gpointer data, GError **error);
 

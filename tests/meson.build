@@ -2,7 +2,7 @@
 unit_tests = []
 foreach area : [
   'branches', 'builds', 'causes', 'cdash', 'config', 'files', 'gate', 'git', 'history', 'log',
-  'notify', 'records', 'suspects', 'triage', 'trials', 'web',
+  'notify', 'owners', 'records', 'suspects', 'triage', 'trials', 'web',
 ]
   subdir('unit' / area)
 endforeach

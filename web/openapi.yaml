@@ -281,7 +281,10 @@ components:
     Triage:
       description: What the verdicts in force add up to.
       properties:
-        owner: *text-or-null
+        owner: {type: [string, "null"], description: "By a person's verdict, else the project's `owners`, else CODEOWNERS. Several have commas between."}
+        owners: {type: array, items: *text, description: "The same, one by one."}
+        owner_source: {oneOf: [{enum: [verdict, configuration, codeowners]}, {type: "null"}]}
+        owner_reason: {type: [string, "null"], description: "Why it is theirs, or nobody's. Null if the project has nothing to go by."}
         issue: {type: [object, "null"], properties: {url: *text, label: *text-or-null}}
         known: {type: boolean, description: Lapses when the cause comes back after a fix.}
         muted: *bool
@@ -718,7 +721,7 @@ paths:
         - *group
         - *configuration
         - {name: package, in: query, schema: *text}
-        - {name: owner, in: query, schema: *text, description: "`-` for causes with no owner."}
+        - {name: owner, in: query, schema: *text, description: "One of the cause's `owners`, in any letter case; `-` for causes with none."}
         - {name: q, in: query, schema: *text, description: "Text in the id, title, evidence, fingerprint or a test's name."}
         - {name: folded, in: query, schema: *bool}
         - {name: since, in: query, schema: *int, description: Only causes that began or ended at or after this time.}

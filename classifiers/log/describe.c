@@ -40,6 +40,8 @@ fl_evidence_dup_finding(FlEvidence *self)
     finding->reason = g_strdup(self->reason);
     finding->test_case = fl_value_dup(self, "case", FL_VALUE_SHOWN);
     finding->target = dup_target(self);
+    if (fl_evidence_get(self, "file") != NULL)
+        finding->file = fl_text_dup_short(fl_evidence_get(self, "file"), MAX_TEXT);
     fl_evidence_get_frames(self);
     g_ptr_array_extend_and_steal(finding->frames, g_steal_pointer(&self->frames));
     return finding;

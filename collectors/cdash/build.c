@@ -224,6 +224,7 @@ fl_cdash_build_spool_test(FlCdashBuild *self, FlCdashTest *test, const char *ser
         .seconds = test->seconds,
         .detail = test->detail,
         .subproject = test->subproject,
+        .labels = test->labels,
         .command = test->command,
         .url = url,
     };

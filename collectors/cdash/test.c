@@ -11,6 +11,7 @@ fl_cdash_test_free(FlCdashTest *self)
     g_free(self->name);
     g_free(self->detail);
     g_free(self->subproject);
+    g_free(self->labels);
     g_free(self->page);
     g_free(self->request);
     g_free(self->command);

@@ -13,6 +13,7 @@ typedef struct {
     double seconds;
     char *detail;
     char *subproject;
+    char *labels;  /* as in FlResult */
     char *page;    /* relative to the server */
     char *request; /* for its log, where the protocol needs one for each test */
     char *command;

@@ -256,7 +256,10 @@ end_label(FlCtestReader *self, GString *label)
 
     if (subproject != NULL && self->fields[FIELD_SUBPROJECT]->len == 0)
         g_string_assign(self->fields[FIELD_SUBPROJECT], subproject);
-    return TRUE;
+    if (subproject != NULL || *label->str == '\0' ||
+        g_strcmp0(label->str, self->part->subproject) == 0)
+        return TRUE;
+    return append_to_list(self->fields[FIELD_LABELS], "\n", label->str);
 }
 
 static gboolean

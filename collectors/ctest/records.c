@@ -87,6 +87,7 @@ add_result(FlCtestReader *self, FlStatus status, const char *detail, GError **er
         .seconds = seconds != NULL ? g_ascii_strtod(seconds, NULL) : 0,
         .detail = detail,
         .subproject = get(self, FIELD_SUBPROJECT),
+        .labels = get(self, FIELD_LABELS),
         .command = get(self, FIELD_COMMAND),
         .directory = get(self, FIELD_DIRECTORY),
         .output = self->fields[FIELD_OUTPUT]->str,

@@ -20,6 +20,8 @@ enum {
     OUTPUT,
     RERUN, /* Surefire's form of a failed attempt */
     RERUN_TEXT,
+    PROPERTIES,
+    PROPERTY,
 };
 
 static const FlXmlElement elements[] = {
@@ -27,7 +29,8 @@ static const FlXmlElement elements[] = {
     [SUITE_FAILURE] = {SUITE, "failure", TRUE},   [CASE] = {SUITE, "testcase"},
     [FAILURE] = {CASE, "failure", TRUE},          [SKIPPED] = {CASE, "skipped"},
     [OUTPUT] = {CASE, "system-out", TRUE},        [RERUN] = {CASE, "flakyFailure", TRUE},
-    [RERUN_TEXT] = {RERUN, "stackTrace", TRUE},   {SUITES, "testsuite", .same_as = SUITE},
+    [RERUN_TEXT] = {RERUN, "stackTrace", TRUE},   [PROPERTIES] = {CASE, "properties"},
+    [PROPERTY] = {PROPERTIES, "property"},        {SUITES, "testsuite", .same_as = SUITE},
     {SUITES, "testcase", .same_as = CASE},        {SUITE, "testsuite", .same_as = SUITE},
     {SUITE, "error", .same_as = SUITE_FAILURE},   {CASE, "error", .same_as = FAILURE},
     {CASE, "system-err", .same_as = OUTPUT},      {CASE, "flakyError", .same_as = RERUN},
@@ -54,6 +57,7 @@ typedef struct {
     FlStatus status;
     double seconds;
     GString *name;
+    GString *labels;
     Words words;
     Words rerun;
 } Reader;
@@ -149,6 +153,7 @@ start_case(Reader *self, const char *name, const char **attributes)
     if (self->name->len > 0 && *name != '\0')
         g_string_append_c(self->name, '.');
     g_string_append(self->name, name);
+    g_string_truncate(self->labels, 0);
     start_words(&self->words, "");
 }
 
@@ -189,6 +194,9 @@ on_start(gpointer data, int element, const char **attributes, GError **error)
         start_skipped(self, message);
     if (element == RERUN)
         start_words(&self->rerun, message);
+    if (element == PROPERTY && has(attributes, "name", "cmake_labels"))
+        g_strdelimit(g_string_assign(self->labels, fl_xml_get(attributes, "value", ""))->str, ";",
+                     '\n');
     return TRUE;
 }
 
@@ -246,6 +254,7 @@ add_attempt(Reader *self, Words *words, FlStatus status, FlAgain again, GError *
         .detail = *detail != '\0' ? detail : NULL,
         .output = words->output->str,
         .output_size = words->output->len,
+        .labels = self->labels->str,
     };
 
     return fl_attempts_add(self->attempts, &result, self->suite->str, again, error);
@@ -290,11 +299,13 @@ fl_junit_read(FlInput *input, FlRun *run, GError **error)
     g_autoptr(FlAttempts) attempts = fl_attempts_new();
     g_autoptr(GString) suite = g_string_new(NULL);
     g_autoptr(GString) name = g_string_new(NULL);
+    g_autoptr(GString) labels = g_string_new(NULL);
     g_auto(Words) words = words_new();
     g_auto(Words) rerun = words_new();
     g_auto(FlMarkedInput) marking = {0};
     FlInput *marked = fl_marked_input_open(&marking, input, error);
-    Reader self = {run, attempts, suite, .name = name, .words = words, .rerun = rerun};
+    Reader self = {run,           attempts, suite, .name = name, .labels = labels, .words = words,
+                   .rerun = rerun};
 
     return marked != NULL && fl_xml_read(&format, marked, &self, error) &&
            fl_attempts_finish(attempts, run, error);

@@ -9,5 +9,6 @@ sources += files(
   'mirror.c',
   'patches.c',
   'repo.c',
+  'tree.c',
   'worktree.c',
 )

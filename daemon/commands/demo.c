@@ -25,6 +25,8 @@ configure(gpointer data, GError **error)
     if (config == NULL ||
         !fl_config_add_project(config, PROJECT, (const char *[]){repo, NULL}, error))
         return NULL;
+    json_object_set_new(json_object_get(config->projects, PROJECT), "settings",
+                        json_pack("{s:O}", "owner_rules", self->sample->owners));
     fl_config_choose_database(config, database);
     config->scratch = TRUE;
     config->listen = g_strdup(self->listen);

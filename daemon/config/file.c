@@ -6,6 +6,7 @@
 #include "classifiers/branches/branches.h"
 #include "classifiers/builds/names.h"
 #include "classifiers/builds/revisions.h"
+#include "classifiers/owners/teams.h"
 #include "classifiers/yaml.h"
 #include "collectors/git/repo.h"
 #include "collectors/redact.h"
@@ -202,8 +203,8 @@ read_project(FlConfig *self, const FlYamlNode *key, const FlYamlNode *map, gbool
 
     if (!fl_check_project_name(key->text, &error))
         fl_yaml_mistake(key, "%s", error->message);
-    fl_yaml_expect_map(
-        map, KEYS("public", "repos", "branches", "sources", "names", "revisions", "redact"));
+    fl_yaml_expect_map(map, KEYS("public", "repos", "branches", "sources", "names", "revisions",
+                                 "redact", "owners"));
     json_object_set_new(
         self->projects, key->text,
         json_pack("{s{sb so* so* so* so} so*}", "settings", "public",
@@ -214,6 +215,9 @@ read_project(FlConfig *self, const FlYamlNode *key, const FlYamlNode *map, gbool
                   read_redactions(fl_yaml_get(map, "redact")), "repos",
                   fl_yaml_get(map, "repos") != NULL ? read_repos(fl_yaml_get(map, "repos"))
                                                     : NULL));
+    if (fl_yaml_get(map, "owners") != NULL)
+        json_object_set_new(fl_json_get(fl_json_get(self->projects, key->text), "settings"),
+                            "owner_rules", fl_teams_read(fl_yaml_get(map, "owners")));
     for (guint i = 0; whole && i < fl_yaml_count(sources); i++)
         read_source(self, key->text, fl_yaml_get_item(sources, i));
 }

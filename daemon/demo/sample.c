@@ -1,5 +1,6 @@
 #include "daemon/demo/sample.h"
 
+#include "classifiers/owners/teams.h"
 #include "daemon/demo/builds.h"
 #include "daemon/demo/history.h"
 #include "daemon/system/dates.h"
@@ -40,6 +41,7 @@ fl_sample_new(GError **error)
     if (hashes == NULL || !fl_demo_write_builds(story, hashes, self->builds, error))
         return NULL;
     read_proof(self, story, hashes);
+    self->owners = fl_teams_read(fl_story_get_section(story, "owners"));
     return fl_yaml_check(story->document, error) ? g_steal_pointer(&self) : NULL;
 }
 
@@ -51,6 +53,7 @@ fl_sample_free(FlSample *self)
     g_free(self->folder);
     g_free(self->repository);
     g_free(self->builds);
+    json_decref(self->owners);
     g_free(self->proven_cause);
     g_strfreev(self->broken_commits);
     g_free(self->broken_log);

@@ -1,11 +1,12 @@
 /* The sample project on disk: a git repository and CTest's XML, in a temporary folder. */
 #pragma once
-#include <glib.h>
+#include "schema/records/json.h"
 
 typedef struct {
     char *folder; /* holds the other two */
     char *repository;
     char *builds;
+    json_t *owners; /* as in classifiers/owners/teams.h */
     /* Of the cause that trials prove: words of its title, the commits that show it, and how. */
     char *proven_cause;
     GStrv broken_commits;

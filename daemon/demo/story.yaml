@@ -14,6 +14,15 @@ packages:
             particles_MPI_4, time_stepper, boundary_flux, manufactured_MPI_2]
   Output: [checkpoint_MPI_4, restart_MPI_4, vtk_writer, probes, hdf5_fields_MPI_2, summary_report]
 
+owners:
+  Core team: {packages: Core, paths: core/}
+  Mesh team: {packages: Mesh, paths: mesh/}
+  Linalg team: {packages: Linalg, paths: linalg/}
+  Solvers team: {packages: Solvers, paths: solvers/}
+  Physics team: {packages: Physics, paths: physics/}
+  Output team: {packages: Output, paths: output/}
+  Platforms team: {configurations: [gpu-cluster/*, fabric-cluster/*]}
+
 # `at` is the time of day at which a configuration updates its checkout.
 configurations:
   - {name: gcc-opt-mpi, site: cpu-cluster, at: 0.00, build_type: Release, cuda: "OFF",

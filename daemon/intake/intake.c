@@ -212,7 +212,7 @@ publish_part(const FlIntake *self, const FlStagedPart *staged, Publication *out)
     for (guint i = 0; i < staged->tests->len; i++) {
         const FlNamedTest *test = &g_array_index(staged->tests, FlNamedTest, i);
 
-        fl_store_publish_test(self->store, test->id, test->subproject,
+        fl_store_publish_test(self->store, test->id, test->subproject, test->labels,
                               staged->part->start ?: fl_stamp_get_time(staged->part->stamp));
     }
     if (twin == 0)

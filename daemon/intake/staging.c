@@ -50,7 +50,7 @@ struct FlStaging {
     FlRedactor *redactor;
     FlLock *lock;
     GArray *parts;
-    GStringChunk *subprojects;
+    GStringChunk *packages;
     GHashTable *tests; /* a name to its id, for tests that there is nothing more to tell of */
     /* The batch. */
     GArray *entries;
@@ -112,7 +112,7 @@ fl_staging_new(FlStore *store, const char *project, FlRedactor *redactor)
         project,
         redactor,
         .parts = g_array_new(FALSE, FALSE, sizeof(FlStagedPart)),
-        .subprojects = g_string_chunk_new(256),
+        .packages = g_string_chunk_new(256),
         .tests = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .entries = g_array_new(FALSE, FALSE, sizeof(Entry)),
         .strings = g_string_chunk_new(1U << 16),
@@ -133,7 +133,7 @@ fl_staging_free(FlStaging *self)
         fl_staging_clean_up(self->store, NULL);
     }
     g_array_unref(self->parts);
-    g_string_chunk_free(self->subprojects);
+    g_string_chunk_free(self->packages);
     g_hash_table_unref(self->tests);
     g_array_unref(self->entries);
     g_string_chunk_free(self->strings);
@@ -171,8 +171,10 @@ write_test(FlStaging *self, gint64 project, FlStagedPart *staged, const FlResult
         g_hash_table_insert(self->tests, g_strdup(result->name), GSIZE_TO_POINTER(test.id));
     }
     if (result->subproject != NULL)
-        test.subproject = g_string_chunk_insert_const(self->subprojects, result->subproject);
-    if (provisional || test.subproject != NULL)
+        test.subproject = g_string_chunk_insert_const(self->packages, result->subproject);
+    if (result->labels != NULL)
+        test.labels = g_string_chunk_insert_const(self->packages, result->labels);
+    if (provisional || test.subproject != NULL || test.labels != NULL)
         g_array_append_val(staged->tests, test);
     return test.id;
 }
@@ -334,7 +336,8 @@ add_result(const FlResult *result, gpointer data, GError **error)
                    .result = {.name = keep(self, steady ?: result->name),
                               .status = result->status,
                               .seconds = result->seconds,
-                              .subproject = keep(self, result->subproject)}};
+                              .subproject = keep(self, result->subproject),
+                              .labels = keep(self, result->labels)}};
     gboolean room = TRUE;
 
     if (fl_status_is_failure(result->status))

@@ -8,7 +8,8 @@
 /* A test that publishing a part has to tell of. */
 typedef struct {
     gint64 id;
-    const char *subproject; /* may be NULL */
+    const char *subproject; /* these two may be NULL */
+    const char *labels;
 } FlNamedTest;
 
 typedef struct {

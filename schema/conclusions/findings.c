@@ -163,17 +163,18 @@ fl_finding_writer_add(FlFindingWriter *self, gint64 failure, guint ordinal,
     gint64 signature = add_signature(self, finding);
     g_autofree char *frames = dup_frames(finding->frames);
 
-    fl_exec(
-        self->store,
-        "INSERT OR REPLACE INTO edition_finding VALUES "
-        "(edition(), ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)",
-        FL_INT(failure), FL_INT(ordinal), FL_INT(signature), FL_INT(finding->kind),
-        FL_INT(finding->line), FL_INT(finding->cut), FL_TEXT(finding->text),
-        add_wording(self, finding->rule), add_wording(self, finding->title),
-        add_wording(self, finding->category), add_wording(self, finding->advice),
-        add_wording(self, finding->reason), add_wording(self, finding->caveat),
-        add_wording(self, finding->test_case), add_wording(self, finding->target),
-        add_wording(self, frames), FL_INT(finding->incomplete));
+    fl_exec(self->store,
+            "INSERT OR REPLACE INTO edition_finding VALUES "
+            "(edition(), ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, "
+            "?17, ?18)",
+            FL_INT(failure), FL_INT(ordinal), FL_INT(signature), FL_INT(finding->kind),
+            FL_INT(finding->line), FL_INT(finding->cut), FL_TEXT(finding->text),
+            add_wording(self, finding->rule), add_wording(self, finding->title),
+            add_wording(self, finding->category), add_wording(self, finding->advice),
+            add_wording(self, finding->reason), add_wording(self, finding->caveat),
+            add_wording(self, finding->test_case), add_wording(self, finding->target),
+            add_wording(self, frames), FL_INT(finding->incomplete),
+            add_wording(self, finding->file));
     return signature;
 }
 
@@ -215,7 +216,7 @@ fl_store_list_finding(FlStore *store, gint64 failure, guint ordinal)
     g_autoptr(FlQuery) q = fl_query(
         store,
         "SELECT fingerprint, rule, title, category, f.kind, weakness, line, text, test_case, "
-        "target, frames FROM finding f JOIN signature s ON s.id = f.signature "
+        "target, frames, file FROM finding f JOIN signature s ON s.id = f.signature "
         "WHERE failure = ?1 AND ordinal = ?2",
         FL_INT(failure), FL_INT(ordinal));
     GPtrArray *findings = g_ptr_array_new_with_free_func((GDestroyNotify)fl_finding_free);
@@ -234,6 +235,7 @@ fl_store_list_finding(FlStore *store, gint64 failure, guint ordinal)
         finding->test_case = fl_query_dup_text(q, 8);
         finding->target = fl_query_dup_text(q, 9);
         read_frames(q, 10, finding->frames);
+        finding->file = fl_query_dup_text(q, 11);
         g_ptr_array_add(findings, finding);
     }
     return findings;

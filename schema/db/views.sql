@@ -77,6 +77,7 @@ CREATE TEMP VIEW finding AS SELECT failure, ordinal, signature, kind, line, cut,
     (SELECT w.text FROM wording w WHERE w.id = caveat) AS caveat,
     (SELECT w.text FROM wording w WHERE w.id = test_case) AS test_case,
     (SELECT w.text FROM wording w WHERE w.id = target) AS target,
+    (SELECT w.text FROM wording w WHERE w.id = file) AS file,
     coalesce((SELECT w.text FROM wording w WHERE w.id = frames), '[]') AS frames
 FROM edition_finding WHERE edition = edition();
 

@@ -16,5 +16,6 @@ sources += files(
   'sources.c',
   'tests.c',
   'tips.c',
+  'trees.c',
   'trials.c',
 )

@@ -63,6 +63,8 @@ fl_store_configure_project(FlStore *store, gint64 project, const json_t *setting
     fl_exec(store, "UPDATE project SET public = ?2, redact_patterns = ?3 WHERE id = ?1",
             FL_INT(project), FL_INT(json_is_true(json_object_get(settings, "public"))),
             FL_JSON(json_object_get(settings, "redact_patterns")));
+    fl_exec(store, "UPDATE project SET owner_rules = ?2 WHERE id = ?1", FL_INT(project),
+            FL_JSON(json_object_get(settings, "owner_rules")));
 }
 
 void

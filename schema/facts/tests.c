@@ -28,8 +28,21 @@ fl_store_add_test(FlStore *store, gint64 project, const char *name, const char *
     return fl_store_get_new_id(store);
 }
 
+static void
+set_labels(FlStore *store, gint64 test, const char *labels, gint64 time)
+{
+    g_auto(GStrv) lines = g_strsplit(labels, "\n", -1);
+    g_autoptr(json_t) list = fl_json_from_strv((const char *const *)lines);
+
+    fl_exec(store,
+            "UPDATE test SET labels = ?2, labels_time = ?3 "
+            "WHERE id = ?1 AND (labels_time, labels) < (?3, ?2)",
+            FL_INT(test), FL_JSON(list), FL_INT(MAX(time, 0)));
+}
+
 void
-fl_store_publish_test(FlStore *store, gint64 test, const char *subproject, gint64 time)
+fl_store_publish_test(FlStore *store, gint64 test, const char *subproject, const char *labels,
+                      gint64 time)
 {
     fl_exec(store, "UPDATE test SET provisional = 0 WHERE id = ?1 AND provisional", FL_INT(test));
     if (subproject != NULL)
@@ -37,6 +50,8 @@ fl_store_publish_test(FlStore *store, gint64 test, const char *subproject, gint6
                 "UPDATE test SET package = ?2, package_time = ?3 "
                 "WHERE id = ?1 AND (package_time, package) < (?3, ?2)",
                 FL_INT(test), FL_TEXT(subproject), FL_INT(MAX(time, 0)));
+    if (labels != NULL)
+        set_labels(store, test, labels, time);
 }
 
 gboolean

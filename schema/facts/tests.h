@@ -9,8 +9,10 @@ gint64 fl_store_find_test(FlStore *store, gint64 project, const char *name);
 gint64 fl_store_add_test(FlStore *store, gint64 project, const char *name, const char *package,
                          gboolean *provisional);
 
-/* A part that started at TIME has named the test, and its SUBPROJECT unless that is NULL. */
-void fl_store_publish_test(FlStore *store, gint64 test, const char *subproject, gint64 time);
+/* A part that started at TIME has named the test, with its SUBPROJECT and LABELS (as in FlResult)
+ * unless those are NULL. */
+void fl_store_publish_test(FlStore *store, gint64 test, const char *subproject, const char *labels,
+                           gint64 time);
 
 gboolean fl_store_has_failed(FlStore *store, gint64 test);
 

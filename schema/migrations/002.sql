@@ -64,6 +64,9 @@ ALTER TABLE test ADD COLUMN provisional INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX provisional_test ON test (id) WHERE provisional;
 -- The start of the newest part that named its subproject: an older one does not change `package`.
 ALTER TABLE test ADD COLUMN package_time INTEGER NOT NULL DEFAULT -1;
+-- JSON: its plain labels, which count as packages too, from the newest part that gave it any.
+ALTER TABLE test ADD COLUMN labels TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE test ADD COLUMN labels_time INTEGER NOT NULL DEFAULT -1;
 
 CREATE TABLE received_build (
     id      INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -102,6 +105,24 @@ CREATE TABLE branch_tip (
 ALTER TABLE repo ADD COLUMN head TEXT;
 CREATE INDEX commit_by_subject ON repo_commit (repo, subject);
 ALTER TABLE project ADD COLUMN branch_patterns TEXT; -- JSON; NULL if it names none
+
+ALTER TABLE project ADD COLUMN owner_rules TEXT; -- JSON: see classifiers/owners/teams.h
+-- The commit of its HEAD that the two tables below are of.
+ALTER TABLE repo ADD COLUMN tree TEXT;
+CREATE TABLE repo_codeowners (
+    repo  INTEGER NOT NULL REFERENCES repo,
+    place TEXT NOT NULL,
+    blob  TEXT NOT NULL, -- git's hash of it
+    text  TEXT,          -- NULL if it is too large, or the clone lacks it
+    PRIMARY KEY (repo, place)
+) STRICT;
+-- Only in a project that has a CODEOWNERS, or paths among its owners.
+CREATE TABLE repo_file (
+    repo   INTEGER NOT NULL REFERENCES repo,
+    name   TEXT NOT NULL,
+    folder TEXT NOT NULL, -- '', or it ends in a slash
+    PRIMARY KEY (repo, name, folder)
+) STRICT, WITHOUT ROWID;
 
 -- CTest cut the output of a test that passed in it.
 ALTER TABLE part ADD COLUMN cut_passes INTEGER NOT NULL DEFAULT 0;
@@ -572,11 +593,12 @@ CREATE TABLE edition_finding (
     target    INTEGER,
     frames    INTEGER,          -- JSON: [{function, file, line, log_line, own}, ...]
     incomplete INTEGER NOT NULL,
+    file      INTEGER,          -- a wording
     PRIMARY KEY (edition, failure, ordinal)
 ) STRICT, WITHOUT ROWID;
 INSERT INTO edition_finding SELECT s.project, failure, ordinal, signature, f.kind, line,
     caveat NOT NULL AND caveat IN (SELECT id FROM phrase WHERE text GLOB 'CTest cut *'),
-    text, rule, title, category, advice, reason, caveat, test_case, target, frames, 0
+    text, rule, title, category, advice, reason, caveat, test_case, target, frames, 0, NULL
 FROM stored_finding f CROSS JOIN signature s ON s.id = f.signature;
 DROP TABLE stored_finding;
 INSERT OR IGNORE INTO edition_wording SELECT edition, p.* FROM (

@@ -1,6 +1,7 @@
 #include "schema/read/causes.h"
 
 #include "schema/read/branches.h"
+#include "schema/read/packages.h"
 #include "schema/read/sql.h"
 #include "schema/read/verdicts.h"
 
@@ -53,8 +54,6 @@ fl_read_cause_row(FlStore *store, const char *cause, const char *branch, gint64 
 static const char event_sql[] =
     "SELECT c.cause_kind AS kind, " TITLE " AS title, n.text AS evidence, n.rule, n.category, c.state, c.flaky AS 'flaky:bool', "
     "c.perhaps_flaky AS 'perhaps_flaky:bool', c.failures, c.test_count, c.configuration_count, c.last_seen, "
-    "(SELECT json_group_array(DISTINCT package) FROM test "
-    "  WHERE id IN (SELECT test " TALLY("signature_test") ") AND package != '') AS 'packages:json', "
     "(SELECT json_group_array(json_object('site', site, 'name', name)) FROM configuration "
     "  WHERE coalesce(branch = ?2, 1) AND id IN (SELECT configuration " TALLY("signature_configuration") ")) AS 'configurations:json' "
     "FROM " CAUSES "WHERE c.id = ?1";
@@ -76,6 +75,7 @@ fl_read_event_data(FlStore *store, const char *cause, FlAudience audience)
 
     if (branch != NULL)
         json_object_update_new(data, fl_read_cause_on_branch(store, cause, branch));
+    fl_json_set(data, "packages", fl_read_cause_packages(store, cause));
     fl_add_cause_branches(store, data, cause);
     return data;
 }
@@ -158,7 +158,6 @@ add_tests(FlStore *store, json_t *cause)
 {
     g_autoptr(GHashTable) failures = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
-    g_autoptr(json_t) ids = json_array();
     g_autoptr(FlQuery) q = fl_query(
         store,
         "SELECT x.* FROM (SELECT test, failures FROM signature_test WHERE signature IN " SIGNATURES
@@ -177,21 +176,14 @@ add_tests(FlStore *store, json_t *cause)
     }
     g_ptr_array_sort_with_data(tests, compare_failures, failures);
     fl_json_set(cause, "tests", json_array());
-    for (guint i = 0; i < tests->len; i++) {
-        json_array_append_new(ids, json_integer(GPOINTER_TO_INT(tests->pdata[i])));
-        if (i < DETAIL_LIMIT)
-            json_array_append_new(
-                json_object_get(cause, "tests"),
-                fl_select_object(
-                    store, "SELECT name, package, ?2 AS failures FROM test WHERE id = ?1",
-                    FL_INT(GPOINTER_TO_INT(tests->pdata[i])),
-                    FL_INT(GPOINTER_TO_INT(g_hash_table_lookup(failures, tests->pdata[i])))));
+    for (guint i = 0; i < MIN(tests->len, DETAIL_LIMIT); i++) {
+        json_array_append_new(
+            json_object_get(cause, "tests"),
+            fl_select_object(
+                store, "SELECT name, package, ?2 AS failures FROM test WHERE id = ?1",
+                FL_INT(GPOINTER_TO_INT(tests->pdata[i])),
+                FL_INT(GPOINTER_TO_INT(g_hash_table_lookup(failures, tests->pdata[i])))));
     }
-    fl_json_set(cause, "packages",
-                fl_select_texts(store,
-                                "SELECT DISTINCT package FROM json_each(?1) j JOIN test t "
-                                "ON t.id = j.value WHERE package != '' ORDER BY 1 LIMIT 500",
-                                FL_JSON(ids)));
 }
 
 void
@@ -207,5 +199,6 @@ fl_add_cause_details(FlStore *store, json_t *row)
                               FL_TEXT(cause)));
     fl_json_set(row, "fingerprints", list_fingerprints(store, cause, DETAIL_LIMIT, 0));
     fl_json_set(row, "verdicts", fl_read_cause_verdicts(store, cause));
+    fl_json_set(row, "packages", fl_read_cause_packages(store, cause));
     add_tests(store, row);
 }

@@ -8,6 +8,8 @@ sources += files(
   'incidents.c',
   'investigations.c',
   'mutes.c',
+  'owners.c',
+  'packages.c',
   'projects.c',
   'ranges.c',
   'reporters.c',

@@ -118,10 +118,7 @@ fl_read_overview(const FlCall *call, const char *branch, gint64 as_of)
         "SELECT (SELECT name FROM project WHERE id = ?1) AS project, nullif(?2, 0) AS as_of, "
         "?4 AS pending, "
         "coalesce(sum(b.untested), 0) AS untested, count(*) AS configurations, "
-        "(" GROUPS ") AS 'groups:json', "
-        "(SELECT json_group_array(package) FROM (SELECT DISTINCT package FROM test "
-        "WHERE project = ?1 AND package != '' AND NOT provisional ORDER BY 1 LIMIT 500)) AS "
-        "'packages:json' "
+        "(" GROUPS ") AS 'groups:json' "
         "FROM configuration c CROSS JOIN build b ON b.id = c.last_build "
         "WHERE NOT c.stale AND coalesce(c.branch = ?5, 1)",
         FL_INT(call->project), FL_INT(as_of), FL_INT(GROUP_SECONDS),

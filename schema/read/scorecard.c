@@ -69,17 +69,6 @@ fl_read_stints(FlStore *store, const char *cause, const char *branch)
     return stints;
 }
 
-GStrv
-fl_read_cause_packages(FlStore *store, const char *cause)
-{
-    return fl_select_strv(store,
-                          "SELECT DISTINCT t.package FROM signature s "
-                          "CROSS JOIN signature_test x ON x.signature = s.id "
-                          "CROSS JOIN test t ON t.id = x.test "
-                          "WHERE s.cause = ?1 AND t.package != ''",
-                          FL_TEXT(cause));
-}
-
 json_t *
 fl_read_disabled_tests(FlStore *store, const char *cause, const char *branch)
 {

@@ -13,8 +13,6 @@ GStrv fl_read_scored_causes(FlStore *store, const char *branch, gint64 since);
 /* Of FlStint: one for each of its incidents. */
 GArray *fl_read_stints(FlStore *store, const char *cause, const char *branch);
 
-GStrv fl_read_cause_packages(FlStore *store, const char *cause);
-
 /* {since, test_count, tests: the first names} of those that were turned off while they showed the
  * cause, and still are; NULL if there are none. `since` is null until the incident has ended. */
 json_t *fl_read_disabled_tests(FlStore *store, const char *cause, const char *branch);

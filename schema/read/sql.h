@@ -37,6 +37,23 @@ G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_NOTES == 4);
 #define NEWEST_TEST(column)                                                                        \
     "(SELECT t." column " FROM failure f JOIN test t ON t.id = f.test WHERE f.id = c.failure)"
 
+/* clang-format off */
+/* The tests of the cause bound to ?1. Off the branch there is no tally, so some are counted. */
+#define CAUSE_TESTS                                                                                \
+    "SELECT test FROM signature_test WHERE signature IN " SIGNATURES " UNION ALL SELECT * FROM ("  \
+    "  SELECT test FROM cause c CROSS JOIN occurrence "                                            \
+    "  WHERE c.id = ?1 AND c.failures = 0 AND signature IN " SIGNATURES " LIMIT 10000)"
+/* If c is a build error: its errors ef, in parts ep, of the newest build that shows it. It ends in
+ * a condition. */
+#define NEWEST_ERRORS                                                                              \
+    "failure nf CROSS JOIN part np CROSS JOIN build nb CROSS JOIN signature es "                   \
+    "CROSS JOIN occurrence eo CROSS JOIN failure ef CROSS JOIN part ep "                           \
+    "WHERE nf.id = c.failure AND nf.test = 0 AND np.id = nf.part AND nb.id = np.build "            \
+    "AND es.cause = c.id AND (eo.signature, eo.off_branch, eo.start, eo.build, eo.test) "          \
+    "= (es.id, NOT nb.on_branch, nb.start, nb.id, 0) AND ef.id = eo.failure AND ep.id = ef.part"
+#define ERROR_SUBPROJECT "coalesce(ef.subproject, ep.subproject)"
+/* clang-format on */
+
 /* The rest are about build b, failure f and finding n. */
 #define BUILD_NAME "b.id, b.site, b.name, b.stamp, b.start"
 #define RUN_COLUMNS                                                                                \

@@ -116,6 +116,7 @@ fl_read_summary(FlStore *store, const char *cause)
     "EXISTS (SELECT 1 " TALLY("signature_test") "AND +x.test IN "                                  \
                                                 "(SELECT id FROM test WHERE project = " PROJECT_ID \
                                                 " AND " condition "))"
+#define IN_PACKAGE "(package = ?5 OR ?5 IN (SELECT value FROM json_each(labels)))"
 #define ON_BRANCH_IN "SELECT 1 " TALLY("signature_configuration")
 #define OF_GROUP                                                                                   \
     "(SELECT id FROM configuration k WHERE EXISTS "                                                \
@@ -131,7 +132,9 @@ fl_read_summary(FlStore *store, const char *cause)
     "AND (?4 IS NULL OR EXISTS (" ON_BRANCH_IN "AND +x.configuration IN " OF_GROUP ") "            \
     "  OR EXISTS (" IN_REQUEST_IN "AND x.configuration IN " OF_GROUP                               \
     "    AND (SELECT group_name FROM build WHERE id = x.build) = ?4)) "                            \
-    "AND (?5 IS NULL OR ?5 = " NEWEST_TEST("package") " OR " HAS_TEST("package = ?5") ") "         \
+    "AND (?5 IS NULL OR " HAS_TEST(IN_PACKAGE) " OR EXISTS (SELECT 1 FROM failure f "              \
+    "    CROSS JOIN test t ON t.id = f.test WHERE f.id = c.failure AND " IN_PACKAGE ") "           \
+    "  OR EXISTS (SELECT 1 FROM " NEWEST_ERRORS " AND " ERROR_SUBPROJECT " = ?5)) "                \
     "AND (?6 IS NULL OR " CONTAINS("c.id || ' ' || " TITLE " || ' ' || n.title || ' ' || c.fingerprint", "?6")         \
     "  OR " CONTAINS("n.text", "?6") " OR " CONTAINS(NEWEST_TEST("name"), "?6")                    \
     "  OR " HAS_TEST(CONTAINS("name", "?6")) ") AND ?7 IS ?7"
@@ -166,7 +169,10 @@ GPtrArray *
 fl_read_assigned_summaries(FlStore *store)
 {
     g_autoptr(FlQuery) q = fl_query(
-        store, SUMMARIES "WHERE c.id IN (SELECT cause FROM cause_verdict WHERE kind = 'owner')");
+        store, SUMMARIES
+        "WHERE c.id IN (SELECT cause FROM cause_verdict WHERE kind = 'owner' "
+        "UNION ALL SELECT id FROM cause WHERE state = 'active' AND EXISTS (SELECT 1 FROM repo r "
+        "  CROSS JOIN repo_codeowners o ON o.repo = r.id WHERE r.project = " PROJECT_ID "))");
 
     return read_summaries(store, q);
 }

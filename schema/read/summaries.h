@@ -20,5 +20,6 @@ typedef struct {
 
 /* Of FlCauseSummary, in no order. */
 GPtrArray *fl_read_summaries(FlStore *store, const FlCauseFilter *filter);
-/* The same, of the causes that were ever given an owner. */
+/* The same, of the causes that were ever given an owner, and of the active ones if a CODEOWNERS
+ * may give them one. */
 GPtrArray *fl_read_assigned_summaries(FlStore *store);

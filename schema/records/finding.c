@@ -59,6 +59,7 @@ fl_finding_free(FlFinding *self)
     g_free(self->caveat);
     g_free(self->test_case);
     g_free(self->target);
+    g_free(self->file);
     g_ptr_array_unref(self->frames);
     g_free(self);
 }

@@ -73,6 +73,7 @@ typedef struct {
     gboolean incomplete; /* its log may hold failed cases that have no finding */
     char *test_case;     /* the failed case within the test; may be NULL */
     char *target;        /* a build error's target, or the base name of a missing executable */
+    char *file;          /* the source file of the evidence, as the log gives it; may be NULL */
     GPtrArray *frames;   /* of FlFrame, innermost first */
     gboolean compared;   /* without the baseline, the line or the fingerprint would be another */
     gboolean departure;  /* nothing speaks for its line but that the baseline lacks it */

@@ -12,6 +12,7 @@ sources += files(
   'investigation.c',
   'links.c',
   'outline.c',
+  'owner.c',
   'part.c',
   'result.c',
   'terms.c',

@@ -15,10 +15,11 @@
 struct FlSpool {
     GByteArray *tail;
     FILE *file;
-    GChecksum *spilled;
+    GChecksum *sum; /* of the records, without their labels, which format 1 did not read */
 };
 
-/* Followed by the strings that are not NULL, with their terminators, then the output. */
+/* Followed by the strings that are not NULL, with their terminators, then the output, then the
+ * labels with their terminator. */
 typedef struct {
     double seconds;
     guint32 status;
@@ -54,7 +55,7 @@ fl_part_new(FlPartKind kind)
     self->notes = g_ptr_array_new_with_free_func((GDestroyNotify)fl_note_free);
     self->results = g_new0(FlSpool, 1);
     self->results->tail = g_byte_array_new();
-    self->results->spilled = g_checksum_new(G_CHECKSUM_MD5);
+    self->results->sum = g_checksum_new(G_CHECKSUM_MD5);
     return self;
 }
 
@@ -72,7 +73,7 @@ fl_part_free(FlPart *self)
 {
     fl_part_drop_contents(self);
     g_byte_array_unref(self->results->tail);
-    g_checksum_free(self->results->spilled);
+    g_checksum_free(self->results->sum);
     g_free(self->results);
     g_ptr_array_unref(self->notes);
     g_free(self->site);
@@ -117,7 +118,6 @@ spill(FlSpool *spool, GError **error)
     if (fwrite(&size, sizeof size, 1, spool->file) != 1 ||
         fwrite(spool->tail->data, size, 1, spool->file) != 1 || fflush(spool->file) != 0)
         return spool_failed(error);
-    g_checksum_update(spool->spilled, spool->tail->data, size);
     g_byte_array_set_size(spool->tail, 0);
     return TRUE;
 }
@@ -127,7 +127,9 @@ fl_part_add_result(FlPart *self, const FlResult *result, GError **error)
 {
     const char *strings[N_STRINGS] = {result->name,    result->detail,    result->subproject,
                                       result->command, result->directory, result->url};
+    const char *labels = result->labels ?: "";
     GByteArray *tail = self->results->tail;
+    guint start = tail->len;
     Record record = {result->seconds, result->status, result->packed, {0}, result->output_size};
 
     for (int i = 0; i < N_STRINGS; i++)
@@ -139,6 +141,8 @@ fl_part_add_result(FlPart *self, const FlResult *result, GError **error)
     }
     if (result->output_size > 0)
         g_byte_array_append(tail, (const guint8 *)result->output, result->output_size);
+    g_checksum_update(self->results->sum, tail->data + start, tail->len - start);
+    g_byte_array_append(tail, (const guint8 *)labels, strlen(labels) + 1);
     return tail->len < SPILL_SIZE || spill(self->results, error);
 }
 
@@ -168,7 +172,10 @@ walk_block(const GByteArray *block, FlResultFunc func, gpointer data, GError **e
             .output_size = record.output_size,
             .packed = (gboolean)record.packed,
         };
-        offset += record.output_size;
+        const char *labels = result.output + record.output_size;
+
+        result.labels = *labels != '\0' ? labels : NULL;
+        offset += record.output_size + strlen(labels) + 1;
         if (!func(&result, data, error))
             return FALSE;
     }
@@ -208,14 +215,12 @@ hash_string(GChecksum *sum, const char *text)
 char *
 fl_part_dup_hash(FlPart *self)
 {
-    g_autoptr(GChecksum) sum = g_checksum_copy(self->results->spilled);
+    g_autoptr(GChecksum) sum = g_checksum_copy(self->results->sum);
     g_autofree char *numbers = g_strdup_printf("%d %" G_GINT64_FORMAT " %u", self->pulled,
                                                self->start, self->build_errors);
     const char *fields[] = {numbers,   self->group,      self->change_id, self->host,
                             self->url, self->subproject, self->revision};
 
-    if (self->results->tail->len > 0)
-        g_checksum_update(sum, self->results->tail->data, self->results->tail->len);
     for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
         hash_string(sum, fields[i]);
     if (self->earlier || self->partial == FL_PARTIAL_STOPPED)

@@ -47,7 +47,8 @@ typedef struct {
     const char *url;    /* its page on CDash */
     const char *output; /* any bytes */
     gsize output_size;
-    gboolean packed; /* OUTPUT is base64 of zlib, as CTest sends it */
+    gboolean packed;    /* OUTPUT is base64 of zlib, as CTest sends it */
+    const char *labels; /* of a test, other than its subproject's; one a line */
 } FlResult;
 
 /* The output, unpacked. Packed output that is damaged gives what could be read. */

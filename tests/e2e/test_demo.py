@@ -9,6 +9,8 @@ CULPRITS = {"kokkos-view-bounds": "Size the ghost list by owned cells only",
             "exit-handler-segfault": "Keep the timer registry in a static"}
 CHANGES = {"ucx-rcache-assertion": ("environment", "openmpi"),
            "kokkos-team-size": ("configuration", "Sample_ENABLE_TEAM_CHECKS")}
+OWNERS = {"compile-error": "Physics team", "exit-handler-segfault": "Core team",
+          "cuda-ipc-get-mem-handle": "Linalg team", "ucx-rcache-assertion": "Platforms team"}
 
 
 def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind(tmp_path):
@@ -42,6 +44,7 @@ def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind
         ["active"] * 9 + ["disabled"] * 2 + ["fixed"] * 6 + ["pull-request"])
     assert health["totals"]["median_fix"] and health["disabled"]["forgotten"] == 1
     assert health["flaky"]["items"][0]["cause"]["rule"] == "cuda-ipc-get-mem-handle"
+    assert {rule: by_rule[rule]["triage"]["owner"] for rule in OWNERS} == OWNERS
     assert sum(bool(row["test"]) for row in by_rule["compile-error"]["failure_list"]) == 4
 
 

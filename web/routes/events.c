@@ -3,6 +3,7 @@
 #include "schema/read/causes.h"
 #include "schema/read/incidents.h"
 #include "schema/read/ranges.h"
+#include "web/routes/owners.h"
 #include "web/routes/rows.h"
 
 json_t *
@@ -18,6 +19,8 @@ fl_dup_incident_event_data(FlStore *store, const char *cause, FlAudience audienc
     fl_add_shortlist(incident, shortlist,
                      fl_json_get_boolean(data, "perhaps_flaky") ? 0 : FL_BRIEF_SUSPECTS);
     fl_json_set(data, "incident", incident);
+    if (triage != NULL)
+        fl_add_owner(store, triage, data);
     fl_json_set(data, "culprit",
                 culprit != NULL ? fl_read_commit(store, culprit->repo, culprit->commit) : NULL);
     return data;

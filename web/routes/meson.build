@@ -11,6 +11,7 @@ sources += files(
   'logs.c',
   'mutes.c',
   'overview.c',
+  'owners.c',
   'ranges.c',
   'report.c',
   'results.c',

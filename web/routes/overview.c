@@ -5,10 +5,12 @@
 #include "schema/read/branches.h"
 #include "schema/read/builds.h"
 #include "schema/read/causes.h"
+#include "schema/read/packages.h"
 #include "schema/read/projects.h"
 #include "schema/read/summaries.h"
 #include "web/routes/answers.h"
 #include "web/routes/health.h"
+#include "web/routes/owners.h"
 #include "web/routes/results.h"
 #include "web/routes/rows.h"
 
@@ -48,28 +50,12 @@ count_notices(FlStore *store, FlCauseKind kind, const char *branch, gint64 newes
     return json_pack("{s:i, s:i}", "causes", active->len, "new_causes", new);
 }
 
-static gint
-compare_owners(gconstpointer a, gconstpointer b)
-{
-    return g_strcmp0((*(const FlTriage *const *)a)->owner, (*(const FlTriage *const *)b)->owner);
-}
-
 static json_t *
 list_owners(FlStore *store)
 {
     g_autoptr(GPtrArray) assigned = fl_list_triages(fl_read_assigned_summaries(store));
-    json_t *owners = json_array();
-    const char *last = NULL;
 
-    g_ptr_array_sort(assigned, compare_owners);
-    for (guint i = 0; i < assigned->len; i++) {
-        const FlTriage *triage = assigned->pdata[i];
-
-        if (g_strcmp0(triage->owner, last) != 0)
-            json_array_append_new(owners, json_string(triage->owner));
-        last = triage->owner;
-    }
-    return owners;
+    return fl_list_owners(store, assigned);
 }
 
 static json_t *
@@ -110,6 +96,7 @@ fl_answer_overview(const FlCall *call, GError **error)
                           count_notices(call->store, FL_CAUSE_SLOWDOWN, branch, newest), "warning",
                           count_notices(call->store, FL_CAUSE_WARNING, branch, newest)));
     fl_json_set(overview, "branches", fl_read_branches_in_brief(call->store));
+    fl_json_set(overview, "packages", fl_read_project_packages(call->store));
     fl_json_set(overview, "owners", list_owners(call->store));
     fl_json_set(overview, "missing_builds", fl_list_missing_builds(call->store));
     fl_json_set(overview, "vanished_tests", list_vanished_tests(call->store));

@@ -12,6 +12,7 @@
 #include "schema/read/summaries.h"
 #include "web/routes/answers.h"
 #include "web/routes/mutes.h"
+#include "web/routes/owners.h"
 #include "web/routes/trials/investigation.h"
 
 FlTriage *
@@ -53,7 +54,7 @@ describe_triage(FlStore *store, const FlTriage *triage)
 
     for (guint i = 0; i < triage->ruled_out->len; i++)
         json_array_append_new(ruled_out, json_string(triage->ruled_out->pdata[i]));
-    fl_json_set(object, "owner", json_string(triage->owner));
+    fl_add_owner(store, triage, object);
     fl_json_set(object, "issue",
                 issue != NULL ? json_pack("{s:s, s:s?}", "url", issue->url, "label", issue->label)
                               : NULL);
@@ -109,7 +110,7 @@ is_asked_for(const FlCall *call, const FlTriage *triage)
 
     if (folded != NULL && json_is_true(folded) != (fl_urgency_explain_fold(triage) != NULL))
         return FALSE;
-    return owner == NULL || g_str_equal(owner, triage->owner ?: "-");
+    return owner == NULL || fl_is_owned_by(call->store, triage, owner);
 }
 
 json_t *

@@ -6,7 +6,9 @@
 #include "classifiers/scorecard/trend.h"
 #include "schema/conclusions/builds.h"
 #include "schema/read/branches.h"
+#include "schema/read/packages.h"
 #include "web/routes/answers.h"
+#include "web/routes/owners.h"
 #include "web/routes/rows.h"
 
 /* A lead acts on the worst few causes, and `total` tells of the rest. */
@@ -111,7 +113,7 @@ is_asked_for(const FlCall *call, const FlTriage *triage, GStrv packages)
     const char *owner = fl_call_get_string(call, "owner");
 
     return (package == NULL || g_strv_contains((const char *const *)packages, package)) &&
-           (owner == NULL || g_str_equal(owner, triage->owner ?: "-"));
+           (owner == NULL || fl_is_owned_by(call->store, triage, owner));
 }
 
 static void
@@ -119,7 +121,8 @@ add_cause(Scorecard *self, const char *cause)
 {
     FlStore *store = self->call->store;
     g_autoptr(FlTriage) triage = fl_dup_triage(store, cause);
-    g_auto(GStrv) packages = fl_read_cause_packages(store, cause);
+    g_autoptr(json_t) listed = fl_read_cause_packages(store, cause);
+    g_auto(GStrv) packages = fl_json_dup_strv(listed, NULL);
     g_autoptr(GArray) stints = fl_read_stints(store, cause, self->branch);
 
     if (triage == NULL || stints->len == 0 || !is_asked_for(self->call, triage, packages))
@@ -141,7 +144,13 @@ add_cause(Scorecard *self, const char *cause)
     if (!fl_stint_reaches(latest, &self->period))
         return;
     fl_score_add(self->totals, stints);
-    add_to_group(self, self->owners, triage->owner ?: "", stints);
+
+    g_autoptr(FlOwner) owner = fl_dup_owner(store, triage);
+
+    for (GStrv name = owner->names; *name != NULL; name++)
+        add_to_group(self, self->owners, *name, stints);
+    if (owner->name == NULL)
+        add_to_group(self, self->owners, "", stints);
     for (GStrv package = packages; *package != NULL; package++)
         add_to_group(self, self->packages, *package, stints);
     if (packages[0] == NULL)

@@ -161,6 +161,8 @@ fl_account_write(FlPage *page, const json_t *cause)
     fl_page_write(page, FL_BLOCK_TITLE, "$: $", fl_json_get_string(cause, "id"),
                   fl_json_get_string(cause, "title"));
     fl_brief_write_status(page, cause);
+    if (fl_json_get(fl_json_get(cause, "triage"), "owner") == NULL)
+        write_member(page, "No owner. ~", fl_json_get(cause, "triage"), "owner_reason");
     write_member(page, "~", json_array_get(fl_json_get(cause, "incidents"), 0), "state_reason");
     for (gsize i = 0; i < json_array_size(scope); i++)
         fl_page_write(page, FL_BLOCK_DETAIL, "Scope: ~",

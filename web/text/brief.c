@@ -44,8 +44,11 @@ write_triage(FlPage *page, const json_t *cause)
     const json_t *issue = fl_json_get(triage, "issue");
     const char *url = fl_json_get_string(issue, "url");
 
-    if (fl_json_get_string(triage, "owner") != NULL)
+    if (fl_json_get_string(triage, "owner") != NULL) {
         fl_page_write(page, FL_BLOCK_DETAIL, "Owner: $", fl_json_get_string(triage, "owner"));
+        if (fl_json_get_string(triage, "owner_reason") != NULL)
+            fl_page_write(page, FL_BLOCK_REASON, "~", fl_json_get_string(triage, "owner_reason"));
+    }
     if (issue != NULL)
         fl_page_write(page, FL_BLOCK_DETAIL, "Issue: &", url, url);
 }

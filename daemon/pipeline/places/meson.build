@@ -1,1 +1,1 @@
-sources += files('branches.c', 'revisions.c', 'stage.c')
+sources += files('branches.c', 'revisions.c', 'stage.c', 'trees.c')

@@ -7,6 +7,7 @@
 #include "daemon/pipeline/builds/logs.h"
 #include "daemon/pipeline/places/branches.h"
 #include "daemon/pipeline/places/revisions.h"
+#include "daemon/pipeline/places/trees.h"
 #include "schema/conclusions/builds.h"
 #include "schema/conclusions/needs.h"
 #include "schema/conclusions/occurrences.h"
@@ -221,6 +222,8 @@ fl_stage_places(FlEdition *edition, GError **error)
         if (!place_all(edition, error) || !fl_review_places(edition, &moved, error))
             return FALSE;
     }
+    if ((looks->len > 0 || fl_has_head_moved(edition)) && !fl_look_at_trees(edition, error))
+        return FALSE;
     if (looks->len == 0)
         return TRUE;
     fl_store_begin(edition->store);

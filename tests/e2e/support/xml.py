@@ -16,6 +16,7 @@ class Result:
     exit_code: str | None = None
     completion: str = "Completed"
     seconds: float = 1.0
+    labels: tuple = ()
 
 
 def fail(output, exit_code="Failed", seconds=1.0):
@@ -36,6 +37,11 @@ def measurement(name, value):
     return f'<NamedMeasurement name="{name}">{element("Value", value)}</NamedMeasurement>'
 
 
+def render_labels(labels):
+    listed = "".join(element("Label", label) for label in labels)
+    return listed and f"<Labels>{listed}</Labels>"
+
+
 def render_test(name, result):
     result = fail(result) if isinstance(result, str) else result or Result()
     return (f'<Test Status="{result.status}">{element("Name", name)}<Path>./tests</Path>'
@@ -43,7 +49,8 @@ def render_test(name, result):
             f'{measurement("Exit Code", result.exit_code) if result.exit_code else ""}'
             f'{measurement("Execution Time", result.seconds)}'
             f'{measurement("Completion Status", result.completion)}'
-            f'<Measurement>{element("Value", result.output)}</Measurement></Results></Test>\n')
+            f'<Measurement>{element("Value", result.output)}</Measurement></Results>'
+            f'{render_labels(result.labels)}</Test>\n')
 
 
 @dataclass

@@ -131,7 +131,7 @@ export const causeSummary = (cause, badges = newsBadges(cause)) => [
 
 /** @param {CauseRow} cause */
 function standing(cause) {
-  const { owner, issue } = cause.triage;
+  const { owner, owner_reason: why, issue } = cause.triage;
   const badges = triageBadges(cause);
   return [
     h(
@@ -139,7 +139,7 @@ function standing(cause) {
       (cause.state !== 'active' || !badges.some(Boolean)) && causeBadge(cause),
       badges,
     ),
-    h('span.clip.small', { class: !owner && 'muted' }, owner || 'No owner'),
+    h('span.clip.small', { class: !owner && 'muted', title: why }, owner || 'No owner'),
     issue && h('span.clip.small', issueLink(issue)),
   ];
 }

@@ -67,7 +67,7 @@ function header(cause) {
 
 /** @param {Cause} cause */
 function summary(cause) {
-  const { owner, issue, muted, mute, culprit } = cause.triage;
+  const { owner, owner_reason: why, issue, muted, mute, culprit } = cause.triage;
   const { clear_suspect: clear, suspects = [] } = cause.incident ?? {};
   const blamed =
     culprit ??
@@ -78,7 +78,7 @@ function summary(cause) {
     h('h2.unseen', 'Summary'),
     facts([
       [culprit ? 'Culprit' : 'Suspect', blamed && joined([blamed.author, hash(blamed.commit)])],
-      ['Owner', owner || none('Nobody')],
+      ['Owner', [owner || none('Nobody'), why && h('div.muted.small', why)]],
       ['Issue', issue ? issueLink(issue) : none('None')],
       ['Muted', muted && capital(muteTerms(mute ?? {}).trim() || 'yes')],
       ['Failing now', number(cause.failing)],

@@ -18,7 +18,7 @@ import { redraw } from '../../lib/screen.js';
 function assign({ id, project, triage }) {
   const fields = () => {
     const owners = load('/projects/{project}/overview', { project }).data?.owners ?? [];
-    const props = { name: 'owner', value: triage.owner ?? '', list: 'owners' };
+    const props = { name: 'owner', value: triage.owners[0] ?? '', list: 'owners' };
     return [
       field('Owner', props, 'A person or a team. Leave it empty for nobody.'),
       h(

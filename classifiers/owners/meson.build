@@ -1,0 +1,1 @@
+sources += files('codeowners.c', 'files.c', 'globs.c', 'ownership.c', 'teams.c')

@@ -1,0 +1,1 @@
+unit_tests += [{'name': 'codeowners', 'sources': files('test-codeowners.c')}]
