@@ -14,16 +14,15 @@ get_edition(sqlite3_context *context, int count, sqlite3_value **values)
     sqlite3_result_int64(context, ((FlStore *)sqlite3_user_data(context))->edition);
 }
 
-/* The SQL function admits(filter, phrase), whose second argument is the bytes of some FlWords. */
+/* The SQL function admits(filter, phrase), whose second argument is the text of some FlWords. */
 static void
 ask_filter(sqlite3_context *context, int count, sqlite3_value **values)
 {
-    GArray phrase = {(char *)sqlite3_value_blob(values[1]),
-                     sqlite3_value_bytes(values[1]) / sizeof(FlWord)};
+    const char *words = (const char *)sqlite3_value_text(values[1]);
     const guint8 *filter = sqlite3_value_blob(values[0]);
 
     sqlite3_result_int(context,
-                       fl_terms_filter_admits(filter, sqlite3_value_bytes(values[0]), &phrase));
+                       fl_terms_filter_admits(filter, sqlite3_value_bytes(values[0]), words));
 }
 
 /* The cache is 4 MB, since a daemon has many connections. The log is copied back every 4,000

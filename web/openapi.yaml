@@ -65,7 +65,21 @@ components:
       properties: {name: *text, public: *bool, last_start: *int-or-null, active_causes: *int}
 
     Configuration:
-      properties: {id: *int, site: *text, name: *text, branch: *other-branch, group: *text-or-null, last_build: *int-or-null, last_start: *int-or-null, missing: *bool, stale: *bool}
+      properties:
+        id: *int
+        site: *text
+        name: *text
+        branch: *other-branch
+        group: *text-or-null
+        last_build: *int-or-null
+        last_start: *int-or-null
+        interval: {type: [integer, "null"], description: The usual seconds between its builds. Null with too few to tell.}
+        missing: {type: boolean, description: "It is late, as against the project's newest build."}
+        stale: {type: boolean, description: "It has stopped, likewise."}
+        overdue: {type: boolean, description: It is late by the clock.}
+
+    Repository:
+      properties: {name: *text, url: *text-or-null, problem: *text-or-null}
 
     Overview:
       properties:
@@ -73,17 +87,22 @@ components:
         as_of: {type: [integer, "null"], description: The start of the newest build. Null if there is none.}
         pending: *int
         failures: {type: integer, description: In the newest build of each configuration.}
+        passed: {type: integer, description: Tests of those builds.}
         untested: {type: integer, description: "Tests of those builds lost to a launcher, an outage or a build error."}
         configurations: *int
         causes: {type: integer, description: Active ones.}
         new_causes: {type: integer, description: Active ones that began less than a day before as_of.}
         fixed_causes: {type: integer, description: Fixed in that day.}
+        since: {type: [integer, "null"], description: The start of that day. Pass it to /causes for the causes that are counted.}
         folded_causes: *int
+        tried_causes: {type: integer, description: Active ones that have had trials.}
         kinds:
           description: The other kinds of cause, which count in none of the numbers above.
           properties:
             slowdown: &kind-counts {properties: {causes: {type: integer, description: Active ones.}, new_causes: *int}}
             warning: *kind-counts
+        sources: {type: array, items: {$ref: "#/components/schemas/Source"}}
+        repos: &repos {type: array, items: {$ref: "#/components/schemas/Repository"}}
         missing_builds:
           type: array
           items:
@@ -350,6 +369,9 @@ components:
         failing: {type: integer, description: In the newest build of each configuration.}
         test_count: *int
         configuration_count: *int
+        current:
+          description: The counts of its active incidents or, once it is over, of its last. Those above take in all that it ever had.
+          properties: {failures: *int, test_count: *int, configuration_count: *int}
         trend: {type: array, items: *int, description: "Failures on each of 14 days (UTC), the last being that of the project's newest build."}
         incident: {anyOf: [{$ref: "#/components/schemas/Incident"}, *nothing], description: "The first of `incidents`, without commits and with three suspects."}
         investigation: *investigation
@@ -357,6 +379,22 @@ components:
         folded: *bool
         folded_reason: {oneOf: [{enum: [known, muted, launcher, resource]}, {type: "null"}]}
         blocked_requests: {type: integer, description: Pull requests whose newest build of some configuration showed it in the last week.}
+
+    RangeCause:
+      description: A cause as it stood in the incident that a range began, whose state, dates, origin and suspects it has.
+      allOf:
+        - $ref: "#/components/schemas/CauseRow"
+        - properties: {state_today: *text}
+
+    Sought:
+      description: What is known of the commits that were asked about.
+      properties:
+        problem: {type: [string, "null"], description: Why they are not known. Then an empty list clears none of them.}
+        commit: {anyOf: [{$ref: "#/components/schemas/NamedCommit"}, *nothing], description: The newest.}
+        commit_count: *int
+        configuration_count: {type: integer, description: That still report revisions of its repository.}
+        built_count: {type: integer, description: Those of them whose newest build has that commit.}
+        unchecked_ranges: {type: integer, description: "Ranges whose commits are not known, so that they may hold it."}
 
     Line:
       properties: {line: *int, text: *text}
@@ -397,7 +435,7 @@ components:
             tests: {type: array, description: The 50 that failed most., items: {properties: {name: *text, package: *text, failures: *int}}}
             packages: *texts
             scope: {type: array, items: *text, description: Phrases that set the failing runs apart from the passing ones.}
-            incidents: {type: array, items: {$ref: "#/components/schemas/Incident"}, description: "Branch by branch, from the one whose state the cause has, and newest first."}
+            incidents: {type: array, items: {$ref: "#/components/schemas/Incident"}, description: "Branch by branch, from the one whose state the cause has. The newest active one comes first, and the rest newest first."}
             verdicts: &verdicts {type: array, items: {$ref: "#/components/schemas/Verdict"}}
             commands:
               description: Quoted for a POSIX shell.
@@ -435,6 +473,9 @@ components:
         stamp: *text
         start: *int
         pull_request: *text-or-null
+        voided: *bool
+        aside: *bool
+        branch: *other-branch
         test: {type: [string, "null"], description: Null for a build or configure error.}
         target: *text-or-null
         status: *status
@@ -447,6 +488,15 @@ components:
             cause: *text-or-null
             role: {enum: [evidence, blocked, outage, retried], description: "Why it counts: its own log, a build error, an outage, or its own log although a later try passed."}
             evidence: *evidence
+
+    Match:
+      allOf:
+        - $ref: "#/components/schemas/FailureRow"
+        - properties: {cause: *text-or-null, title: *text-or-null, match: *evidence}
+
+    SearchTally:
+      description: Of the failures that were found, in all and by the kind of their build.
+      properties: {failure_count: *int, voided_count: *int, request_count: *int, aside_count: *int, first_seen: *int, last_seen: *int}
 
     Failure:
       allOf:
@@ -532,8 +582,8 @@ components:
       properties:
         project: *text
         name: *text
-        state: {enum: [working, failing, idle], description: "How its last round went; `idle` if nothing has tried it for 8 days beyond its interval."}
-        last_attempt: *int
+        state: {enum: [starting, working, failing, idle], description: "How its last round went; `starting` until one has ended, and `idle` if nothing has tried it for 8 days beyond its interval."}
+        last_attempt: {type: integer, description: 0 while it is starting.}
         last_success: *int-or-null
         last_error: *text-or-null
         error_time: *int-or-null
@@ -724,6 +774,7 @@ paths:
         - {name: owner, in: query, schema: *text, description: "One of the cause's `owners`, in any letter case; `-` for causes with none."}
         - {name: q, in: query, schema: *text, description: "Text in the id, title, evidence, fingerprint or a test's name."}
         - {name: folded, in: query, schema: *bool}
+        - {name: tried, in: query, schema: *bool, description: True keeps only the causes that have had trials.}
         - {name: since, in: query, schema: *int, description: Only causes that began or ended at or after this time.}
         - *cursor
         - *limit
@@ -739,20 +790,23 @@ paths:
       summary: Causes under the range that brought them in.
       description: With `commit` or `pull_request`, the ranges of any incident that hold it, in any state.
       x-scope: read
-      parameters: [*project, *kind, *state, *branch, {name: commit, in: query, schema: *text, description: A hash or its first 4 or more digits.}, *request, *cursor, *limit]
+      parameters: [*project, *kind, *state, *branch, &commits {name: commit, in: query, schema: *text, description: "A hash or its first 4 or more digits; or `A..B` of two such, for the commits between them."}, *request, *cursor, *limit]
       responses:
         default: *problem
         "200":
-          description: Newest first.
+          description: Newest first, open ones too. Those whose top suspect was asked about come before the rest.
           content:
             application/json:
               schema:
                 properties:
                   next: *text-or-null
+                  sought: {anyOf: [{$ref: "#/components/schemas/Sought"}, *nothing], description: Null without `commit`.}
+                  rangeless: {type: integer, description: "Causes in that state that have no range, and so are not listed. 0 when something is sought."}
                   items:
                     type: array
                     items:
                       properties:
+                        key: {type: string, description: What to ask /ranges/causes for.}
                         range: {$ref: "#/components/schemas/Range"}
                         onset: *int
                         cause: {type: string, description: "With `incident`, what to ask /causes/{cause}/commits for."}
@@ -760,7 +814,19 @@ paths:
                         suspects: *suspects
                         clear_suspect: *bool
                         cause_count: *int
-                        causes: {type: array, description: The first 10., items: {$ref: "#/components/schemas/CauseRow"}}
+                        causes: {type: array, description: The first 10., items: {$ref: "#/components/schemas/RangeCause"}}
+
+  /api/v1/projects/{project}/ranges/causes:
+    get:
+      operationId: listRangeCauses
+      summary: All the causes under one range. Pass the parameters that it was listed with.
+      x-scope: read
+      parameters: [*project, {name: key, in: query, required: true, schema: *text}, *kind, *state, *branch, *commits, *request, *cursor, *limit]
+      responses:
+        default: *problem
+        "200":
+          description: The causes.
+          content: {application/json: {schema: {properties: {next: *text-or-null, total: *int, items: {type: array, items: {$ref: "#/components/schemas/RangeCause"}}}}}}
 
   /api/v1/causes/{cause}:
     get:
@@ -1224,6 +1290,8 @@ paths:
                         start: *int
                         pull_request: *text-or-null
                         voided: *bool
+                        aside: *bool
+                        branch: *other-branch
                         status: *status
                         seconds: {type: number}
                         attempts: *int
@@ -1250,7 +1318,7 @@ paths:
                     description: Those in use, of any project, and those removed in the last 30 days with messages unsent. Empty unless the caller is an admin of every project.
                     type: array
                     items: {$ref: "#/components/schemas/Notifier"}
-                  repos: {type: array, items: {properties: {name: *text, url: *text-or-null, problem: *text-or-null}}}
+                  repos: *repos
                   gaps:
                     type: array
                     items:
@@ -1265,24 +1333,50 @@ paths:
   /api/v1/projects/{project}/search:
     get:
       operationId: search
-      summary: Failure logs that hold some words in a row. Each 500 candidates come newest first. A page may be short; the search is over when next is null.
+      summary: Failure logs that hold some text. Each 500 candidates come newest first. A page may be short; the search is over when next is null.
+      description: Letter case, accents, punctuation and colour codes do not count. The text may begin or end within a word, but not within a number. A qualified name is also found mangled.
       x-scope: read
-      parameters: [*project, *needle, *cursor, *limit]
+      parameters: [*project, *needle, {name: cause, in: query, schema: *text, description: "Only its failures; `-` for those that count for no cause."}, *cursor, *limit]
       responses:
         default: *problem
         "200":
-          description: The newest failure of each log.
+          description: The newest failure of each log, and a tally of all that have that log.
           content:
             application/json:
               schema:
                 properties:
                   next: *text-or-null
-                  items: &matches
+                  cut_logs: &cut-logs {type: boolean, description: "Some of the project's logs were cut before they were stored, and what they lost is not searched."}
+                  pruned_until: &pruned-until {type: [integer, "null"], description: The start of the newest pruned build. Of a pruned log only the evidence and the stack are searched.}
+                  items: {type: array, items: {allOf: [{$ref: "#/components/schemas/Match"}, {$ref: "#/components/schemas/SearchTally"}]}}
+
+  /api/v1/projects/{project}/search/causes:
+    get:
+      operationId: searchCauses
+      summary: The same search, by cause.
+      x-scope: read
+      parameters: [*project, *needle, *cursor, *limit]
+      responses:
+        default: *problem
+        "200":
+          description: The one that was last seen comes first. Failures that count for no cause, such as voided ones, are an item with a null cause, which comes last.
+          content:
+            application/json:
+              schema:
+                properties:
+                  next: *text-or-null
+                  total: *int
+                  failure_count: {type: integer, description: Of all pages.}
+                  cause_count: *int
+                  complete: {type: boolean, description: "False if time ran out before the older logs were read. `/search` reaches them all."}
+                  cut_logs: *cut-logs
+                  pruned_until: *pruned-until
+                  items:
                     type: array
                     items:
                       allOf:
-                        - $ref: "#/components/schemas/FailureRow"
-                        - properties: {cause: *text-or-null, title: *text-or-null, match: *evidence}
+                        - $ref: "#/components/schemas/SearchTally"
+                        - properties: {cause: *text-or-null, title: *text-or-null, state: *text-or-null, newest: {$ref: "#/components/schemas/Match"}}
 
   /api/v1/projects/{project}/rules/trial:
     post:
@@ -1303,7 +1397,7 @@ paths:
                   complete: {type: boolean, description: False if older logs were left out.}
                   matched: *int
                   causes: {type: array, description: The causes that those logs have today., items: {properties: {id: *text, title: *text, logs: *int}}}
-                  matches: *matches
+                  matches: {type: array, items: {$ref: "#/components/schemas/Match"}}
 
   /api/v1/projects/{project}/rules:
     post:

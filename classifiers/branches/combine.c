@@ -4,12 +4,25 @@
 
 #include "schema/records/branch.h"
 
+/* A later incident may have come and gone while an earlier one goes on. */
+static void
+lead_with_active(GPtrArray *incidents)
+{
+    for (guint i = 0; i < incidents->len; i++) {
+        if (((const FlIncident *)incidents->pdata[i])->state == FL_STATE_ACTIVE) {
+            g_ptr_array_insert(incidents, 0, g_ptr_array_steal_index(incidents, i));
+            return;
+        }
+    }
+}
+
 void
 fl_combine_label(FlAnalysis *analysis, const char *branch)
 {
     FlBranchState state = {g_strdup(branch), analysis->state, analysis->flaky,
                            analysis->perhaps_flaky, analysis->rate};
 
+    lead_with_active(analysis->incidents);
     g_array_append_val(analysis->branches, state);
     for (guint i = 0; i < analysis->incidents->len; i++) {
         FlIncident *incident = analysis->incidents->pdata[i];

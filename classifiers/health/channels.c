@@ -13,6 +13,8 @@ is_abandoned(gint64 due, gint64 now)
 const char *
 fl_channel_judge_source(gint64 last_attempt, gint64 interval, gboolean failed, gint64 now)
 {
+    if (last_attempt == 0)
+        return "starting";
     if (is_abandoned(last_attempt + interval, now))
         return "idle";
     return failed ? "failing" : "working";

@@ -5,7 +5,8 @@
 /* Seconds for which a message that was given up is shown: longer than a holiday. */
 #define FL_LOSS_SHOWN_FOR ((gint64)30 * 86400)
 
-/* "working", "failing" or "idle". INTERVAL is the time between its rounds, or 0. */
+/* "starting", "working", "failing" or "idle". LAST_ATTEMPT is 0 until a round has ended. INTERVAL
+ * is the time between its rounds, or 0. */
 const char *fl_channel_judge_source(gint64 last_attempt, gint64 interval, gboolean failed,
                                     gint64 now);
 

@@ -1,12 +1,12 @@
 #include "classifiers/log/lines.h"
 
 #include "classifiers/log/pattern.h"
+#include "schema/records/escape.h"
 #include "schema/records/gitlab.h"
 #include "schema/records/text.h"
 
-#define OVERLAP 512        /* so that a message is whole in one piece of a long line */
-#define MAX_PREFIXES 6     /* CI, ctest, launcher and library may each add their own */
-#define CARET_ESCAPE "^[[" /* how gh and some pagers write the start of a colour code */
+#define OVERLAP 512    /* so that a message is whole in one piece of a long line */
+#define MAX_PREFIXES 6 /* CI, ctest, launcher and library may each add their own */
 #define REPLACEMENT "\xEF\xBF\xBD"
 
 #define CLOCK "\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d+)?"
@@ -50,31 +50,12 @@ fl_line_clear(FlLine *self)
         g_string_free(g_steal_pointer(&self->text), TRUE);
 }
 
-/* AT follows an escape character. Returns the end of its sequence. */
-static const char *
-skip_sequence(const char *at, const char *end)
-{
-    if (at < end && *at == '[') {
-        for (at++; at < end && *at >= 0x20 && *at < 0x40;)
-            at++;
-        return MIN(at + 1, end);
-    }
-    if (at < end && *at == ']') { /* a link or a title, up to a bell or the next escape */
-        while (at < end && *at != '\a' && *at != '\033')
-            at++;
-        return at < end && *at == '\a' ? at + 1 : at;
-    }
-    if (at < end && *at == '(')
-        return MIN(at + 2, end);
-    return at < end && *at == '\\' ? at + 1 : at;
-}
-
 /* Appends what stands for the character at AT, and returns its end. */
 static const char *
 decode_special(GString *out, const char *at, const char *end)
 {
     if (*at == '\033')
-        return skip_sequence(at + 1, end);
+        return fl_escape_skip(at + 1, end);
     if ((guchar)*at < 0x80) {
         g_string_append_c(out, *at == '\t' ? *at : ' ');
         return at + 1;
@@ -96,8 +77,8 @@ restore_escapes(GString *text)
     char *to = text->str;
 
     for (const char *at = text->str; at < text->str + text->len; at++) {
-        gboolean escape = strncmp(at, CARET_ESCAPE, strlen(CARET_ESCAPE)) == 0 &&
-                          g_ascii_isdigit(at[strlen(CARET_ESCAPE)]);
+        gboolean escape = strncmp(at, FL_CARET_ESCAPE, strlen(FL_CARET_ESCAPE)) == 0 &&
+                          g_ascii_isdigit(at[strlen(FL_CARET_ESCAPE)]);
 
         *to++ = (char)(escape ? '\033' : *at);
         at += escape;
@@ -113,7 +94,7 @@ decode(GString *out, const char *at, const char *end)
     g_autoptr(GString) unmarked = NULL;
 
     if (memmem(at, end - at, FL_CTEST_MARKER, strlen(FL_CTEST_MARKER)) != NULL ||
-        memmem(at, end - at, CARET_ESCAPE, strlen(CARET_ESCAPE)) != NULL) {
+        memmem(at, end - at, FL_CARET_ESCAPE, strlen(FL_CARET_ESCAPE)) != NULL) {
         unmarked = g_string_new_len(at, end - at);
         fl_text_unmark(unmarked);
         restore_escapes(unmarked);

@@ -19,6 +19,7 @@ sources += files(
   'literals.c',
   'markers.c',
   'mask.c',
+  'needle.c',
   'outline.c',
   'path.c',
   'pattern.c',

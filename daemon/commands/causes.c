@@ -16,11 +16,13 @@ write_overview(FlPage *page, const json_t *overview)
     gint64 missing = (gint64)json_array_size(fl_json_get(overview, "missing_builds"));
     gint64 causes = fl_json_get_integer(overview, "causes");
     gint64 failures = fl_json_get_integer(overview, "failures");
+    const char *calm =
+        fl_json_get_integer(overview, "passed") > 0 ? "$: no failures" : "$: no test results";
 
     fl_page_write(page, FL_BLOCK_TITLE,
-                  causes + failures > 0 ? "$: # active cause(s) behind # failure(s)"
-                                        : "$: no failures",
+                  causes + failures > 0 ? "$: # active cause(s) behind # failure(s)" : calm,
                   fl_json_get_string(overview, "project"), causes, failures);
+    fl_brief_write_sources(page, overview);
     if (fl_json_get(overview, "as_of") == NULL) {
         fl_page_write(page, FL_BLOCK_PARAGRAPH, "There is no build yet.");
         return;

@@ -146,6 +146,7 @@ write_summary(FlPage *page, const json_t *overview, const json_t *sorted, const 
         fl_page_add(page, " # test(s) went untested.", fl_json_get_integer(overview, "untested"));
     if (fl_json_get_integer(overview, "pending") > 0)
         fl_page_add(page, " Some results are not classified yet.");
+    fl_brief_write_sources(page, overview);
 }
 
 /* Returns how many of LIST to show. */

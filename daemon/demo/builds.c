@@ -11,6 +11,7 @@ typedef struct {
     const char *name;
     const char *site;
     const char *request; /* NULL for a nightly build */
+    const char *branch;  /* NULL for the default one */
     const char *revision;
     const char *stamp;
     double time;
@@ -39,11 +40,17 @@ fill(GString *text, const char *placeholder, char *value)
     g_free(value);
 }
 
+static gboolean
+is_of_branch(const Build *self, const FlYamlNode *entry)
+{
+    return g_strcmp0(fl_story_get_text(entry, "branch", NULL), self->branch) == 0;
+}
+
 /* Whether a change or a trouble holds for this build. */
 static gboolean
 applies(const Build *self, const FlYamlNode *entry)
 {
-    return fl_story_matches(entry, "in", self->name) &&
+    return fl_story_matches(entry, "in", self->name) && is_of_branch(self, entry) &&
            self->time >= fl_story_get_number(entry, "from", 0) &&
            self->time < fl_story_get_number(entry, "until", G_MAXDOUBLE);
 }
@@ -279,7 +286,7 @@ find_revision(const Build *self, GStrv hashes)
     for (guint i = 0; i < fl_yaml_count(commits); i++) {
         const FlYamlNode *commit = fl_yaml_get_item(commits, i);
 
-        if (fl_story_get_number(commit, "at", 0) <= self->time &&
+        if (fl_story_get_number(commit, "at", 0) <= self->time && is_of_branch(self, commit) &&
             g_strcmp0(fl_story_get_text(commit, "request", NULL), self->request) == 0)
             revision = hashes[i];
     }
@@ -305,6 +312,7 @@ write_build(const FlStory *story, const FlYamlNode *configuration, guint night, 
                    .name = fl_story_get_text(configuration, "name", ""),
                    .site = fl_story_get_text(configuration, "site", ""),
                    .request = fl_story_get_text(configuration, "request", NULL),
+                   .branch = fl_story_get_text(configuration, "branch", NULL),
                    .time = night + fl_story_get_number(configuration, "at", 0)};
 
     build.start = fl_story_to_seconds(story, build.time);

@@ -90,16 +90,20 @@ static char *
 write_script(const FlStory *story)
 {
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GHashTable) begun = g_hash_table_new(g_str_hash, g_str_equal);
     Script script = {.story = story, .text = g_string_new(NULL), .files = files};
     const FlYamlNode *commits = fl_story_get_section(story, "commits");
     guint tip = 0;
 
     for (guint i = 0; i < fl_yaml_count(commits); i++) {
         const FlYamlNode *commit = fl_yaml_get_item(commits, i);
-        const char *request = fl_story_get_text(commit, "request", NULL);
+        const char *branch =
+            fl_story_get_text(commit, "request", NULL) ?: fl_story_get_text(commit, "branch", NULL);
 
-        if (request != NULL)
-            add_commit(&script, commit, request, tip);
+        /* Without a parent, git goes on from the branch's tip. */
+        if (branch != NULL)
+            add_commit(&script, commit, branch,
+                       g_hash_table_add(begun, (gpointer)branch) ? tip : 0);
         else if (fl_yaml_get(commit, "merges") != NULL)
             tip = add_merge(&script, commit, tip);
         else

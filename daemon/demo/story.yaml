@@ -47,6 +47,8 @@ configurations:
      compiler: cuda/12.4, request: "397", only_on: [10]}
   - {name: PR-412-gcc-opt-mpi, site: cpu-cluster, at: 0.30, build_type: Release, cuda: "OFF",
      compiler: gcc/12.3.0, request: "412", only_on: [13]}
+  - {name: release-gcc-opt-mpi, site: cpu-cluster, at: 0.10, build_type: Release, cuda: "OFF",
+     compiler: gcc/12.3.0, branch: release-2.4, only_on: [7, 8, 9, 10, 11, 12, 13]}
 
 notes:
   CMakeCache.clean.txt: |
@@ -71,7 +73,7 @@ changes:
   - {in: cuda-debug-*, from: 11, before: TEAM_CHECKS:BOOL=OFF, after: TEAM_CHECKS:BOOL=ON}
 
 # A commit appends its `code`, or else a comment, to one file. One with `merges` brings in a branch;
-# one with `request` stays on a pull request's branch.
+# one with `request` stays on a pull request's branch, and one with `branch` on that branch.
 commits:
   - {at: -0.5, path: core/array_view.hpp, subject: Start the sample project}
   - {at: 0.45, path: mesh/partition.cpp, subject: Balance partitions by cell weight}
@@ -96,6 +98,7 @@ commits:
   - {at: 5.60, path: physics/eos_table.cpp, subject: Clamp the EOS table row at the top density,
      code: "row = std::min(row, density.size() - 2);"}
   - {at: 5.80, path: linalg/norms.cpp, subject: Scale before squaring in the two-norm}
+  - {at: 6.05, path: core/version.hpp, subject: Set the version to 2.4.0, branch: release-2.4}
   - {at: 6.20, path: core/random.cpp, subject: Seed each rank from its number}
   - {at: 6.50, path: solvers/chebyshev.cpp, subject: Estimate eigenvalues with ten iterations}
   - {at: 6.60, path: solvers/ilu.cpp, subject: Never drop the diagonal}
@@ -113,6 +116,7 @@ commits:
   - {at: 8.75, path: core/units.hpp, subject: Add the electronvolt}
   - {at: 9.20, path: physics/time_stepper.cpp, subject: Limit the step's growth to 20%}
   - {at: 9.25, path: output/probes.cpp, subject: Name probes in the header, request: "396"}
+  - {at: 9.40, path: core/version.hpp, subject: Set the version to 2.4.1, branch: release-2.4}
   - {at: 9.55, path: linalg/transpose.cpp, subject: Count entries before allocating}
   - {at: 9.85, path: output/hdf5_fields.cpp, subject: Chunk fields by partition}
   - {at: 10.12, path: solvers/cg.cpp, subject: Fuse the two dot products}
@@ -147,6 +151,7 @@ commits:
 # What goes wrong. `in` and `tests` are patterns. A test takes the first trouble that applies to it.
 # `exit` is CTest's exit code, `percent` how often it strikes, and `target` makes it a build error
 # that keeps the tests from running. With `disabled` they are turned off.
+# A trouble is on the default branch, unless it names a `branch`.
 troubles:
   - in: cuda-opt-*
     tests: "*"
@@ -295,8 +300,9 @@ troubles:
     from: 1.80
     until: 8.40
     exit: Subprocess aborted
-    log: |
+    log: &no-keys |
       {test}: {source}/core/parameters.cpp:203: std::string sample::nearest_key(): Assertion `!keys.empty()' failed.
+  - {in: "*", branch: release-2.4, tests: Core_parameters, exit: Subprocess aborted, log: *no-keys}
 
   - in: "*"
     tests: Solvers_ilu

@@ -172,15 +172,16 @@ static void
 write_extent(Writer *self, const json_t *data)
 {
     const char *line = fl_json_get_string(data, "evidence");
+    const json_t *extent = fl_json_get(data, "current") ?: data;
 
     if (line != NULL && g_strcmp0(line, fl_json_get_string(data, "title")) != 0) {
         say(self, "Evidence: ", line);
         end_line(self);
     }
-    say_count(self, "", fl_json_get_integer(data, "failures"), "failure");
-    if (fl_json_get_integer(data, "test_count") > 0)
-        say_count(self, " of ", fl_json_get_integer(data, "test_count"), "test");
-    say_count(self, " in ", fl_json_get_integer(data, "configuration_count"), "configuration");
+    say_count(self, "", fl_json_get_integer(extent, "failures"), "failure");
+    if (fl_json_get_integer(extent, "test_count") > 0)
+        say_count(self, " of ", fl_json_get_integer(extent, "test_count"), "test");
+    say_count(self, " in ", fl_json_get_integer(extent, "configuration_count"), "configuration");
     if (fl_json_get_boolean(data, "perhaps_flaky"))
         g_string_append(self->text, "; perhaps flaky, so no commit is suspected");
     g_string_append(self->text, fl_json_get_boolean(data, "flaky") ? "; flaky\n" : "\n");

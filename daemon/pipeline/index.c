@@ -24,7 +24,7 @@ clear_entry(gpointer data)
 
 /* Of Entry. */
 static GArray *
-read_batch(FlStore *store, GCancellable *cancellable)
+read_batch(FlStore *store, GHashTable *vocabulary, GCancellable *cancellable)
 {
     g_autoptr(GArray) logs = fl_store_list_unindexed_logs(store, BATCH_LOGS);
     GArray *batch = g_array_new(FALSE, FALSE, sizeof(Entry));
@@ -35,8 +35,7 @@ read_batch(FlStore *store, GCancellable *cancellable)
          i < logs->len && bytes < BATCH_BYTES && !g_cancellable_is_cancelled(cancellable); i++) {
         gint64 log = g_array_index(logs, gint64, i);
         g_autoptr(GBytes) text = fl_store_dup_log(store, log) ?: g_bytes_new_static("", 0);
-        g_autoptr(GArray) words = fl_words_new(text);
-        Entry entry = {log, fl_store_get_log_size(store, log), fl_terms_new(words)};
+        Entry entry = {log, fl_store_get_log_size(store, log), fl_terms_new(text, vocabulary)};
 
         bytes += entry.terms->text->len +
                  (entry.terms->filter != NULL ? g_bytes_get_size(entry.terms->filter) : 0);
@@ -51,7 +50,8 @@ fl_index_catch_up(FlStore *store, GCancellable *cancellable, GError **error)
     for (;;) {
         fl_store_begin_read(store);
 
-        g_autoptr(GArray) batch = read_batch(store, cancellable);
+        g_autoptr(GHashTable) vocabulary = fl_vocabulary_new();
+        g_autoptr(GArray) batch = read_batch(store, vocabulary, cancellable);
 
         if (!fl_store_commit(store, error) ||
             g_cancellable_set_error_if_cancelled(cancellable, error))
@@ -59,6 +59,7 @@ fl_index_catch_up(FlStore *store, GCancellable *cancellable, GError **error)
         if (batch->len == 0)
             return TRUE;
         fl_store_begin(store);
+        fl_store_add_words(store, vocabulary);
         for (guint i = 0; i < batch->len; i++) {
             const Entry *entry = &g_array_index(batch, Entry, i);
 
@@ -69,13 +70,32 @@ fl_index_catch_up(FlStore *store, GCancellable *cancellable, GError **error)
     }
 }
 
+static gboolean
+forget_words(FlStore *store, GCancellable *cancellable, GError **error)
+{
+    g_autofree char *next = g_strdup("");
+
+    while (next != NULL) {
+        g_autofree char *after = g_steal_pointer(&next);
+
+        if (g_cancellable_set_error_if_cancelled(cancellable, error))
+            return FALSE;
+        fl_store_begin(store);
+        next = fl_store_forget_words(store, after);
+        if (!fl_store_commit(store, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean
 fl_index_compact(FlStore *store, GCancellable *cancellable, GError **error)
 {
     gint64 waste = fl_store_get_index_waste(store);
-    gboolean more = waste > 0 && waste * WASTE_PARTS >= fl_store_get_index_size(store);
 
-    for (gboolean first = TRUE; more; first = FALSE) {
+    if (waste == 0 || waste * WASTE_PARTS < fl_store_get_index_size(store))
+        return fl_store_check(store, error);
+    for (gboolean first = TRUE, more = TRUE; more; first = FALSE) {
         if (g_cancellable_set_error_if_cancelled(cancellable, error))
             return FALSE;
         fl_store_begin(store);
@@ -83,5 +103,5 @@ fl_index_compact(FlStore *store, GCancellable *cancellable, GError **error)
         if (!fl_store_commit(store, error))
             return FALSE;
     }
-    return fl_store_check(store, error);
+    return forget_words(store, cancellable, error);
 }

@@ -4,6 +4,8 @@
 
 /* Of 4 KB each: some 20 ms of work. */
 #define COMPACTED_PAGES 100
+/* Likewise. */
+#define CHECKED_WORDS 1000
 
 void
 fl_store_queue_log(FlStore *store, gint64 log)
@@ -21,8 +23,7 @@ fl_store_requeue_log(FlStore *store, gint64 log, GBytes *text)
     if (fl_exec(store, "INSERT OR IGNORE INTO unindexed_log VALUES (?1)", FL_INT(log)) == 0)
         return;
 
-    g_autoptr(GArray) words = fl_words_new(text);
-    g_autoptr(FlTerms) terms = fl_terms_new(words);
+    g_autoptr(FlTerms) terms = fl_terms_new(text, NULL);
 
     fl_exec(store, "INSERT INTO log_search (log_search, rowid, terms) VALUES ('delete', ?1, ?2)",
             FL_INT(log), FL_TEXT(terms->text->str));
@@ -61,6 +62,31 @@ fl_store_index_log(FlStore *store, gint64 log, gsize size, const FlTerms *terms)
     if (terms->filter != NULL)
         fl_exec(store, "INSERT INTO number_filter VALUES (?1, ?2)", FL_INT(log),
                 FL_BYTES(terms->filter));
+}
+
+void
+fl_store_add_words(FlStore *store, GHashTable *vocabulary)
+{
+    g_autoptr(GList) words = g_hash_table_get_values(vocabulary);
+
+    for (const GList *word = words; word != NULL; word = word->next)
+        fl_exec(store, "INSERT OR IGNORE INTO log_word VALUES (?1)", FL_TEXT(word->data));
+}
+
+char *
+fl_store_forget_words(FlStore *store, const char *after)
+{
+    g_auto(GStrv) words =
+        fl_select_strv(store, "SELECT word FROM log_word WHERE word > ?1 ORDER BY word LIMIT ?2",
+                       FL_TEXT(after), FL_INT(CHECKED_WORDS));
+
+    for (GStrv word = words; *word != NULL; word++) {
+        g_autofree char *term = fl_terms_dup_word(*word);
+
+        if (!fl_select_int(store, "SELECT 1 FROM log_search(?1)", FL_TEXT(term)))
+            fl_exec(store, "DELETE FROM log_word WHERE word = ?1", FL_TEXT(*word));
+    }
+    return g_strv_length(words) == CHECKED_WORDS ? g_strdup(words[CHECKED_WORDS - 1]) : NULL;
 }
 
 gint64

@@ -17,6 +17,12 @@ GArray *fl_store_list_unindexed_logs(FlStore *store, guint limit);
  * longer waits. */
 void fl_store_index_log(FlStore *store, gint64 log, gsize size, const FlTerms *terms);
 
+/* Call this in the transaction that indexes the logs whose terms filled VOCABULARY. */
+void fl_store_add_words(FlStore *store, GHashTable *vocabulary);
+/* Of some words that sort after AFTER, forgets those that no log has any more. Returns where to go
+ * on, or NULL at the end. */
+char *fl_store_forget_words(FlStore *store, const char *after);
+
 /* The index only grows when a log is taken out, until all of it is written anew. These give its
  * size in bytes, and about how many of them are such waste. */
 gint64 fl_store_get_index_size(FlStore *store);

@@ -307,6 +307,7 @@ CREATE VIRTUAL TABLE log_search USING fts5(
     terms, content = '', columnsize = 0, detail = none, tokenize = ascii);
 -- Bytes of memory for a transaction's terms. Each time they run out costs a segment to merge.
 INSERT INTO log_search (log_search, rank) VALUES ('hashsize', 8 << 20);
+CREATE TABLE log_word (word TEXT PRIMARY KEY) STRICT, WITHOUT ROWID; -- each that has a term
 CREATE TABLE number_filter (log INTEGER PRIMARY KEY, filter BLOB NOT NULL) STRICT;
 CREATE TABLE unindexed_log (log INTEGER PRIMARY KEY) STRICT;
 INSERT INTO unindexed_log SELECT DISTINCT log FROM failure;

@@ -243,7 +243,7 @@ fl_read_run(FlStore *store, gint64 build, gint64 part, const FlAttempt *attempt)
 {
     json_t *run = fl_select_object(
         store,
-        "SELECT " RUN_COLUMNS ", b.voided AS 'voided:bool', " BUILD_CURSOR ", ?5 AS status, "
+        "SELECT " RUN_COLUMNS ", " BUILD_CURSOR ", ?5 AS status, "
         "?6 / 1000.0 AS seconds, (SELECT id FROM failure INDEXED BY failure_by_part "
         "  WHERE (part, test, status) = (?2, ?3, ?4) AND " HAS_FAILED(
             "status") " ORDER BY ordinal) AS failure "

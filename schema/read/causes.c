@@ -1,6 +1,7 @@
 #include "schema/read/causes.h"
 
 #include "schema/read/branches.h"
+#include "schema/read/extent.h"
 #include "schema/read/packages.h"
 #include "schema/read/sql.h"
 #include "schema/read/verdicts.h"
@@ -47,6 +48,7 @@ fl_read_cause_row(FlStore *store, const char *cause, const char *branch, gint64 
     fl_add_cause_branches(store, row, cause);
     if (row != NULL && branch != NULL)
         fl_narrow_cause_row(store, row, branch, first_day);
+    fl_add_current_extent(store, row, cause, branch);
     return row;
 }
 
@@ -77,6 +79,7 @@ fl_read_event_data(FlStore *store, const char *cause, FlAudience audience)
         json_object_update_new(data, fl_read_cause_on_branch(store, cause, branch));
     fl_json_set(data, "packages", fl_read_cause_packages(store, cause));
     fl_add_cause_branches(store, data, cause);
+    fl_add_current_extent(store, data, cause, branch);
     return data;
 }
 

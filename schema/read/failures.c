@@ -3,7 +3,6 @@
 #include "schema/conclusions/comparisons.h"
 #include "schema/read/sql.h"
 #include "schema/records/error.h"
-#include "schema/records/terms.h"
 
 /* A CountedFailure for each of the occurrences o that SELECTION picks. */
 #define COUNTED(selection, cursor)                                                                 \
@@ -151,40 +150,4 @@ fl_read_failure_place(FlStore *store, gint64 failure)
                ? (FlFailurePlace){fl_store_find_compared_configuration(store, fl_query_int(q, 0)),
                                   fl_query_int(q, 0), fl_query_int(q, 1), fl_query_int(q, 2)}
                : (FlFailurePlace){0};
-}
-
-/* One log may be that of a great many failures. They were stored in or against the order of time,
- * so the newest is looked for at both ends. */
-#define END_OF_LOG(order)                                                                          \
-    "SELECT * FROM (SELECT f.id, b.start FROM failure f INDEXED BY failure_by_log " FAILURE_JOINS  \
-    "WHERE f.log = l.log AND " HAS_FAILED("f.status") " ORDER BY f.id " order " LIMIT 8) "
-#define BOTH_ENDS END_OF_LOG("ASC") "UNION ALL " END_OF_LOG("DESC")
-/* SOURCE has a log's id for its rowid. */
-#define LOGS_OF(source, condition)                                                                 \
-    "SELECT l.rowid AS log FROM " source " l WHERE " condition                                     \
-    " AND l.rowid >= ?2 AND l.rowid < ?3 "                                                         \
-    "AND EXISTS (SELECT 1 FROM failure f INDEXED BY failure_by_log " FAILURE_JOINS                 \
-    "WHERE f.log = l.rowid AND " HAS_FAILED("f.status") ") "
-#define WITH_FAILURES(logs)                                                                        \
-    "WITH hit AS MATERIALIZED (SELECT l.log, "                                                     \
-    "(SELECT id FROM (" BOTH_ENDS ") ORDER BY start DESC, id LIMIT 1) AS failure "                 \
-    "FROM (" logs "ORDER BY 1 DESC LIMIT ?4) l) "                                                  \
-    "SELECT hit.log, failure, b.start FROM hit CROSS JOIN failure f ON f.id = "                    \
-    "failure " FAILURE_JOINS "ORDER BY b.start DESC, f.id"
-#define INDEXED_LOGS                                                                               \
-    LOGS_OF("log_search", "l.log_search MATCH ?1 AND NOT EXISTS (SELECT 1 FROM number_filter "     \
-                          "WHERE log = l.rowid AND NOT admits(filter, ?5))")
-#define WAITING_LOGS LOGS_OF("unindexed_log", "TRUE")
-
-json_t *
-fl_read_logs(FlStore *store, const GArray *phrase, gint64 from, gint64 before, gint64 limit)
-{
-    static const char candidates[] = WITH_FAILURES(INDEXED_LOGS "UNION ALL " WAITING_LOGS);
-    static const char all[] = WITH_FAILURES(LOGS_OF("log", "coalesce(?1, ?5) IS NULL"));
-    g_autofree char *query = phrase != NULL ? fl_terms_dup_query(phrase) : NULL;
-
-    return fl_select_array(store, phrase != NULL ? candidates : all, FL_TEXT(query), FL_INT(from),
-                           FL_INT(before), FL_INT(limit),
-                           phrase != NULL ? FL_BLOB(phrase->data, phrase->len * sizeof(FlWord))
-                                          : FL_NULL);
 }

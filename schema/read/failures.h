@@ -22,11 +22,5 @@ typedef struct {
 
 FlFailurePlace fl_read_failure_place(FlStore *store, gint64 failure);
 
-/* The LIMIT most recently stored of the project's failure logs with ids from FROM and below BEFORE,
- * as [{log, failure: its newest, start}], newest failure first. With PHRASE (of FlWord), of those
- * that may hold it, as far as the index knows. */
-json_t *fl_read_logs(FlStore *store, const GArray *phrase, gint64 from, gint64 before,
-                     gint64 limit);
-
 FlAnswerFunc fl_read_cause_failures;
 FlAnswerFunc fl_read_build_failures;

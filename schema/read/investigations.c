@@ -207,6 +207,14 @@ fl_read_investigated(FlStore *store, const char *cause, gint64 ordinal)
         FL_TEXT(cause), FL_INT(ordinal));
 }
 
+GStrv
+fl_read_tried_causes(FlStore *store)
+{
+    return fl_select_strv(store,
+                          "SELECT DISTINCT d.cause FROM investigated d CROSS JOIN incident n "
+                          "USING (cause, first_bad) WHERE n.incident = 0");
+}
+
 json_t *
 fl_read_untold_culprits(FlStore *store)
 {

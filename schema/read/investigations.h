@@ -52,6 +52,8 @@ json_t *fl_read_trials(FlStore *store, gint64 investigation, const char *cause);
 /* {id, summary, spent} of the investigation that says most of the incident, or NULL. Spent means
  * that its last worker ran out of hours. */
 json_t *fl_read_investigated(FlStore *store, const char *cause, gint64 ordinal);
+/* The ids of the causes whose leading incident has had trials. */
+GStrv fl_read_tried_causes(FlStore *store);
 
 /* [{cause, ordinal, branch, repo, commit}]: the proven culprits that no event has named. */
 json_t *fl_read_untold_culprits(FlStore *store);

@@ -54,8 +54,8 @@ fl_read_sources(const FlCall *call)
                            "SELECT p.name AS project, s.name, last_attempt, last_success, "
                            "last_error, error_time, interval, failing AS 'failed:bool' "
                            "FROM source s JOIN project p ON p.id = s.project "
-                           "WHERE s.retired IS NULL AND s.last_attempt > 0 "
-                           "AND " READABLE " AND ?2 IN (0, p.id) ORDER BY 1, 2",
+                           "WHERE s.retired IS NULL AND " READABLE
+                           " AND ?2 IN (0, p.id) ORDER BY 1, 2",
                            bind_readable(call), FL_INT(call->project));
 }
 
@@ -117,7 +117,8 @@ fl_read_overview(const FlCall *call, const char *branch, gint64 as_of)
         call->store,
         "SELECT (SELECT name FROM project WHERE id = ?1) AS project, nullif(?2, 0) AS as_of, "
         "?4 AS pending, "
-        "coalesce(sum(b.untested), 0) AS untested, count(*) AS configurations, "
+        "coalesce(sum(b.untested), 0) AS untested, coalesce(sum(b.passed), 0) AS passed, "
+        "count(*) AS configurations, "
         "(" GROUPS ") AS 'groups:json' "
         "FROM configuration c CROSS JOIN build b ON b.id = c.last_build "
         "WHERE NOT c.stale AND coalesce(c.branch = ?5, 1)",
@@ -126,13 +127,13 @@ fl_read_overview(const FlCall *call, const char *branch, gint64 as_of)
 }
 
 json_t *
-fl_read_configurations(const FlCall *call, GError **error)
+fl_read_configurations(const FlCall *call)
 {
     return fl_call_make_page(
         call, fl_select_array(
                   call->store,
                   "SELECT c.id, c.site, c.name, b.group_name AS 'group', c.last_build, "
-                  "c.last_start, c.missing AS 'missing:bool', "
+                  "c.last_start, c.interval, c.missing AS 'missing:bool', "
                   "c.stale AS 'stale:bool', nullif(c.branch, '') AS branch FROM configuration c "
                   "LEFT JOIN build b ON b.id = c.last_build "
                   "ORDER BY c.name, c.site, c.branch LIMIT ?1 + 1 OFFSET ?2",

@@ -21,5 +21,5 @@ json_t *fl_read_cause_counts(FlStore *store);
 json_t *fl_read_overview(const FlCall *call, const char *branch, gint64 as_of);
 
 FlAnswerFunc fl_read_projects;
-FlAnswerFunc fl_read_configurations;
+json_t *fl_read_configurations(const FlCall *call); /* a page, but for their `overdue` */
 FlAnswerFunc fl_read_events;

@@ -49,37 +49,34 @@ fl_read_commit(FlStore *store, const char *repo, const char *hash)
         FL_TEXT(repo), FL_TEXT(hash));
 }
 
-/* clang-format off */
-static const char groups_sql[] =
-    "WITH hit AS MATERIALIZED ("
-    "  SELECT id AS cause, 0 AS incident, NULL AS repo FROM cause c "
-    "  WHERE ?1 = 'null' AND ?5 IS NULL AND state = ?2 AND " IS_OF_KIND("?6")
-    "  UNION ALL SELECT id, 0, NULL FROM cause WHERE ?1 = 'null' AND ?5 IS NULL AND ?2 = 'all' "
-    "  UNION ALL SELECT cause, incident, NULL FROM cause_branch "
-    "  WHERE ?1 = 'null' AND ?5 NOT NULL AND branch = ?5 AND ?2 IN (state, 'all') "
-    "  UNION ALL SELECT DISTINCT x.cause, x.incident, x.repo FROM json_each(?1) w "
-    "  CROSS JOIN range_commit x ON x.hash >= w.value AND x.hash < w.value || 'g' AND NOT fix "
-    "  ORDER BY 1, 2) " /* or the order of arrival would be that of a group's causes */
-    "SELECT r.position AS range, min(i.onset) AS onset, hit.cause, hit.incident, "
-    "count(*) AS cause_count, "
-    "json_group_array(json_object('id', hit.cause, 'ordinal', hit.incident)) AS 'causes:json' "
-    "FROM hit CROSS JOIN incident i USING (cause, incident) "
-    "CROSS JOIN commit_range r USING (cause, incident) "
-    "CROSS JOIN cause c ON c.id = hit.cause AND " IS_OF_KIND("?6") " "
-    "WHERE r.fix = 0 AND coalesce(hit.repo = r.repo, 1) AND r.good != r.bad "
-    "AND coalesce(i.branch = ?5, 1) "
-    "GROUP BY r.repo, r.good, r.bad, r.commit_count "
-    "ORDER BY 2 DESC, r.repo, r.good, r.bad, r.commit_count LIMIT ?3 + 1 OFFSET ?4";
-/* clang-format on */
+json_t *
+fl_read_stored_commits(FlStore *store, const char *repo, const char *prefix)
+{
+    return fl_select_array(store,
+                           "SELECT r.name AS repo, r.id AS repo_id, k.hash AS 'commit' FROM repo r "
+                           "CROSS JOIN repo_commit k ON k.repo = r.id "
+                           "WHERE r.project = " PROJECT_ID " AND coalesce(r.name = ?1, 1) "
+                           "AND hash >= ?2 AND hash < ?2 || 'g' GROUP BY k.hash LIMIT 2",
+                           FL_TEXT(repo), FL_TEXT(prefix));
+}
 
 json_t *
-fl_read_range_groups(const FlCall *call, const json_t *hashes, const char *branch)
+fl_read_newest_revisions(FlStore *store, const char *repo)
 {
-    return fl_call_make_page(call, fl_select_array(call->store, groups_sql, FL_JSON(hashes),
-                                                   FL_TEXT(fl_call_get_string(call, "state")),
-                                                   FL_INT(call->limit), FL_INT(call->cursor[0]),
-                                                   FL_TEXT(branch),
-                                                   FL_TEXT(fl_call_get_string(call, "kind"))));
+    return fl_select_array(store,
+                           "SELECT v.hash, count(*) AS configurations FROM configuration c "
+                           "CROSS JOIN build_revision v ON (v.build, v.repo) = (c.last_build, ?1) "
+                           "WHERE NOT c.stale GROUP BY v.hash",
+                           FL_TEXT(repo));
+}
+
+gboolean
+fl_read_range_holds(FlStore *store, const char *cause, gint64 ordinal, const char *hash)
+{
+    return fl_select_int(store,
+                         "SELECT 1 FROM range_commit "
+                         "WHERE (cause, incident, hash) = (?1, ?2, ?3) AND NOT fix",
+                         FL_TEXT(cause), FL_INT(ordinal), FL_TEXT(hash)) != 0;
 }
 
 static void

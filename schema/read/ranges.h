@@ -13,10 +13,12 @@ json_t *fl_read_matching_commits(FlStore *store, const char *cause, const char *
 /* {repo, commit, subject, author}; the last two are null if the commit is not stored. */
 json_t *fl_read_commit(FlStore *store, const char *repo, const char *hash);
 
-/* A page of the ranges that hold a commit whose hash begins with one of HASHES or, if that is
- * JSON's null, of the newest ranges of the causes in the call's state. Each is {onset, cause_count,
- * causes:
- * [{id, ordinal}]}, and the {cause, incident, range: its position} of one of those. */
-json_t *fl_read_range_groups(const FlCall *call, const json_t *hashes, const char *branch);
+/* [{repo, repo_id, commit}]: likewise, from the repositories alone. */
+json_t *fl_read_stored_commits(FlStore *store, const char *repo, const char *prefix);
+
+/* [{hash, configurations}]: what the configurations that still report have built last. */
+json_t *fl_read_newest_revisions(FlStore *store, const char *repo);
+
+gboolean fl_read_range_holds(FlStore *store, const char *cause, gint64 ordinal, const char *hash);
 
 FlAnswerFunc fl_read_commits; /* but for their verdicts */

@@ -57,7 +57,9 @@ G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_NOTES == 4);
 /* The rest are about build b, failure f and finding n. */
 #define BUILD_NAME "b.id, b.site, b.name, b.stamp, b.start"
 #define RUN_COLUMNS                                                                                \
-    "b.id AS build_id, b.configuration, b.site, b.name AS build, b.stamp, b.start, b.pull_request"
+    "b.id AS build_id, b.configuration, b.site, b.name AS build, b.stamp, b.start, "               \
+    "b.pull_request, "                                                                             \
+    "b.voided AS 'voided:bool', b.aside AS 'aside:bool', nullif(b.branch, '') AS branch"
 #define FAILURE_COLUMNS                                                                            \
     "f.id, " RUN_COLUMNS ", (SELECT name FROM test WHERE id = f.test) AS test, f.target, "         \
     "f.status, f.millis / 1000.0 AS seconds"

@@ -4,6 +4,7 @@ sources += files(
   'cause.c',
   'cut.c',
   'error.c',
+  'escape.c',
   'finding.c',
   'gitlab.c',
   'health.c',

@@ -218,7 +218,7 @@ def test_filters_and_look_ups_have_addresses(project, page):
     page.click("a", "Seen before?")
     assert "[12]" not in page.value("[name=q]")
     page.open(page.url)
-    page.click("[data-row] a")
+    page.click(".found p a")
     page.find(".log .evidence", BOUNDS)
     page.click("a", "History of this test")
     assert len(page.texts("tbody tr")) == 10

@@ -100,7 +100,11 @@ def test_every_page_of_the_sample_is_labelled_accessible_and_fits(demo, page, wi
 def test_a_proof_shows_with_its_trials(demo, page):
     [cause] = demo.items("/projects/Sample/causes", q="AMG stalled")
     page.emulate(width=360)
-    page.open(f"{demo.url}/causes/{cause['id']}")
+    page.open(demo.url)
+    page.click("a", "1 with trials")
+    page.find("select.set", "With trials")
+    assert page.texts(".cause-title a") == [cause["title"]]
+    page.click(".cause-title a")
     page.find("p", "Proven by trials")
     open_folds(page)
     trials = "[aria-label=Trials] tbody tr"

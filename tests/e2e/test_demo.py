@@ -40,8 +40,10 @@ def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind
                 and cause["investigation"]["outcome"] == "culprit"]
     assert proven["triage"]["culprit"]["subject"] == "Raise the AMG drop tolerance to 0.1"
     assert by_rule["cuda-ipc-get-mem-handle"]["flaky"]
+    [unported] = [cause for cause in causes if len(cause["branches"]) > 1]
+    assert unported["branch_summary"].endswith("still failing on release-2.4, which lacks it")
     assert sorted(cause["state"] for cause in causes) == (
-        ["active"] * 9 + ["disabled"] * 2 + ["fixed"] * 6 + ["pull-request"])
+        ["active"] * 10 + ["disabled"] * 2 + ["fixed"] * 5 + ["pull-request"])
     assert health["totals"]["median_fix"] and health["disabled"]["forgotten"] == 1
     assert health["flaky"]["items"][0]["cause"]["rule"] == "cuda-ipc-get-mem-handle"
     assert {rule: by_rule[rule]["triage"]["owner"] for rule in OWNERS} == OWNERS

@@ -1,5 +1,6 @@
 """Search of failure logs, and the index behind it."""
 import lzma
+import random
 import sqlite3
 from contextlib import closing
 
@@ -23,19 +24,75 @@ def await_index(db):
     wait_until(lambda: query(db, "SELECT count(*) FROM unindexed_log") == 0)
 
 
-def test_words_and_numbers_are_found_whole_and_in_a_row(db, serve):
+def test_words_are_found_in_a_row_and_numbers_whole(db, serve):
     daemon = serve().submit("P", Build("gnu", 0, LOGS))
     await_index(db)
     for words, tests in {
         "0x7F3A5C00D2E0": ["address"], "0x7f3a": [], "4815162342": ["number"],
         "after 137 steps": ["number"], "after 13": ["order"], "137 after": [],
         "7920000": ["data"], "cell 7920000 weight 1000.5e3": ["data"], "7920001": [],
-        "invalid pointer": ["address"], "invalid after": ["order"], "point": [],
+        "invalid pointer": ["address"], "invalid after": ["order"], "point": ["address", "order"],
+        "valid point": ["address"], "inter inva": ["order"], "in pointer": [],
         "echec du": ["accents"], "E\u0301CHEC": ["accents"], "ογκος NÉGATIF": ["accents"],
     }.items():
         assert found(daemon, words) == tests, words
     hit, = daemon.items("/projects/P/search", q="137")
     assert hit["match"] == {"line": 2, "text": "residual 0.4815162342 after 137 steps"}
+
+
+COLOUR = "[NON-XML-CHAR-0x1B]"
+CRASH = "[n1:7] Signal: Segmentation fault (11)\n[n1:7] [ 0] /b/libcore.so({}+0x1c)[0x7f00]\n"
+SHOWN = {
+    "camel": "View bounds error of view CrsMatrix::rowPtr ( 9 < 9 ) in H5Dwrite_chunk\n",
+    "colour": f"error: no fro{COLOUR}[01m{COLOUR}[Kbnicate{COLOUR}[m here, ^[[31mnor^[[0m there\n",
+    "destructor": CRASH.format("_ZN4Tide10TimerTableD1Ev"),
+    "template": CRASH.format("_ZN4Tide4Vec3IN6Kokkos4CudaEE9normalizeEv"),
+    "gdb": "Program received signal SIGSEGV, Segmentation fault.\n"
+           "#0  0x55d0 in Tide::Grid<double, 3>::refine (this=0x0) at /src/grid.hpp:9\n"
+           "#1  0x55e0 in main () at /src/t.cpp:3\n",
+    "tagged": "[1,0]<stderr>:error: the tide[1,0]<stderr>: gauge is dry\n",
+}
+
+
+def test_text_is_found_as_the_pages_show_it(db, serve):
+    daemon = serve().submit("P", Build("gnu", 0, SHOWN))
+    await_index(db)
+    for words, tests in {
+        "Matrix::row": ["camel"], "ROWPTR": ["camel"], "smatr": ["camel"], "Dwrite_ch": ["camel"],
+        "no frobnicate here, nor there": ["colour"], "Tide::TimerTable::~TimerTable": ["destructor"],
+        "_ZN4Tide10TimerTableD1Ev": ["destructor"], "Vec3::normalize": ["template"],
+        "Tide::Vec3<Kokkos::Cuda>::normalize()": ["template"], "Tide::Grid::refine": ["gdb"],
+        "Tide::normalize": [], "TimerTable::Tide": [],
+    }.items():
+        assert found(daemon, words) == tests, words
+    for cause in daemon.causes("P"):
+        assert cause["test"] in found(daemon, cause["evidence"]["text"])
+
+
+def test_all_of_a_long_log_is_searched_whatever_it_holds(db, serve):
+    dice = random.Random(1)
+    fillers = {"prose": "step done\n" * 60_000,
+               "numbers": "".join(f"{dice.getrandbits(32)}\n" for _ in range(70_000)),
+               "noise": "".join(f"{''.join(dice.choices('uvwxyz', k=20))}\n" for _ in range(7000))}
+    daemon = serve().submit("P", Build("gnu", 0, {
+        name: f"{filler}rank 77 lost its quorum\n{filler[::-1]}" for name, filler in fillers.items()}))
+    await_index(db)
+    assert sorted(found(daemon, "77 lost its quor")) == sorted(fillers)
+    assert found(daemon, "78 lost") == []
+    assert query(db, "SELECT count(*) FROM log_word") < 10
+
+
+def test_a_match_is_of_the_cause_that_it_is_the_evidence_for(serve):
+    def case(name, line):
+        return (f"[ RUN      ] Mesh.{name}\nmesh.cpp:{line}: Failure\nValue of: is_{name}()\n"
+                f"  Actual: false\nExpected: true\n[  FAILED  ] Mesh.{name} (1 ms)\n")
+
+    daemon = serve().submit("P", Build("gnu", 0, {"t": case("closed", 1) + case("convex", 2)}))
+    causes = daemon.causes("P")
+    assert len(causes) == 2
+    for cause in causes:
+        [group] = daemon.items("/projects/P/search/causes", q=cause["evidence"]["text"])
+        assert group["cause"] == group["newest"]["cause"] == cause["id"]
 
 
 def test_a_log_is_found_before_it_is_indexed(db, ingest, serve):

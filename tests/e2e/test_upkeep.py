@@ -95,7 +95,7 @@ def test_prune_gives_back_the_room_of_logs_and_of_their_index(db, ingest, serve)
               for night in range(10)]
     ingest(builds)
     daemon = serve()
-    tables = ("log", "log_search_data", "number_filter")
+    tables = ("log", "log_search_data", "log_word", "number_filter")
     size, before = db.stat().st_size, [stored_bytes(db, table) for table in tables]
     middle = log(0, 0).splitlines()[100]
     assert len(daemon.items("/projects/P/search", q=middle)) == 1
@@ -104,7 +104,8 @@ def test_prune_gives_back_the_room_of_logs_and_of_their_index(db, ingest, serve)
     for table, was in zip(tables, before):
         assert stored_bytes(db, table) < was / 2, table
     assert db.stat().st_size < size - sum(before) / 2
-    assert daemon.items("/projects/P/search", q=middle) == []
+    answer = daemon.get("/projects/P/search", q=middle)
+    assert (answer["items"], answer["pruned_until"]) == ([], EPOCH + 8 * DAY)
     assert len(daemon.items("/projects/P/search", q="view bounds")) == 400
 
     daemon.submit("P", Build("gnu", 10, {"T0": log(0, 0)}))

@@ -4,6 +4,7 @@
 
 FlAnswerFunc fl_answer_status;
 FlAnswerFunc fl_answer_sources;
+FlAnswerFunc fl_answer_configurations;
 FlAnswerFunc fl_answer_overview;
 FlAnswerFunc fl_answer_scorecard;
 FlAnswerFunc fl_answer_build;
@@ -17,6 +18,7 @@ FlAnswerFunc fl_answer_causes;
 FlAnswerFunc fl_answer_cause;
 FlAnswerFunc fl_answer_report;
 FlAnswerFunc fl_answer_ranges;
+FlAnswerFunc fl_answer_range_causes;
 FlAnswerFunc fl_answer_commits;
 
 FlAnswerFunc fl_answer_cause_verdict;
@@ -38,6 +40,7 @@ FlAnswerFunc fl_answer_bisection;
 FlAnswerFunc fl_answer_bisection_trial;
 
 FlAnswerFunc fl_answer_search;
+FlAnswerFunc fl_answer_search_causes;
 FlAnswerFunc fl_answer_trial;
 FlAnswerFunc fl_answer_keep_rule;
 FlAnswerFunc fl_answer_explain;

@@ -15,8 +15,8 @@
 /* A gap is mostly in a script that many configurations share, so a few tell where to look. */
 #define NAMED_CONFIGURATIONS 20
 
-static json_t *
-list_sources(const FlCall *call)
+json_t *
+fl_list_sources(const FlCall *call)
 {
     json_t *sources = fl_read_sources(call);
     json_t *source = NULL;
@@ -65,7 +65,7 @@ fl_answer_status(const FlCall *call, GError **error)
 {
     return json_pack("{s:I, s:s, s:o, s:o}", "pending",
                      (json_int_t)fl_store_count_tasks(call->store, 0), "version", FL_VERSION,
-                     "sources", list_sources(call), "notifiers",
+                     "sources", fl_list_sources(call), "notifiers",
                      list_visible_notifiers(call, FL_NOTIFIERS_BEHIND));
 }
 
@@ -105,8 +105,30 @@ fl_answer_sources(const FlCall *call, GError **error)
         if (item != NULL)
             json_array_append_new(gaps, item);
     }
-    return json_pack("{s:o, s:o, s:o, s:o}", "sources", list_sources(call), "notifiers",
+    return json_pack("{s:o, s:o, s:o, s:o}", "sources", fl_list_sources(call), "notifiers",
                      list_visible_notifiers(call, FL_NOTIFIERS_ALL), "repos", repos, "gaps", gaps);
+}
+
+/* `missing` and `stale` go by the project's newest build, so they miss that all have stopped. */
+json_t *
+fl_answer_configurations(const FlCall *call, GError **error)
+{
+    json_t *page = fl_read_configurations(call);
+    json_t *item = NULL;
+    gsize i = 0;
+
+    json_array_foreach (json_object_get(page, "items"), i, item) {
+        FlRhythm rhythm = {
+            .last_build = fl_json_get_integer(item, "last_build"),
+            .last_start = fl_json_get_integer(item, "last_start"),
+            .interval =
+                fl_json_get(item, "interval") != NULL ? fl_json_get_integer(item, "interval") : -1,
+        };
+
+        fl_rhythm_judge(&rhythm, time(NULL));
+        fl_json_set(item, "overdue", json_boolean(rhythm.missing || rhythm.stale));
+    }
+    return page;
 }
 
 static json_t *
@@ -140,7 +162,7 @@ fl_list_missing_builds(FlStore *store)
 static gint64
 count_failing_sources(FlStore *store, gint64 project)
 {
-    g_autoptr(json_t) sources = list_sources(&(FlCall){store, project});
+    g_autoptr(json_t) sources = fl_list_sources(&(FlCall){store, project});
     gint64 count = 0;
 
     for (gsize i = 0; i < json_array_size(sources); i++)

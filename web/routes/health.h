@@ -12,3 +12,6 @@ json_t *fl_list_missing_builds(FlStore *store);
 /* For each project {name, builds, newest_build, missing_builds, failing_sources, failures,
  * causes: {state: count}}. */
 json_t *fl_list_figures(FlStore *store);
+
+/* The Sources of the call's project, or of all that the caller may read. */
+json_t *fl_list_sources(const FlCall *call);

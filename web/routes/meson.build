@@ -17,8 +17,10 @@ sources += files(
   'results.c',
   'rows.c',
   'rules.c',
+  'scan.c',
   'scorecard.c',
   'search.c',
+  'sought.c',
   'verdicts.c',
 )
 subdir('trials')

@@ -5,6 +5,7 @@
 #include "schema/read/branches.h"
 #include "schema/read/builds.h"
 #include "schema/read/causes.h"
+#include "schema/read/investigations.h"
 #include "schema/read/packages.h"
 #include "schema/read/projects.h"
 #include "schema/read/summaries.h"
@@ -19,6 +20,8 @@ add_cause_counts(FlStore *store, json_t *overview, const char *branch, gint64 ne
 {
     g_autoptr(GPtrArray) active =
         fl_list_triages(fl_read_summaries(store, &(FlCauseFilter){FL_STATE_ACTIVE, branch}));
+    g_auto(GStrv) tried = fl_read_tried_causes(store);
+    gint64 tried_count = 0;
     gint64 failures = 0;
     gint64 new = 0;
     gint64 folded = 0;
@@ -28,12 +31,15 @@ add_cause_counts(FlStore *store, json_t *overview, const char *branch, gint64 ne
 
         failures += triage->cause->failing;
         new += fl_urgency_is_new(triage->cause, newest);
+        tried_count += g_strv_contains((const char *const *)tried, triage->cause->id);
         folded += fl_urgency_explain_fold(triage) != NULL;
     }
     fl_json_add(overview, "causes", active->len);
     fl_json_add(overview, "failures", failures);
     fl_json_add(overview, "new_causes", new);
+    fl_json_add(overview, "tried_causes", tried_count);
     fl_json_add(overview, "folded_causes", folded);
+    fl_json_set(overview, "since", fl_json_id(newest != 0 ? fl_urgency_get_eve(newest) + 1 : 0));
     fl_json_add(overview, "fixed_causes",
                 fl_read_fixed_count(store, branch, fl_urgency_get_eve(newest)));
 }
@@ -97,6 +103,8 @@ fl_answer_overview(const FlCall *call, GError **error)
                           count_notices(call->store, FL_CAUSE_WARNING, branch, newest)));
     fl_json_set(overview, "branches", fl_read_branches_in_brief(call->store));
     fl_json_set(overview, "packages", fl_read_project_packages(call->store));
+    fl_json_set(overview, "sources", fl_list_sources(call));
+    fl_json_set(overview, "repos", fl_read_repos(call->store, call->project));
     fl_json_set(overview, "owners", list_owners(call->store));
     fl_json_set(overview, "missing_builds", fl_list_missing_builds(call->store));
     fl_json_set(overview, "vanished_tests", list_vanished_tests(call->store));

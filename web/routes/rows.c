@@ -8,6 +8,7 @@
 #include "schema/read/branches.h"
 #include "schema/read/causes.h"
 #include "schema/read/incidents.h"
+#include "schema/read/investigations.h"
 #include "schema/read/ranges.h"
 #include "schema/read/summaries.h"
 #include "web/routes/answers.h"
@@ -133,10 +134,15 @@ fl_answer_causes(const FlCall *call, GError **error)
     };
     g_autoptr(GPtrArray) triages = fl_list_triages(fl_read_summaries(call->store, &filter));
     g_autoptr(json_t) indexes = json_array();
+    g_auto(GStrv) tried =
+        fl_call_get_boolean(call, "tried") ? fl_read_tried_causes(call->store) : NULL;
 
     fl_urgency_sort(triages, fl_store_get_newest_start(call->store));
     for (guint i = 0; i < triages->len; i++) {
-        if (is_asked_for(call, triages->pdata[i]))
+        const FlTriage *triage = triages->pdata[i];
+
+        if (is_asked_for(call, triage) &&
+            (tried == NULL || g_strv_contains((const char *const *)tried, triage->cause->id)))
             json_array_append_new(indexes, json_integer(i));
     }
 

@@ -2,6 +2,7 @@
 #include "classifiers/log/trial.h"
 #include "schema/facts/logs.h"
 #include "schema/read/failures.h"
+#include "schema/read/search.h"
 #include "web/routes/answers.h"
 #include "web/routes/verdicts.h"
 

@@ -1,148 +1,193 @@
-/* "Have we seen this before?": the failure logs that hold some words. The index names candidates,
- * and each is read to see whether it does. */
+/* "Have we seen this before?": the failures whose logs hold some text, by log and by cause. */
+#include "schema/read/search.h"
+
 #include <string.h>
 
 #include "schema/facts/logs.h"
+#include "schema/read/causes.h"
 #include "schema/read/failures.h"
-#include "schema/records/error.h"
-#include "schema/records/words.h"
 #include "web/routes/answers.h"
 #include "web/routes/lines.h"
+#include "web/routes/scan.h"
 
-/* The index knows nothing of time, so candidates are put in order so many at a time. */
-#define SEARCH_BATCH 500
+#define NO_CAUSE "-"
 
-/* After this a page ends, however short, so that no search keeps a reader from other requests. */
-#define SEARCH_SECONDS 3
+static const char *
+get_cause(const json_t *use)
+{
+    return fl_json_get_string(use, "cause") ?: NO_CAUSE;
+}
 
-/* The cursor: a batch's range of log ids, and the last candidate of it that was read. */
+/* Adds USE, of a log that matches at LINE, to TALLY. That keeps the cause, the failure and the line
+ * of the newest. */
+static void
+add_use(json_t *tally, const json_t *use, guint line)
+{
+    static const char *const counts[] = {"failure_count", "voided_count", "request_count",
+                                         "aside_count"};
+    static const char *const newest[] = {"last_seen", "cause", "failure"};
+    gboolean first = json_object_size(tally) == 0;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(counts); i++)
+        fl_json_add(tally, counts[i], fl_json_get_integer(use, counts[i]));
+    if (first || fl_json_get_integer(use, "first_seen") < fl_json_get_integer(tally, "first_seen"))
+        json_object_set(tally, "first_seen", json_object_get(use, "first_seen"));
+    if (!first && fl_json_get_integer(use, "last_seen") <= fl_json_get_integer(tally, "last_seen"))
+        return;
+    for (gsize i = 0; i < G_N_ELEMENTS(newest); i++)
+        json_object_set(tally, newest[i], json_object_get(use, newest[i]));
+    fl_json_set(tally, "line", json_integer(line));
+}
+
+/* Takes the failure and the line out of TALLY, and gives it its cause's title and state. Returns
+ * that failure as a Match. */
+static json_t *
+take_match(FlStore *store, json_t *tally)
+{
+    gint64 failure = fl_json_get_integer(tally, "failure");
+    g_autoptr(GBytes) log = fl_store_dup_failure_log(store, failure);
+    FlLines lines = fl_lines_of(log);
+    g_autoptr(json_t) shown = fl_lines_dup_window(&lines, fl_json_get_integer(tally, "line"), 1);
+    g_autoptr(json_t) heading = fl_read_cause_heading(store, fl_json_get_string(tally, "cause"));
+    json_t *match = fl_read_failure_row(store, failure);
+
+    json_object_del(tally, "failure");
+    json_object_del(tally, "line");
+    fl_json_set(tally, "title", json_incref(json_object_get(heading, "title")));
+    fl_json_set(tally, "state", json_incref(json_object_get(heading, "state")));
+    json_object_update_existing(match, tally);
+    fl_json_set(match, "match", json_incref(json_array_get(shown, 0)));
+    return match;
+}
+
+/* Those of no cause come last if BY_CAUSE is set. */
+static gint
+compare_tallies(gconstpointer left, gconstpointer right, gpointer by_cause)
+{
+    const json_t *a = *(json_t *const *)left;
+    const json_t *b = *(json_t *const *)right;
+    int order = (fl_json_get(a, "cause") == NULL) - (fl_json_get(b, "cause") == NULL);
+    gint64 later = fl_json_get_integer(b, "last_seen") - fl_json_get_integer(a, "last_seen");
+
+    if (by_cause == NULL)
+        return (later > 0) - (later < 0);
+    return order ?: (later > 0) - (later < 0) ?: strcmp(get_cause(a), get_cause(b));
+}
+
+static void
+put_newest_first(json_t *tallies, gboolean by_cause)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+
+    for (gsize i = 0; i < json_array_size(tallies); i++)
+        g_ptr_array_add(sorted, json_incref(json_array_get(tallies, i)));
+    g_ptr_array_sort_with_data(sorted, compare_tallies, GINT_TO_POINTER(by_cause));
+    for (guint i = 0; i < sorted->len; i++)
+        json_array_set_new(tallies, i, sorted->pdata[i]);
+}
+
 typedef struct {
-    gint64 floor;
-    gint64 ceiling;
-    gint64 start;
-    gint64 failure;
-} Place;
-
-#define ABOVE_ALL (G_MAXINT64 / 2)
-
-typedef struct {
-    const FlCall *call;
-    const GArray *phrase;
-    gint64 deadline;
-    Place place;
+    FlLogScan scan;
+    const char *cause; /* NULL for any */
     json_t *hits;
-    gboolean out_of_time;
-} Search;
+} Listing;
 
 static json_t *
-make_cursor(const Place *place)
+make_cursor(const FlScanPlace *place)
 {
     return json_sprintf("%" G_GINT64_FORMAT ".%" G_GINT64_FORMAT ".%" G_GINT64_FORMAT
                         ".%" G_GINT64_FORMAT,
                         place->floor, place->ceiling, place->start, place->failure);
 }
 
-static void
-read_candidate(Search *self)
-{
-    g_autoptr(GBytes) log = fl_store_dup_failure_log(self->call->store, self->place.failure);
-    g_autoptr(GArray) words = log != NULL ? fl_words_new(log) : NULL;
-    const FlWord *found = words != NULL ? fl_words_find(words, self->phrase) : NULL;
-
-    if (found == NULL)
-        return;
-
-    json_t *hit = fl_read_failure_row(self->call->store, self->place.failure);
-    FlLines lines = fl_lines_of(log);
-    const char *match = lines.rest + found->offset;
-
-    while (lines.rest <= match && fl_lines_next(&lines))
-        continue;
-    fl_json_set(hit, "match", fl_lines_dup_json(&lines));
-    fl_json_set(hit, "cursor", make_cursor(&self->place));
-    json_array_append_new(self->hits, hit);
-}
-
-/* Returns whether to go on to the next. */
 static gboolean
-read_batch(Search *self)
+add_hit(const json_t *uses, guint line, gpointer data)
 {
-    Place *place = &self->place;
-    /* One that was begun by an earlier page may have grown since. */
-    gsize limit = place->failure != 0 ? 2 * SEARCH_BATCH : SEARCH_BATCH;
-    g_autoptr(json_t) logs =
-        fl_read_logs(self->call->store, self->phrase, place->floor, place->ceiling, (gint64)limit);
-    json_t *log = NULL;
+    const Listing *self = data;
+    g_autoptr(json_t) tally = json_object();
+    const json_t *use = NULL;
     gsize i = 0;
 
-    if (json_array_size(logs) == limit) {
-        place->floor = place->ceiling;
-        json_array_foreach (logs, i, log)
-            place->floor = MIN(place->floor, fl_json_get_integer(log, "log"));
+    json_array_foreach (uses, i, use) {
+        if (self->cause == NULL || g_str_equal(self->cause, get_cause(use)))
+            add_use(tally, use, line);
     }
-    json_array_foreach (logs, i, log) {
-        gint64 start = fl_json_get_integer(log, "start");
-        gint64 failure = fl_json_get_integer(log, "failure");
+    if (json_object_size(tally) == 0)
+        return TRUE;
 
-        if (start > place->start || (start == place->start && failure <= place->failure))
-            continue;
-        place->start = start;
-        place->failure = failure;
-        read_candidate(self);
-        if ((gint64)json_array_size(self->hits) > self->call->limit)
-            return FALSE;
-        self->out_of_time = g_get_monotonic_time() > self->deadline;
-        if (self->out_of_time)
-            return FALSE;
-    }
-    *place = (Place){0, place->floor, ABOVE_ALL};
-    return place->ceiling > 0;
-}
+    json_t *hit = take_match(self->scan.call->store, tally);
 
-/* A page may hold hits of several batches. Few are out of order, so this sorts by insertion. */
-static void
-put_newest_first(json_t *hits)
-{
-    for (gsize i = 1; i < json_array_size(hits); i++) {
-        g_autoptr(json_t) hit = json_incref(json_array_get(hits, i));
-        gsize place = i;
-
-        while (place > 0 && fl_json_get_integer(json_array_get(hits, place - 1), "start") <
-                                fl_json_get_integer(hit, "start"))
-            place--;
-        json_array_remove(hits, i);
-        json_array_insert(hits, place, hit);
-    }
+    json_object_del(tally, "state");
+    json_object_update(hit, tally);
+    fl_json_set(hit, "cursor", make_cursor(&self->scan.place));
+    json_array_append_new(self->hits, hit);
+    return (gint64)json_array_size(self->hits) <= self->scan.call->limit;
 }
 
 json_t *
 fl_answer_search(const FlCall *call, GError **error)
 {
-    const char *asked = fl_call_get_string(call, "q");
-    g_autoptr(GBytes) text = g_bytes_new_static(asked, strlen(asked));
-    g_autoptr(GArray) phrase = fl_words_new(text);
-
-    if (phrase->len == 0) {
-        fl_fail(error, FL_ERROR_INVALID, "\"q\" must hold a letter or a digit");
-        return NULL;
-    }
-
     const gint64 *at = call->cursor;
-    Search search = {
-        call,
-        phrase,
-        g_get_monotonic_time() + SEARCH_SECONDS * G_TIME_SPAN_SECOND,
-        call->resumed ? (Place){at[0], at[1], at[2], at[3]} : (Place){0, ABOVE_ALL, ABOVE_ALL},
-        json_array(),
-    };
+    const char *asked = fl_call_get_string(call, "cause");
+    g_autofree char *cause = fl_read_todays_id(call->store, asked);
+    g_autoptr(json_t) hits = json_array();
+    Listing listing = {
+        {call, add_hit, &listing, {at[0], at[1], at[2], at[3]}}, cause ?: asked, hits};
 
-    while (read_batch(&search))
-        continue;
+    if (!fl_log_scan_run(&listing.scan, error))
+        return NULL;
 
-    json_t *page = fl_call_make_page(call, search.hits);
+    json_t *page = fl_call_make_page(call, json_incref(hits));
 
-    if (search.out_of_time)
-        fl_json_set(page, "next", make_cursor(&search.place));
-    put_newest_first(json_object_get(page, "items"));
+    if (listing.scan.out_of_time)
+        fl_json_set(page, "next", make_cursor(&listing.scan.place));
+    /* A page may hold hits of several batches. */
+    put_newest_first(hits, FALSE);
+    json_object_update_new(page, fl_read_lost_text(call->store));
+    return page;
+}
+
+static gboolean
+add_to_causes(const json_t *uses, guint line, gpointer by_cause)
+{
+    const json_t *use = NULL;
+    gsize i = 0;
+
+    json_array_foreach (uses, i, use) {
+        if (json_object_get(by_cause, get_cause(use)) == NULL)
+            fl_json_set(by_cause, get_cause(use), json_object());
+        add_use(json_object_get(by_cause, get_cause(use)), use, line);
+    }
+    return TRUE;
+}
+
+json_t *
+fl_answer_search_causes(const FlCall *call, GError **error)
+{
+    g_autoptr(json_t) by_cause = json_object();
+    g_autoptr(json_t) tallies = json_array();
+    FlLogScan scan = {call, add_to_causes, by_cause};
+    gint64 failures = 0;
+    const char *cause = NULL;
+    json_t *tally = NULL;
+    gsize i = 0;
+
+    if (!fl_log_scan_run(&scan, error))
+        return NULL;
+    json_object_foreach (by_cause, cause, tally) {
+        json_array_append(tallies, tally);
+        failures += fl_json_get_integer(tally, "failure_count");
+    }
+    put_newest_first(tallies, TRUE);
+
+    json_t *page = fl_call_cut_page(call, tallies);
+
+    json_array_foreach (json_object_get(page, "items"), i, tally)
+        fl_json_set(tally, "newest", take_match(call->store, tally));
+    fl_json_add(page, "failure_count", failures);
+    fl_json_add(page, "cause_count",
+                (gint64)json_object_size(by_cause) - (json_object_get(by_cause, NO_CAUSE) != NULL));
+    fl_json_set(page, "complete", json_boolean(!scan.out_of_time));
+    json_object_update_new(page, fl_read_lost_text(call->store));
     return page;
 }

@@ -56,7 +56,8 @@ write_triage(FlPage *page, const json_t *cause)
 static void
 add_reach(FlPage *page, const json_t *cause)
 {
-    gint64 tests = fl_json_get_integer(cause, "test_count");
+    const json_t *extent = fl_json_get(cause, "current") ?: cause;
+    gint64 tests = fl_json_get_integer(extent, "test_count");
 
     if (tests == 1 && fl_json_get_string(cause, "test") != NULL)
         fl_page_add(page, "$", fl_json_get_string(cause, "test"));
@@ -64,7 +65,7 @@ add_reach(FlPage *page, const json_t *cause)
         fl_page_add(page, "# test(s)", tests);
     else
         fl_page_add(page, "The build");
-    fl_page_add(page, " in # configuration(s)", fl_json_get_integer(cause, "configuration_count"));
+    fl_page_add(page, " in # configuration(s)", fl_json_get_integer(extent, "configuration_count"));
 }
 
 void
@@ -212,4 +213,24 @@ fl_brief_write(FlPage *page, const char *dashboard, const json_t *cause)
     fl_brief_write_ranges(page, fl_json_get(cause, "incident"));
     fl_brief_write_suspect(page, cause);
     fl_investigation_write_outcome(page, cause);
+}
+
+void
+fl_brief_write_sources(FlPage *page, const json_t *overview)
+{
+    const json_t *source = NULL;
+    gsize i = 0;
+
+    json_array_foreach (fl_json_get(overview, "sources"), i, source) {
+        const char *state = fl_json_get_string(source, "state");
+
+        if (g_strcmp0(state, "failing") == 0)
+            fl_page_write(page, FL_BLOCK_PARAGRAPH, "Results may be missing: $ failed: $",
+                          fl_json_get_string(source, "name"),
+                          fl_json_get_string(source, "last_error"));
+        else if (g_strcmp0(state, "starting") == 0)
+            fl_page_write(page, FL_BLOCK_PARAGRAPH,
+                          "Results may be missing: $ has not been read through yet.",
+                          fl_json_get_string(source, "name"));
+    }
 }

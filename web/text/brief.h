@@ -22,3 +22,6 @@ void fl_brief_write(FlPage *page, const char *dashboard, const json_t *cause);
 
 /* Adds "hash: subject (author)" for a Suspect. */
 void fl_brief_add_commit(FlPage *page, const json_t *commit);
+
+/* The sources of an overview that fail, or are still in their first round. */
+void fl_brief_write_sources(FlPage *page, const json_t *overview);

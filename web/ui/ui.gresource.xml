@@ -45,6 +45,7 @@
     <file>views/build.js</file>
     <file>views/builds.js</file>
     <file>views/cause.js</file>
+    <file>views/cause/branches.js</file>
     <file>views/cause/evidence.js</file>
     <file>views/cause/grid.js</file>
     <file>views/cause/incidents.js</file>
@@ -57,7 +58,9 @@
     <file>views/failure/lines.js</file>
     <file>views/home.js</file>
     <file>views/overview.js</file>
+    <file>views/overview/sources.js</file>
     <file>views/ranges.js</file>
+    <file>views/ranges/lookup.js</file>
     <file>views/rules.js</file>
     <file>views/scorecard.js</file>
     <file>views/scorecard/groups.js</file>

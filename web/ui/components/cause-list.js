@@ -50,7 +50,10 @@ function rangeSummary({ ranges }) {
 }
 
 /** What set it off, in a few words. @param {CauseRow} cause @param {boolean} underRange */
-function origin({ incident, investigation, triage: { culprit } }, underRange) {
+function origin({ incident, investigation, triage }, underRange) {
+  // People's verdicts are about the newest incident, so for one that is over the trials' word stands.
+  const proven = incident?.state === 'active' ? null : investigation?.culprit;
+  const culprit = triage.culprit ?? (proven && !triage.ruled_out.includes(proven.commit) && proven);
   if (culprit) {
     const name = culprit.subject ?? shortHash(culprit.commit);
     return summarise(
@@ -102,7 +105,10 @@ function progress({ investigation: found, triage: { culprit } }) {
 /** @param {CauseRow} cause */
 const remarks = (cause) =>
   joined([
-    cause.test && [cause.test, cause.test_count > 1 && ` and ${number(cause.test_count - 1)} more`],
+    cause.test && [
+      cause.test,
+      cause.current.test_count > 1 && ` and ${number(cause.current.test_count - 1)} more`,
+    ],
     cause.state === 'active'
       ? ['began ', when(cause.onset)]
       : ['last seen ', when(cause.last_seen)],
@@ -129,7 +135,7 @@ export const causeSummary = (cause, badges = newsBadges(cause)) => [
     : h('span.muted.small', 'No line of the log says why.'),
 ];
 
-/** @param {CauseRow} cause */
+/** @param {CauseRow & {state_today?: string}} cause */
 function standing(cause) {
   const { owner, owner_reason: why, issue } = cause.triage;
   const badges = triageBadges(cause);
@@ -139,6 +145,9 @@ function standing(cause) {
       (cause.state !== 'active' || !badges.some(Boolean)) && causeBadge(cause),
       badges,
     ),
+    cause.state !== 'active' &&
+      cause.state_today === 'active' &&
+      h('span.warn.small', 'Active today'),
     h('span.clip.small', { class: !owner && 'muted', title: why }, owner || 'No owner'),
     issue && h('span.clip.small', issueLink(issue)),
   ];
@@ -159,8 +168,8 @@ const row = (cause, underRange) =>
       sparkline(cause.trend),
       h(
         'span.small',
-        cause.test_count > 0 && `${count(cause.test_count, 'test')} × `,
-        count(cause.configuration_count, 'config'),
+        cause.current.test_count > 0 && `${count(cause.current.test_count, 'test')} × `,
+        count(cause.current.configuration_count, 'config'),
       ),
     ),
     h('div.cause-origin', origin(cause, underRange)),

@@ -2,7 +2,7 @@ import { h } from '../lib/dom.js';
 import { duration } from '../lib/format.js';
 import { to } from '../lib/router.js';
 import { badge, exactly, table } from './basics.js';
-import { failureName, onSite, requestBadge, statusBadge } from './labels.js';
+import { failureName, runBadges, runPlace, statusBadge } from './labels.js';
 
 /** @import {CountedFailure} from '../lib/types.js' */
 /** @typedef {import('./basics.js').Column<CountedFailure>} Column */
@@ -37,9 +37,9 @@ const WHERE = [
   [
     'Build',
     (failure) => [
-      h('a.plain', { href: to.build(failure.build_id) }, failure.build, onSite(failure.site)),
+      h('a.plain', { href: to.build(failure.build_id) }, failure.build, runPlace(failure)),
       ' ',
-      requestBadge(failure.pull_request),
+      runBadges(failure),
     ],
     'text',
   ],

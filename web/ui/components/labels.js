@@ -38,7 +38,7 @@ export const WEAK_EVIDENCE = 'The evidence does not by itself tell one defect fr
 /** @param {string} state */
 export const stateBadge = (state) => badge(...(STATES[state] ?? ['muted', null, state]));
 
-/** @param {CauseRow} cause */
+/** @param {Pick<CauseRow, 'state' | 'perhaps_flaky'>} cause */
 export const causeBadge = ({ state, perhaps_flaky: doubt }) =>
   state === 'fixed' && doubt
     ? badge('warn', 'question', 'Perhaps fixed', 'It passes again, but that may be luck.')
@@ -67,7 +67,7 @@ export const triageBadges = ({ triage, folded_reason: reason }) => [
   reason === 'resource' && badge('', 'server', 'Resource'),
 ];
 
-/** @param {CauseRow} cause */
+/** @param {Pick<CauseRow, 'flaky' | 'rate'>} cause */
 export function flakiness({ flaky, rate }) {
   if (!flaky) return 'Perhaps flaky';
   return rate === null ? 'Flaky' : `Flaky, fails ${percent(rate)} of runs`;
@@ -98,14 +98,31 @@ export const buildLink = ({ id, name, site, start }) => [
 ];
 
 /** @param {string | null} id */
-export const requestBadge = (id) =>
+const requestBadge = (id) =>
   id !== null && badge('', 'merge', id ? `Pull request ${id}` : 'Pull request');
+
+/** Why a result may not speak for the default branch.
+ * @param {{pull_request: string | null, aside: boolean, voided: boolean}} run */
+export const runBadges = (run) => [
+  requestBadge(run.pull_request),
+  run.aside && badge('muted', 'merge', 'Aside', 'It is of no followed branch.'),
+  run.voided && badge('muted', 'ban', 'Void', 'Its results count for nothing.'),
+];
+
+/** The site, and the branch unless that is only a pull request's base.
+ * @param {{site: string, branch: string | null, pull_request: string | null}} run */
+export const runPlace = ({ site, branch, pull_request: request }) =>
+  onSite(site, request === null ? branch : null);
+
+/** @param {BuildRow} build */
+const hasResults = ({ tests, build_errors: errors }) =>
+  tests.passed + tests.failed + tests.not_run + errors > 0;
 
 /** @param {BuildRow} build */
 export const buildBadges = (build) => [
-  requestBadge(build.pull_request),
-  build.aside && badge('muted', 'merge', 'Aside', 'It is of no followed branch.'),
-  build.voided && badge('muted', 'ban', 'Void'),
+  runBadges(build),
+  build.stopped && badge('warn', 'dash', 'Stopped', 'It did not end all of its tests.'),
+  build.classified && !hasResults(build) && badge('muted', 'question', 'No test results'),
   build.outage && badge('warn', 'warning', 'Outage'),
   !build.classified && badge('muted', 'clock', 'Classifying'),
 ];

@@ -1,27 +1,54 @@
+// Failure logs that hold some text, or match a pattern.
 import { h } from '../lib/dom.js';
+import { count, day, number } from '../lib/format.js';
 import { to } from '../lib/router.js';
-import { exactly, joined, marked } from './basics.js';
-import { configurationText, failureName } from './labels.js';
+import { exactly, joined, marked, when } from './basics.js';
+import { failureName, runBadges, runPlace } from './labels.js';
 
-/** @typedef {import('../lib/types.js').Item<'/projects/{project}/search'>} Match */
+/** @import {Match, SearchTally} from '../lib/types.js' */
 
-/** Failure logs, each with its line that matched. @param {Match[]} matches */
-export function matchList(matches, needle = '') {
-  const item = (/** @type {Match} */ failure) =>
+/** @param {Match} failure @param {string} needle */
+export const matchedLine = ({ match }, needle) =>
+  match && h('code.match', marked(match.text, needle));
+
+/** How many of them are of no branch's history. @param {Partial<SearchTally>} tally */
+export const exceptions = ({ request_count: requests, aside_count: aside, voided_count: voided }) =>
+  [
+    requests ? `${number(requests)} in pull requests` : null,
+    aside ? `${number(aside)} on no followed branch` : null,
+    voided ? `${number(voided)} in void builds` : null,
+  ].filter(Boolean);
+
+/** @param {Partial<SearchTally>} tally */
+function repeats(tally) {
+  const { failure_count: failures = 1, first_seen: first = 0 } = tally;
+  const since = [`the same log in ${count(failures, 'failure')} since `, when(first, day)];
+  return failures > 1 && joined([since, ...exceptions(tally)], ', ');
+}
+
+/**
+ * Each with its line that matched.
+ * @param {(Match & Partial<SearchTally>)[]} matches
+ * @param {string} [needle] @param {{ofOneCause?: boolean}} [options]
+ */
+export function matchList(matches, needle = '', { ofOneCause = false } = {}) {
+  const item = (/** @type {typeof matches[0]} */ failure) =>
     h(
       'li.stack.tight',
       { key: failure.id, 'data-row': true },
       h(
         'div.cause-title',
+        runBadges(failure),
         h('a.plain', { href: to.failure(failure.id, failure.match?.line) }, failureName(failure)),
       ),
-      failure.match && h('code.match', marked(failure.match.text, needle)),
+      matchedLine(failure, needle),
       h(
         'p.muted.small',
         joined([
-          configurationText({ site: failure.site, name: failure.build }),
+          [failure.build, runPlace(failure)],
           exactly(failure.start),
-          failure.cause && h('a', { href: to.cause(failure.cause) }, failure.title),
+          repeats(failure),
+          !ofOneCause && failure.cause && h('a', { href: to.cause(failure.cause) }, failure.title),
         ]),
       ),
     );

@@ -12,8 +12,9 @@ import { currentDrawing, pageState, redraw } from './screen.js';
  * @typedef {{data?: T, error?: ApiError}} Loaded
  */
 /**
+ * `first` is the whole reply for the first page.
  * @template T
- * @typedef {Loaded<T[]> & {total?: number, more?: () => void, growing?: boolean}} List
+ * @typedef {Loaded<T[]> & {first?: any, total?: number, more?: () => void, growing?: boolean}} List
  */
 /** @typedef {Loaded<any> & {drawing: number, lasting: boolean, request?: object, due?: boolean}} Entry */
 
@@ -83,6 +84,7 @@ export function loadList(route, params, options) {
     const { data, error } = load(route, { ...params, cursor }, options);
     if (!data) return { ...list, error, growing: !error };
     list.data = [...(list.data ?? []), ...data.items];
+    list.first ??= data;
     list.total = data.total;
     cursor = data.next;
   }

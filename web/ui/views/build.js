@@ -184,8 +184,8 @@ function summary(build) {
 }
 
 /** A tick is for tests that ran, and passed. @param {Build} build */
-function noFailures({ classified, voided, stopped, tests }) {
-  if (!classified) return empty('clock', 'Classifying');
+function noFailures({ classified, pending, voided, stopped, tests }) {
+  if (!classified || pending) return empty('clock', 'Classifying');
   if (voided) return empty('ban', 'No failure counts');
   if (stopped) return empty('question', 'No failures, but the run was stopped');
   return tests.passed > 0 ? empty('passed', 'No failures') : empty('question', 'No test ran');
@@ -200,8 +200,7 @@ export function buildView(id) {
   const { passed, failed, not_run: notRun } = build.tests;
   const counts = joined([
     build.build_errors > 0 && count(build.build_errors, 'build error'),
-    `${number(failed)} failed`,
-    `${number(passed)} passed`,
+    passed + failed + notRun > 0 && `${number(failed)} failed · ${number(passed)} passed`,
     notRun > 0 && `${number(notRun)} not run`,
     build.untested > 0 && `${number(build.untested)} went untested`,
   ]);

@@ -19,6 +19,7 @@ import { load, loadList } from '../lib/data.js';
 import { h } from '../lib/dom.js';
 import { capital, count, number } from '../lib/format.js';
 import { to } from '../lib/router.js';
+import { branchesSection } from './cause/branches.js';
 import { evidenceSection } from './cause/evidence.js';
 import { gridSection } from './cause/grid.js';
 import { earlierIncidents, newestIncident } from './cause/incidents.js';
@@ -37,9 +38,10 @@ const NO_FIX = {
 
 /** @param {Cause} cause */
 function header(cause) {
+  const { test_count: testCount, configuration_count: configurations } = cause.current;
   const reach = [
-    cause.test_count > 0 && count(cause.test_count, 'test'),
-    cause.configuration_count > 0 && count(cause.configuration_count, 'configuration'),
+    testCount > 0 && count(testCount, 'test'),
+    configurations > 0 && count(configurations, 'configuration'),
   ];
   const warning = NO_FIX[cause.state];
   return h(
@@ -55,7 +57,10 @@ function header(cause) {
         (cause.flaky || cause.perhaps_flaky) && badge('warn', 'flaky', flakiness(cause)),
         h(
           'span.muted',
-          joined([reach.filter(Boolean).join(' in '), ['began ', when(cause.onset)]]),
+          joined([
+            reach.filter(Boolean).join(' in '),
+            [cause.regression ? 'came back ' : 'began ', when(cause.onset)],
+          ]),
         ),
       ),
     ),
@@ -64,6 +69,16 @@ function header(cause) {
     triageButtons(cause),
   );
 }
+
+/** @param {Cause} cause */
+const hasPast = ({ current, failures, incidents }) =>
+  incidents.length > 1 && current.failures < failures;
+
+/** @param {Cause} cause */
+const failureCount = (cause) =>
+  hasPast(cause)
+    ? `${number(cause.current.failures)} this time, ${number(cause.failures)} in all`
+    : `${number(cause.failures)} on the ${cause.branches.length > 1 ? 'branches' : 'branch'}`;
 
 /** @param {Cause} cause */
 function summary(cause) {
@@ -82,10 +97,7 @@ function summary(cause) {
       ['Issue', issue ? issueLink(issue) : none('None')],
       ['Muted', muted && capital(muteTerms(mute ?? {}).trim() || 'yes')],
       ['Failing now', number(cause.failing)],
-      [
-        'Failures',
-        `${number(cause.failures)} on the ${cause.branches.length > 1 ? 'branches' : 'branch'}`,
-      ],
+      ['Failures', failureCount(cause)],
       ['Blocks', cause.blocked_requests > 0 && count(cause.blocked_requests, 'pull request')],
       ['First seen', when(cause.first_seen)],
       ['Last seen', when(cause.last_seen)],
@@ -102,7 +114,8 @@ function summary(cause) {
 }
 
 /** @param {Cause} cause */
-function tests({ tests: all, test_count: total, project }) {
+function tests(cause) {
+  const { tests: all, test_count: total, project } = cause;
   const item = (/** @type {Cause['tests'][0]} */ { name, failures }) =>
     h(
       'li.tally',
@@ -118,7 +131,7 @@ function tests({ tests: all, test_count: total, project }) {
     all.length > 0 &&
     section(
       'Tests',
-      null,
+      hasPast(cause) && h('span.muted.small', 'In all its incidents'),
       list(all.slice(0, SHOWN_TESTS)),
       rest.length > 0 &&
         fold('tests', h('span.muted', 'More tests'), () => h('div.stack', list(rest), unlisted)),
@@ -193,7 +206,7 @@ export function causeView(id) {
         ),
         earlierIncidents(cause),
       ),
-      h('div.stack.loose', summary(cause), tests(cause), activity(cause)),
+      h('div.stack.loose', summary(cause), branchesSection(cause), tests(cause), activity(cause)),
     ),
   );
   return { title: cause.title, project: cause.project, content };

@@ -1,7 +1,7 @@
 // One failure: what its log shows, and the log.
 import { facts, fold, joined, notice, outsideLink } from '../components/basics.js';
 import { icon } from '../components/icons.js';
-import { buildLink, failureName, requestBadge, statusBadge } from '../components/labels.js';
+import { buildLink, failureName, runBadges, statusBadge } from '../components/labels.js';
 import { placeholderPage } from '../components/states.js';
 import { address } from '../lib/api.js';
 import { load } from '../lib/data.js';
@@ -26,11 +26,12 @@ function header(failure) {
     h(
       'p.inline',
       statusBadge(failure.status),
-      requestBadge(failure.pull_request),
+      runBadges(failure),
       h(
         'span.muted',
         joined([
           buildLink({ id, name, site, stamp, start }),
+          failure.branch && `${failure.pull_request === null ? 'branch' : 'for'} ${failure.branch}`,
           seconds > 0 && duration(seconds),
           test && h('a', { href: to.test(project, test) }, 'History of this test'),
           url && outsideLink(url, 'At its source'),
@@ -90,7 +91,7 @@ function findings({ findings: all, command, directory, detail }) {
 }
 
 /** @param {Failure} failure */
-function log({ id, findings: all, passing_build: passed, passing_masked: masked }) {
+function log({ id, start, findings: all, passing_build: passed, passing_masked: masked }) {
   const view = passed ? parameter('view') : '';
   const passing = view === 'passing';
   const state = pageState('wrapping', { wrap: true });
@@ -138,6 +139,7 @@ function log({ id, findings: all, passing_build: passed, passing_masked: masked 
         'p.log-tools.small',
         h('span.muted', 'Last pass: '),
         buildLink(passed),
+        passed.start > start && h('span.muted', '. It ran later, but on older code'),
         masked &&
           h('span.muted', '. Of its log only each distinct line is kept, with N for its numbers.'),
       ),

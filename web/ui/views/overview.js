@@ -10,16 +10,18 @@ import {
   textFilter,
 } from '../components/filters.js';
 import { firstBuild } from '../components/first-build.js';
-import { onSite } from '../components/labels.js';
+import { branchName, onSite } from '../components/labels.js';
 import { listed, placeholderPage } from '../components/states.js';
 import { load, loadList, steady } from '../lib/data.js';
 import { h } from '../lib/dom.js';
-import { count, DAY, day, now, number } from '../lib/format.js';
+import { count, DAY, day, dayAndTime, now, number } from '../lib/format.js';
 import { parameter, to } from '../lib/router.js';
+import { noBuildYet, sourceNotices } from './overview/sources.js';
 
 /** @import {Overview, Page} from '../lib/types.js' */
 
 const ROWS = 25;
+const SHOWN_BRANCHES = 4;
 /** Longer than a weekend without builds. */
 const SILENCE = 3 * DAY;
 
@@ -33,23 +35,45 @@ function headline(overview, asOf) {
     : h('span.muted', `none new ${since}`);
   const sentence =
     failures + causes === 0
-      ? 'No failures'
+      ? overview.passed > 0
+        ? 'No failures'
+        : 'No test results'
       : [`${count(failures, 'failure')}, ${count(causes, 'cause')}, `, news];
+  const { tried_causes: tried } = overview;
+  const link = (
+    /** @type {import('../lib/router.js').Query} */ query,
+    /** @type {string} */ words,
+  ) => h('a', { href: to.project(project, '', { ...query, branch: parameter('branch') }) }, words);
   const lead = joined([
     ['Newest build ', exactly(asOf)],
     now() - asOf > SILENCE &&
       h('strong.warn', `no build for ${count(Math.floor((now() - asOf) / DAY), 'day')}`),
     count(overview.configurations, 'configuration'),
-    fixed > 0 &&
-      h(
-        'a',
-        { href: to.project(project, '', { state: 'fixed', branch: parameter('branch') }) },
-        `${number(fixed)} just fixed`,
-      ),
+    fixed > 0 && link({ state: 'fixed', since: overview.since }, `${number(fixed)} just fixed`),
+    tried > 0 && link({ tried: true }, `${number(tried)} with trials`),
     untested > 0 && `${count(untested, 'test')} went untested`,
     overview.pending > 0 && 'classifying new results…',
   ]);
-  return h('header.heading', h('h1', sentence), h('p.muted', lead));
+  return h('header.heading', h('h1', sentence), h('p.muted', lead), branchLine(overview));
+}
+
+/** Only where there is a choice. @param {Overview} overview */
+function branchLine({ project, branches }) {
+  const item = (/** @type {Overview['branches'][0]} */ { name, active_causes: causes }) => [
+    h('a', { href: to.project(project, '', { branch: name ?? 'HEAD' }) }, branchName(name)),
+    ` has ${causes > 0 ? count(causes, 'cause') : 'none'}`,
+  ];
+  const live = branches.filter((branch) => !branch.deleted && branch.last_start);
+  const rest = live.length - SHOWN_BRANCHES;
+  const more = h(
+    'a',
+    { href: to.project(project, 'sources') },
+    count(rest, 'more branch', 'more branches'),
+  );
+  return (
+    live.length > 1 &&
+    h('p.muted.branch-line', joined([...live.slice(0, SHOWN_BRANCHES).map(item), rest > 0 && more]))
+  );
 }
 
 /** @param {Overview} overview */
@@ -96,6 +120,12 @@ const filterBar = ({ project, branches, groups, packages, owners }) =>
     { role: 'search' },
     textFilter('q', 'Filter by title, evidence or test'),
     stateFilter(),
+    parameter('since') &&
+      choiceFilter('since', 'Any time', [
+        [parameter('since'), `Since ${dayAndTime(Number(parameter('since')) || 0)}`],
+      ]),
+    parameter('tried') &&
+      choiceFilter('tried', 'With or without trials', [['true', 'With trials']]),
     branchFilter(branches),
     choiceFilter('group', 'Any group', groups),
     choiceFilter('package', 'Any package', packages),
@@ -117,12 +147,23 @@ function foldedCauses({ project, folded_causes: folded }) {
 }
 
 /** @param {Overview} overview @param {boolean} filtered */
-function nothing({ project, causes, pending }, filtered) {
+function nothing({ project, causes, passed, pending, sources }, filtered) {
   if (filtered) {
     const clear = h('a.button', { href: to.project(project) }, 'Clear the filters');
     return empty('search', 'No cause matches', null, clear);
   }
   if (pending > 0) return empty('clock', 'Classifying', 'Causes appear here as they are found.');
+  if (causes === 0 && passed === 0) {
+    const builds = h('a.button', { href: to.project(project, 'builds') }, 'See the builds');
+    return empty(
+      'question',
+      'Nothing to go by',
+      'No test passed or failed in the newest builds of a followed branch.',
+      builds,
+    );
+  }
+  if (sources.some(({ state }) => state === 'failing' || state === 'starting'))
+    return empty('question', 'Nothing so far', 'Some results may not have been read.');
   const text = causes > 0 ? 'Every active cause is folded away below.' : 'No cause is active.';
   return empty('passed', 'Nothing needs attention', text);
 }
@@ -132,6 +173,8 @@ export function overviewView(project) {
   const filters = {
     q: parameter('q').trim(),
     state: chosenState(),
+    since: Number(parameter('since')) || undefined,
+    tried: parameter('tried') === 'true' || undefined,
     branch: parameter('branch'),
     group: parameter('group'),
     package: parameter('package'),
@@ -144,13 +187,16 @@ export function overviewView(project) {
   const causes = steady(loadList('/projects/{project}/causes', query));
   const { data: overview, error } = load('/projects/{project}/overview', { project });
   if (!overview) return placeholderPage(error);
-  if (overview.as_of === null) return { title: 'Welcome', project, content: firstBuild(project) };
+  if (overview.as_of === null) {
+    const content = overview.sources.length > 0 ? noBuildYet(overview) : firstBuild(project);
+    return { title: 'Welcome', project, content };
+  }
 
   const { branch } = filters;
   const counts = load('/projects/{project}/overview', { project, branch }).data ?? overview;
   const content = h(
     'div.stack.loose',
-    h('div.stack', headline(counts, overview.as_of), absences(overview)),
+    h('div.stack', headline(counts, overview.as_of), sourceNotices(overview), absences(overview)),
     h(
       'div.stack',
       filterBar(overview),

@@ -17,29 +17,14 @@ import { load, loadList, steady } from '../lib/data.js';
 import { h } from '../lib/dom.js';
 import { capital, count } from '../lib/format.js';
 import { parameter, to } from '../lib/router.js';
+import { pageState, redraw } from '../lib/screen.js';
+import { noRange, soughtFacts, understand } from './ranges/lookup.js';
 
-/** @import {Commit, Item, Page} from '../lib/types.js' */
+/** @import {Commit, Item, Page, Params, RangeCause, Reply} from '../lib/types.js' */
 /** @typedef {Item<'/projects/{project}/ranges'>} Group */
-/** @typedef {{commit?: string, pull_request?: string}} Sought */
+/** @typedef {Params<'/projects/{project}/ranges'>} Query */
 
-/**
- * A hash, a pull request's number, or a forge's address of either. Up to six digits are a number,
- * as git abbreviates a hash to seven or more.
- * @param {string} text @returns {Sought | null} Null if it is none of these.
- */
-function understand(text) {
-  if (!text) return {};
-  const [, commit] = text.match(/\/commits?\/([0-9a-f]{4,64})\b/i) ?? [];
-  if (commit) return { commit: commit.toLowerCase() };
-  const [, request] =
-    text.match(/\/(?:pull|merge_requests)\/(\d+)/) ??
-    text.match(/^(?:PR|MR)?[\s-]*[#!]?(\d{1,6})$/i) ??
-    [];
-  if (request) return { pull_request: request };
-  return /^[0-9a-f]{4,64}$/i.test(text) ? { commit: text.toLowerCase() } : null;
-}
-
-/** @param {Group} group @param {Sought} query */
+/** @param {Group} group @param {Query} query */
 function suspectsAndCommits({ range, cause, incident, suspects, clear_suspect: clear }, query) {
   const items = worthNaming(suspects, clear).map((suspect, i) =>
     suspectItem(suspect, clear && i === 0),
@@ -54,10 +39,26 @@ function suspectsAndCommits({ range, cause, incident, suspects, clear_suspect: c
   );
 }
 
-/** @param {Group} group @param {Sought} query */
+/** The first few came with the range. @param {Group} group @param {Query} query */
+function causesPart({ key, causes, cause_count: total }, query) {
+  const show = (/** @type {unknown[]} */ items) =>
+    causeList(/** @type {RangeCause[]} */ (items), { underRange: true });
+  const state = pageState(`causes of ${key}`, { all: false });
+  const more = () => {
+    state.all = true;
+    redraw();
+  };
+  const whole = state.all
+    ? loadList('/projects/{project}/ranges/causes', { ...query, key, limit: 50 })
+    : {};
+  const first = { data: causes, total, error: whole.error, growing: state.all && !whole.error };
+  const list = whole.data ? whole : { ...first, more: total > causes.length ? more : undefined };
+  return h('div.part', listed(list, show, null));
+}
+
+/** @param {Group} group @param {Query} query */
 function rangeCard(group, query) {
-  const { range, cause, incident, causes, cause_count: total } = group;
-  const key = `${range.repo} ${range.good} ${range.bad} ${cause} ${incident}`;
+  const { key, range, cause_count: total } = group;
   const summary = `Suspects and ${count(range.commit_count, 'commit')}`;
   return h(
     'section.card',
@@ -67,11 +68,9 @@ function rangeCard(group, query) {
       icon('commit'),
       h('h2', range.repo, ' ', rangeEnds(range)),
       h('span.muted', `${rangeSize(range)} · ${count(total, 'cause')}`),
-      h('span.muted.small.push', 'began ', when(group.onset)),
+      h('span.muted.small.push', range.open ? 'first seen ' : 'began ', when(group.onset)),
     ),
-    h('div.part', causeList(causes, { underRange: true })),
-    total > causes.length &&
-      h('p.padded.part.muted', `And ${count(total - causes.length, 'more cause')}.`),
+    causesPart(group, query),
     range.problem && h('p.padded.part.warn.small', capital(range.problem)),
     range.commit_count > 0 &&
       h(
@@ -80,6 +79,20 @@ function rangeCard(group, query) {
       ),
   );
 }
+
+/** @param {string} project @param {number} causes */
+const rangeless = (project, causes) =>
+  causes > 0 &&
+  h(
+    'p.muted',
+    `${count(causes, 'cause has', 'causes have')} no range of commits, so `,
+    h(
+      'a',
+      { href: to.project(project, '', { state: chosenState(), branch: parameter('branch') }) },
+      'only the list of causes',
+    ),
+    ` shows ${causes === 1 ? 'it' : 'them'}.`,
+  );
 
 /** @param {string} project @param {string} request */
 function requestVerdict(project, request) {
@@ -97,27 +110,29 @@ function requestVerdict(project, request) {
 /** @param {string} project @returns {Page} */
 export function rangesView(project) {
   const text = parameter('q').trim();
-  const query = understand(text);
-  const params = {
+  const lookup = understand(text);
+  /** @type {Query} */
+  const query = {
     project,
-    ...query,
+    ...lookup,
+    // A commit may also have brought in a warning or a slowdown.
+    kind: text ? 'all' : undefined,
     branch: parameter('branch'),
     state: text ? undefined : chosenState(),
-    limit: 10,
   };
-  const groups = query ? steady(loadList('/projects/{project}/ranges', params)) : {};
+  const groups = lookup
+    ? steady(loadList('/projects/{project}/ranges', { ...query, limit: 10 }))
+    : {};
+  /** @type {Reply<'/projects/{project}/ranges'> | undefined} */
+  const answer = groups.first;
   const nothing = text
-    ? empty(
-        'search',
-        'No range holds it',
-        'No cause is known to have come in with it. It may also not have been tested yet, or lie in an open range.',
-      )
+    ? noRange(answer?.sought)
     : empty('commit', 'No ranges', [
         'A cause gets a range when its builds report their revisions. ',
         h('a', { href: to.project(project, 'sources') }, 'See what the sources lack'),
       ]);
   const overview = load('/projects/{project}/overview', { project }, { lasting: true }).data;
-  const request = query?.pull_request;
+  const request = query.pull_request;
   return projectPage(
     {
       project,
@@ -128,12 +143,13 @@ export function rangesView(project) {
     h(
       'div.filters',
       { role: 'search' },
-      textFilter('q', 'Paste a commit hash or a pull request number'),
+      textFilter('q', 'Paste a commit hash, a range A..B or a pull request number'),
       !text && stateFilter(),
       branchFilter(overview?.branches ?? []),
     ),
     request && requestVerdict(project, request),
-    query
+    answer?.sought && soughtFacts(answer.sought, answer.items.length > 0),
+    lookup
       ? listed(
           groups,
           (items) =>
@@ -143,6 +159,11 @@ export function rangesView(project) {
             ),
           h('div.card', nothing),
         )
-      : notice('', 'info', 'Give four or more digits of a hash, or a number such as #1234.'),
+      : notice(
+          '',
+          'info',
+          'Give four or more digits of a hash, two hashes as A..B, or a number such as #1234.',
+        ),
+    rangeless(project, answer?.rangeless ?? 0),
   );
 }

@@ -9,12 +9,12 @@ import {
   when,
 } from '../components/basics.js';
 import { command } from '../components/copy.js';
-import { configurationText, onSite } from '../components/labels.js';
+import { branchName, configurationText, onSite } from '../components/labels.js';
 import { projectPage } from '../components/project-page.js';
 import { listed, placeholderPage } from '../components/states.js';
 import { load, loadList } from '../lib/data.js';
 import { h } from '../lib/dom.js';
-import { capital, count, number } from '../lib/format.js';
+import { capital, count, DAY, now, number } from '../lib/format.js';
 import { to } from '../lib/router.js';
 
 /** @import {Item, Page, Reply} from '../lib/types.js' */
@@ -39,6 +39,7 @@ function gapItem({ kind, summary, remedy, line, configurations, configuration_co
 /** @param {Health['sources' | 'notifiers'][0]['state']} state */
 function health(state) {
   if (state === 'failing') return badge('bad', 'alert', 'Failing');
+  if (state === 'starting') return badge('', 'clock', 'First round');
   if (state === 'working') return badge('good', 'check', 'Working');
   return badge('muted', 'clock', state === 'idle' ? 'No longer read' : 'Removed');
 }
@@ -57,7 +58,14 @@ function sourceItem({
       'div.inline',
       health(state),
       h('code', name),
-      h('span.muted.small.push', success ? ['last read ', when(success)] : 'never read'),
+      h(
+        'span.muted.small.push',
+        success
+          ? ['last read ', when(success)]
+          : state === 'starting'
+            ? 'not read through yet'
+            : 'never read',
+      ),
     ),
     error &&
       h(
@@ -122,9 +130,35 @@ const repoItem = ({ name, url, problem }) =>
   );
 
 /** @param {Item<'/projects/{project}/configurations'>} configuration */
-function arrival({ stale, missing }) {
+function arrival({ stale, missing, overdue, interval, last_start: last }) {
+  const days = Math.floor((now() - Number(last)) / DAY);
+  const silence = days > 1 ? `Silent for ${count(days, 'day')}` : 'Overdue';
   if (stale) return badge('muted', 'clock', 'Stopped');
-  return missing ? badge('warn', 'warning', 'Overdue') : badge('good', 'check', 'On time');
+  if (missing || overdue) return badge('warn', 'warning', silence);
+  return interval === null
+    ? h('span.muted', 'Too few builds to tell')
+    : badge('good', 'check', 'On time');
+}
+
+/** @param {string} project */
+function branchSection(project) {
+  const branches = load('/projects/{project}/overview', { project }).data?.branches ?? [];
+  const list = table('Branches', branches, ({ name }) => name ?? '', [
+    [
+      'Branch',
+      ({ name, default: isDefault, deleted }) =>
+        h(
+          'span.inline',
+          h('a', { href: to.project(project, '', { branch: name ?? 'HEAD' }) }, branchName(name)),
+          isDefault && name && badge('', null, 'Default'),
+          deleted && badge('muted', 'ban', 'Deleted'),
+        ),
+      'text',
+    ],
+    ['Newest build', (each) => (each.last_start ? when(each.last_start) : 'None')],
+    ['Active causes', (each) => number(each.active_causes), 'number'],
+  ]);
+  return branches.length > 1 && section('Followed branches', null, h('div.card', list));
 }
 
 /** @param {string} project */
@@ -149,7 +183,7 @@ function configurationSection(project) {
   const list = loadList('/projects/{project}/configurations', { project, limit: 50 });
   return section(
     'Configurations',
-    h('span.muted.small', 'Judged against the project’s newest build'),
+    null,
     h('div.card', listed(list, show, h('p.padded.muted', 'None yet.'))),
   );
 }
@@ -174,6 +208,7 @@ export function sourcesView(project) {
       part('Notifiers', data.notifiers.map(notifierItem)),
       part('Repositories', data.repos.map(repoItem)),
       part('What would give better answers', data.gaps.map(gapItem)),
+      branchSection(project),
       configurationSection(project),
     ),
   );

@@ -1,7 +1,7 @@
 // One test's history.
-import { badge, empty, exactly, table } from '../components/basics.js';
+import { empty, exactly, table } from '../components/basics.js';
 import { chosenConfiguration, configurationFilter } from '../components/configuration-filter.js';
-import { onSite, requestBadge, statusBadge } from '../components/labels.js';
+import { runBadges, runPlace, statusBadge } from '../components/labels.js';
 import { projectPage } from '../components/project-page.js';
 import { listed } from '../components/states.js';
 import { loadList } from '../lib/data.js';
@@ -16,9 +16,8 @@ import { parameter, to } from '../lib/router.js';
 const build = (result) =>
   h(
     'span.inline',
-    h('a.plain', { href: to.build(result.build_id) }, result.build, onSite(result.site)),
-    requestBadge(result.pull_request),
-    result.voided && badge('muted', 'ban', 'Void'),
+    h('a.plain', { href: to.build(result.build_id) }, result.build, runPlace(result)),
+    runBadges(result),
   );
 
 /** @param {Result} result */

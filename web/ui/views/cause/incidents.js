@@ -127,6 +127,7 @@ export function earlierIncidents(cause) {
     return h('li', fold(`incident ${i}`, summary, content));
   };
   const items = cause.incidents.slice(1).map(item);
-  const title = cause.branches.length > 1 ? 'Other incidents' : 'Earlier incidents';
+  const isLast = cause.incidents.every(({ onset = 0 }) => onset <= cause.onset);
+  const title = cause.branches.length === 1 && isLast ? 'Earlier incidents' : 'Other incidents';
   return items.length > 0 && section(title, null, h('ol.card.rows', items));
 }

@@ -1,9 +1,10 @@
 // What trials have shown of an incident.
 import { badge, fold, joined, notice, table, when } from '../../components/basics.js';
 import { changeText, commitLine, hash } from '../../components/commits.js';
+import { command } from '../../components/copy.js';
 import { address } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
-import { capital, count, shortHash } from '../../lib/format.js';
+import { capital, count, shellWord, shortHash } from '../../lib/format.js';
 
 /** @import {Cause, Investigation, Trial} from '../../lib/types.js' */
 
@@ -62,9 +63,27 @@ function overruling({ culprit, ruled_out: ruledOut }, commit) {
   return culprit && culprit.commit !== commit ? 'a person has named another commit' : null;
 }
 
+/** @param {string} project */
+function untried(project) {
+  const url = document.baseURI.replace(/\/$/, '');
+  const words = ['faultline worker --url', shellWord(url), '--project', shellWord(project)];
+  const how = () =>
+    h(
+      'div.stack.tight',
+      h(
+        'p.muted',
+        'A worker proves what set it off. Run one in a checkout, on a machine that can build and test the project.',
+      ),
+      command(`${words.join(' ')} --repo . -- faultline cmake`, 'command for a worker'),
+    );
+  const summary = ['No trial has run', h('span.muted', ' · nothing here is proven yet')];
+  return h('div.padded.part', fold('untried', summary, how));
+}
+
 /** @param {Cause} cause @param {Investigation | null | undefined} found @param {number} ordinal */
-export function investigationPart({ triage }, found, ordinal) {
-  if (!found || found.trial_count === 0) return null;
+export function investigationPart({ project, triage }, found, ordinal) {
+  if (!found) return null;
+  if (found.trial_count === 0) return ordinal === 0 && !triage.culprit && untried(project);
 
   const overruled =
     found.culprit && ordinal === 0 ? overruling(triage, found.culprit.commit) : null;
