@@ -60,6 +60,7 @@ components:
         projects: {type: [array, "null"], items: *text, description: Null for every project.}
         notice: {type: [string, "null"], description: A line to show on every page.}
         version: *text
+        database: {type: [string, "null"], description: "Its path, for `faultline token`. Only an administrator and the daemon's own user are told."}
 
     Project:
       properties: {name: *text, public: *bool, last_start: *int-or-null, active_causes: *int}
@@ -1396,14 +1397,31 @@ paths:
                   searched: {type: integer, description: Distinct logs.}
                   complete: {type: boolean, description: False if older logs were left out.}
                   matched: *int
-                  causes: {type: array, description: The causes that those logs have today., items: {properties: {id: *text, title: *text, logs: *int}}}
-                  matches: {type: array, items: {$ref: "#/components/schemas/Match"}}
+                  moved: {type: integer, description: Those in which the rule would give the evidence. The others have stronger evidence.}
+                  causes: {type: array, description: The causes that the matching logs have today., items: {properties: {id: *text, title: *text, logs: *int, moved: *int}}}
+                  groups:
+                    description: The fingerprints that the rule would make, and where their logs would come from.
+                    type: array
+                    items:
+                      properties:
+                        key: {type: string, description: What the named groups captured.}
+                        logs: *int
+                        from: {type: array, items: {properties: {id: *text, title: *text, logs: *int}}}
+                  matches:
+                    description: The first 20.
+                    type: array
+                    items:
+                      allOf:
+                        - $ref: "#/components/schemas/Match"
+                        - properties:
+                            stays: {type: [object, "null"], description: What would win over the rule. Null if the log would move., properties: {evidence: *text-or-null, reason: *text-or-null}}
+                  elsewhere: {type: array, description: The other projects., items: {properties: {project: *text, searched: *int, complete: *bool, matched: *int, moved: *int}}}
 
   /api/v1/projects/{project}/rules:
     post:
       operationId: keepRule
       summary: Keep a pattern as a rule, and classify again. Undo the verdict to drop it.
-      description: Rules hold for every project, so the caller must not be limited to some.
+      description: Rules hold for every project, so the caller must not be limited to some. The id must not be that of another rule.
       x-scope: triage
       parameters: [*project]
       requestBody:

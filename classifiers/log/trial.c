@@ -133,3 +133,26 @@ fl_trial_dup_file(const char *id, const char *title, const char *pattern, const 
     g_autoptr(FlRules) checked = fl_rules_new(files, error);
     return checked != NULL ? g_strdup(text->str) : NULL;
 }
+
+static gboolean
+check_id_among(const char *id, GPtrArray *files, GError **error)
+{
+    g_autoptr(FlRules) rules = fl_rules_new(files, error);
+
+    for (guint i = 0; rules != NULL && i < fl_rules_get_count(rules); i++) {
+        const FlRuleInfo *rule = fl_rules_get_info(rules, i);
+
+        if (g_ascii_strcasecmp(rule->id, id) == 0)
+            return fl_fail(error, FL_ERROR_INVALID,
+                           "the \"id\" %s already belongs to %s rule \"%s\": choose another",
+                           rule->id, rule->built_in ? "the built-in" : "the", rule->title);
+    }
+    return rules != NULL;
+}
+
+gboolean
+fl_trial_check_id(const char *id, GPtrArray *files, GError **error)
+{
+    /* A file may have switched a built-in rule off, for now. */
+    return check_id_among(id, files, error) && check_id_among(id, NULL, error);
+}

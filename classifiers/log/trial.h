@@ -18,3 +18,7 @@ gboolean fl_trial_find(const FlTrial *self, GBytes *log, guint *line, char **tex
  * CATEGORY and ADVICE may be NULL. */
 char *fl_trial_dup_file(const char *id, const char *title, const char *pattern,
                         const char *category, const char *advice, GError **error);
+
+/* Fails if a new rule with ID would replace a built-in one or one of FILES (of FlNote), or differ
+ * from it only in letter case. */
+gboolean fl_trial_check_id(const char *id, GPtrArray *files, GError **error);

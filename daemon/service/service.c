@@ -218,7 +218,7 @@ print_welcome(const Service *service, const FlConfig *config, const char *token)
 
     printf("faultline " FL_VERSION " is listening on %s/\n",
            fl_server_get_address(service->server));
-    printf("To send it a build, add this line to a CTest script:\n"
+    printf("To send it a build, add this line to a CTest script, after ctest_start():\n"
            "  set(CTEST_SUBMIT_URL \"%s/submit.php?project=%s\")\n",
            fl_server_get_url(service->server), escaped);
     printf("A client needs a token (see `faultline token --help`)%s.\n",

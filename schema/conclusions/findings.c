@@ -15,20 +15,17 @@ free_failure(gpointer data)
     g_free(failure);
 }
 
-GPtrArray *
-fl_store_list_build_failures(FlStore *store, gint64 build)
+#define FAILURES(from)                                                                             \
+    "SELECT f.id, f.log, f.status, (SELECT name FROM test WHERE id = f.test), "                    \
+    "EXISTS (SELECT 1 FROM edition_finding WHERE (edition, failure) = (edition(), f.id)), "        \
+    "cases NOT NULL, (SELECT text FROM phrase WHERE id = f.detail), f.test, "                      \
+    "f.test AND NOT p.replaced AND (SELECT on_branch FROM build WHERE id = p.build), "             \
+    "c.stale, c.build, c.digest, c.earlier, c.extent, c.teaches "                                  \
+    "FROM " from " LEFT JOIN edition_comparison c ON (c.edition, c.failure) = (edition(), f.id) "
+
+static GPtrArray *
+read_failures(FlQuery *q)
 {
-    g_autoptr(FlQuery) q = fl_query(
-        store,
-        "SELECT f.id, f.log, f.status, (SELECT name FROM test WHERE id = f.test), "
-        "EXISTS (SELECT 1 FROM edition_finding WHERE (edition, failure) = (edition(), f.id)), "
-        "cases NOT NULL, (SELECT text FROM phrase WHERE id = f.detail), f.test, "
-        "f.test AND NOT p.replaced AND (SELECT on_branch FROM build WHERE id = ?1), "
-        "c.stale, c.build, c.digest, c.earlier, c.extent, c.teaches "
-        "FROM part p CROSS JOIN failure f ON f.part = p.id "
-        "LEFT JOIN edition_comparison c ON (c.edition, c.failure) = (edition(), f.id) "
-        "WHERE p.build = ?1 AND " HAS_FAILED("f.status") " ORDER BY f.id",
-        FL_INT(build));
     GPtrArray *failures = g_ptr_array_new_with_free_func(free_failure);
 
     while (fl_query_next(q)) {
@@ -50,6 +47,29 @@ fl_store_list_build_failures(FlStore *store, gint64 build)
         g_ptr_array_add(failures, g_memdup2(&failure, sizeof failure));
     }
     return failures;
+}
+
+GPtrArray *
+fl_store_list_build_failures(FlStore *store, gint64 build)
+{
+    g_autoptr(FlQuery) q = fl_query(
+        store,
+        FAILURES("part p CROSS JOIN failure f ON f.part = p.id") "WHERE p.build = ?1 "
+                                                                 "AND " HAS_FAILED(
+                                                                     "f.status") " ORDER BY f.id",
+        FL_INT(build));
+
+    return read_failures(q);
+}
+
+GPtrArray *
+fl_store_list_failure(FlStore *store, gint64 failure)
+{
+    g_autoptr(FlQuery) q =
+        fl_query(store, FAILURES("failure f CROSS JOIN part p ON p.id = f.part") "WHERE f.id = ?1",
+                 FL_INT(failure));
+
+    return read_failures(q);
 }
 
 void

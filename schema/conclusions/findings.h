@@ -21,6 +21,8 @@ typedef struct {
 
 /* Of FlFailure. */
 GPtrArray *fl_store_list_build_failures(FlStore *store, gint64 build);
+/* The same for one failure, or none. */
+GPtrArray *fl_store_list_failure(FlStore *store, gint64 failure);
 void fl_store_set_failure_cases(FlStore *store, gint64 failure, guint32 cases);
 
 /* Adds findings within one transaction, and looks up what they share only once. */

@@ -29,13 +29,11 @@ fl_store_set_rule_files(FlStore *store, GPtrArray *files)
 
 #define KEPT_NAME "'kept:' || ?1"
 
-gboolean
+void
 fl_store_keep_rule_file(FlStore *store, const char *id, const char *text)
 {
-    return fl_exec(store,
-                   "INSERT INTO rule_file (name, text, kept) SELECT " KEPT_NAME ", ?2, 1 "
-                   "WHERE NOT EXISTS (SELECT 1 FROM rule_file WHERE kept AND name = " KEPT_NAME ")",
-                   FL_TEXT(id), FL_TEXT(text)) > 0;
+    fl_exec(store, "INSERT INTO rule_file (name, text, kept) VALUES (" KEPT_NAME ", ?2, 1)",
+            FL_TEXT(id), FL_TEXT(text));
 }
 
 void

@@ -8,6 +8,6 @@ GPtrArray *fl_store_list_rule_files(FlStore *store, gboolean kept_only);
 /* Replaces the copies of the configured files. The pipeline notices, and reclassifies. */
 void fl_store_set_rule_files(FlStore *store, GPtrArray *files);
 
-/* For the rule ID that a verdict keeps. FALSE if one of that id is kept already. */
-gboolean fl_store_keep_rule_file(FlStore *store, const char *id, const char *text);
+/* For the rule ID that a verdict keeps. */
+void fl_store_keep_rule_file(FlStore *store, const char *id, const char *text);
 void fl_store_drop_kept_rule_file(FlStore *store, const char *id);

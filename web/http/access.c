@@ -194,13 +194,16 @@ void
 fl_access_get_session(const FlSite *site, FlStore *store, FlRequest *request)
 {
     const FlCaller *caller = &request->caller;
+    g_autofree char *path = g_canonicalize_filename(fl_store_get_path(store), NULL);
+    gboolean runs_it = caller->local || fl_caller_may(caller, FL_SCOPE_ADMIN, NULL);
 
     fl_request_reply_json(
         request, MHD_HTTP_OK,
         json_pack(
-            "{s:s?, s:s, s:o, s:O?, s:s?, s:s}", "user", caller->user, "via", caller->via, "scopes",
-            fl_scopes_dup_names(caller->scopes | (caller->local ? LOCAL_SCOPES : 0)), "projects",
-            caller->projects, "notice", site->options.notice, "version", FL_VERSION));
+            "{s:s?, s:s, s:o, s:O?, s:s?, s:s, s:s?}", "user", caller->user, "via", caller->via,
+            "scopes", fl_scopes_dup_names(caller->scopes | (caller->local ? LOCAL_SCOPES : 0)),
+            "projects", caller->projects, "notice", site->options.notice, "version", FL_VERSION,
+            "database", runs_it && g_utf8_validate(path, -1, NULL) ? path : NULL));
 }
 
 static void

@@ -279,8 +279,8 @@ fl_answer_build_verdict(const FlCall *call, GError **error)
                      : add_verdict(call, "void", call->body, call->id);
 }
 
-static gboolean
-check_may_change_rules(const FlCall *call, GError **error)
+gboolean
+fl_check_may_change_rules(const FlCall *call, GError **error)
 {
     return !call->limited ||
            fl_fail(error, FL_ERROR_DENIED,
@@ -288,16 +288,9 @@ check_may_change_rules(const FlCall *call, GError **error)
 }
 
 json_t *
-fl_keep_rule(const FlCall *call, const char *text, GError **error)
+fl_keep_rule(const FlCall *call, const char *text)
 {
-    const char *id = fl_json_get_string(call->body, "id");
-
-    if (!check_may_change_rules(call, error))
-        return NULL;
-    if (!fl_store_keep_rule_file(call->store, id, text)) {
-        fl_fail(error, FL_ERROR_INVALID, "\"id\": a rule %s was kept already; undo that first", id);
-        return NULL;
-    }
+    fl_store_keep_rule_file(call->store, fl_json_get_string(call->body, "id"), text);
     return add_verdict(call, "rule", call->body, 0);
 }
 
@@ -309,7 +302,7 @@ undo(const FlCall *call, gint64 id, GError **error)
     if (fl_json_get_string(verdict, "undone_by") != NULL)
         return TRUE;
     if (g_strcmp0(fl_json_get_string(verdict, "kind"), "rule") == 0) {
-        if (!check_may_change_rules(call, error))
+        if (!fl_check_may_change_rules(call, error))
             return FALSE;
         fl_store_drop_kept_rule_file(call->store,
                                      fl_json_get_string(fl_json_get(verdict, "value"), "id"));
