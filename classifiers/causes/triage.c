@@ -43,23 +43,25 @@ apply_mute(FlTriage *self, const FlCauseVerdict *mute, gint64 now)
 }
 
 /* A later verdict takes the place of an earlier one of its kind, even once it has lapsed. Those of
- * a merged cause come first, so its owner and issue only stand in where there is none. What would
- * hide the cause, or name its culprit, was not said of it. */
+ * a merged cause come first, so its issue only stands in where there is none. What would hide the
+ * cause, give it away or name its culprit was not said of it. */
 static void
 apply(FlTriage *self, const FlCauseVerdict *verdict, gint64 now)
 {
     const FlCauseStatus *cause = &self->cause->status;
 
-    if (g_str_equal(verdict->kind, "owner"))
-        self->owner = g_strcmp0(verdict->owner, "") != 0 ? verdict->owner : NULL;
-    else if (g_str_equal(verdict->kind, "issue"))
+    if (g_str_equal(verdict->kind, "issue"))
         self->issue = verdict;
-    else if (g_str_equal(verdict->kind, "known") && !verdict->merged)
-        self->known = !has_come_back(cause, verdict);
-    else if (g_str_equal(verdict->kind, "mute") && !verdict->merged)
-        apply_mute(self, verdict, now);
     else if (g_str_equal(verdict->kind, "note"))
         self->notes++;
+    else if (verdict->merged)
+        return;
+    else if (g_str_equal(verdict->kind, "owner"))
+        self->owner = g_strcmp0(verdict->owner, "") != 0 ? verdict->owner : NULL;
+    else if (g_str_equal(verdict->kind, "known"))
+        self->known = !has_come_back(cause, verdict);
+    else if (g_str_equal(verdict->kind, "mute"))
+        apply_mute(self, verdict, now);
 }
 
 FlTriage *

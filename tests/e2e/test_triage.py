@@ -179,6 +179,8 @@ def test_a_pattern_is_tried_kept_and_dropped(desk):
     kept = desk.post("/projects/P/rules", rule)
     assert [row["test_count"] for row in desk.daemon.items("/projects/P/causes", q="gave-way")] == [
         2]
+    assert trial["moved"] == 2 and [group["logs"] for group in trial["groups"]] == [2]
+    assert "built-in" in desk.post("/projects/P/rules", rule | {"id": "assertion"}, 400)["detail"]
     assert "already" in desk.post("/projects/P/rules", rule, 400)["detail"]
     desk.undo(kept)
     assert set(desk.ids) == before

@@ -45,16 +45,18 @@ find_token(FlStore *store, FlRequest *request, const char *given)
     return token;
 }
 
-/* Other schemes of Authorization, such as Basic, are a proxy's business. */
+/* Other schemes of Authorization, such as Basic, are a proxy's business. A script whose variable
+ * is not set sends the scheme alone, which is no token. */
 static gboolean
 identify(const FlSite *site, FlStore *store, FlRequest *request)
 {
-    const char *header = fl_request_get_header(request, "authorization");
+    g_autofree char *header =
+        g_strchomp(g_strdup(fl_request_get_header(request, "authorization") ?: ""));
     const char *user = fl_site_get_proxy_user(site, request);
     g_autoptr(json_t) token = NULL;
 
     request->caller.local = fl_site_is_local(site, request);
-    if (header != NULL && g_ascii_strncasecmp(header, BEARER, strlen(BEARER)) == 0) {
+    if (g_ascii_strncasecmp(header, BEARER, strlen(BEARER)) == 0) {
         token = find_token(store, request, header + strlen(BEARER));
         set_caller(&request->caller, token, "token");
         return token != NULL;

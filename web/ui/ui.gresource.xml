@@ -7,6 +7,7 @@
     <file>components/commits.js</file>
     <file>components/configuration-filter.js</file>
     <file>components/copy.js</file>
+    <file>components/decisions.js</file>
     <file>components/dialog.js</file>
     <file>components/failure-table.js</file>
     <file>components/filters.js</file>
@@ -16,17 +17,22 @@
     <file>components/icons.js</file>
     <file>components/labels.js</file>
     <file>components/matches.js</file>
+    <file>components/merge.js</file>
     <file>components/project-page.js</file>
+    <file>components/selection.js</file>
     <file>components/session.js</file>
     <file>components/shell.js</file>
     <file>components/states.js</file>
     <file>components/toast.js</file>
+    <file>components/triage-bar.js</file>
     <file>components/verdicts.js</file>
     <file>icon.svg</file>
     <file>index.html</file>
     <file>lib/api.js</file>
     <file>lib/data.js</file>
     <file>lib/dom.js</file>
+    <file>lib/drafts.js</file>
+    <file>lib/focus.js</file>
     <file>lib/format.js</file>
     <file>lib/keys.js</file>
     <file>lib/router.js</file>
@@ -41,6 +47,7 @@
     <file>styles/log.css</file>
     <file>styles/scorecard.css</file>
     <file>styles/shell.css</file>
+    <file>styles/triage.css</file>
     <file>views/activity.js</file>
     <file>views/build.js</file>
     <file>views/builds.js</file>
@@ -66,6 +73,7 @@
     <file>views/scorecard/groups.js</file>
     <file>views/scorecard/lists.js</file>
     <file>views/scorecard/plots.js</file>
+    <file>views/rules/preview.js</file>
     <file>views/search.js</file>
     <file>views/sources.js</file>
     <file>views/test.js</file>

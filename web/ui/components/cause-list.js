@@ -13,6 +13,7 @@ import {
   triageBadges,
   WEAK_EVIDENCE,
 } from './labels.js';
+import { selectBox } from './selection.js';
 
 /** @import {Child} from '../lib/dom.js' */
 /** @import {CauseRow, Incident} from '../lib/types.js' */
@@ -50,7 +51,7 @@ function rangeSummary({ ranges }) {
 }
 
 /** What set it off, in a few words. @param {CauseRow} cause @param {boolean} underRange */
-function origin({ incident, investigation, triage }, underRange) {
+export function origin({ incident, investigation, triage }, underRange) {
   // People's verdicts are about the newest incident, so for one that is over the trials' word stands.
   const proven = incident?.state === 'active' ? null : investigation?.culprit;
   const culprit = triage.culprit ?? (proven && !triage.ruled_out.includes(proven.commit) && proven);
@@ -162,6 +163,7 @@ const row = (cause, underRange) =>
       'data-row': true,
       class: (cause.folded || cause.state !== 'active') && 'calm',
     },
+    selectBox(cause),
     h('div.cause-what', causeSummary(cause), h('p.muted.small', remarks(cause))),
     h(
       'div.cause-reach',

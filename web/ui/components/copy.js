@@ -30,3 +30,7 @@ export const command = (text, what) =>
       'Copy',
     ),
   );
+
+/** TEXT as one word of a shell's. @param {string} text */
+export const shellWord = (text) =>
+  /^[\w./:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

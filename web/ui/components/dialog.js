@@ -1,35 +1,45 @@
-// The one modal dialog. The browser traps the focus in it and gives it back afterwards.
+// Modal dialogs. The browser traps the focus in the top one and gives it back afterwards.
 import { h } from '../lib/dom.js';
 import { afterDraw, pageState, redraw } from '../lib/screen.js';
 
 /** @typedef {import('../lib/dom.js').Child} Child */
-/** @typedef {{title: string, content: () => Child}} Dialog */
+/** @typedef {{title: string, content: () => Child, closed?: () => void}} Dialog */
 
-const state = () => pageState('dialog', { open: /** @type {Dialog | null} */ (null) });
+const stack = () => pageState('dialogs', /** @type {Dialog[]} */ ([]));
+const topElement = () => [...document.querySelectorAll('dialog')].at(-1);
 
-/** @param {string} title @param {() => Child} content */
-export function openDialog(title, content) {
-  state().open = { title, content };
-  afterDraw(() => document.querySelector('dialog')?.showModal());
+/**
+ * It covers one that is open, which keeps what was typed in it.
+ * @param {string} title @param {() => Child} content
+ * @param {() => void} [closed] Called however it is closed, unless the reader leaves the page.
+ */
+export function openDialog(title, content, closed) {
+  if (stack().some((open) => open.title === title)) return closed?.();
+  stack().push({ title, content, closed });
+  afterDraw(() => topElement()?.showModal());
   redraw();
 }
 
 export function closeDialog() {
-  document.querySelector('dialog')?.close();
-  state().open = null;
+  topElement()?.close();
+  // Chromium gives a field its focus back without a caret, so that typing would do nothing.
+  const field = document.activeElement;
+  if (field instanceof HTMLElement && field.matches('input, textarea')) {
+    field.blur();
+    field.focus({ preventScroll: true });
+  }
+  stack().pop()?.closed?.();
   redraw();
 }
 
-export function dialog() {
-  const { open } = state();
-  // The event comes late: by then another dialog may have opened.
-  const onclose = () => state().open === open && closeDialog();
-  return (
-    open &&
-    h(
+export const dialogs = () =>
+  stack().map((open, i) => {
+    // The event comes late: by then another dialog may have opened.
+    const onclose = () => stack().at(-1) === open && closeDialog();
+    const id = `dialog-title-${i}`;
+    return h(
       'dialog',
-      { key: open.title, 'aria-labelledby': 'dialog-title', onclose },
-      h('div.stack', h('h2', { id: 'dialog-title' }, open.title), open.content()),
-    )
-  );
-}
+      { key: open.title, 'aria-labelledby': id, onclose },
+      h('div.stack', h('h2', { id }, open.title), open.content()),
+    );
+  });

@@ -1,21 +1,43 @@
 import { h } from '../lib/dom.js';
 import { heading, section } from './basics.js';
-import { command } from './copy.js';
-import { session } from './session.js';
+import { command, shellWord } from './copy.js';
+import { session, tokenCommand } from './session.js';
 
-const TOKEN = [' The token goes in ', h('code', 'FAULTLINE_TOKEN'), '.'];
+/** @import {Child} from '../lib/dom.js' */
 
-/** TEXT as one word of a shell's. @param {string} text */
-const word = (text) => (/^[\w./:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+const HEADER = 'HTTPHEADER "Authorization: Bearer $ENV{FAULTLINE_TOKEN}"';
+
+/** @param {string} title @param {Child[]} content */
+const step = (title, ...content) => h('div.padded', section(title, null, content));
+
+/** A paragraph in which every other piece is code. @param {string[]} pieces */
+const say = (...pieces) =>
+  h(
+    'p.muted',
+    pieces.map((piece, i) => (i % 2 ? h('code', piece) : piece)),
+  );
+
+/** @param {string} project */
+function tokenStep(project) {
+  const making = tokenCommand('nightly', `--scope submit --project ${shellWord(project)}`);
+  return step(
+    'Make a token',
+    say(
+      'Run this on the daemon’s machine, as its user. Wherever else results are sent from, set ',
+      'FAULTLINE_TOKEN',
+      ' to the same value.',
+    ),
+    command(`export FAULTLINE_TOKEN="$(${making})"`, 'command for a token'),
+    !session()?.database &&
+      say('For ', 'DATABASE', ', put the file that the daemon was started with.'),
+    session()?.via === 'local' &&
+      say('You need none while you send from this machine, as this user.'),
+  );
+}
 
 /** How to get results into an empty database or project. */
 export function firstBuild(project = 'MyProject') {
   const url = new URL(`submit.php?project=${encodeURIComponent(project)}`, document.baseURI);
-  const needsToken = session()?.via !== 'local';
-  const step = (
-    /** @type {string} */ title,
-    /** @type {import('../lib/dom.js').Child[]} */ ...content
-  ) => h('div.padded', section(title, null, content));
   return h(
     'div.narrow.stack.loose',
     heading(
@@ -24,29 +46,34 @@ export function firstBuild(project = 'MyProject') {
     ),
     h(
       'div.card.rows',
+      tokenStep(project),
       step(
-        'From CTest',
-        h(
-          'p.muted',
-          'Add this line to your dashboard script, before ',
-          h('code', 'ctest_submit()'),
-          '.',
+        'Send it from CTest',
+        say(
+          'Put this line after ',
+          'ctest_start()',
+          ' in your dashboard script. Before it, the address in ',
+          'CTestConfig.cmake',
+          ' would win.',
         ),
         command(`set(CTEST_SUBMIT_URL "${url}")`, 'line'),
-        needsToken && [
-          h('p.muted', 'Submit with a token, which the user who runs the daemon makes.'),
-          command(
-            `faultline token add nightly --scope submit --project ${word(project)}`,
-            'command for a token',
-          ),
-          command('ctest_submit(HTTPHEADER "Authorization: Bearer $ENV{FAULTLINE_TOKEN}")', 'call'),
-        ],
+        say('Then submit with the token.'),
+        command(`ctest_submit(${HEADER})`, 'call'),
+      ),
+      step(
+        'Or to both CDash and faultline',
+        say(
+          'Leave the script as it is, and add this after its last ',
+          'ctest_submit()',
+          '. It sends every part again.',
+        ),
+        command(`ctest_submit(SUBMIT_URL "${url}"\n  ${HEADER})`, 'call for both'),
       ),
       step(
         'Or from results that you already have',
-        h('p.muted', 'Send CTest or JUnit XML, or a CI log.', needsToken && TOKEN),
+        say('Send CTest or JUnit XML, or a CI log.'),
         command(
-          `faultline ingest --to ${word(document.baseURI)} --project ${word(project)} build/Testing`,
+          `faultline ingest --to ${shellWord(document.baseURI)} --project ${shellWord(project)} build/Testing`,
           'command',
         ),
       ),

@@ -1,6 +1,6 @@
 // The words and badges for states, statuses, builds and configurations.
 import { h } from '../lib/dom.js';
-import { day, percent } from '../lib/format.js';
+import { DAY, day, percent } from '../lib/format.js';
 import { to } from '../lib/router.js';
 import { badge, exactly, outsideLink } from './basics.js';
 
@@ -53,10 +53,25 @@ export function muteTerms({ until, spreads }) {
   return ends.length > 0 ? ` until ${ends.join(' or ')}` : '';
 }
 
+/** When and why. @param {NonNullable<CauseRow['triage']['mute_ended']>} end */
+export const muteEnd = ({ time, text }) => `on ${day(time)}, when ${text}`;
+
+/** A row says that a mute has ended for this long, which covers a week away. */
+const MUTE_END_SHOWN = 8 * DAY;
+
+/** @param {CauseRow} cause */
+const muteEndBadge = ({ triage: { mute_ended: end }, state, folded, last_seen: last }) =>
+  end &&
+  state === 'active' &&
+  !folded &&
+  last - end.time < MUTE_END_SHOWN &&
+  badge('warn', 'mute', 'Mute ended', `The mute ended ${muteEnd(end)}.`);
+
 /** What should catch the eye first. @param {CauseRow} cause */
 export const newsBadges = (cause) => [
   cause.new && badge('accent', null, 'New'),
   cause.regression && badge('warn', 'repeat', 'Came back', 'It had been fixed before.'),
+  muteEndBadge(cause),
 ];
 
 /** What people decided, or why it is folded away. @param {CauseRow} cause */

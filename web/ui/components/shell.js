@@ -4,10 +4,11 @@ import { h } from '../lib/dom.js';
 import { to } from '../lib/router.js';
 import { toggleTheme } from '../lib/theme.js';
 import { facts } from './basics.js';
-import { closeDialog, dialog, openDialog } from './dialog.js';
+import { closeDialog, dialogs, openDialog } from './dialog.js';
 import { icon } from './icons.js';
-import { askToSignIn, session, signOut } from './session.js';
+import { askToSignIn, session, setShownProject, signOut } from './session.js';
 import { toast } from './toast.js';
+import { triageBar } from './triage-bar.js';
 
 /** The address below the project, the name, and the key that follows g. */
 const TABS = [
@@ -26,6 +27,7 @@ const KEYS = [
   ['j k', 'Next or previous row; Enter opens it'],
   ['/', 'Filter or search'],
   ['l', 'Open a cause’s log'],
+  ['s', 'Select a row, to triage several causes at once'],
   ['a', 'Assign a cause'],
   ['i', 'Link an issue'],
   ['x', 'Mark as known'],
@@ -92,6 +94,7 @@ function skipToContent(event) {
 
 /** @param {import('../lib/types.js').Page} page @param {string | null} tab */
 export function shell({ project, content }, tab) {
+  setShownProject(project);
   const ribbon = session()?.notice;
   const trouble = refreshError();
   const logo = h('img', { src: 'ui/icon.svg', alt: '', width: 22, height: 22 });
@@ -120,7 +123,8 @@ export function shell({ project, content }, tab) {
         `This page may be out of date. ${trouble.message}`,
       ),
     h('main', { tabindex: -1, 'aria-busy': String(isLoading()) }, content),
-    dialog(),
+    triageBar(),
+    dialogs(),
     toast(),
   ];
 }

@@ -42,6 +42,9 @@ export async function fetchJson(method, url, body) {
   const reply = await response.json().catch(() => null);
   if (response.ok && reply) return reply;
   const other = `The server sent a reply that is not faultline's (status ${response.status}).`;
+  // What the server says of a missing token is for programs.
+  if (response.status === 401 && url !== address('/session', {}))
+    throw new ApiError('You are not signed in.', 401);
   throw new ApiError(reply?.detail ?? other, response.status);
 }
 

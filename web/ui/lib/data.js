@@ -98,10 +98,10 @@ export function loadList(route, params, options) {
 /**
  * LIST or, while it loads, the one before it: typing in a filter does not empty the page.
  * @template {Loaded<unknown>} T
- * @param {T} list @returns {T}
+ * @param {T} list @param {string} [name] For a page's second list. @returns {T}
  */
-export function steady(list) {
-  const last = pageState('steady list', { list });
+export function steady(list, name = 'list') {
+  const last = pageState(`steady ${name}`, { list });
   if (list.data || list.error) last.list = list;
   return last.list;
 }

@@ -1,6 +1,7 @@
 // Views describe elements with h(), and patch() changes the document to match. Only what differs
 // from the last description is touched, so typed text, focus and scroll outlive a refresh.
 // A string only ever becomes a text node or an attribute's value: nothing is parsed as markup.
+import { keepingFocus } from './focus.js';
 
 /**
  * Attributes, and three other things: `onNAME` is a listener, `key` identifies an item of a list
@@ -83,6 +84,8 @@ function updateElement(mounted, { props, children }) {
   }
   mounted.children = updateChildren(element, mounted.children, children);
 
+  if (element instanceof HTMLInputElement && props.checked !== old.checked)
+    element.checked = Boolean(props.checked);
   if (typeof props.value !== 'string') return;
   if (element instanceof HTMLSelectElement) element.value = props.value;
   const isIdleInput = element instanceof HTMLInputElement && element !== document.activeElement;
@@ -124,10 +127,5 @@ let body = new Map();
 
 /** Makes the document's body show CHILDREN. @param {Child} children */
 export function patch(children) {
-  const focused = document.activeElement;
-  body = updateChildren(document.body, body, children);
-  // Moving an element, as when a list is reordered, takes the focus from it.
-  if (focused instanceof HTMLElement && focused !== document.activeElement) {
-    focused.focus({ preventScroll: true });
-  }
+  keepingFocus(() => (body = updateChildren(document.body, body, children)));
 }

@@ -1,4 +1,5 @@
-// The keyboard. An element takes a key by naming it in data-key; j and k walk over data-row.
+// The keyboard. An element takes a key by naming it in data-key; j and k walk over data-row,
+// and s selects one.
 
 /** @param {string} selector */
 function visible(selector) {
@@ -17,13 +18,15 @@ function moveToRow(step) {
   row.scrollIntoView({ block: 'nearest' });
 }
 
+const TYPED_IN = 'input:not([type=checkbox]), textarea, select';
+
 let prefix = '';
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const { target, key } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog')) return;
-  if (target instanceof HTMLElement && target.matches('input, textarea, select')) {
+  if (target instanceof HTMLElement && target.matches(TYPED_IN)) {
     if (key === 'Escape') target.blur();
     return;
   }
@@ -31,8 +34,12 @@ function onKey(event) {
   prefix = keys === 'g' ? 'g ' : '';
   if (keys === 'j' || keys === 'k') return moveToRow(keys === 'j' ? 1 : -1);
 
+  const row = document.activeElement?.closest('[data-row]');
+  if (keys === 's') return row?.querySelector('input')?.click();
+
   const element = visible('[data-key]').find((each) => each.dataset.key === keys);
-  if (!element) return;
+  // A key that is held down would do something, and then undo it.
+  if (!element || (event.repeat && element.matches('.actions *'))) return;
   event.preventDefault();
   element.focus();
   if (element instanceof HTMLInputElement) element.select();

@@ -23,10 +23,9 @@ import {
   onSite,
   triageBadges,
 } from '../components/labels.js';
-import { asTriager } from '../components/session.js';
+import { asTriager, requestSignedIn } from '../components/session.js';
 import { listed, placeholderPage } from '../components/states.js';
 import { announce, verdictList } from '../components/verdicts.js';
-import { request } from '../lib/api.js';
 import { load, loadList } from '../lib/data.js';
 import { h } from '../lib/dom.js';
 import { capital, count, number } from '../lib/format.js';
@@ -67,7 +66,7 @@ function voidBuild({ id }) {
   const record = async (/** @type {Record<string, string>} */ { reason }) => {
     const body = { kind: /** @type {const} */ ('void'), reason: reason.trim() || undefined };
     await announce(
-      await request('post', '/builds/{build}/verdicts', { build: id }, body),
+      await requestSignedIn('post', '/builds/{build}/verdicts', { build: id }, body),
       'Voided the build.',
     );
   };

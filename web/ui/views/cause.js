@@ -8,11 +8,13 @@ import { form } from '../components/form.js';
 import {
   flakiness,
   issueLink,
+  muteEnd,
   muteTerms,
   newsBadges,
   causeBadge,
   triageBadges,
 } from '../components/labels.js';
+import { forTriagers } from '../components/session.js';
 import { listed, placeholderPage } from '../components/states.js';
 import { decide, verdictList } from '../components/verdicts.js';
 import { load, loadList } from '../lib/data.js';
@@ -96,6 +98,7 @@ function summary(cause) {
       ['Owner', [owner || none('Nobody'), why && h('div.muted.small', why)]],
       ['Issue', issue ? issueLink(issue) : none('None')],
       ['Muted', muted && capital(muteTerms(mute ?? {}).trim() || 'yes')],
+      ['Mute', cause.triage.mute_ended && `Ended ${muteEnd(cause.triage.mute_ended)}`],
       ['Failing now', number(cause.failing)],
       ['Failures', failureCount(cause)],
       ['Blocks', cause.blocked_requests > 0 && count(cause.blocked_requests, 'pull request')],
@@ -157,7 +160,7 @@ function activity({ id, verdicts }) {
   return section(
     'Activity',
     null,
-    form('Add note', addNote, box, { secondary: true }),
+    forTriagers(form('Add note', addNote, box, { secondary: true })),
     verdictList(verdicts, { onItsPage: true }),
   );
 }

@@ -1,37 +1,45 @@
 // Try a pattern on the stored failures, and keep it as a rule.
-import { empty, facts, section } from '../components/basics.js';
+import { section } from '../components/basics.js';
 import { field, form, labelled } from '../components/form.js';
-import { matchList } from '../components/matches.js';
 import { projectPage } from '../components/project-page.js';
+import { EVERY_PROJECT, forTriagers, requestSignedIn } from '../components/session.js';
 import { listed } from '../components/states.js';
 import { announce, verdictList } from '../components/verdicts.js';
-import { request } from '../lib/api.js';
 import { loadList } from '../lib/data.js';
 import { h } from '../lib/dom.js';
-import { capital, count, number } from '../lib/format.js';
-import { parameter, setParameters, to } from '../lib/router.js';
+import { recall, remember } from '../lib/drafts.js';
+import { capital } from '../lib/format.js';
+import { parameter, setParameters } from '../lib/router.js';
 import { pageState } from '../lib/screen.js';
+import { trialPreview } from './rules/preview.js';
 
-/** @import {CauseRow, Page, Reply} from '../lib/types.js' */
-/** @typedef {Reply<'/projects/{project}/rules/trial', 'post'> & {pattern: string}} Trial */
+/** @import {CauseRow, Page} from '../lib/types.js' */
+/** @import {Trial} from './rules/preview.js' */
 
 /** @type {CauseRow['category'][]} */
 const CATEGORIES = ['code', 'environment', 'resource'];
 
-const state = () => pageState('rules', { trial: /** @type {Trial | null} */ (null) });
+/** The last trial outlasts a look at one of its logs. @param {string} project @returns {{trial: Trial | null}} */
+const state = (project) => pageState('rules', { trial: recall(`trial ${project}`) });
+
+/** @param {string} project @param {Trial | null} trial */
+function setTrial(project, trial) {
+  state(project).trial = trial;
+  remember(`trial ${project}`, trial);
+}
 
 /** @param {string} project */
 function trialForm(project) {
   const run = async (/** @type {Record<string, string>} */ { pattern }) => {
-    state().trial = null;
+    setTrial(project, null);
     setParameters({ pattern });
-    const reply = await request(
+    const reply = await requestSignedIn(
       'post',
       '/projects/{project}/rules/trial',
       { project },
       { pattern },
     );
-    state().trial = { ...reply, pattern };
+    setTrial(project, { ...reply, pattern });
   };
   const props = {
     name: 'pattern',
@@ -46,24 +54,27 @@ function trialForm(project) {
     h('code', 'solver (?<name>\\w+) diverged'),
     '.',
   ];
-  return h('div.card.padded', form('Try it', run, field('Pattern', props, hint)));
+  return h(
+    'div.card.padded',
+    forTriagers(form('Try it', run, field('Pattern', props, hint), { about: location.search })),
+  );
 }
 
 /** The rule is the pattern that was tried, whatever has been typed since. @param {string} project @param {Trial} trial */
 function keepForm(project, { pattern }) {
   const keep = async (/** @type {Record<string, string>} */ { id, title, advice, category }) => {
     const rule = {
-      id,
-      title,
+      id: id.trim(),
+      title: title.trim(),
       pattern,
       advice: advice || undefined,
       category: CATEGORIES.find((each) => each === category),
     };
     await announce(
-      await request('post', '/projects/{project}/rules', { project }, rule),
+      await requestSignedIn('post', '/projects/{project}/rules', { project }, rule),
       'Kept the rule. Stored failures are being classified again.',
     );
-    state().trial = null;
+    setTrial(project, null);
   };
   const options = CATEGORIES.map((value) => h('option', { value }, capital(value)));
   return form('Keep the rule', keep, [
@@ -72,45 +83,25 @@ function keepForm(project, { pattern }) {
     field('Id', { name: 'id', required: true, class: 'code', placeholder: 'solver-diverged' }),
     labelled('Category', h('select', { name: 'category' }, options)),
     labelled('Advice (optional)', h('textarea', { name: 'advice', rows: 3 })),
-    h('p.muted.small', 'A rule holds for every project on this server.'),
+    h('p.muted.small', 'A rule holds in every project on this server, and is listed in each.'),
   ]);
 }
 
 /** @param {string} project @param {Trial} trial */
-function trialResult(project, trial) {
-  const { matched, searched, complete, causes, matches } = trial;
-  const logs = (/** @type {number} */ n) => h('span.muted', ` · ${count(n, 'log')}`);
-  const effect = facts([
-    [
-      'Today in',
-      causes.map(({ id, title, logs: n }) =>
-        h('div', h('a', { href: to.cause(id) }, title), logs(n)),
-      ),
-    ],
-  ]);
-  return h(
+const trialResult = (project, trial) =>
+  h(
     'div.columns.trial',
+    trialPreview(trial),
     section(
-      `It matches ${number(matched)} of ${complete ? '' : 'the newest '}${count(searched, 'log')}`,
+      'Keep it as a rule',
       null,
-      h(
-        'div.card',
-        matched > 0
-          ? [h('div.padded', effect), h('div.part', matchList(matches))]
-          : empty(
-              'search',
-              'No stored failure matches',
-              'As a rule it would still apply to later ones.',
-            ),
-      ),
+      h('div.card.padded', forTriagers(keepForm(project, trial), EVERY_PROJECT)),
     ),
-    section('Keep it as a rule', null, h('div.card.padded', keepForm(project, trial))),
   );
-}
 
 /** @param {string} project @returns {Page} */
 export function rulesView(project) {
-  const { trial } = state();
+  const { trial } = state(project);
   const kept = loadList('/projects/{project}/verdicts', { project, kind: 'rule', limit: 25 });
   const none = h(
     'p.padded.muted',
@@ -126,8 +117,8 @@ export function rulesView(project) {
     h(
       'div.stack.loose',
       trialForm(project),
-      trial && trialResult(project, trial),
-      section('Rules kept here', null, h('div.card', listed(kept, verdictList, none))),
+      trial?.pattern === parameter('pattern') && trialResult(project, trial),
+      section('Kept rules', null, h('div.card', listed(kept, verdictList, none))),
     ),
   );
 }

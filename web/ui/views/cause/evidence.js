@@ -2,9 +2,12 @@
 import { badge, fold, notice, section } from '../../components/basics.js';
 import { icon } from '../../components/icons.js';
 import { WEAK_EVIDENCE } from '../../components/labels.js';
+import { listed } from '../../components/states.js';
+import { loadList } from '../../lib/data.js';
 import { h } from '../../lib/dom.js';
 import { capital, count, literalPattern, number } from '../../lib/format.js';
 import { to } from '../../lib/router.js';
+import { splitButton } from './triage.js';
 
 /** @import {Cause, Frame} from '../../lib/types.js' */
 
@@ -81,16 +84,22 @@ function grouping(cause) {
   ) =>
     h(
       'li.stack.tight',
+      { key: fingerprint },
       h('code', fingerprint),
       h(
         'p.inline.muted.small',
         count(failures, 'failure'),
         weakness && badge('muted', null, `weak: ${weakness}`),
         joined && h('span', `Joined: ${joined}`),
+        joined && splitButton(cause.id, fingerprint),
       ),
     );
   const ruleLink =
     evidence && to.project(project, 'rules', { pattern: draftPattern(evidence.text) });
+  const all = () =>
+    total > fingerprints.length
+      ? loadList('/causes/{cause}/fingerprints', { cause: cause.id, limit: fingerprints.length })
+      : { data: fingerprints };
   const content = () =>
     h(
       'div.stack',
@@ -107,9 +116,10 @@ function grouping(cause) {
               ruleLink && h('a', { href: ruleLink }, 'Write a rule'),
             ],
       ),
-      h('ul.card.rows.dense', fingerprints.map(row)),
-      total > fingerprints.length &&
-        h('p.muted', `And ${number(total - fingerprints.length)} more.`),
+      h(
+        'div.card',
+        listed(all(), (items) => h('ul.rows.dense', items.map(row)), null),
+      ),
     );
   const gist =
     total === 1 ? 'they share a fingerprint' : `${number(total)} fingerprints were joined`;
