@@ -15,8 +15,6 @@
     "FROM cause_branch y CROSS JOIN incident i ON (i.cause, i.incident) = (y.cause, y.incident) "  \
     "CROSS JOIN incident_test t ON (t.cause, t.incident, t.flaky) = (i.cause, i.incident, 0) "     \
     "WHERE y.cause = " cause " AND i.state != 'stale' AND " OF_BRANCH
-/* Build b is of a pull request for the branch ?2, or for any. */
-#define IS_REQUEST "b.pull_request NOT NULL AND NOT b.voided AND (?2 IS NULL OR b.branch = ?2) "
 
 gint64
 fl_read_first_start(FlStore *store, const char *branch)
@@ -72,35 +70,47 @@ fl_read_stints(FlStore *store, const char *cause, const char *branch)
 json_t *
 fl_read_disabled_tests(FlStore *store, const char *cause, const char *branch)
 {
+    if (!fl_select_int(store, "SELECT 1 " TESTS_OFF("?1"), FL_TEXT(cause), FL_TEXT(branch)))
+        return NULL;
     /* clang-format off */
     return fl_select_object(store,
         "WITH off AS (SELECT t.name, min(i.ended) AS since " TESTS_OFF("?1") "GROUP BY t.name) "
-        "SELECT * FROM (SELECT min(since) AS since, count(*) AS test_count, "
-        "  (SELECT json_group_array(name) FROM (SELECT name FROM off ORDER BY name LIMIT ?3)) "
-        "  AS 'tests:json' FROM off) WHERE test_count > 0",
+        "SELECT min(since) AS since, count(*) AS test_count, "
+        "(SELECT json_group_array(name) FROM (SELECT name FROM off ORDER BY name LIMIT ?3)) "
+        "AS 'tests:json' FROM off",
         FL_TEXT(cause), FL_TEXT(branch), FL_INT(NAMED_TESTS));
     /* clang-format on */
 }
 
-json_t *
-fl_read_blocked_requests(FlStore *store, const char *cause, const char *branch, gint64 since)
+/* Ids grow with time, so one sweep from the first is far quicker than a search for each build. */
+GHashTable *
+fl_read_request_builds(FlStore *store, const char *branch, gint64 since)
 {
-    return fl_select_object(
-        store,
-        "SELECT count(DISTINCT nullif(b.pull_request, '')) AS requests, "
-        "count(DISTINCT b.id) AS builds FROM signature s CROSS JOIN signature_build x "
-        "ON (x.signature, x.off_branch) = (s.id, 1) AND x.start >= ?3 "
-        "CROSS JOIN build b ON b.id = x.build WHERE s.cause = ?1 AND " IS_REQUEST
-        "AND EXISTS (SELECT 1 FROM occurrence o WHERE o.role != ?4 "
-        "  AND (o.signature, o.off_branch, o.start, o.build) = (s.id, 1, x.start, x.build))",
-        FL_TEXT(cause), FL_TEXT(branch), FL_INT(since), FL_INT(FL_ROLE_RETRIED));
+    g_autoptr(FlQuery) q =
+        fl_query(store,
+                 "SELECT id, pull_request FROM build WHERE id >= (SELECT min(+id) FROM build "
+                 "WHERE start >= ?1) AND +pull_request NOT NULL AND +start >= ?1 AND NOT voided "
+                 "AND (?2 IS NULL OR branch = ?2)",
+                 FL_INT(since), FL_TEXT(branch));
+    GHashTable *requests = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+
+    while (fl_query_next(q))
+        g_hash_table_insert(requests, GSIZE_TO_POINTER(fl_query_int(q, 0)),
+                            fl_query_dup_text(q, 1));
+    return requests;
 }
 
-gint64
-fl_read_request_count(FlStore *store, const char *branch, gint64 since)
+G_STATIC_ASSERT(FL_ROLE_RETRIED == 4);
+
+GArray *
+fl_read_failed_builds(FlStore *store, const char *cause, gint64 since)
 {
-    return fl_select_int(store,
-                         "SELECT count(DISTINCT nullif(b.pull_request, '')) FROM build b "
-                         "WHERE b.start >= ?1 AND " IS_REQUEST,
-                         FL_INT(since), FL_TEXT(branch));
+    return fl_select_ints(
+        store,
+        "SELECT x.build FROM signature s CROSS JOIN signature_build x "
+        "ON (x.signature, x.off_branch) = (s.id, 1) AND x.start >= ?2 WHERE s.cause = ?1 "
+        "AND x.failures > (SELECT count(*) FROM edition_occurrence o INDEXED BY retried_occurrence "
+        "  WHERE (o.edition, o.signature, o.build) = (x.edition, s.id, x.build) "
+        "  AND role = 4 AND off_branch)",
+        FL_TEXT(cause), FL_INT(since));
 }

@@ -17,9 +17,10 @@ GArray *fl_read_stints(FlStore *store, const char *cause, const char *branch);
  * cause, and still are; NULL if there are none. `since` is null until the incident has ended. */
 json_t *fl_read_disabled_tests(FlStore *store, const char *cause, const char *branch);
 
-/* {requests, builds} that the cause failed from SINCE on. A pass on a later try is no failure. */
-json_t *fl_read_blocked_requests(FlStore *store, const char *cause, const char *branch,
-                                 gint64 since);
+/* A table from the id of each pull request's build from SINCE on to the request's number, which is
+ * "" if it is not known. */
+GHashTable *fl_read_request_builds(FlStore *store, const char *branch, gint64 since);
 
-/* How many pull requests had a build from SINCE on. */
-gint64 fl_read_request_count(FlStore *store, const char *branch, gint64 since);
+/* Of gint64: the builds off the branch that the cause failed from SINCE on, perhaps with repeats. A
+ * failure that passed on a later try fails none. */
+GArray *fl_read_failed_builds(FlStore *store, const char *cause, gint64 since);

@@ -40,9 +40,10 @@ G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_NOTES == 4);
 /* clang-format off */
 /* The tests of the cause bound to ?1. Off the branch there is no tally, so some are counted. */
 #define CAUSE_TESTS                                                                                \
-    "SELECT test FROM signature_test WHERE signature IN " SIGNATURES " UNION ALL SELECT * FROM ("  \
-    "  SELECT test FROM cause c CROSS JOIN occurrence "                                            \
-    "  WHERE c.id = ?1 AND c.failures = 0 AND signature IN " SIGNATURES " LIMIT 10000)"
+    "SELECT x.test FROM signature s CROSS JOIN signature_test x ON x.signature = s.id "            \
+    "WHERE s.cause = ?1 UNION ALL SELECT * FROM (SELECT x.test FROM cause c "                      \
+    "  CROSS JOIN signature s ON s.cause = c.id CROSS JOIN occurrence x ON x.signature = s.id "    \
+    "  WHERE c.id = ?1 AND c.failures = 0 LIMIT 10000)"
 /* If c is a build error: its errors ef, in parts ep, of the newest build that shows it. It ends in
  * a condition. */
 #define NEWEST_ERRORS                                                                              \

@@ -45,6 +45,7 @@ def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind
     assert sorted(cause["state"] for cause in causes) == (
         ["active"] * 10 + ["disabled"] * 2 + ["fixed"] * 5 + ["pull-request"])
     assert health["totals"]["median_fix"] and health["disabled"]["forgotten"] == 1
+    assert {"Mesh team", "Solvers team"} <= {row["name"] for row in health["owners"]["items"]}
     assert health["flaky"]["items"][0]["cause"]["rule"] == "cuda-ipc-get-mem-handle"
     assert {rule: by_rule[rule]["triage"]["owner"] for rule in OWNERS} == OWNERS
     assert sum(bool(row["test"]) for row in by_rule["compile-error"]["failure_list"]) == 4

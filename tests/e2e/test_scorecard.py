@@ -143,6 +143,25 @@ def test_a_request_stays_blocked_although_it_passed_when_run_again(project):
     assert blocked(days=3) == (2, [("Output_dice", 1, 1), ("Output_coin", 0, 0)])
 
 
+def test_a_request_that_passed_on_a_retry_or_was_voided_is_not_blocked(serve):
+    daemon = serve()
+    retried, voided = request(1, 12.2, "Output_dice"), request(2, 12.4, "Output_dice")
+    daemon.submit("P", *(Build("gcc", night, {"Output_dice": failure("Output_dice") if night % 2
+                                              else None}) for night in range(12)), retried, voided)
+
+    def blocked():
+        flaky = daemon.settle().get("/projects/P/scorecard")["flaky"]
+        return flaky["items"][0]["requests"], flaky["requests"]
+
+    assert blocked() == (2, 2)
+    daemon.submit("P", request(1, 12.2))
+    assert blocked() == (1, 2)
+    [build] = daemon.items("/projects/P/builds", pull_request=2)
+    daemon.request("POST", f"/api/v1/builds/{build['id']}/verdicts",
+                   {"kind": "void", "reason": "a bad node"}, token=daemon.admin_token)
+    assert blocked() == (0, 1)
+
+
 def test_a_disabled_test_is_forgotten_after_a_week_without_an_issue(project):
     disabled = project.scorecard(days=1)["disabled"]
     assert {item["tests"][0]: pick(item, "since", "forgotten") for item in disabled["items"]} == {

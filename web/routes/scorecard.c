@@ -20,6 +20,7 @@ typedef struct {
     const FlCall *call;
     char *branch;
     FlPeriod period;
+    GHashTable *request_builds; /* as fl_read_request_builds() gives them */
     FlScore *totals;
     FlTrend *trend;
     GHashTable *packages; /* these two are from a name, or "" for none, to its FlScore */
@@ -33,6 +34,7 @@ static void
 clear_scorecard(Scorecard *self)
 {
     g_free(self->branch);
+    g_clear_pointer(&self->request_builds, g_hash_table_unref);
     g_clear_pointer(&self->totals, fl_score_free);
     g_clear_pointer(&self->trend, fl_trend_free);
     g_clear_pointer(&self->packages, g_hash_table_unref);
@@ -61,6 +63,7 @@ begin(Scorecard *self)
                         ? fl_call_get_integer(call, "since")
                         : (period->as_of / FL_DAY - fl_call_get_integer(call, "days") + 1) * FL_DAY;
     period->since = MAX(period->since, period->first_build ?: period->as_of);
+    self->request_builds = fl_read_request_builds(call->store, self->branch, period->since);
     self->totals = fl_score_new(period);
     self->trend = fl_trend_new(period);
     self->packages =
@@ -79,17 +82,38 @@ add_to_group(const Scorecard *self, GHashTable *groups, const char *name, const 
     fl_score_add(g_hash_table_lookup(groups, name), stints);
 }
 
+/* How many pull requests BUILDS are of, which is a table like `request_builds`. */
+static int
+count_requests(GHashTable *builds)
+{
+    g_autoptr(GHashTable) requests = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTableIter iter;
+    gpointer request = NULL;
+
+    g_hash_table_iter_init(&iter, builds);
+    while (g_hash_table_iter_next(&iter, NULL, &request))
+        g_hash_table_add(requests, request);
+    g_hash_table_remove(requests, "");
+    return (int)g_hash_table_size(requests);
+}
+
 static void
 add_flaky(Scorecard *self, const char *cause, gboolean even_harmless)
 {
-    json_t *item =
-        fl_read_blocked_requests(self->call->store, cause, self->branch, self->period.since);
+    g_autoptr(GArray) failed = fl_read_failed_builds(self->call->store, cause, self->period.since);
+    g_autoptr(GHashTable) blocked = g_hash_table_new(NULL, NULL);
 
-    fl_json_set(item, "cause", json_string(cause));
-    if (item != NULL && (even_harmless || fl_json_get_integer(item, "builds") > 0))
-        g_ptr_array_add(self->flaky, item);
-    else
-        json_decref(item);
+    for (guint i = 0; i < failed->len; i++) {
+        gpointer build = GSIZE_TO_POINTER(g_array_index(failed, gint64, i));
+        char *request = g_hash_table_lookup(self->request_builds, build);
+
+        if (request != NULL)
+            g_hash_table_insert(blocked, build, request);
+    }
+    if (even_harmless || g_hash_table_size(blocked) > 0)
+        g_ptr_array_add(self->flaky, json_pack("{s:s, s:i, s:i}", "cause", cause, "requests",
+                                               count_requests(blocked), "builds",
+                                               (int)g_hash_table_size(blocked)));
 }
 
 static void
@@ -221,8 +245,7 @@ describe_flaky(const Scorecard *self)
 {
     json_t *list = rank_causes(self, self->flaky, KEYS("requests", "builds", "cause"));
 
-    fl_json_add(list, "requests",
-                fl_read_request_count(self->call->store, self->branch, self->period.since));
+    fl_json_add(list, "requests", count_requests(self->request_builds));
     return list;
 }
 
