@@ -44,7 +44,7 @@ dup_headers(const FlNotifier *self, const FlDelivery *delivery)
     FlCurlList *headers = curl_slist_append(NULL, "Auto-Submitted: auto-generated");
     const char *domain = strchr(self->from, '@');
     const char *cause = fl_json_get_string(delivery->event, "cause");
-    g_autofree char *to = g_strjoinv(",\r\n ", self->to);
+    g_autofree char *to = g_strjoinv(",\r\n ", (GStrv)delivery->addressees);
     g_autofree char *subject = fl_message_dup_subject(delivery->event);
     g_autofree char *encoded = encode_subject(subject);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();

@@ -1,4 +1,6 @@
 sources += files(
+  'digest.c',
+  'filters.c',
   'mail.c',
   'message.c',
   'notifier.c',

@@ -1,9 +1,14 @@
 #include "daemon/notify/message.h"
 
+#include "schema/decisions/events.h"
+
 #define QUOTE_LENGTH 200 /* characters */
 #define MOST_NAMES 5     /* a message is read at a glance */
 #define HASH_LENGTH 10   /* unique in a large repository */
 #define ZERO_WIDTH_SPACE "\u200B"
+/* Bytes after which a digest only counts the rest. Mattermost takes 16,383 characters. */
+#define CHAT_DIGEST_BYTES 12000
+#define MAIL_DIGEST_BYTES 100000
 
 typedef struct {
     GString *text;
@@ -95,9 +100,8 @@ end_line(Writer *self)
 }
 
 static const char *
-get_headline(const json_t *event)
+get_headline(const char *kind, const json_t *data)
 {
-    const char *kind = fl_json_get_string(event, "kind");
     static const char *const headlines[][2] = {
         {"cause.new", "New cause"},
         {"cause.regressed", "Failing again"},
@@ -105,6 +109,7 @@ get_headline(const json_t *event)
         {"cause.fixed", "Fixed"},
         {"cause.disabled", "Tests disabled, not fixed"},
         {"cause.culprit", "Culprit proven"},
+        {FL_EVENT_ASSIGNED, "Assigned"},
         {"build.missing", "Build missing"},
         {"slowdown.new", "New slowdown"},
         {"slowdown.regressed", "Slow again"},
@@ -123,8 +128,7 @@ get_headline(const json_t *event)
     };
 
     if (g_strcmp0(kind, "cause.flaky") == 0)
-        return fl_json_get_boolean(fl_json_get(event, "data"), "flaky") ? "Flaky"
-                                                                        : "Passes at times";
+        return fl_json_get_boolean(data, "flaky") ? "Flaky" : "Passes at times";
     for (gsize i = 0; i < G_N_ELEMENTS(headlines); i++)
         if (g_strcmp0(kind, headlines[i][0]) == 0)
             return headlines[i][1];
@@ -141,7 +145,8 @@ write_headline(Writer *self, const json_t *event)
     if (title == NULL)
         title =
             fl_json_get_string(json_array_get(json_object_get(data, "configurations"), 0), "name");
-    g_string_append_printf(self->text, "%s%s%s", bold[self->markup], get_headline(event),
+    g_string_append_printf(self->text, "%s%s%s", bold[self->markup],
+                           get_headline(fl_json_get_string(event, "kind"), data),
                            bold[self->markup]);
     say(self, " in ", fl_json_get_string(event, "project"));
     say(self, ": ", title);
@@ -269,12 +274,108 @@ write_last_start(Writer *self, gint64 start)
         g_string_append(self->text, line);
 }
 
+static void
+write_owner(Writer *self, const json_t *data, gboolean with_reason)
+{
+    if (fl_json_get_string(data, "owner") == NULL)
+        return;
+    say(self, "Owner: ", fl_json_get_string(data, "owner"));
+    if (fl_json_get_string(data, "assigned_by") != NULL)
+        say(self, ", assigned by ", fl_json_get_string(data, "assigned_by"));
+    else if (with_reason && fl_json_get_string(data, "owner_reason") != NULL)
+        say(self, ". ", fl_json_get_string(data, "owner_reason"));
+    end_line(self);
+}
+
+static void
+write_link(Writer *self, const char *link)
+{
+    if (link != NULL)
+        g_string_append_printf(self->text, self->markup == FL_MARKUP_SLACK ? "<%s>\n" : "%s\n",
+                               link);
+}
+
+static gboolean
+is_digest(const json_t *event)
+{
+    return g_strcmp0(fl_json_get_string(event, "kind"), FL_EVENT_DIGEST) == 0;
+}
+
+static void
+write_digest_headline(Writer *self, const json_t *event)
+{
+    const json_t *data = json_object_get(event, "data");
+    const json_t *items = json_object_get(data, "items");
+    gboolean one_project = TRUE;
+
+    for (gsize i = 0; i < json_array_size(items); i++)
+        one_project &= json_equal(json_object_get(json_array_get(items, i), "project"),
+                                  json_object_get(event, "project"));
+    g_string_append(self->text, "Daily digest");
+    if (one_project)
+        say(self, " for ", fl_json_get_string(event, "project"));
+    say_count(self, ": ", fl_json_get_integer(data, "total"), "item");
+}
+
+static void
+write_digest_item(Writer *self, const json_t *event)
+{
+    const json_t *data = json_object_get(event, "data");
+    const json_t *earlier = json_object_get(event, "earlier");
+    gsize count = MIN(json_array_size(earlier), MOST_NAMES);
+
+    end_line(self);
+    write_headline(self, event);
+    end_line(self);
+    for (gsize i = 0; i < count; i++)
+        g_string_append_printf(self->text, "%s%s%s", i == 0 ? "Before that: " : "; ",
+                               get_headline(json_string_value(json_array_get(earlier, i)), data),
+                               i + 1 == count ? "\n" : "");
+    if (fl_json_get_string(event, "cause") != NULL)
+        write_extent(self, data);
+    else
+        write_names(self, "Configurations: ", json_object_get(data, "configurations"));
+    write_owner(self, data, FALSE);
+    if (fl_json_get(data, "culprit") != NULL)
+        write_culprit(self, data);
+    write_link(self, fl_json_get_string(event, "url"));
+}
+
+static void
+write_digest(Writer *self, const json_t *event, const char *link)
+{
+    const json_t *data = json_object_get(event, "data");
+    const json_t *items = json_object_get(data, "items");
+    gsize room = self->markup == FL_MARKUP_NONE ? MAIL_DIGEST_BYTES : CHAT_DIGEST_BYTES;
+    gint64 left = fl_json_get_integer(data, "total");
+
+    write_digest_headline(self, event);
+    end_line(self);
+    for (gsize i = 0; i < json_array_size(items) && self->text->len < room; i++, left--)
+        write_digest_item(self, json_array_get(items, i));
+    if (left > 0) {
+        g_string_append_printf(self->text, "\nAnd %" G_GINT64_FORMAT " more.\n", left);
+        write_link(self, link);
+    }
+}
+
+char *
+fl_message_dup_link(const char *public_url, const char *cause)
+{
+    return public_url != NULL
+               ? g_strconcat(public_url, cause != NULL ? "/causes/" : "/", cause, NULL)
+               : NULL;
+}
+
 char *
 fl_message_dup_subject(const json_t *event)
 {
     Writer writer = {g_string_new(NULL), FL_MARKUP_NONE};
 
-    write_headline(&writer, event);
+    if (is_digest(event))
+        write_digest_headline(&writer, event);
+    else
+        write_headline(&writer, event);
     return g_string_free(writer.text, FALSE);
 }
 
@@ -285,10 +386,15 @@ fl_message_dup_body(const json_t *event, const char *link, FlMarkup markup)
     const json_t *data = json_object_get(event, "data");
     const json_t *incident = json_object_get(data, "incident");
 
+    if (is_digest(event)) {
+        write_digest(&writer, event, link);
+        return g_string_free(writer.text, FALSE);
+    }
     write_headline(&writer, event);
     end_line(&writer);
     if (fl_json_get_string(event, "cause") != NULL)
         write_extent(&writer, data);
+    write_owner(&writer, data, TRUE);
     write_names(&writer, "Packages: ", json_object_get(data, "packages"));
     write_names(&writer, "Configurations: ", json_object_get(data, "configurations"));
     write_last_start(&writer, fl_json_get_integer(data, "last_start"));
@@ -298,7 +404,6 @@ fl_message_dup_body(const json_t *event, const char *link, FlMarkup markup)
         write_culprit(&writer, data);
     else if (!fl_json_get_boolean(data, "perhaps_flaky"))
         write_origin(&writer, incident);
-    if (link != NULL)
-        g_string_append_printf(writer.text, markup == FL_MARKUP_SLACK ? "<%s>\n" : "%s\n", link);
+    write_link(&writer, link);
     return g_string_free(writer.text, FALSE);
 }

@@ -12,3 +12,6 @@ typedef enum {
 char *fl_message_dup_subject(const json_t *event);
 /* A few lines, each ending in a line feed. LINK may be NULL. */
 char *fl_message_dup_body(const json_t *event, const char *link, FlMarkup markup);
+
+/* The page of CAUSE, or with NULL the first page. NULL if PUBLIC_URL is. */
+char *fl_message_dup_link(const char *public_url, const char *cause);

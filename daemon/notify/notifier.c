@@ -1,13 +1,11 @@
 #include "daemon/notify/notifier.h"
 
+#include "classifiers/owners/globs.h"
 #include "daemon/system/secret.h"
-#include "schema/records/finding.h"
-
-#include <fnmatch.h>
 
 #define COMMON_KEYS                                                                                \
     "name", "type", "url", "url_file", "url_env", "ca_file", "projects", "packages",               \
-        "configurations", "branches", "events"
+        "configurations", "branches", "groups", "owners", "events", "digest"
 
 static void
 notifier_free(FlNotifier *self)
@@ -20,126 +18,49 @@ notifier_free(FlNotifier *self)
     g_free(self->user);
     g_free(self->from);
     g_strfreev(self->to);
+    g_strfreev(self->to_owners);
+    g_strfreev(self->to_authors);
+    g_clear_pointer(&self->digest_zone, g_time_zone_unref);
     g_strfreev(self->projects);
     g_strfreev(self->packages);
     g_strfreev(self->configurations);
     g_strfreev(self->branches);
+    g_strfreev(self->groups);
+    g_strfreev(self->owners);
     g_strfreev(self->events);
     g_free(self);
 }
 
-static gboolean
-matches(const char *glob, const char *text)
+gboolean
+fl_notifier_is_personal(const FlNotifier *self)
 {
-    return text != NULL && (g_str_equal(glob, text) || fnmatch(glob, text, FNM_CASEFOLD) == 0);
-}
-
-static gboolean
-any_matches(char **globs, const json_t *text)
-{
-    for (; *globs != NULL; globs++)
-        if (matches(*globs, json_string_value(text)))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean
-wants_packages(char **globs, const json_t *packages)
-{
-    const json_t *package;
-    gsize i;
-
-    json_array_foreach (packages, i, package) {
-        if (any_matches(globs, package))
-            return TRUE;
-    }
-    return *globs == NULL;
-}
-
-static gboolean
-wants_configurations(char **globs, const json_t *configurations)
-{
-    const json_t *configuration;
-    gsize i;
-
-    json_array_foreach (configurations, i, configuration) {
-        const json_t *name = json_object_get(configuration, "name");
-        const char *site = fl_json_get_string(configuration, "site");
-        g_autofree char *path = g_strconcat(site ? site : "", "/", json_string_value(name), NULL);
-        g_autoptr(json_t) both = json_string(path);
-
-        if (any_matches(globs, name) || any_matches(globs, both))
-            return TRUE;
-    }
-    return *globs == NULL;
+    return self->type == FL_NOTIFIER_MAIL && *self->to == NULL;
 }
 
 gboolean
-fl_notifier_follows(const FlNotifier *self, const char *branch)
+fl_is_plain_address(const char *text)
 {
-    g_autoptr(json_t) name = json_string(branch);
-
-    return any_matches(self->branches, name);
-}
-
-/* Warnings and slowdowns are only for those who name them, which "*" and "*.new" do not. */
-static gboolean
-wants_event(char **globs, const char *event)
-{
-    g_autofree char *subject = g_strndup(event, strcspn(event, "."));
-    gboolean usual = fl_cause_kind_from_string(subject) == FL_CAUSE_FAILURE;
-
-    for (char **glob = globs; *glob != NULL; glob++)
-        if (matches(*glob, event) && (usual || g_ascii_isalpha(**glob)))
-            return TRUE;
-    return usual && *globs == NULL;
-}
-
-gboolean
-fl_notifier_wants(const FlNotifier *self, const json_t *event)
-{
-    const json_t *data = json_object_get(event, "data");
-
-    return (*self->projects == NULL ||
-            any_matches(self->projects, json_object_get(event, "project"))) &&
-           wants_event(self->events, fl_json_get_string(event, "kind") ?: "") &&
-           wants_packages(self->packages, json_object_get(data, "packages")) &&
-           wants_configurations(self->configurations, json_object_get(data, "configurations"));
+    return g_regex_match_simple("^[A-Za-z0-9.!#$%&'*+/=?^_`{|}~-]+@[A-Za-z0-9.-]+\\z", text,
+                                G_REGEX_RAW, 0);
 }
 
 static GStrv
 read_events(const FlYamlNode *list)
 {
-    static const char *const kinds[] = {"cause.new",
-                                        "cause.regressed",
-                                        "cause.spread",
-                                        "cause.flaky",
-                                        "cause.fixed",
-                                        "cause.disabled",
-                                        "cause.culprit",
-                                        "build.missing",
-                                        "slowdown.new",
-                                        "slowdown.regressed",
-                                        "slowdown.spread",
-                                        "slowdown.flaky",
-                                        "slowdown.fixed",
-                                        "slowdown.disabled",
-                                        "slowdown.culprit",
-                                        "warning.new",
-                                        "warning.regressed",
-                                        "warning.spread",
-                                        "warning.flaky",
-                                        "warning.fixed",
-                                        "warning.disabled",
-                                        "warning.culprit",
-                                        NULL};
+    static const char *const kinds[] = {
+        "cause.new",      "cause.regressed",   "cause.spread",       "cause.flaky",
+        "cause.fixed",    "cause.disabled",    "cause.culprit",      "cause.assigned",
+        "build.missing",  "slowdown.new",      "slowdown.regressed", "slowdown.spread",
+        "slowdown.flaky", "slowdown.fixed",    "slowdown.disabled",  "slowdown.culprit",
+        "warning.new",    "warning.regressed", "warning.spread",     "warning.flaky",
+        "warning.fixed",  "warning.disabled",  "warning.culprit",    NULL};
 
     for (guint i = 0; i < fl_yaml_count(list); i++) {
         const FlYamlNode *item = fl_yaml_get_item(list, i);
         gboolean known = item == NULL || item->kind != FL_YAML_SCALAR;
 
         for (const char *const *kind = kinds; !known && *kind != NULL; kind++)
-            known = matches(item->text, *kind);
+            known = fl_name_glob_matches(item->text, *kind);
         if (!known)
             fl_yaml_as_choice(item, kinds, 0);
     }
@@ -183,9 +104,7 @@ read_url(FlNotifier *self, const FlYamlNode *map, const char *scheme)
 static void
 check_address(const FlYamlNode *node)
 {
-    if (node != NULL && node->kind == FL_YAML_SCALAR &&
-        !g_regex_match_simple("^[A-Za-z0-9.!#$%&'*+/=?^_`{|}~-]+@[A-Za-z0-9.-]+\\z", node->text, 0,
-                              0))
+    if (node != NULL && node->kind == FL_YAML_SCALAR && !fl_is_plain_address(node->text))
         fl_yaml_mistake(node, "expected one plain address, such as team@example.org");
 }
 
@@ -198,23 +117,50 @@ is_this_machine(const char *host)
                            : g_ascii_strcasecmp(host, "localhost") == 0;
 }
 
-static void
-read_mail(FlNotifier *self, const FlYamlNode *map)
+static GStrv
+read_address_globs(const FlYamlNode *list)
 {
-    static const char *const keys[] = {COMMON_KEYS,     "from",         "to",       "user",
-                                       "password_file", "password_env", "starttls", NULL};
-    const FlYamlNode *from = fl_yaml_require(map, "from");
-    const FlYamlNode *to = fl_yaml_require(map, "to");
-    g_autofree char *host = read_url(self, map, "smtp");
+    GStrv globs = fl_yaml_dup_strings(list);
 
-    fl_yaml_expect_map(map, keys);
-    check_address(from);
+    for (char **glob = globs; *glob != NULL; glob++) {
+        if (!fl_is_plain_address(*glob) && !g_regex_match_simple("^\\*$|.@.*[*?]", *glob, 0, 0))
+            fl_yaml_mistake(list, "expected a pattern for addresses, such as \"*@example.org\"");
+    }
+    return globs;
+}
+
+static void
+read_recipients(FlNotifier *self, const FlYamlNode *map)
+{
+    self->to_owners = read_address_globs(fl_yaml_get(map, "to_owners"));
+    self->to_authors = read_address_globs(fl_yaml_get(map, "to_authors"));
+
+    gboolean personal = *self->to_owners != NULL || *self->to_authors != NULL;
+    const FlYamlNode *to = personal ? fl_yaml_get(map, "to") : fl_yaml_require(map, "to");
+
+    self->to = fl_yaml_dup_strings(to);
     for (guint i = 0; i < fl_yaml_count(to); i++)
         check_address(fl_yaml_get_item(to, i));
     if (to != NULL && fl_yaml_count(to) == 0)
         fl_yaml_mistake(to, "name at least one address");
+    if (personal && (to != NULL || fl_yaml_get(map, "digest") != NULL))
+        fl_yaml_mistake(map, "to_owners and to_authors need a notifier of their own, with no "
+                             "`to` and no digest");
+}
+
+static void
+read_mail(FlNotifier *self, const FlYamlNode *map)
+{
+    static const char *const keys[] = {
+        COMMON_KEYS, "from",          "to",           "to_owners", "to_authors",
+        "user",      "password_file", "password_env", "starttls",  NULL};
+    const FlYamlNode *from = fl_yaml_require(map, "from");
+    g_autofree char *host = read_url(self, map, "smtp");
+
+    fl_yaml_expect_map(map, keys);
+    check_address(from);
+    read_recipients(self, map);
     self->from = g_strdup(fl_yaml_as_string(from, NULL));
-    self->to = fl_yaml_dup_strings(to);
     self->user = g_strdup(fl_yaml_as_string(fl_yaml_get(map, "user"), NULL));
     self->secret = fl_config_dup_secret(map, "password");
     if ((self->user != NULL) != names_secret(map, "password"))
@@ -236,6 +182,31 @@ read_post(FlNotifier *self, const FlYamlNode *map)
         self->secret = fl_config_dup_secret(map, "secret");
 }
 
+static void
+read_digest(FlNotifier *self, const FlYamlNode *node)
+{
+    const char *text = fl_yaml_as_string(node, NULL);
+
+    if (text == NULL)
+        return;
+
+    g_auto(GStrv) fields = g_regex_split_simple(
+        "^\\s*([01]?\\d|2[0-3]):([0-5]\\d)(?::00)?\\s*([A-Za-z+-]\\S*)?\\s*$", text, 0, 0);
+    guint count = g_strv_length(fields);
+
+    if (count > 2) {
+        const char *zone =
+            count > 4 && g_ascii_strcasecmp(fields[3], "UTC") != 0 ? fields[3] : "UTC";
+
+        self->digest_hour = (int)g_ascii_strtoll(fields[1], NULL, 10);
+        self->digest_minute = (int)g_ascii_strtoll(fields[2], NULL, 10);
+        self->digest_zone = g_time_zone_new_identifier(zone);
+    }
+    if (self->digest_zone == NULL)
+        fl_yaml_mistake(node, "expected a time of day, such as \"07:00\" (in UTC) or "
+                              "\"07:00 America/Denver\"");
+}
+
 static FlNotifier *
 read_notifier(const FlYamlNode *map)
 {
@@ -250,6 +221,9 @@ read_notifier(const FlYamlNode *map)
     self->packages = fl_yaml_dup_strings(fl_yaml_get(map, "packages"));
     self->configurations = fl_yaml_dup_strings(fl_yaml_get(map, "configurations"));
     self->branches = fl_yaml_dup_strings(fl_yaml_get(map, "branches"));
+    self->groups = fl_yaml_dup_strings(fl_yaml_get(map, "groups"));
+    self->owners = fl_yaml_dup_strings(fl_yaml_get(map, "owners"));
+    read_digest(self, fl_yaml_get(map, "digest"));
     self->events = read_events(fl_yaml_get(map, "events"));
     if (type == FL_NOTIFIER_MAIL)
         read_mail(self, map);

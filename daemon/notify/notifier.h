@@ -23,13 +23,23 @@ typedef struct {
     char *user; /* may be NULL */
     char *from;
     GStrv to;
+    /* In place of TO: globs for the addresses of owners, and of culprits' authors, that get mail.
+     */
+    GStrv to_owners;
+    GStrv to_authors;
     gboolean starttls;
+
+    GTimeZone *digest_zone; /* NULL unless it sends one digest a day, at this time */
+    int digest_hour;
+    int digest_minute;
 
     /* Globs. An empty list matches everything. */
     GStrv projects;
     GStrv packages;
     GStrv configurations;
     GStrv branches;
+    GStrv groups;
+    GStrv owners;
     GStrv events;
 } FlNotifier;
 
@@ -37,11 +47,10 @@ typedef struct {
  * document, so use the result only if fl_yaml_check() passes. It does not borrow from LIST. */
 GPtrArray *fl_notifiers_read(const FlYamlNode *list);
 
-/* Whether its `branches` name this one, which may be NULL. */
-gboolean fl_notifier_follows(const FlNotifier *self, const char *branch);
+/* Whether it mails owners or authors, so that each message has its own recipients. */
+gboolean fl_notifier_is_personal(const FlNotifier *self);
 
-/* By its other keys. EVENT is as in schema/notify/outbox.h. */
-gboolean fl_notifier_wants(const FlNotifier *self, const json_t *event);
+gboolean fl_is_plain_address(const char *text);
 
 /* What a try came to for one recipient. */
 typedef enum {
@@ -64,8 +73,9 @@ typedef struct {
     const char *id;   /* the same at each try */
     const char *link; /* to the dashboard; may be NULL */
     GCancellable *cancellable;
-    GArray *recipients; /* of FlRecipient, at least one; the try fills in their fates */
-    guint retry_after;  /* seconds, if the receiver names a pause */
+    const char *const *addressees; /* all whom a mail is for, with those who have it already */
+    GArray *recipients;            /* of FlRecipient, at least one; the try fills in their fates */
+    guint retry_after;             /* seconds, if the receiver names a pause */
 } FlDelivery;
 
 void fl_notifier_post(const FlNotifier *self, FlDelivery *delivery);

@@ -1,5 +1,7 @@
 #include "daemon/notify/queue.h"
 
+#include "daemon/notify/digest.h"
+#include "daemon/notify/message.h"
 #include "daemon/notify/routing.h"
 #include "daemon/system/dates.h"
 #include "schema/conclusions/editions.h"
@@ -38,10 +40,12 @@ pass_clear(Pass *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_clear)
 
 static const char *const *
-get_addresses(const FlNotifier *notifier)
+get_addresses(const FlNotifier *notifier, const FlOutboxEntry *entry)
 {
     static const char *const receiver[] = {"", NULL};
 
+    if (fl_notifier_is_personal(notifier))
+        return (const char *const *)entry->recipients;
     return notifier->type == FL_NOTIFIER_MAIL ? (const char *const *)notifier->to : receiver;
 }
 
@@ -54,7 +58,7 @@ dup_thread(const FlOutboxEntry *entry, const char *address)
 static gboolean
 is_settled(const FlNotifier *notifier, const FlOutboxEntry *entry)
 {
-    for (const char *const *address = get_addresses(notifier); *address != NULL; address++)
+    for (const char *const *address = get_addresses(notifier, entry); *address != NULL; address++)
         if (!fl_json_holds(entry->settled, *address))
             return FALSE;
     return TRUE;
@@ -65,7 +69,7 @@ hold_later_news(Pass *self, const FlOutboxEntry *entry)
 {
     if (entry->cause == NULL)
         return;
-    for (const char *const *address = get_addresses(self->queue->notifier); *address != NULL;
+    for (const char *const *address = get_addresses(self->queue->notifier, entry); *address != NULL;
          address++)
         if (!fl_json_holds(entry->settled, *address))
             g_hash_table_add(self->held, dup_thread(entry, *address));
@@ -83,7 +87,7 @@ list_recipients(const Pass *self, const FlOutboxEntry *entry)
     GArray *recipients = g_array_new(FALSE, FALSE, sizeof(FlRecipient));
 
     g_array_set_clear_func(recipients, (GDestroyNotify)recipient_clear);
-    for (const char *const *address = get_addresses(self->queue->notifier); *address != NULL;
+    for (const char *const *address = get_addresses(self->queue->notifier, entry); *address != NULL;
          address++) {
         g_autofree char *thread = dup_thread(entry, *address);
         FlRecipient recipient = {*address};
@@ -174,15 +178,6 @@ record(Pass *self, FlOutboxEntry *entry, const FlDelivery *delivery, GError **er
     return fl_store_commit(store, error);
 }
 
-static char *
-dup_link(const FlQueue *self, const FlOutboxEntry *entry)
-{
-    if (self->public_url == NULL)
-        return NULL;
-    return g_strconcat(self->public_url, entry->cause != NULL ? "/causes/" : "/", entry->cause,
-                       NULL);
-}
-
 /* An event's number alone would repeat in a database that was started afresh. */
 static char *
 dup_delivery_id(const FlQueue *self, const json_t *event)
@@ -200,8 +195,9 @@ deliver(Pass *self, FlOutboxEntry *entry, GArray *recipients, GError **error)
     const FlQueue *queue = self->queue;
     g_autoptr(json_t) event = fl_outbox_dup_event(queue->store, entry->event);
     g_autofree char *id = dup_delivery_id(queue, event);
-    g_autofree char *link = dup_link(queue, entry);
-    FlDelivery delivery = {event, id, link, queue->cancellable, recipients};
+    g_autofree char *link = fl_message_dup_link(queue->public_url, entry->cause);
+    FlDelivery delivery = {
+        event, id, link, queue->cancellable, get_addresses(queue->notifier, entry), recipients};
 
     fl_store_use_live_edition(queue->store, entry->project);
     fl_strike_event_suspects(queue->store, event);
@@ -245,7 +241,8 @@ fl_queue_send(const FlQueue *self, gboolean eager, GError **error)
                          .report = g_string_new(NULL)};
     g_autoptr(GPtrArray) entries = NULL;
 
-    if (!fl_route_events(self->store, self->notifier, error))
+    if (!fl_route_events(self->store, self->notifier, error) ||
+        !fl_post_digest_if_due(self->store, self->notifier, self->public_url, error))
         return FALSE;
     entries = fl_outbox_list(self->store, self->notifier->name);
     for (guint i = 0; i < entries->len && !pass.down; i++)

@@ -17,6 +17,21 @@ typedef struct {
 /* A cause's event awaits those of the builds being classified that are of its configurations. */
 void fl_store_add_event(FlStore *store, const FlNewEvent *event);
 
+#define FL_EVENT_ASSIGNED "cause.assigned"
+#define FL_EVENT_DIGEST "digest"
+
+/* Whether any notifier is in use. Assignments and echoes are for notifiers alone. */
+gboolean fl_store_has_listeners(FlStore *store);
+/* DATA is {owner, assigned_by}. It takes the place of one that has not been routed yet. */
+void fl_store_add_assignment(FlStore *store, gint64 project, const char *cause, const json_t *data);
+
+/* The last event before the event BEFORE that called the cause new or back; 0 if that was quiet. */
+gint64 fl_store_find_opening(FlStore *store, const char *cause, gint64 before);
+/* Repeats that event, for the notifiers whose filters the cause has come to match since. */
+void fl_store_add_echo(FlStore *store, const char *cause);
+/* Whether a build being classified shows the cause in a group that its last event lacks. */
+gboolean fl_store_shows_in_new_group(FlStore *store, const char *cause);
+
 FlCauseStatus fl_store_get_told(FlStore *store, const char *cause, FlAudience audience);
 /* With FL_STATE_NONE, forgets the cause. */
 void fl_store_set_told(FlStore *store, const char *cause, FlAudience audience,

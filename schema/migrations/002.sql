@@ -23,6 +23,18 @@ ALTER TABLE outbox ADD COLUMN refused_since INTEGER;
 -- JSON: the recipients of a mail who have it, or were given up.
 ALTER TABLE outbox ADD COLUMN settled TEXT NOT NULL DEFAULT '[]';
 
+-- JSON: whom a mail is for, if its notifier writes to owners or authors.
+ALTER TABLE outbox ADD COLUMN recipients TEXT;
+
+-- When it last made a digest, or had nothing to put in one.
+ALTER TABLE notifier_cursor ADD COLUMN digest_time INTEGER;
+-- An event that waits for a notifier's next digest.
+CREATE TABLE collected_event (
+    notifier TEXT NOT NULL,
+    event    INTEGER NOT NULL REFERENCES event,
+    PRIMARY KEY (notifier, event)
+) STRICT, WITHOUT ROWID;
+
 -- A message that was given up, for all of its recipients or for some.
 CREATE TABLE undelivered (
     id       INTEGER PRIMARY KEY,
@@ -239,6 +251,8 @@ ALTER TABLE event ADD COLUMN branch TEXT;
 UPDATE event SET branch = '' WHERE cause NOT NULL;
 -- JSON: the builds that must be whole before it is sent. NULL once its data is final.
 ALTER TABLE event ADD COLUMN awaits TEXT;
+-- It is an assignment, an echo or a digest: only for notifiers, and no part of a project's events.
+ALTER TABLE event ADD COLUMN internal INTEGER NOT NULL DEFAULT 0;
 
 -- An event that a notifier has seen, and has yet to queue or to pass over.
 CREATE TABLE unrouted_event (

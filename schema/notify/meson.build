@@ -1,1 +1,1 @@
-sources += files('outbox.c', 'status.c', 'unrouted.c')
+sources += files('collected.c', 'outbox.c', 'status.c', 'unrouted.c')

@@ -7,6 +7,7 @@ entry_free(FlOutboxEntry *self)
 {
     g_free(self->cause);
     json_decref(self->settled);
+    g_strfreev(self->recipients);
     g_free(self);
 }
 
@@ -17,12 +18,14 @@ fl_outbox_list(FlStore *store, const char *notifier)
     g_autoptr(FlQuery) query =
         fl_query(store,
                  "SELECT o.id, o.event, e.cause, o.attempts, o.due, o.refused_since, o.settled,"
-                 " e.project FROM outbox o JOIN event e ON e.id = o.event WHERE o.notifier = ?1"
+                 " e.project, coalesce(o.recipients, '[]') FROM outbox o JOIN event e ON e.id = "
+                 "o.event WHERE o.notifier = ?1"
                  " ORDER BY o.event",
                  FL_TEXT(notifier));
 
     while (fl_query_next(query)) {
         FlOutboxEntry *entry = g_new(FlOutboxEntry, 1);
+        g_autoptr(json_t) recipients = fl_query_dup_json(query, 8);
 
         entry->id = fl_query_int(query, 0);
         entry->event = fl_query_int(query, 1);
@@ -32,6 +35,7 @@ fl_outbox_list(FlStore *store, const char *notifier)
         entry->refused_since = fl_query_int(query, 5);
         entry->settled = fl_query_dup_json(query, 6);
         entry->project = fl_query_int(query, 7);
+        entry->recipients = fl_json_dup_strv(recipients, NULL);
         g_ptr_array_add(entries, entry);
     }
     return entries;
@@ -57,6 +61,15 @@ fl_outbox_is_overtaken(FlStore *store, const FlOutboxEntry *entry)
                          "SELECT n.delivered > o.event FROM outbox o"
                          " JOIN notifier_cursor n USING (notifier) WHERE o.id = ?1",
                          FL_INT(entry->id)) != 0;
+}
+
+void
+fl_outbox_add(FlStore *store, const char *notifier, gint64 event, const json_t *recipients)
+{
+    fl_exec(store,
+            "INSERT OR IGNORE INTO outbox (notifier, event, due, recipients) "
+            "SELECT ?1, id, 0, ?3 FROM event WHERE id = ?2 AND NOT quiet",
+            FL_TEXT(notifier), FL_INT(event), FL_JSON(recipients));
 }
 
 void

@@ -12,6 +12,7 @@ typedef struct {
     gint64 due;
     gint64 refused_since; /* 0 unless the receiver works, and yet did not take it */
     json_t *settled;      /* an array of the recipients who need no further try */
+    GStrv recipients;     /* empty unless its notifier writes to owners or authors */
 } FlOutboxEntry;
 
 /* Of FlOutboxEntry, oldest first. */
@@ -20,6 +21,9 @@ GPtrArray *fl_outbox_list(FlStore *store, const char *notifier);
 json_t *fl_outbox_dup_event(FlStore *store, gint64 event);
 /* Whether the receiver has taken a newer message than ENTRY. */
 gboolean fl_outbox_is_overtaken(FlStore *store, const FlOutboxEntry *entry);
+
+/* Adds EVENT unless it is no longer news. RECIPIENTS, an array, may be NULL. */
+void fl_outbox_add(FlStore *store, const char *notifier, gint64 event, const json_t *recipients);
 
 /* The rest record a try, within the caller's transaction. */
 

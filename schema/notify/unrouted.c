@@ -1,6 +1,7 @@
 #include "schema/notify/unrouted.h"
 
 #include "schema/db/query.h"
+#include "schema/decisions/events.h"
 
 gboolean
 fl_unrouted_gather(FlStore *store, const char *notifier, GError **error)
@@ -28,6 +29,24 @@ clear_unrouted(gpointer data)
     g_free(((FlUnrouted *)data)->branch);
 }
 
+static GArray *
+read_events(FlQuery *q)
+{
+    GArray *events = g_array_new(FALSE, FALSE, sizeof(FlUnrouted));
+
+    g_array_set_clear_func(events, clear_unrouted);
+    while (fl_query_next(q)) {
+        FlUnrouted event = {
+            fl_query_int(q, 0),      fl_query_int(q, 1),
+            fl_query_dup_text(q, 2), fl_query_int(q, 3) != 0,
+            fl_query_dup_text(q, 4), fl_query_int(q, 5) != 0,
+            fl_query_int(q, 6) != 0, g_strcmp0(fl_query_text(q, 7), FL_EVENT_ASSIGNED) == 0};
+
+        g_array_append_val(events, event);
+    }
+    return events;
+}
+
 GArray *
 fl_unrouted_list(FlStore *store, const char *notifier, gint64 quiet_time)
 {
@@ -38,22 +57,13 @@ fl_unrouted_list(FlStore *store, const char *notifier, gint64 quiet_time)
         "  WHERE EXISTS (SELECT 1 FROM open_build WHERE build = j.value AND time > ?2) "
         "  OR EXISTS (SELECT 1 FROM edition d CROSS JOIN edition_task t "
         "    ON (t.edition, t.build) = (d.id, j.value) "
-        "    WHERE (d.project, d.role) = (e.project, 'live'))) "
+        "    WHERE (d.project, d.role) = (e.project, 'live'))), e.internal, e.kind "
         "FROM unrouted_event u CROSS JOIN event e ON e.id = u.event WHERE u.notifier = ?1 "
         "ORDER BY u.event",
         FL_TEXT(notifier), FL_INT(quiet_time));
     // clang-format on
-    GArray *events = g_array_new(FALSE, FALSE, sizeof(FlUnrouted));
 
-    g_array_set_clear_func(events, clear_unrouted);
-    while (fl_query_next(q)) {
-        FlUnrouted event = {fl_query_int(q, 0),      fl_query_int(q, 1),
-                            fl_query_dup_text(q, 2), fl_query_int(q, 3) != 0,
-                            fl_query_dup_text(q, 4), fl_query_int(q, 5) != 0};
-
-        g_array_append_val(events, event);
-    }
-    return events;
+    return read_events(q);
 }
 
 gboolean
@@ -78,18 +88,48 @@ fl_unrouted_follows_doubt(FlStore *store, gint64 event)
                store,
                "SELECT json_extract(p.data, '$.flaky') OR json_extract(p.data, '$.perhaps_flaky') "
                "FROM event e CROSS JOIN event p ON p.cause = e.cause AND p.id < e.id "
-               "WHERE e.id = ?1 AND NOT p.quiet AND iif(e.whole, p.whole, p.branch = e.branch) "
+               "WHERE e.id = ?1 AND NOT p.quiet AND NOT p.internal AND iif(e.whole, p.whole, "
+               "p.branch = e.branch) "
                "ORDER BY p.id DESC",
                FL_INT(event)) != 0;
 }
 
+GArray *
+fl_unrouted_list_earlier(FlStore *store, const FlUnrouted *event, gint64 first)
+{
+    g_autoptr(FlQuery) q =
+        fl_query(store,
+                 "SELECT id, project, cause, whole, branch, 0, internal, kind FROM event "
+                 "WHERE cause = ?1 AND id >= ?2 AND id < ?3 AND NOT quiet ORDER BY id",
+                 FL_TEXT(event->cause), FL_INT(first), FL_INT(event->event));
+
+    return read_events(q);
+}
+
+json_t *
+fl_unrouted_dup_last_groups(FlStore *store, const json_t *configurations)
+{
+    return fl_select_array(store,
+                           "SELECT b.group_name AS name FROM json_each(?1) j "
+                           "CROSS JOIN configuration c ON c.site = json_extract(j.value, '$.site') "
+                           "AND c.name = json_extract(j.value, '$.name') "
+                           "CROSS JOIN build b ON b.id = c.last_build",
+                           FL_JSON(configurations));
+}
+
+char *
+fl_unrouted_dup_email(FlStore *store, gint64 project, const json_t *commit)
+{
+    return fl_select_text(store,
+                          "SELECT email FROM repo r CROSS JOIN repo_commit k "
+                          "ON (k.repo, k.hash) = (r.id, ?3) WHERE (r.project, r.name) = (?1, ?2)",
+                          FL_INT(project), FL_TEXT(fl_json_get_string(commit, "repo")),
+                          FL_TEXT(fl_json_get_string(commit, "commit")));
+}
+
 void
-fl_unrouted_end(FlStore *store, const char *notifier, gint64 event, gboolean wanted)
+fl_unrouted_end(FlStore *store, const char *notifier, gint64 event)
 {
     fl_exec(store, "DELETE FROM unrouted_event WHERE (notifier, event) = (?1, ?2)",
             FL_TEXT(notifier), FL_INT(event));
-    fl_exec(store,
-            "INSERT OR IGNORE INTO outbox (notifier, event, due) "
-            "SELECT ?1, id, 0 FROM event WHERE id = ?2 AND ?3 AND NOT quiet",
-            FL_TEXT(notifier), FL_INT(event), FL_INT(wanted));
 }

@@ -13,7 +13,9 @@ typedef struct {
     char *cause;    /* may be NULL */
     gboolean whole; /* these two are FlAudience's */
     char *branch;
-    gboolean waits; /* one of its builds is open, or has parts that are not classified */
+    gboolean waits;    /* one of its builds is open, or has parts that are not classified */
+    gboolean internal; /* it is an assignment or an echo */
+    gboolean assignment;
 } FlUnrouted;
 
 /* Of FlUnrouted, oldest first. A build that got its last part by QUIET_TIME is not open. */
@@ -28,5 +30,11 @@ void fl_unrouted_finish(FlStore *store, gint64 event, const json_t *data);
 /* Whether the last event that its audience heard of its cause called that flaky, or perhaps so. */
 gboolean fl_unrouted_follows_doubt(FlStore *store, gint64 event);
 
-/* If it is WANTED, and still news, it goes to the outbox. */
-void fl_unrouted_end(FlStore *store, const char *notifier, gint64 event, gboolean wanted);
+/* Of FlUnrouted: the news of its cause that came before it, from the event FIRST on. */
+GArray *fl_unrouted_list_earlier(FlStore *store, const FlUnrouted *event, gint64 first);
+/* An array of {name}: the groups of the last builds of CONFIGURATIONS, as an event lists those. */
+json_t *fl_unrouted_dup_last_groups(FlStore *store, const json_t *configurations);
+/* The address of the author of COMMIT, which is {repo, commit}; NULL if it is not known. */
+char *fl_unrouted_dup_email(FlStore *store, gint64 project, const json_t *commit);
+
+void fl_unrouted_end(FlStore *store, const char *notifier, gint64 event);

@@ -56,6 +56,12 @@ fl_read_cause_row(FlStore *store, const char *cause, const char *branch, gint64 
 static const char event_sql[] =
     "SELECT c.cause_kind AS kind, " TITLE " AS title, n.text AS evidence, n.rule, n.category, c.state, c.flaky AS 'flaky:bool', "
     "c.perhaps_flaky AS 'perhaps_flaky:bool', c.failures, c.test_count, c.configuration_count, c.last_seen, "
+    "(SELECT json_group_array(group_name) FROM (SELECT DISTINCT b.group_name FROM cause_branch y "
+    "  CROSS JOIN signature s ON s.cause = y.cause CROSS JOIN signature_build x "
+    "  ON (x.signature, x.off_branch) = (s.id, 0) AND x.start > coalesce((SELECT last_seen FROM incident "
+    "    WHERE (cause, incident, branch) = (y.cause, y.incident + 1, y.branch)), -1 << 62) "
+    "  CROSS JOIN build b ON (b.id, b.branch) = (x.build, y.branch) "
+    "  WHERE y.cause = ?1 AND coalesce(y.branch = ?2, 1) ORDER BY 1)) AS 'groups:json', "
     "(SELECT json_group_array(json_object('site', site, 'name', name)) FROM configuration "
     "  WHERE coalesce(branch = ?2, 1) AND id IN (SELECT configuration " TALLY("signature_configuration") ")) AS 'configurations:json' "
     "FROM " CAUSES "WHERE c.id = ?1";

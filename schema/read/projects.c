@@ -158,7 +158,8 @@ fl_read_events(const FlCall *call, GError **error)
                         "SELECT id, (SELECT name FROM project WHERE id = ?1) AS project, "
                         "time, kind, cause, quiet AS 'quiet:bool', "
                         "data AS 'data:json', CAST(id AS TEXT) AS cursor FROM event "
-                        "WHERE project = ?1 AND id > ?2 AND iif(?4 IS NULL, whole, branch = ?4) "
+                        "WHERE project = ?1 AND id > ?2 AND NOT internal AND iif(?4 IS NULL, "
+                        "whole, branch = ?4) "
                         "AND (?5 = 'all' OR ?5 = CASE WHEN kind GLOB 'slowdown.*' THEN 'slowdown' "
                         "  WHEN kind GLOB 'warning.*' THEN 'warning' ELSE 'failure' END) "
                         "ORDER BY id LIMIT ?3 + 1",

@@ -5,6 +5,7 @@
 #include "schema/conclusions/causes.h"
 #include "schema/conclusions/editions.h"
 #include "schema/conclusions/tasks.h"
+#include "schema/decisions/events.h"
 #include "schema/decisions/rules.h"
 #include "schema/decisions/verdicts.h"
 #include "schema/read/causes.h"
@@ -19,6 +20,23 @@
 
 /* The same note, merge or split within this time is a double click, or a request sent again. */
 #define REPEAT_SECONDS 10
+
+/* Giving or undoing either kind of verdict may change whose the cause is. */
+static void
+tell_owner(const FlCall *call, const json_t *verdict, gboolean undone)
+{
+    const char *kind = fl_json_get_string(verdict, "kind");
+    const char *cause = fl_json_get_string(verdict, "cause");
+    const char *owner = fl_json_get_string(fl_json_get(verdict, "value"), "owner");
+    g_autoptr(json_t) data = json_pack("{s:s?, s:s?}", "owner", owner, "assigned_by", call->author);
+
+    if ((g_strcmp0(kind, "owner") != 0 && g_strcmp0(kind, "culprit") != 0) || cause == NULL ||
+        !fl_store_has_listeners(call->store))
+        return;
+    if (!undone && owner != NULL && *owner != '\0')
+        fl_store_add_assignment(call->store, call->project, cause, data);
+    fl_store_add_echo(call->store, cause);
+}
 
 static void
 queue_consequences(const FlCall *call, const json_t *verdict)
@@ -53,6 +71,7 @@ add_verdict(const FlCall *call, const char *kind, const json_t *value, gint64 bu
     json_t *verdict = fl_read_verdict(call->store, fl_store_add_verdict(call->store, &given));
 
     queue_consequences(call, verdict);
+    tell_owner(call, verdict, FALSE);
     return verdict;
 }
 
@@ -309,6 +328,7 @@ undo(const FlCall *call, gint64 id, GError **error)
     }
     fl_store_undo_verdict(call->store, id, call->author);
     queue_consequences(call, verdict);
+    tell_owner(call, verdict, TRUE);
     return TRUE;
 }
 

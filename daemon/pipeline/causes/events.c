@@ -39,6 +39,19 @@ announce_to(const FlEdition *edition, const char *cause, gint64 news, FlAudience
     fl_store_set_told(store, cause, audience, &event.told);
 }
 
+/* Whether the cause may now concern people whom it did not. */
+static gboolean
+has_grown(FlStore *store, const char *cause)
+{
+    FlCauseStatus told = fl_store_get_told(store, cause, (FlAudience){TRUE});
+    FlCauseStatus now = fl_store_get_cause_status(store, cause);
+
+    return told.state == FL_STATE_ACTIVE && now.state == FL_STATE_ACTIVE &&
+           (now.test_count > told.test_count ||
+            now.configuration_count > told.configuration_count ||
+            fl_store_shows_in_new_group(store, cause));
+}
+
 void
 fl_announce(const FlEdition *edition, const char *cause, gint64 news)
 {
@@ -47,10 +60,14 @@ fl_announce(const FlEdition *edition, const char *cause, gint64 news)
 
     g_auto(GStrv) branches = fl_store_dup_cause_branches(edition->store, cause);
     gboolean several = g_strv_length(branches) > 1;
+    gboolean grown =
+        news != 0 && fl_store_has_listeners(edition->store) && has_grown(edition->store, cause);
 
     announce_to(edition, cause, news, (FlAudience){TRUE, several ? NULL : branches[0]});
     for (char **branch = branches; several && *branch != NULL; branch++)
         announce_to(edition, cause, news, (FlAudience){FALSE, *branch});
+    if (grown)
+        fl_store_add_echo(edition->store, cause);
 }
 
 gboolean
