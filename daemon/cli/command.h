@@ -42,4 +42,5 @@ extern const FlCommand fl_command_run;
 extern const FlCommand fl_command_serve;
 extern const FlCommand fl_command_show;
 extern const FlCommand fl_command_token;
+extern const FlCommand fl_command_triage;
 extern const FlCommand fl_command_worker;

@@ -235,7 +235,7 @@ fl_backend_post(FlBackend *self, const char *path, json_t *body, GError **error)
     g_autofree char *full = dup_path(self, path);
 
     if (self->store != NULL)
-        return fl_api_post(self->store, full, body, g_get_prgname(), error);
+        return fl_api_post(self->store, full, body, self->author ?: g_get_prgname(), error);
 
     g_autofree char *url = dup_url(self, full, NULL);
     g_autofree char *text = json_dumps(body, JSON_COMPACT);
@@ -244,6 +244,17 @@ fl_backend_post(FlBackend *self, const char *path, json_t *body, GError **error)
 
     return send_request(self, &(FlHttpRequest){.url = url, .headers = headers, .body = bytes},
                         error);
+}
+
+json_t *
+fl_backend_delete(FlBackend *self, const char *path, GError **error)
+{
+    if (self->store != NULL)
+        return fl_api_delete(self->store, path, self->author ?: g_get_prgname(), error);
+
+    g_autofree char *url = dup_url(self, path, NULL);
+
+    return send_request(self, &(FlHttpRequest){.url = url, .method = "DELETE"}, error);
 }
 
 static json_t *

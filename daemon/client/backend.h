@@ -38,6 +38,7 @@ typedef struct {
     FlHttp *http;          /* NULL for a database */
     struct FlRules *rules; /* a database's, once they were needed */
     json_t *configured;    /* the projects of a database's configuration, as FlConfig has them */
+    const char *author;    /* of what is decided in a database; NULL for the command */
 } FlBackend;
 
 FlBackend *fl_backend_new(const FlBackendOptions *options, GError **error);
@@ -53,8 +54,9 @@ json_t *fl_backend_get(FlBackend *self, const char *path, json_t *params, GError
 /* The items of every page of a list. */
 json_t *fl_backend_get_items(FlBackend *self, const char *path, json_t *params, GError **error);
 
-/* For the routes that take JSON. With a database, the author is the command. */
+/* For the routes that take JSON. */
 json_t *fl_backend_post(FlBackend *self, const char *path, json_t *body, GError **error);
+json_t *fl_backend_delete(FlBackend *self, const char *path, GError **error);
 /* Answers a trial with OUTPUT. With a database, the project must be chosen. */
 gboolean fl_backend_answer(FlBackend *self, gint64 trial, json_t *params, GBytes *output,
                            GError **error);

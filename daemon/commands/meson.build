@@ -16,5 +16,6 @@ sources += files(
   'serve.c',
   'show.c',
   'token.c',
+  'triage.c',
   'worker.c',
 )

@@ -41,6 +41,12 @@ fl_api_post(FlStore *store, const char *path, json_t *body, const char *author, 
 }
 
 json_t *
+fl_api_delete(FlStore *store, const char *path, const char *author, GError **error)
+{
+    return call_route("DELETE", path, (FlCall){.store = store, .author = author}, error);
+}
+
+json_t *
 fl_api_post_output(FlStore *store, const char *path, json_t *params, const FlTrialOutput *output,
                    const char *author, GError **error)
 {

@@ -16,6 +16,8 @@ json_t *fl_api_post_log(FlStore *store, const char *path, json_t *params, GBytes
 json_t *fl_api_post(FlStore *store, const char *path, json_t *body, const char *author,
                     GError **error);
 
+/* For the route that undoes one. */
+json_t *fl_api_delete(FlStore *store, const char *path, const char *author, GError **error);
 /* For the route that answers a trial. */
 json_t *fl_api_post_output(FlStore *store, const char *path, json_t *params,
                            const FlTrialOutput *output, const char *author, GError **error);

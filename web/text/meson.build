@@ -1,1 +1,1 @@
-sources += files('account.c', 'brief.c', 'investigation.c', 'page.c', 'scorecard.c')
+sources += files('account.c', 'brief.c', 'investigation.c', 'page.c', 'scorecard.c', 'verdict.c')
