@@ -71,10 +71,23 @@ def office(tmp_path, db, ingest):
     mailbox.stop()
 
 
+def test_five_nights_of_2000_failures_are_one_message_to_their_owner(office):
+    office.configure(office.personal(to_owners="*", to_authors="*"), mesh={"owners": "Mesh team"},
+                     io={"owners": "Io team"}, nobody={"owners": "-"})
+    tests = [f"{'Mesh' if n % 10 else 'Io'}_{n}" for n in range(2000)]
+    office.cron(night(0, dict.fromkeys(tests)))
+    for number in range(1, 6):
+        office.cron(night(number, dict.fromkeys(tests, bounds())))
+    assert [request.path for request in office.hook.requests] == ["/mesh"]
+    assert office.kinds("mesh") == [["cause.new"]] and office.mailbox.mails == []
+    assert office.cause()["failures"] == 10000
+
+
 def test_an_owner_whom_a_cause_reaches_later_that_night_hears_of_it_once(office):
     office.configure(mesh={"owners": "mesh*"}, io={"owners": "Io team", "events": "cause.new"},
                      nobody={"owners": "-"}, nightly={"groups": "nightly"}, all={},
-                     weekly={"groups": "Weekly"}, cuda={"configurations": "cuda", "branches": "HEAD"})
+                     weekly={"groups": "Weekly"},
+                     cuda={"configurations": "cuda", "branches": "HEAD"})
     office.cron(night(0, {"Mesh_a": bounds()}, group="Continuous"))
     assert office.kinds("mesh", "all", "nightly") == [["cause.new"], ["cause.new"], []]
     office.cron(night(0.1, {"Mesh_a": bounds()}))

@@ -23,7 +23,11 @@ class Desk:
         return self.run("triage", *arguments, **more)
 
     def causes(self):
-        return {row["test"]: row for row in json.loads(self.run("causes", "--json").stdout)["items"]}
+        rows = json.loads(self.run("causes", "--json").stdout)["items"]
+        return {row["test"]: row for row in rows}
+
+    def verdicts(self, *arguments):
+        return json.loads(self.triage(*arguments, "--json").stdout)["items"]
 
     def standing(self, test):
         return self.causes()[test]["triage"]
@@ -49,8 +53,9 @@ def desk(request, repo, ingest, serve, db):
 def test_each_verdict_is_given_listed_and_undone(desk):
     desk.triage(desk.a[:5], "--owner", "Io team")
     said = desk.triage(desk.a, "--owner", "Équipe maillage", "--note", "Since the halos", "--known",
-                       "--issue", "https://example.org/3", "--label", "#3", "--mute", "2w", "--mute",
-                       "--culprit", desk.commits[1][:8], "--rule-out", desk.commits[2]).stdout
+                       "--issue", "https://example.org/3", "--label", "#3", "--mute", "2w",
+                       "--mute", "--culprit", desk.commits[1][:8],
+                       "--rule-out", desk.commits[2]).stdout
     assert said.count("Verdict ") == 7 and f"{desk.author} assigned" in said
     triage = desk.standing("a")
     assert (triage["owner"], triage["issue"]["label"], triage["notes"], triage["known"]) == (
@@ -60,8 +65,7 @@ def test_each_verdict_is_given_listed_and_undone(desk):
     assert "Since the halos" in desk.triage(desk.a).stdout
     assert "View bounds error" in desk.triage(desk.a, "--report").stdout
 
-    [known] = [verdict["id"] for verdict in json.loads(desk.triage(desk.a, "--json").stdout)["items"]
-               if verdict["kind"] == "known"]
+    [known] = [verdict["id"] for verdict in desk.verdicts(desk.a) if verdict["kind"] == "known"]
     assert "not about that cause" in desk.triage(desk.b, "--undo", known, status=1).stderr
     desk.triage(desk.a, "--undo")
     desk.triage("--undo", known)
@@ -71,6 +75,7 @@ def test_each_verdict_is_given_listed_and_undone(desk):
         False, False, None, 1)
 
 
+@pytest.mark.parametrize("desk", ["database"], indirect=True)
 def test_causes_are_merged_split_and_decided_together(desk):
     fingerprint = desk.causes()["a"]["fingerprint"]
     desk.triage(desk.a, desk.b, "--owner", "Mesh team")
@@ -81,12 +86,13 @@ def test_causes_are_merged_split_and_decided_together(desk):
     desk.triage(desk.c, "--split", fingerprint)
     assert len(desk.causes()) == 2
     build = desk.causes()["a"]["incident"]["first_bad"]["id"]
-    [void] = json.loads(desk.triage("--void", build, "--note", "Full disk", "--json").stdout)["items"]
+    [void] = desk.verdicts("--void", build, "--note", "Full disk")
     assert void["value"]["reason"] == "Full disk" and desk.causes() == {}
     desk.triage("--undo", void["id"])
     assert len(desk.causes()) == 2
 
 
+@pytest.mark.parametrize("desk", ["database"], indirect=True)
 def test_a_mistake_is_named_and_decides_nothing(desk):
     for status, words, *arguments in [
             (2, "cause's id", "--known"), (1, "no cause", "ffffffff", "--known"),
@@ -96,4 +102,4 @@ def test_a_mistake_is_named_and_decides_nothing(desk):
             (1, "no cause", desk.a, "--known", "--merge", "ffffffff"),
             (2, "--undo takes", desk.a, "--undo", "all"), (1, "no such verdict", desk.a, "--undo")]:
         assert words in desk.triage(*arguments, status=status).stderr
-    assert json.loads(desk.triage(desk.a, "--json").stdout)["items"] == []
+    assert desk.verdicts(desk.a) == []
