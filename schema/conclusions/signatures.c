@@ -89,6 +89,7 @@ fl_store_find_newest_kin(FlStore *store, const char *cause)
                          FL_TEXT(cause));
 }
 
+/* A merged cause stands only for an incident that it began alone. */
 gint64
 fl_store_find_first_kin(FlStore *store, const char *cause, gboolean off_branch, gint64 since)
 {
@@ -97,8 +98,10 @@ fl_store_find_first_kin(FlStore *store, const char *cause, gboolean off_branch, 
         "SELECT id FROM (SELECT *, (SELECT min(start) FROM signature_build "
         "  WHERE (signature, off_branch) = (s.id, ?2) AND start >= ?3) AS seen "
         "  FROM signature s WHERE cause = ?1 AND (joined IS NULL OR kin OR merged = id)) "
-        "ORDER BY merged AND seen IS NOT ?3, seen NULLS LAST, merged != 0, joined NOT NULL, "
-        "fingerprint LIMIT 1",
+        "ORDER BY iif(merged, iif(seen = ?3 AND NOT EXISTS (SELECT 1 FROM signature own "
+        "  CROSS JOIN signature_build x ON (x.signature, x.off_branch, x.start) = (own.id, ?2, ?3) "
+        "  WHERE own.cause = ?1 AND NOT own.merged), -1, 1), 0), "
+        "seen NULLS LAST, joined NOT NULL, fingerprint LIMIT 1",
         FL_TEXT(cause), FL_INT(off_branch), FL_INT(since));
 }
 

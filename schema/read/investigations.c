@@ -64,10 +64,12 @@ fl_read_shown_failures(FlStore *store, const char *cause, gint64 build)
 {
     json_t *failures = fl_select_array(
         store,
+        "WITH shown AS (SELECT failure, +signature IN " OWN_SIGNATURES " AS own FROM occurrence "
+        "  WHERE build = ?2 AND role = 0 AND +signature IN " SIGNATURES ") "
         "SELECT id, (SELECT name FROM test WHERE id = f.test) AS test, target, status, "
         "(SELECT text FROM phrase WHERE id = f.command) AS command FROM failure f "
-        "WHERE id IN (SELECT failure FROM occurrence WHERE build = ?2 AND role = 0 "
-        "  AND +signature IN " SIGNATURES ") ORDER BY f.test != 0, millis, 2, 3",
+        "WHERE id IN (SELECT failure FROM shown WHERE own = (SELECT max(own) FROM shown)) "
+        "ORDER BY f.test != 0, millis, 2, 3",
         FL_TEXT(cause), FL_INT(build));
     json_t *failure = NULL;
     gsize i = 0;
@@ -153,7 +155,9 @@ fl_read_investigation_ids(FlStore *store, const char *cause, gint64 ordinal)
         store,
         "WITH found AS MATERIALIZED (SELECT DISTINCT i.id, i.cause, i.reset " SHOWING
         "CROSS JOIN investigation i ON i.build = x.build " ON_ITS_BRANCH "AND (i.cause IS NULL "
-        "  OR coalesce((SELECT cause FROM redirect WHERE id = i.cause), i.cause) = ?1)) "
+        "  OR coalesce((SELECT cause FROM redirect WHERE id = i.cause), i.cause) = ?1 "
+        "  AND NOT EXISTS (SELECT 1 FROM cause_id d CROSS JOIN signature g USING (fingerprint) "
+        "    WHERE d.id = i.cause AND g.merged))) "
         "SELECT id FROM found f WHERE cause IS NULL "
         "OR NOT EXISTS (SELECT 1 FROM found WHERE reset AND id > f.id) ORDER BY id",
         FL_TEXT(cause), FL_INT(ordinal));

@@ -19,7 +19,8 @@ json_t *fl_read_configuration_names(FlStore *store);
 json_t *fl_read_first_failing_builds(FlStore *store, const char *cause, gint64 ordinal);
 
 /* [{id, test, target, status, command}]: the failures that show the cause in BUILD on their own
- * evidence. Those of the build step come first, and then the quickest tests. */
+ * evidence. Those of the build step come first, and then the quickest tests. Those
+ * of a cause that was merged into it are given only if it has none of its own. */
 json_t *fl_read_shown_failures(FlStore *store, const char *cause, gint64 build);
 
 /* Whether one of the cause's fingerprints has GIST, which may be NULL. */
@@ -39,7 +40,7 @@ char *fl_read_configure_command(FlStore *store, gint64 build);
 json_t *fl_read_range_graph(FlStore *store, const char *cause, gint64 ordinal, const char *repo);
 
 /* Of gint64, oldest first: the investigations of builds that show the incident, but for the
- * bisections of other causes, and those that were forgotten. */
+ * bisections of other causes, merged into it or not, and those that were forgotten. */
 GArray *fl_read_investigation_ids(FlStore *store, const char *cause, gint64 ordinal);
 
 /* [{id, point, rig, task, answered, answer, rebuilt, seconds}], oldest first: the investigation's

@@ -1,6 +1,7 @@
 #include "schema/read/owners.h"
 
 #include "schema/read/sql.h"
+#include "schema/records/cause.h"
 
 /* The project's repositories r that are in use. */
 #define IN_USE "r.project = " PROJECT_ID " AND r.location != ''"
@@ -40,8 +41,8 @@ fl_read_assigner(FlStore *store, const char *cause, const char *owner)
     return fl_select_text(store,
                           "SELECT author FROM cause_verdict WHERE cause = ?1 AND kind = 'owner' "
                           "AND undone_time IS NULL AND json_extract(value, '$.owner') = ?2 "
-                          "ORDER BY id DESC",
-                          FL_TEXT(cause), FL_TEXT(owner));
+                          "AND bond != ?3 ORDER BY bond, id DESC",
+                          FL_TEXT(cause), FL_TEXT(owner), FL_INT(FL_BOND_MERGED));
 }
 
 json_t *
@@ -91,7 +92,7 @@ fl_read_tests_with_packages(FlStore *store, const char *cause)
 {
     g_autoptr(FlQuery) q = fl_query(store,
                                     "SELECT name, labels, package, package_time >= 0 FROM test "
-                                    "WHERE id IN (" CAUSE_TESTS ") ORDER BY name",
+                                    "WHERE id IN (" CAUSE_TESTS("NOT s.merged") ") ORDER BY name",
                                     FL_TEXT(cause));
     json_t *tests = json_array();
 
@@ -112,6 +113,6 @@ fl_read_cause_configurations(FlStore *store, const char *cause)
     return fl_select_array(store,
                            "SELECT DISTINCT site, name FROM configuration WHERE id IN ("
                            "  SELECT configuration FROM signature_configuration "
-                           "  WHERE signature IN " SIGNATURES ") ORDER BY site, name",
+                           "  WHERE signature IN " OWN_SIGNATURES ") ORDER BY site, name",
                            FL_TEXT(cause));
 }

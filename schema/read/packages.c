@@ -8,7 +8,8 @@
 /* Each gives rows of a package and its test's labels, which may repeat. */
 /* clang-format off */
 static const char cause_sql[] =
-    "SELECT t.package, t.labels FROM (" CAUSE_TESTS ") x CROSS JOIN test t ON t.id = x.test "
+    "SELECT t.package, t.labels FROM (" CAUSE_TESTS("TRUE") ") x "
+    "CROSS JOIN test t ON t.id = x.test "
     "UNION ALL SELECT " ERROR_SUBPROJECT ", '[]' FROM cause c CROSS JOIN " NEWEST_ERRORS
     " AND c.id = ?1";
 

@@ -20,6 +20,8 @@ G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_NOTES == 4);
 
 /* Of the cause bound to ?1. */
 #define SIGNATURES "(SELECT id FROM signature WHERE cause = ?1)"
+/* The same without those that a person merged into it. */
+#define OWN_SIGNATURES "(SELECT id FROM signature WHERE cause = ?1 AND NOT merged)"
 
 /* About cause c and its newest finding n. */
 #define CAUSES "cause c CROSS JOIN finding n ON (n.failure, n.ordinal) = (c.failure, c.ordinal) "
@@ -38,12 +40,13 @@ G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_NOTES == 4);
     "(SELECT t." column " FROM failure f JOIN test t ON t.id = f.test WHERE f.id = c.failure)"
 
 /* clang-format off */
-/* The tests of the cause bound to ?1. Off the branch there is no tally, so some are counted. */
-#define CAUSE_TESTS                                                                                \
+/* The tests of those signatures s of the cause bound to ?1 that meet CONDITION. Off the branch
+ * there is no tally, so some are counted. */
+#define CAUSE_TESTS(condition)                                                                     \
     "SELECT x.test FROM signature s CROSS JOIN signature_test x ON x.signature = s.id "            \
-    "WHERE s.cause = ?1 UNION ALL SELECT * FROM (SELECT x.test FROM cause c "                      \
+    "WHERE s.cause = ?1 AND " condition " UNION ALL SELECT * FROM (SELECT x.test FROM cause c "    \
     "  CROSS JOIN signature s ON s.cause = c.id CROSS JOIN occurrence x ON x.signature = s.id "    \
-    "  WHERE c.id = ?1 AND c.failures = 0 LIMIT 10000)"
+    "  WHERE c.id = ?1 AND c.failures = 0 AND " condition " LIMIT 10000)"
 /* If c is a build error: its errors ef, in parts ep, of the newest build that shows it. It ends in
  * a condition. */
 #define NEWEST_ERRORS                                                                              \

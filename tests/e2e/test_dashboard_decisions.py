@@ -109,7 +109,7 @@ def test_several_causes_are_triaged_at_once_with_one_undo(desk, page):
     page.sign_in(desk.daemon, desk.home)
     page.find("li.cause", "cells")
     page.press("jsjs")
-    page.find(".triage-bar", "2 causes selected")
+    page.find(".triage-bar", "2 selected")
     assert page.accessibility_violations() == []
     page.press("x")
     page.find(".toast", "Marked 2 causes as known")

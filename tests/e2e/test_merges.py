@@ -4,6 +4,7 @@ import pytest
 from support import fail, faultline
 from support.desk import Desk
 from support.history import bounds
+from support.worker import CAUSE, OTHER, Broken, fails_from
 
 HALO, ROWS = bounds("halo"), bounds("rows")
 
@@ -56,6 +57,30 @@ def test_the_target_keeps_its_beginning_and_its_triage(desk, kept, merged):
     triage = desk.find(merged)["triage"]
     assert (triage["owner"], triage["known"], triage["issue"]["url"]) == (
         "solvers", True, "https://example.org/2")
+
+
+def test_the_suspects_stay_those_of_a_target_whose_first_failure_was_silent(desk):
+    desk.night(0, desk.commits[0], "gcc clang")
+    desk.night(1, desk.commits[4], "clang", a=fail("step 1\n", "Timeout"), b=ROWS)
+    desk.night(2, desk.commits[5], "gcc", a=HALO)
+    target = desk.find("halo")
+    assert target["fingerprint_count"] == 2
+    assert target["incident"]["suspects"][0]["commit"] == desk.commits[2]
+    desk.decide(about=desk.find("rows")["id"], kind="merge", into=target["id"])
+    assert beginning(desk.find("halo")) == beginning(target)
+
+
+def test_the_proof_of_a_merged_cause_is_not_the_targets(repo, serve, tmp_path):
+    project = Broken(repo, serve, tmp_path, count=3)
+    desk = Desk(project.daemon)
+    desk.night(1.5, project.commits[2], "gcc", Halo=CAUSE, Mesh=None)
+    later = [repo.commit(f"Step {n}", {"n": str(n)}) for n in (3, 4)]
+    desk.night(2, later[1], "gcc", Halo=CAUSE, Mesh=OTHER)
+    project.work(fails_from(4, OTHER))
+    other = desk.find("view mesh")
+    assert other["triage"]["culprit"]["commit"] == later[1]
+    desk.decide(about=other["id"], kind="merge", into=desk.find("view halo")["id"])
+    assert project.cause["triage"]["culprit"] is None
 
 
 def test_a_merged_cause_is_fixed_only_when_both_are(desk):

@@ -17,17 +17,25 @@ const say = (...pieces) =>
     pieces.map((piece, i) => (i % 2 ? h('code', piece) : piece)),
   );
 
-/** @param {string} project */
+/** @param {string} [project] Without one, any name may be submitted to. */
 function tokenStep(project) {
-  const making = tokenCommand('nightly', `--scope submit --project ${shellWord(project)}`);
+  const making = project
+    ? tokenCommand(
+        shellWord(`nightly-${project}`),
+        `--scope submit --project ${shellWord(project)}`,
+      )
+    : tokenCommand('nightly', '--scope submit');
   return step(
     'Make a token',
     say(
       'Run this on the daemon’s machine, as its user. Wherever else results are sent from, set ',
       'FAULTLINE_TOKEN',
-      ' to the same value.',
+      ' to the value that it prints.',
     ),
-    command(`export FAULTLINE_TOKEN="$(${making})"`, 'command for a token'),
+    command(
+      `export FAULTLINE_TOKEN="$(${making})"\necho "$FAULTLINE_TOKEN"`,
+      'command for a token',
+    ),
     !session()?.database &&
       say('For ', 'DATABASE', ', put the file that the daemon was started with.'),
     session()?.via === 'local' &&
@@ -35,8 +43,9 @@ function tokenStep(project) {
   );
 }
 
-/** How to get results into an empty database or project. */
-export function firstBuild(project = 'MyProject') {
+/** How to get results into an empty database or project. @param {string} [name] */
+export function firstBuild(name) {
+  const project = name ?? 'MyProject';
   const url = new URL(`submit.php?project=${encodeURIComponent(project)}`, document.baseURI);
   return h(
     'div.narrow.stack.loose',
@@ -46,7 +55,7 @@ export function firstBuild(project = 'MyProject') {
     ),
     h(
       'div.card.rows',
-      tokenStep(project),
+      tokenStep(name),
       step(
         'Send it from CTest',
         say(

@@ -44,6 +44,20 @@ function leftBehind({ triage: kept }, { triage, title }) {
   return lost.length > 0 && h('p', `“${title}” leaves behind ${list}.`);
 }
 
+/** What speaks against the merge. @param {CauseRow} leader @param {CauseRow} other */
+function oddities(leader, other) {
+  if (other.state !== 'active' || other === leader) return [];
+  const isEarlier = other.onset <= (leader.incident?.last_good?.start ?? 0);
+  const advice = 'If the defect began then, merge them the other way round.';
+  const isSteady = !other.flaky && !other.perhaps_flaky;
+  return [
+    isEarlier && h('p', `“${other.title}” began earlier, on ${day(other.onset)}. ${advice}`),
+    leader.flaky &&
+      isSteady &&
+      h('p', `“${other.title}” fails steadily, so the result is not flaky.`),
+  ];
+}
+
 /** @param {CauseRow} target @param {CauseRow[]} others */
 function preview(target, others) {
   const all = [target, ...others];
@@ -52,7 +66,10 @@ function preview(target, others) {
   const issues = others.flatMap(({ triage }) => triage.issue ?? []);
   const issue = target.triage.issue ?? issues[0];
   const isOpen = !target.triage.issue && issues.some(({ url }) => url !== issue.url);
-  const losses = others.map((other) => leftBehind(target, other));
+  const remarks = others.flatMap((other) => [
+    leftBehind(target, other),
+    ...oddities(leader, other),
+  ]);
   const isActive = all.some(({ state }) => state === 'active');
   return h(
     'div.stack.merge-result',
@@ -73,7 +90,7 @@ function preview(target, others) {
       ['Issue', isOpen ? 'The one that was linked last' : issue ? issueLink(issue) : 'None'],
       ['Failures', `${number(all.reduce((sum, each) => sum + each.failures, 0))} in all`],
     ]),
-    losses.some(Boolean) && notice('', 'info', losses),
+    remarks.some(Boolean) && notice('', 'info', h('div.stack.tight', remarks)),
   );
 }
 

@@ -1,6 +1,6 @@
 // What can be done with the causes that are ticked.
 import { h } from '../lib/dom.js';
-import { count, number } from '../lib/format.js';
+import { number } from '../lib/format.js';
 import { assign, linkIssue, markKnown, mute, triageButton, writeNote } from './decisions.js';
 import { merge } from './merge.js';
 import { clearSelection, selectableCauses, selectAll, selectedCauses } from './selection.js';
@@ -14,9 +14,9 @@ export function triageBar() {
     h(
       'section.triage-bar.inline.actions',
       { 'aria-label': 'Triage the selected causes' },
-      h('strong', { role: 'status' }, `${count(causes.length, 'cause')} selected`),
+      h('strong', { role: 'status' }, `${number(causes.length)} selected`),
       causes.length < all &&
-        h('button.button.quiet', { onclick: selectAll }, `Select all ${number(all)} shown`),
+        h('button.button.quiet', { onclick: selectAll }, `Select all ${number(all)}`),
       h('button.button.quiet', { onclick: clearSelection }, 'Clear'),
       h(
         'div.inline.push',

@@ -45,6 +45,8 @@ function changesPart(name, changes) {
 /** @param {Cause} cause @param {Incident} incident @param {number} ordinal */
 function beginning(cause, incident, ordinal) {
   const { last_good: good, first_bad: bad, compared_with: compared } = incident;
+  const isMerged =
+    good && cause.first_seen <= good.start && cause.verdicts.some((each) => each.merged_from);
   const hasPassed = cause.flaky && incident.origin === 'commit';
   // A fault of the launcher has no range, so no good build was looked for.
   const isFault = incident.origin === 'environment' && incident.changes.length === 0;
@@ -54,6 +56,11 @@ function beginning(cause, incident, ordinal) {
     h(
       'div.padded.stack',
       incident.origin_reason && h('p', capital(incident.origin_reason)),
+      isMerged &&
+        h(
+          'p.muted',
+          'This is its own beginning. A cause that was merged into it may have failed in the last good build.',
+        ),
       incident.one_off && h('p.warn', 'It failed in a single build, which may have been chance.'),
       incident.suspects_problem && h('p.warn', capital(incident.suspects_problem)),
       facts([
