@@ -148,7 +148,8 @@ def test_a_successor_is_split_off_with_its_own_successors(desk):
 def test_one_message_is_split_off_a_flood_which_stays_whole(desk):
     names = "ash beech cedar elm fir hazel larch maple oak pine".split()
     desk.night(0, **dict.fromkeys(names))
-    desk.night(1, **{name: f"ERROR: cannot find the table of {name} in the deck\n" for name in names})
+    desk.night(1, **{name: f"ERROR: cannot find the table of {name} in the deck\n"
+                     for name in names})
     desk.id, = desk.ids
     split(desk, "maple")
     assert sorted(desk.daemon.get(f"/causes/{id}")["test_count"] for id in desk.ids) == [1, 9]

@@ -122,7 +122,8 @@ def test_several_causes_are_decided_at_once_and_undone_at_once(desk):
     for causes, verdict, name in [(ids + ["nothing"], {"kind": "known"}, "causes"),
                                   ([], {"kind": "known"}, "causes"),
                                   ([3], {"kind": "known"}, "causes"),
-                                  (ids, {"kind": "void"}, "kind"), (ids, {"kind": "mute"}, "until")]:
+                                  (ids, {"kind": "void"}, "kind"),
+                                  (ids, {"kind": "mute"}, "until")]:
         assert f'"{name}"' in decide(causes, 400, **verdict)["detail"]
     assert desk.verdicts == []
 
