@@ -124,6 +124,19 @@ casts_doubt(const Range *range, const FlSuspect *other)
             fl_profile_find_best_file(range->profile, other->patch->cosmetic).path != NULL);
 }
 
+/* A partial clone has none. */
+static gboolean
+has_diffs(const Range *range)
+{
+    for (guint i = 0; i < range->patches->len; i++) {
+        const FlPatch *patch = range->patches->pdata[i];
+
+        if (*patch->diff != '\0' || (patch->cosmetic != NULL && patch->cosmetic[0] != NULL))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean
 leads_clearly(const Range *range, GPtrArray *suspects)
 {
@@ -133,7 +146,7 @@ leads_clearly(const Range *range, GPtrArray *suspects)
     if (range->standings[leader->index] != STANDING_RIVAL || is_inert(leader->patch))
         return FALSE;
     /* For all that is known, it renews the year in each file's copyright notice. */
-    if (g_strv_length(leader->patch->paths) > FL_PATCH_DIFFED_FILES)
+    if (g_strv_length(leader->patch->paths) > FL_PATCH_DIFFED_FILES || !has_diffs(range))
         return FALSE;
     for (guint i = 1; i < suspects->len; i++) {
         const FlSuspect *other = suspects->pdata[i];

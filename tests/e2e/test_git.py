@@ -115,6 +115,8 @@ def test_a_partial_clone_has_suspects_and_fetches_nothing(git, without, repo, tm
     ingest([*nights(good, bad), Build("clang", 1, {"Halo": None}, "f" * 40)], "--repo", clone)
     daemon = serve()
     cause = check_suspect(daemon, culprit)
+    # It may have changed only comments.
+    assert not daemon.get(f"/causes/{cause}")["incidents"][0]["clear_suspect"]
     assert daemon.get("/projects/P/sources")["repos"][0]["problem"] is None
     done = faultline("bisect", cause, "--db", db, "--", "sh", "-c", 'echo "$0"; false', FAILURE,
                      status=1)
