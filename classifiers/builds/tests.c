@@ -43,12 +43,22 @@ mask_numbers(const GRegex *regex, char **name, const char *mask)
     *name = masked;
 }
 
+static gboolean
+has_padded_number(const char *name)
+{
+    for (const char *at = strchr(name, '0'); at != NULL; at = strchr(at + 1, '0')) {
+        if (strspn(at, "0123456789ABCDEF") >= strlen("00A3F5C8"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 char *
 fl_test_dup_steady_name(const char *name)
 {
     /* Every result comes by here, and nearly none has any of these. */
-    if (strstr(name, "0x") == NULL && strstr(name, "0000") == NULL &&
-        strstr(name, " 00-00") == NULL && strcasestr(name, "seed") == NULL)
+    if (strstr(name, "0x") == NULL && !has_padded_number(name) && strstr(name, " 00-00") == NULL &&
+        strcasestr(name, "seed") == NULL)
         return NULL;
 
     g_autofree char *steady = g_strdup(name);
@@ -58,8 +68,14 @@ fl_test_dup_steady_name(const char *name)
     mask_numbers(FL_REGEX("(?J)(?<![[:alnum:]])(?:0x(?:0{4,7}(?=[[:xdigit:]]{9})|)"
                           "(?<digits>[1-9a-fA-F][[:xdigit:]]{8,10}|[1-7][[:xdigit:]]{11})"
                           "|(?=[0-9A-F]{16}\\b)0{4,7}(?=\\d*[A-F])(?<digits>[1-9A-F][0-9A-F]{8,11})"
-                          "|(?:(?<=@)|(?<= at ))0x(?<digits>[[:xdigit:]]{6,8})"
-                          "|0x(?<digits>[[:xdigit:]]{6,8})(?= pointing to))(?![[:alnum:]])"),
+                          "|(?:(?<=@)|(?<= at ))(?:0x0*|0+)(?<digits>[[:xdigit:]]{6,8})"
+                          "|(?:0x0*|0+)(?<digits>[[:xdigit:]]{6,8})(?= pointing to))"
+                          "(?![[:alnum:]])"),
+                 &steady, "<address>");
+    /* Windows pads a short one too, to 8 or 16 digits. Unlike most constants it is aligned, and has
+     * no prefix. */
+    mask_numbers(FL_REGEX("(?<![[:alnum:]])(?=(?:0{8}[0-9A-F]{8}|0[0-9A-F]{7})\\b)0++(?=\\d*[A-F])"
+                          "(?<digits>[0-9A-F]{5,7}[048C])\\b"),
                  &steady, "<address>");
     /* GoogleTest prints an object that it has no printer for as bytes, the lowest first. */
     if (strstr(name, "-byte object") != NULL)
