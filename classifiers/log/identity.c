@@ -201,11 +201,11 @@ dup_prose(const Key *self)
     return g_string_free(prose, FALSE);
 }
 
-/* One defect may end its tests with different signals, but not with different messages. */
+/* Tests that end with different signals or messages are not known to share a defect. */
 static char *
 dup_weakness(const Key *self)
 {
-    static const char *const incidental[] = {"test", "case", "signal", NULL};
+    static const char *const incidental[] = {"test", "case", NULL};
     const char *word = self->evidence->rule->weakness;
 
     if (g_strcmp0(word, "message") == 0) {

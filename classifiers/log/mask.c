@@ -16,7 +16,8 @@ static Mask clutter_masks[] = {
       "|(?<=[!.])Aborted$|Traceback functionality not|(?<=.)terminate called |(?<=.)Backtrace:$"
       "|\" thrown in |-{40}).*"},
      ""},
-    {{"\\[[\\w.-]+:\\d+(?: *:\\d+)*\\]"}, ""},
+    /* Who wrote the line: a process, or one of the projects that MSBuild builds. */
+    {{"\\[[\\w.-]+:\\d+(?: *:\\d+)*\\]| \\[[^][]+\\.\\w+proj\\]$"}, ""},
     {{"(?<![\\w.+@~/\\\\:-])(?:[A-Za-z]:[/\\\\]|[\\w.+@~-]*+/(?=[\\w.+@~=,-]++/"
       "|[\\w+@-]++\\.[A-Za-z])"
       "|/(?=\\w))(?:[\\w.+@~=,-]*+[/\\\\])*+"},
@@ -26,13 +27,16 @@ static Mask clutter_masks[] = {
 
 static Mask address_masks[] = {
     {{"\\b0x[0-9a-fA-F]{4,}\\b|\\(nil\\)"}, "<addr>"},
+    /* Windows and Fortran pad an address with zeros, and give it no prefix. */
+    {{"(?<![\\w.-])0[0-9A-F]{7}(?:[0-9A-F]{8})?(?![\\w-]|\\.\\w)"}, "<addr>"},
 };
 
 static Mask message_masks[] = {
     {{"\\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? \\w+ +\\w+ [\\d: ]+"}, "<time> "},
     {{"(?i)\\b((?:on|at|from|to) (?:node|host)|(?:node|host|hostname)[:=]) ?[a-z][\\w.-]*"},
      "$1 <host>"},
-    {{"(?<=\\w@)[a-z][\\w.-]*"}, "<host>"},
+    {{"(?<=\\w@)[a-z][\\w.-]*|(?<![\\w-])(?:[a-z\\d]+-)+(?:[a-z]?node|nid)\\d+(?:\\.[a-z]+)*\\b"},
+     "<host>"},
     {{"(?<!\\d\\.)\\b(?=[a-f]*\\d)[0-9a-f]{8,}(?:-[0-9a-f]{4,})*\\b|\\btmp[._]?\\w{6,10}\\b|\\b0x["
       "0-9a-fA-F]"
       "+"},
@@ -44,11 +48,13 @@ static Mask message_masks[] = {
     {{"\\bN(?:[ ,]+N\\b)+"}, "N"},
     {{"(?<=\\w)(<(?!(?:addr|host|time)>)(?:[^<>]++|(?1))*+>)"}, ""},
     {{"\\d{3}"}, "N"}, /* as in node012 */
-    /* One word in quotes is a value, unless it names a file or a C++ symbol. Several are a message,
-     * or code. */
-    {{"(?<!\\w)(?![\"'`][\\w+-]+\\.[a-z]\\w{0,3}[\"']|\\S+: No such file"
-      "|.(?:_Z|\\w+::))(?:\"[^\" ]*\"|['`][^' "
-      "]*')(?!\\w)"},
+    /* One word in quotes is a value. Several are a message, or code. What comes before (*SKIP) is
+     * kept: the whole message, a sign, an option, a C++ symbol, a file, and a name in the code. */
+    {{"(?:^(?=\\S+$)|(?i:\\b(?:option|argument|variable|function|symbol|identifier|member|method|"
+      "class|target"
+      "|command|package|library|file|directory)):? )[\"'`][^\"' ]*[\"'](*SKIP)(*FAIL)"
+      "|(?<!\\w)[\"'`](?:[^\\w\"' ]+|--?[a-z][\\w-]*|[\\w+-]+\\.[a-z]\\w{0,3})[\"'](*SKIP)(*FAIL)"
+      "|(?<!\\w)(?!\\S+: No such file|.(?:_Z|\\w+::))(?:\"[^\" ]*\"|['`][^' ]*')(?!\\w)"},
      "'*'"},
     {{"^[\\s*!:=>#-]+|[\\s*!.:=#-]+$"}, ""},
 };

@@ -384,6 +384,8 @@ fl_stack_get_culprit(const GPtrArray *frames)
 {
     static FlPattern harness = {
         "^(?:std|testing|Catch|doctest|Teuchos::UnitTest\\w+)::|^(?:cu|cuda|hip)[A-Z]"};
+    /* What lies above it depends on the machine's network. */
+    static FlPattern mpi_call = {"^P?MPI_[A-Z][a-z]"};
     const FlFrame *library = NULL;
 
     for (guint i = 0; i < frames->len; i++) {
@@ -396,7 +398,7 @@ fl_stack_get_culprit(const GPtrArray *frames)
             return frame->line > 0 ? frame : library;
         if (frame->own)
             return frame;
-        if (library == NULL)
+        if (library == NULL || fl_pattern_match(&mpi_call, frame->function, NULL))
             library = frame;
     }
     return library;

@@ -114,6 +114,7 @@ rules:
     title: 'The scheduler did not start the test: {message}'
     category: environment
     kind: launcher
+    may_follow: true
     match:
       # One fault is reported by several steps in turn, each ending in the same reason.
       - '(?:srun|salloc|sbatch): error: (?:Task launch for|Application launch failed|slurm_\w+).*: (?<message>[A-Z][^:]+)$'
@@ -128,7 +129,9 @@ rules:
       match:
         - 'srun: error: Unable to create step for job 4411: Requested node configuration is not available'
         - 'Bad resource requirement syntax. Job not submitted.'
-      no_match: ['srun: error: n01: task 0: Exited with exit code 1']
+      no_match:
+        - 'srun: error: n01: task 0: Exited with exit code 1'
+        - "srun: error: n01: task 0: Out Of Memory\nsrun: error: Unable to create step for job 4411: Job/step already completing or completed"
 
   # The job may run on without the message.
   - id: scheduler-message-lost
@@ -169,6 +172,19 @@ rules:
     examples:
       match: ['There are not enough slots available in the system to satisfy the 4']
       no_match: ['4 slots available']
+
+  - id: mpi-launcher-option
+    title: 'The MPI launcher does not know the option {option}'
+    match:
+      - '^\[mpiexec@\S+\] match_arg \(\S+\): unrecognized argument (?<option>\S+)'
+      - '^(?:mpirun|mpiexec|orterun|prterun): Error: unknown option "-*(?<option>[^"]+)'
+    key: [option]
+    advice: The option belongs to another MPI. Check which mpiexec is first in PATH, and MPIEXEC_PREFLAGS.
+    examples:
+      match:
+        - {log: '[mpiexec@n1] match_arg (utils/args/args.c:159): unrecognized argument oversubscribe', fingerprint: 'mpi-launcher-option: oversubscribe'}
+        - {log: 'mpirun: Error: unknown option "-ppn"', fingerprint: 'mpi-launcher-option: ppn'}
+      no_match: ['tide: unrecognized argument --depth']
 
   - id: mpi-launch-failed
     title: 'The MPI launcher failed: {message}'

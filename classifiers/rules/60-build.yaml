@@ -54,6 +54,8 @@ rules:
       - 'fatal error: ''(?<header>[^'']+)'' file not found'
       - '[Cc]annot open (?:source|include|module) file:? ["''](?<header>[^"'']+)'
       - '[Cc]an''t open module file ''(?<header>[^'']+)'
+      # MSVC speaks the user's language, and only its numbers stay.
+      - 'fatal error C1083: [^:]+: ["'']?(?<header>[^\s"'']+?)["'']?: No such file or directory'
     unless: [&probe '^(?:\S*/)?(?:conftest|_configtest)\.\w+:|^\S*/(?:CMakeTmp|CMakeScratch|meson-private)/\S+:']
     key: [header]
     advice: Check that the file was committed or generated, and that the target has the include folder or dependency.
@@ -62,6 +64,7 @@ rules:
         - {log: 'a.c:1:10: fatal error: mesh.h: No such file or directory', fingerprint: 'missing-header: mesh.h'}
         - {log: "b.c:4:10: fatal error: 'mesh.h' file not found", fingerprint: 'missing-header: mesh.h'}
         - {log: 'a.cu(1): catastrophic error: cannot open source file "mesh.h"', fingerprint: 'missing-header: mesh.h'}
+        - {log: 'a.c(1): fatal error C1083: Datei kann nicht geöffnet werden: "mesh.h": No such file or directory', fingerprint: 'missing-header: mesh.h'}
       no_match: ['-- Looking for mesh.h - not found']
 
   - id: unknown-name
@@ -90,11 +93,15 @@ rules:
   - id: unformatted-code
     title: '{file} is not formatted'
     rank: error
-    match: '(?<file>[^\s:\]]+):\d+:\d+: error: code should be clang-formatted'
+    match:
+      - '(?<file>[^\s:\]]+):\d+:\d+: error: code should be clang-formatted'
+      - '^Code style divergence in file ''(?<file>[^'']+)'
     key: [file]
-    advice: Run clang-format -i on the file, with the version that the job uses.
+    advice: Run the formatter on the file, in the version that the job uses.
     examples:
-      match: [{log: 'io.c:2:4: error: code should be clang-formatted [-Wclang-format-violations]', fingerprint: 'unformatted-code: io.c'}]
+      match:
+        - {log: 'io.c:2:4: error: code should be clang-formatted [-Wclang-format-violations]', fingerprint: 'unformatted-code: io.c'}
+        - {log: "Code style divergence in file 'src/io.c':", fingerprint: 'unformatted-code: io.c'}
       no_match: ['io.c:2:4: warning: code should be clang-formatted [-Wclang-format-violations]']
 
   - id: compile-error
@@ -167,6 +174,7 @@ rules:
       - '^"_?(?<function>.+)", referenced from:'
       - 'unresolved external symbol "?(?<function>[^"]+?)(?:"| referenced|$)'
       - 'Undefined reference to ''(?<function>[^'']+)'
+      - 'error LNK20(?:01|19): (?:(?!unresolved external)[^"])+"(?<function>[^"]+)" \(\?(?!invoke_main)'
     key: [function]
     advice: A source file or a library is missing from the target, comes in the wrong order, or was built with other settings.
     examples:
@@ -174,6 +182,7 @@ rules:
         - {log: "main.cpp:(.text+0x9): undefined reference to `Mesh::refine(int)'", fingerprint: 'undefined-symbol: Mesh::refine'}
         - {log: 'ld.lld: error: undefined symbol: Mesh::refine(int)', fingerprint: 'undefined-symbol: Mesh::refine'}
         - {log: './a: symbol lookup error: ./a: undefined symbol: _ZN4Mesh6refineEi', fingerprint: 'undefined-symbol: Mesh::refine'}
+        - {log: 'a.obj : error LNK2001: Nicht aufgelöstes externes Symbol "void refine(int)" (?refine@@YAXH@Z)', fingerprint: 'undefined-symbol: refine'}
       no_match: ['LaTeX Warning: There were undefined references.']
 
   - id: duplicate-symbol
@@ -196,18 +205,19 @@ rules:
     rank: symptom
     kind: follow-on
     match:
-      - 'make(?:\.exe)?(?:\[\d+\])?: \*\*\* (?:\[(?:\S+:\d+: )?(?<target>[^\]]+)\]|No rule to make target [`''](?:\S+\.(?:a|so[.\d]*|o|dylib)|\S+/build)'')'
+      - 'make(?:\.exe)?(?:\[\d+\])?: \*\*\* (?:\[(?:\S+:\d+: )?(?<target>[^\]]+)\]|No rule to make target [`''](?<needed>\S+\.(?:a|so[.\d]*|o|dylib)|\S+/build)'')'
       - '^FAILED: (?:\[code=\d+\] )?(?<target>\S*[/.]\S*)'
       - '(?:\.o|\.obj|\.a)''?: No such file or directory|no such file or directory: ''\S+\.(?:o|a)'''
       - 'ninja: build (?:stopped|failed)|not remade because of errors|ld returned \d+ exit status|linker command failed with'
     unless: ['^rm: ']
-    key: [target]
+    key: [target|needed]
     weak: build
     advice: An earlier step failed, or its message is not one that CTest recognises. Read the full build log.
     examples:
       match:
         - {log: 'make[2]: *** [CMakeFiles/io.dir/build.make:76: CMakeFiles/io.dir/csv.cpp.o] Error 1', status: build-error}
         - {log: '/usr/bin/ar: CMakeFiles/io.dir/csv.cpp.o: No such file or directory', status: build-error}
+        - {log: "make: *** No rule to make target 'io/csv.o', needed by 'tide'.  Stop.", fingerprint: 'build-follow-on: csv.o'}
       no_match: ["make: *** No rule to make target 'csv.cpp', needed by 'csv.o'.  Stop."]
 
   - id: missing-link-library
@@ -216,6 +226,7 @@ rules:
     match:
       - '(?:cannot find|library not found for|unable to find library) -l(?<library>[\w.+-]+)'
       - '\bld: library ''(?<library>[^'']+)'' not found|cannot open (?:input )?file ''(?:[^'']*[\\/])?(?<library>[^'']+)\.lib'''
+      - 'error LNK1(?:104|181): [^"'']+["''](?:[^"'']*[\\/])?(?<library>[^"'']+)\.lib["'']'
     key: [library]
     advice: Install the library, or name its folder or its CMake target among the link flags.
     examples:
@@ -224,6 +235,7 @@ rules:
         - {log: 'ld.lld: error: unable to find library -lmetis', fingerprint: 'missing-link-library: metis'}
         - {log: "ld: library 'metis' not found", fingerprint: 'missing-link-library: metis'}
         - {log: "LINK : fatal error LNK1181: cannot open input file 'metis.lib'", fingerprint: 'missing-link-library: metis'}
+        - {log: 'LINK : fatal error LNK1104: Datei "..\metis.lib" kann nicht geöffnet werden.', fingerprint: 'missing-link-library: metis'}
       no_match: ['/usr/bin/ld: skipping incompatible libmetis.a when searching for -lmetis']
 
   - id: link-error
@@ -291,7 +303,7 @@ rules:
       no_match: ["ERROR: no device\nCMake Error at /m/GoogleTestAddTests.cmake:112 (message):\n  Error running test executable."]
 
   - id: cmake-error
-    title: 'CMake error: {message}'
+    title: 'CMake error: {message}[ {subject}]'
     rank: error
     match: '^CMake Error(?: \(dev\))?(?:: (?<message>.+)| (?:at|in) (?<file>[^\s:]+)(?::(?<line>\d+))?|:$)'
     # TriBITS ends every failed advanced test with this.
@@ -299,11 +311,13 @@ rules:
     after:
       - '\A.*\n(?<message>.+)'
       # A script that runs a test under cmake -P only passes on that the test failed.
-      - '\A(?<configuring>CMake Error(?! at \S+\.cmake:\d+ \(message\)))|^(?<configuring>\S*CMakeLists\.txt:\d+ \(|Each download failed|-- Configuring incomplete)'
+      - '\A(?<configuring>CMake Error(?! at \S+\.cmake:\d+ \(message\)))|^(?<configuring>\S*(?:CMakeLists\.txt|cmake_install\.cmake):\d+ \(|Each download failed|-- Configuring incomplete)'
+      # CMake wraps its messages, and a long path gets a line of its own.
+      - '\A.*\n.*[^.:\n]\n["''](?<subject>(?:[A-Z]:)?/[^"''\n]+)'
     within: 40
     require: [configuring]
     evidence: message
-    key: [message]
+    key: [message, subject]
     advice: Run CMake again in an empty build folder to see whether a stale cache is to blame.
     examples:
       match:
@@ -311,6 +325,8 @@ rules:
           CMake Error at src/CMakeLists.txt:4 (add_library):
             Cannot find source file:
         - "CMake Error at mpi.cmake:4 (message):\n  MPI is too old\nCall Stack (most recent call first):\n  CMakeLists.txt:9 (include)"
+        - log: "CMake Error at put.cmake:4 (message):\n  put() cannot find\n  '/src/tide/run.py'\nCall Stack (most recent call first):\n  cmake_install.cmake:46 (include)"
+          fingerprint: 'cmake-error: put() cannot find | run.py'
       no_match:
         - 'CMake Warning at CMakeLists.txt:4 (message):'
         - "CMake Error at run.cmake:4 (message):\n  The test failed"
@@ -331,7 +347,7 @@ rules:
     title: 'Build error: {message}'
     rank: error
     match:
-      - '^(?:\S*/)?(?:configure|autoreconf|automake|aclocal|libtool|ninja|xcodebuild|meson\.build:\d+:\d+): +(?:error|ERROR): (?!in [`''])(?<message>.+)'
+      - '^(?:\S*/|checking .*\.\.\. )?(?:configure|autoreconf|automake|aclocal|libtool|ninja|xcodebuild|meson\.build:\d+:\d+): +(?:error|ERROR): (?!in [`''])(?<message>.+)'
       - '^(?:\S*[/-])?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+|gfortran|cc1\w*|f951|ic[px]+c?|ifx|ifort|hipcc)(?:-[\d.]+)?: (?:fatal |Fatal )?[Ee]rror(?: #\d+)?: (?<message>.+)'
       - '^(?:nvcc|ptxas) (?:fatal|error) +: (?<message>.+)'
       - '^\S*[Mm]akefile\S*:\d+: \*\*\* (?<message>.+)'
@@ -344,6 +360,7 @@ rules:
     examples:
       match:
         - 'configure: error: C compiler cannot create executables'
+        - 'checking for mpicc... configure: error: MPI is required'
         - "nvcc fatal   : Unsupported gpu architecture 'compute_35'"
         - 'Cpp.targets(456,5): error MSB8020: The build tools for v142 cannot be found. [D:\io.vcxproj]'
         - "cl : Command line error D8021 : invalid numeric argument '/Wextra'"

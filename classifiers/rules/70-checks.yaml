@@ -269,7 +269,7 @@ rules:
       - '^(?=(?<file>[^\s:]+):(?<line>\d+))\S+[0-9]:[FE]:[^:]+:(?<case>\w+):\d+: (?<message>.+)'
       - '^(?<message>\S.*?) +FAILED \((?<file>[\w.-]+\.at):(?<line>\d+)\)$'
       # CxxTest, CUnit, greatest, and Boost's lightweight_test
-      - '(?<file>[^\s:]+):(?<line>\d+): Error: (?<message>(?:Expected \(|Assertion failed: |Test failed: ).+)'
+      - '(?<file>[^\s:]+):(?<line>\d+): Error: (?:Expected \((?<expression>.+)\), found |Assertion failed: (?<expression>.+)|(?<message>(?:Expected \(|Test failed: ).+))'
       - '^\d+\. (?<file>[^\s:]+):(?<line>\d+)  - (?<expression>CU_.+)'
       - '^FAIL (?<case>\w+): (?<message>.+?) \((?<file>[^\s:]+):(?<line>\d+)\)'
       - '(?<file>[^\s:(]+)\((?<line>\d+)\): test ''(?<expression>.+?)''.* failed in function '
@@ -288,7 +288,7 @@ rules:
         - {log: '[  ERROR   ] --- [   LINE   ] --- grid.c:41: error: Failure!', fingerprint: 'placed-check: grid.c | 41'}
         - "FAIL!  : Grid::refine() Compared values are not the same\n   Loc: [grid.cpp(41)]"
         - ' 12: refines twice     FAILED (grid.at:41)'
-        - 'GridTest.h:41: Error: Expected (cells == 4), found (3 != 4)'
+        - {log: 'GridTest.h:41: Error: Expected (cells == 4), found (3 != 4)', fingerprint: 'placed-check: GridTest.h | cells == 4'}
         - '    1. grid.c:41  - CU_ASSERT_EQUAL(cells,4)'
         - 'FAIL refines: cells != 4 (grid.c:41) (3 ticks, 0.000 sec)'
         - {log: "grid.cpp(41): test 'cells == 4' ('3' == '4') failed in function 'int main()'", fingerprint: 'placed-check: grid.cpp | cells == 4'}

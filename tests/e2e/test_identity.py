@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import Build, faultline
+from support import Build, fail, faultline
 from support.fleet import conclusions
 from support.history import line_of, thrown
 
@@ -208,3 +208,10 @@ def test_a_leak_is_one_cause_whichever_tool_sees_it(ingest, serve):
     ingest([Build("asan", 0, {"A": ASAN}), Build("valgrind", 0, {"B": VALGRIND})])
     [cause] = serve().causes("P")
     assert cause["title"] == "Memory leak from tide::Grid::grow"
+
+
+def test_silent_deaths_are_joined_only_by_one_signal(ingest, serve):
+    deaths = {"A": "SEGFAULT", "B": "SEGFAULT", "C": "NUMERICAL", "D": "ILLEGAL"}
+    ingest([Build("gcc", 0, dict.fromkeys(deaths)),
+            Build("gcc", 1, {test: fail("step 3\n", code) for test, code in deaths.items()})])
+    assert sorted(cause["test_count"] for cause in serve().causes("P")) == [1, 1, 2]

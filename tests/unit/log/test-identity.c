@@ -18,6 +18,10 @@
     "FAIL: " name " (grid.T)\nTraceback (most recent call last):\n  File \"/s/grid.py\", "         \
     "line " line ", in check\n    " check "\nAssertionError: " line " != 4\n"
 #define ASSERT(place) "t: " place ": solve: Assertion `rows > 0' failed.\n"
+#define IN_SEND(transport, call)                                                                   \
+    "Signal: Segmentation fault (11)\n[ 0] /lib/mca_mtl.so(ompi_mtl_" transport                    \
+    "_send+0x1)[0x2b]\n"                                                                           \
+    "[ 1] /lib/libmpi.so.20(MPI_" call "+0xa5)[0x2c]\n[ 2] ./tide[0x4011]\n"
 #define MFEM "Verification failed: (n == 4) is false:\n"
 
 typedef struct {
@@ -64,6 +68,25 @@ static const Pair pairs[] = {
     {"assertion-among-ranks", TRUE, MFEM " --> few\n ... in function: f\n ... in file: a.cpp:3\n",
      MFEM MFEM " --> few\n" MFEM " ... in function: f\n --> few\nstep 4\n ... in function: f\n"
                " --> few\n ... in file: a.cpp:3\n"},
+    {"transports", TRUE, IN_SEND("psm2", "Bcast"), IN_SEND("ofi", "Bcast")},
+    {"mpi-calls", FALSE, IN_SEND("ofi", "Bcast"), IN_SEND("ofi", "Gather")},
+    {"padded-addresses", TRUE, "ERROR: the block 00A3F5C8 is in use\n",
+     "ERROR: the block 000000000B41E0D0 is in use\n"},
+    {"nodes", TRUE, "ERROR: hpc-c09-node12.example.org has no scratch\n",
+     "ERROR: hpc-g04-node02.example.org has no scratch\n"},
+    {"projects-of-msbuild", TRUE, "LINK : fatal error LNK1327: mt.exe failed [C:\\a.vcxproj]\n",
+     "LINK : fatal error LNK1327: mt.exe failed [C:\\b.vcxproj]\n"},
+    {"quoted-values", TRUE, "ERROR: the unit 'km' is unknown\n",
+     "ERROR: the unit 'mi' is unknown\n"},
+    {"quoted-names", FALSE, "ERROR: undefined variable 'depth'\n",
+     "ERROR: undefined variable 'width'\n"},
+    {"quoted-files", FALSE, "ERROR: cannot find file \"/case/mesh/points\"\n",
+     "ERROR: cannot find file \"/case/system/controls\"\n"},
+    {"quoted-options", FALSE, "ERROR: cannot combine '--fast' with a restart\n",
+     "ERROR: cannot combine '--dry' with a restart\n"},
+    {"quoted-signs", FALSE, "ERROR: the parser expected ';' here\n",
+     "ERROR: the parser expected ')' here\n"},
+    {"quoted-messages", FALSE, "ERROR: \"python\"\n", "ERROR: \"netcdf\"\n"},
     {"symbols", FALSE, "nvlink error   : Size doesn't match for '_Z4flux' in 'a.o'\n",
      "nvlink error   : Size doesn't match for '_Z4heat' in 'a.o'\n"},
 };
