@@ -113,7 +113,19 @@ fl_http_reply_free(FlHttpReply *self)
 {
     g_string_free(self->body, TRUE);
     g_free(self->location);
+    g_hash_table_unref(self->headers);
     g_free(self);
+}
+
+static size_t
+receive_header(char *bytes, size_t unit, size_t size, void *data)
+{
+    const char *colon = memchr(bytes, ':', size);
+
+    if (colon != NULL)
+        g_hash_table_insert(data, g_ascii_strdown(bytes, colon - bytes),
+                            g_strstrip(g_strndup(colon + 1, size - (gsize)(colon + 1 - bytes))));
+    return size;
 }
 
 static size_t
@@ -213,6 +225,8 @@ perform(FlHttp *self, FlTransfer *transfer, gboolean at_origin, Attempt *attempt
     curl_easy_setopt(curl, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)attempt->limit);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, attempt);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, receive_header);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, attempt->reply->headers);
     set_body(attempt);
     if (attempt->file_errno == 0)
         code = fl_transfer_run(transfer, self->cancellable);
@@ -312,6 +326,7 @@ send_with_retries(FlHttp *self, FlTransfer *transfer, const FlHttpRequest *reque
         CURLcode code;
 
         reply->body = g_string_new(NULL);
+        reply->headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
         code = perform(self, transfer, at_origin, &attempt);
         read_head(attempt.curl, reply);
         if (tries >= self->attempts || !may_pass(code, reply->status))
@@ -356,7 +371,7 @@ dup_complaint(const FlHttpReply *self)
     if (self->location != NULL)
         return g_strconcat(": moved to ", self->location, NULL);
     if (text == NULL)
-        text = fl_json_get_string(body, "error");
+        text = fl_json_get_string(body, "error") ?: fl_json_get_string(body, "message");
     if (text == NULL)
         return g_strdup("");
     quote = fl_transfer_dup_quote(text);

@@ -40,8 +40,9 @@ typedef struct {
 typedef struct {
     guint status;
     GString *body;
-    char *location;    /* where a redirect leads, as fl_url_dup_public() shows it; or NULL */
-    guint retry_after; /* seconds; 0 if the server named none */
+    char *location;      /* where a redirect leads, as fl_url_dup_public() shows it; or NULL */
+    guint retry_after;   /* seconds; 0 if the server named none */
+    GHashTable *headers; /* a name in lower case to its last value */
 } FlHttpReply;
 
 void fl_http_reply_free(FlHttpReply *self);
@@ -55,5 +56,5 @@ FlHttpReply *fl_http_send(FlHttp *self, const FlHttpRequest *request, GError **e
 
 /* Fails unless the status is 2xx: with FL_ERROR_DENIED for 401 and 403, FL_ERROR_NOT_FOUND for 404
  * and 410, FL_ERROR_INVALID for another 4xx but 408 and 429, else FL_ERROR_UNAVAILABLE. The message
- * quotes the `detail` or `error` of a JSON body. */
+ * quotes the `detail`, `error` or `message` of a JSON body. */
 gboolean fl_http_reply_check(const FlHttpReply *self, GError **error);

@@ -8,11 +8,11 @@
 #include "schema/records/error.h"
 
 static const FlCommand *const commands[] = {
-    &fl_command_serve,  &fl_command_ingest, &fl_command_explain,    &fl_command_causes,
-    &fl_command_show,   &fl_command_triage, &fl_command_report,     &fl_command_gate,
-    &fl_command_bisect, &fl_command_worker, &fl_command_cmake,      &fl_command_run,
-    &fl_command_rules,  &fl_command_import, &fl_command_reclassify, &fl_command_backup,
-    &fl_command_prune,  &fl_command_token,  &fl_command_demo,
+    &fl_command_serve,  &fl_command_ingest, &fl_command_explain, &fl_command_causes,
+    &fl_command_show,   &fl_command_triage, &fl_command_report,  &fl_command_issue,
+    &fl_command_gate,   &fl_command_bisect, &fl_command_worker,  &fl_command_cmake,
+    &fl_command_run,    &fl_command_rules,  &fl_command_import,  &fl_command_reclassify,
+    &fl_command_backup, &fl_command_prune,  &fl_command_token,   &fl_command_demo,
 };
 
 static void

@@ -1,8 +1,8 @@
 # Each folder lists its GLib test programs. G_TEST_SRCDIR is this folder.
 unit_tests = []
 foreach area : [
-  'branches', 'builds', 'causes', 'cdash', 'config', 'files', 'gate', 'git', 'history', 'log',
-  'notify', 'owners', 'records', 'suspects', 'triage', 'trials', 'web',
+  'branches', 'builds', 'causes', 'cdash', 'config', 'files', 'gate', 'git', 'history', 'issues',
+  'log', 'notify', 'owners', 'records', 'suspects', 'triage', 'trials', 'web',
 ]
   subdir('unit' / area)
 endforeach

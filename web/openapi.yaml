@@ -199,7 +199,7 @@ components:
 
     Suspect:
       required: [repo, commit, subject, score, reasons]
-      properties: {repo: *text, commit: *text, subject: *text, author: *text-or-null, url: *text-or-null, pull_request: *int-or-null, score: {type: number}, reasons: *texts}
+      properties: {repo: *text, commit: *text, subject: *text, author: *text-or-null, url: *text-or-null, pull_request: *int-or-null, pull_request_url: *text-or-null, score: {type: number}, reasons: *texts}
 
     Change:
       properties: {kind: *text, name: *text, before: *text-or-null, after: *text-or-null}
@@ -306,6 +306,9 @@ components:
         owner_source: {oneOf: [{enum: [verdict, configuration, codeowners]}, {type: "null"}]}
         owner_reason: {type: [string, "null"], description: "Why it is theirs, or nobody's. Null if the project has nothing to go by."}
         issue: {type: [object, "null"], properties: {url: *text, label: *text-or-null}}
+        issue_state: {oneOf: [{enum: [filing, open, closed, gone]}, *nothing], description: "As the project's tracker last had it. `filing` is asked for and not made yet, and `gone` is deleted or out of reach. Null for an issue that is elsewhere."}
+        issue_closed_early: {type: boolean, description: "The issue is closed, and the cause is active."}
+        issue_problem: {type: [string, "null"], description: Why the issue cannot be filed or kept up to date.}
         known: {type: boolean, description: Lapses when the cause comes back after a fix.}
         muted: *bool
         mute: {type: [object, "null"], properties: {until: *int-or-null, spreads: *bool}}
@@ -432,6 +435,7 @@ components:
               type: array
               items:
                 properties: {fingerprint: *text, weakness: *text-or-null, joined: {type: [string, "null"], description: Why it is in this cause.}, failures: *int}
+            tracker: {type: [string, "null"], description: "The repository in which its issue would be filed, if the project has a tracker."}
             fingerprint_count: *int
             tests: {type: array, description: The 50 that failed most., items: {properties: {name: *text, package: *text, failures: *int}}}
             packages: *texts
@@ -461,6 +465,7 @@ components:
         time: *int-or-null
         url: *text-or-null
         pull_request: *int-or-null
+        pull_request_url: *text-or-null
         merge: {type: [string, "null"], description: The merge that brought it in.}
         verdict: {oneOf: [{enum: [confirmed, ruled-out]}, {type: "null"}]}
 
@@ -602,6 +607,20 @@ components:
           description: The newest 10 of those given up.
           type: array
           items: {properties: {event: *int, project: *text, kind: *text, cause: *text-or-null, title: *text-or-null, time: *int, error: *text}}
+
+    Tracker:
+      properties:
+        type: {enum: [github, gitlab, gitea]}
+        url: *text
+        state: {enum: [untried, working, failing], description: "`failing` while calls do not get through, or there are `troubles`."}
+        last_success: *int-or-null
+        last_error: {type: [string, "null"], description: "The newest trouble, also once it is over."}
+        error_time: *int-or-null
+        resume: {type: [integer, "null"], description: A rate limit holds calls back until this time.}
+        troubles:
+          description: Up to 20 issues that cannot be filed or kept up to date.
+          type: array
+          items: {properties: {cause: *text, title: *text-or-null, url: *text-or-null, time: *int, error: *text}}
 
     Verdict:
       properties:
@@ -920,6 +939,18 @@ paths:
       responses:
         default: *problem
         "200": {description: The report., content: {application/json: {schema: {properties: {title: *text, markdown: *text}}}}}
+
+  /api/v1/causes/{cause}/issue:
+    post:
+      operationId: fileIssue
+      summary: Have an issue filed in the project's tracker, unless the cause has one.
+      description: The daemon, or else the next round, files it. Until then `issue_state` is `filing`.
+      x-scope: triage
+      parameters: [*cause]
+      requestBody: {content: {application/json: {schema: {type: object, properties: {}}}}}
+      responses:
+        default: *problem
+        "200": {description: The cause's triage., content: {application/json: {schema: {$ref: "#/components/schemas/Triage"}}}}
 
   /api/v1/causes/{cause}/verdicts:
     post:
@@ -1319,6 +1350,7 @@ paths:
                     description: Those in use, of any project, and those removed in the last 30 days with messages unsent. Empty unless the caller is an admin of every project.
                     type: array
                     items: {$ref: "#/components/schemas/Notifier"}
+                  tracker: {anyOf: [{$ref: "#/components/schemas/Tracker"}, *nothing]}
                   repos: *repos
                   gaps:
                     type: array

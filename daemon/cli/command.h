@@ -34,6 +34,7 @@ extern const FlCommand fl_command_explain;
 extern const FlCommand fl_command_gate;
 extern const FlCommand fl_command_import;
 extern const FlCommand fl_command_ingest;
+extern const FlCommand fl_command_issue;
 extern const FlCommand fl_command_prune;
 extern const FlCommand fl_command_reclassify;
 extern const FlCommand fl_command_report;

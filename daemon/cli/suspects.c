@@ -20,7 +20,8 @@ typedef struct {
 static json_t *
 suspect_to_json(const Search *search, const FlSuspect *suspect, const FlCommit *commit)
 {
-    g_autofree char *url = fl_link_dup_commit(search->web, commit->hash);
+    g_autofree char *url =
+        fl_link_dup_commit(fl_link_guess_forge(search->web), search->web, commit->hash);
     json_t *reasons = json_array();
 
     for (char **reason = suspect->reasons; *reason != NULL; reason++)

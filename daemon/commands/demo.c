@@ -1,6 +1,7 @@
 #include <glib-unix.h>
 
 #include "daemon/cli/command.h"
+#include "daemon/demo/issue.h"
 #include "daemon/demo/proof.h"
 #include "daemon/pipeline/pipeline.h"
 #include "daemon/service/service.h"
@@ -47,7 +48,8 @@ ingest(Demo *self, GError **error)
 
     g_autoptr(FlBackend) backend = fl_backend_new_for_store(g_steal_pointer(&store), PROJECT);
 
-    return fl_demo_prove(self->sample, backend, error);
+    return fl_demo_prove(self->sample, backend, error) &&
+           fl_demo_link_issue(self->sample, backend, error);
 }
 
 static gboolean

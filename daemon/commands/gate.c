@@ -2,6 +2,7 @@
 #include "daemon/cli/output.h"
 #include "daemon/gate/comment.h"
 #include "daemon/gate/gated.h"
+#include "daemon/gate/posting.h"
 #include "daemon/gate/unstored.h"
 #include "daemon/system/dates.h"
 #include "daemon/system/folder.h"
@@ -19,6 +20,9 @@ typedef struct {
     GStrv paths;
     gboolean no_store;
     gboolean json;
+    gboolean comment;
+    char *comment_name;
+    char *tracker;
     int wait;
     FlBackend *backend;
     FlScreen *screen; /* for files that are read here */
@@ -31,6 +35,8 @@ gate_clear(Gate *self)
     fl_source_clear(&self->source);
     g_free(self->time);
     g_free(self->request);
+    g_free(self->comment_name);
+    g_free(self->tracker);
     g_strfreev(self->build_ids);
     g_strfreev(self->paths);
     g_clear_pointer(&self->screen, fl_screen_free);
@@ -64,6 +70,12 @@ parse(Gate *self, int argc, char **argv, GError **error)
          "In place of files: the newest stored builds of this request", "NUMBER"},
         {"build-id", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self->build_ids,
          "In place of files: a stored build; repeatable", "ID"},
+        {"comment", 0, 0, G_OPTION_ARG_NONE, &self->comment,
+         "Keep one comment on the request up to date", NULL},
+        {"comment-name", 0, 0, G_OPTION_ARG_STRING, &self->comment_name,
+         "The same, with a comment apart from those of other jobs", "NAME"},
+        {"tracker", 0, 0, G_OPTION_ARG_STRING, &self->tracker,
+         "Where to comment, with $FAULTLINE_TRACKER_TOKEN (default: from --config or CI)", "TYPE=URL"},
         {"wait", 0, 0, G_OPTION_ARG_INT, &self->wait,
          "How long the daemon may take to classify (default: 600)", "SECONDS"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->paths, NULL, NULL},
@@ -77,6 +89,9 @@ parse(Gate *self, int argc, char **argv, GError **error)
     if ((self->paths != NULL) + (self->request != NULL) + (self->build_ids != NULL) != 1)
         return fl_fail(error, FL_ERROR_USAGE,
                        "give either result files (with --change-id), --pull-request or --build-id");
+    self->comment |= self->comment_name != NULL;
+    if (self->tracker != NULL && !self->comment)
+        return fl_fail(error, FL_ERROR_USAGE, "--tracker is for --comment");
     if (g_strcmp0(self->request, "") == 0)
         return fl_fail(error, FL_ERROR_USAGE, "--pull-request is empty");
     for (char **path = self->paths; path != NULL && *path != NULL; path++) {
@@ -187,6 +202,22 @@ judge_problem(Gate *self, const GError *problem)
     return judgement;
 }
 
+/* A fork's job may have no right to comment, and its verdict stands all the same. */
+static void
+post_comment(const Gate *self, const json_t *judgement)
+{
+    FlPosting posting = {self->tracker, self->comment_name, self->request ?: self->source.change_id,
+                         &self->where,
+                         self->backend != NULL ? self->backend->project : self->where.project};
+    g_autoptr(FlPage) page = fl_comment_new(judgement, self->backend);
+    g_autoptr(GError) problem = NULL;
+
+    if (self->comment_name != NULL)
+        fl_page_write(page, FL_BLOCK_PARAGRAPH, "This is the verdict on $.", self->comment_name);
+    if (!fl_posting_send(&posting, judgement, fl_page_finish(page), &problem))
+        g_message("cannot comment on the request: %s", problem->message);
+}
+
 /* An error is printed as a judgement too, so that a job never posts an empty comment. */
 static int
 run(int argc, char **argv, GError **error)
@@ -198,9 +229,12 @@ run(int argc, char **argv, GError **error)
         return FL_GATE_UNKNOWN;
 
     g_autoptr(json_t) judgement = judge(&self, &problem) ?: judge_problem(&self, problem);
-    gboolean printed = self.json ? fl_print_json(judgement, error)
-                                 : fl_comment_print(judgement, self.backend, error);
+    g_autoptr(FlPage) page = fl_comment_new(judgement, self.backend);
+    gboolean printed =
+        self.json ? fl_print_json(judgement, error) : fl_print_page(page, NULL, error);
 
+    if (self.comment)
+        post_comment(&self, judgement);
     return printed ? (int)fl_judgement_get_result(judgement) : FL_GATE_UNKNOWN;
 }
 
@@ -210,6 +244,6 @@ const FlCommand fl_command_gate = {
     "Judge a pull request: exit 0, 1 for new failures, 2 if it cannot tell",
     "  faultline gate --db ci.db --change-id 812 build/Testing > comment.md\n"
     "  faultline gate --url https://faultline.example.org --no-store --json junit.xml\n"
-    "  faultline gate --url https://faultline.example.org --pull-request 812\n",
+    "  faultline gate --url https://faultline.example.org --pull-request 812 --comment\n",
     run,
 };

@@ -14,6 +14,7 @@
 #include "daemon/system/dates.h"
 #include "daemon/system/lock.h"
 #include "daemon/system/secret.h"
+#include "daemon/trackers/round.h"
 #include "schema/conclusions/causes.h"
 #include "schema/conclusions/editions.h"
 #include "schema/facts/projects.h"
@@ -305,6 +306,20 @@ fetch_and_classify(Ingest *self, FlStore *store, FlNotify *notify, GError **erro
     return TRUE;
 }
 
+static void
+keep_issues(Ingest *self, const FlConfig *config, FlStore *store)
+{
+    for (guint i = 0; i < config->trackers->len; i++) {
+        FlIssueRound round = {config->trackers->pdata[i], store, config->public_url};
+        g_autoptr(GError) problem = NULL;
+
+        if ((self->locations == NULL ||
+             g_str_equal(round.settings->project, self->source.project)) &&
+            !fl_issue_round_run(&round, &problem))
+            report(self, &problem);
+    }
+}
+
 static gboolean
 store_and_classify(Ingest *self, const FlConfig *config, FlStore *store, FlLock **round_lock,
                    GError **error)
@@ -325,6 +340,7 @@ store_and_classify(Ingest *self, const FlConfig *config, FlStore *store, FlLock 
     g_clear_pointer(round_lock, fl_lock_free);
     if (!fetch_and_classify(self, store, notify, error))
         return FALSE;
+    keep_issues(self, config, store);
     if (!self->quiet && self->locations != NULL)
         print_summary(self, &round);
     return TRUE;

@@ -8,6 +8,7 @@ sources += files(
   'gate.c',
   'import.c',
   'ingest.c',
+  'issue.c',
   'prune.c',
   'reclassify.c',
   'report.c',

@@ -9,9 +9,11 @@
 #include "daemon/intake/intake.h"
 #include "daemon/notify/notifier.h"
 #include "daemon/system/place.h"
+#include "daemon/trackers/settings.h"
 #include "schema/conclusions/tasks.h"
 #include "schema/decisions/rules.h"
 #include "schema/facts/projects.h"
+#include "schema/facts/trackers.h"
 #include "schema/open.h"
 #include "schema/records/error.h"
 
@@ -25,6 +27,7 @@ config_new(const char *file, gboolean whole, GError **error)
     self->projects = json_object();
     self->sources = g_array_new(FALSE, FALSE, sizeof(FlSource));
     g_array_set_clear_func(self->sources, (GDestroyNotify)fl_source_clear);
+    self->trackers = g_ptr_array_new_with_free_func((GDestroyNotify)fl_tracker_settings_free);
     if (file == NULL)
         self->notifiers = fl_notifiers_read(NULL);
     else if (!fl_config_read_file(self, whole, error))
@@ -58,6 +61,7 @@ fl_config_free(FlConfig *self)
     g_ptr_array_unref(self->rule_files);
     json_decref(self->projects);
     g_array_unref(self->sources);
+    g_ptr_array_unref(self->trackers);
     g_clear_pointer(&self->notifiers, g_ptr_array_unref);
     g_free(self);
 }
@@ -150,6 +154,7 @@ store_projects(const FlConfig *self, FlStore *store)
 
         if (settings != NULL) {
             fl_store_configure_project(store, id, settings);
+            fl_store_set_tracker(store, id, fl_json_get(project, "tracker"));
             json_array_append_new(declared, json_string(name));
         }
         if (repos != NULL)

@@ -8,8 +8,8 @@
 
 /* FILE may be NULL. ERROR has a "file:line: reason" line for each mistake. */
 FlConfig *fl_config_new(const char *file, GError **error);
-/* The same without sources and notifiers, for a command that contacts nobody: whoever runs it need
- * not have their secrets. */
+/* The same without sources, notifiers and trackers, for a command that contacts nobody: whoever
+ * runs it need not have their secrets. */
 FlConfig *fl_config_new_offline(const char *file, GError **error);
 void fl_config_free(FlConfig *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlConfig, fl_config_free)

@@ -15,6 +15,7 @@
 #include "daemon/notify/notifier.h"
 #include "daemon/system/dates.h"
 #include "daemon/system/secret.h"
+#include "daemon/trackers/settings.h"
 #include "schema/records/error.h"
 #include "schema/records/text.h"
 
@@ -194,6 +195,20 @@ read_source(FlConfig *self, const char *project, const FlYamlNode *map)
 }
 
 static void
+read_tracker(FlConfig *self, const char *project, const FlYamlNode *map, gboolean whole)
+{
+    g_autoptr(FlTrackerSettings) tracker = fl_tracker_settings_read(map, project, whole);
+
+    if (tracker == NULL)
+        return;
+    json_object_set_new(
+        json_object_get(self->projects, project), "tracker",
+        json_pack("{ss ss}", "type", fl_forge_names[tracker->forge], "url", tracker->url));
+    if (whole)
+        g_ptr_array_add(self->trackers, g_steal_pointer(&tracker));
+}
+
+static void
 read_project(FlConfig *self, const FlYamlNode *key, const FlYamlNode *map, gboolean whole)
 {
     const FlYamlNode *sources = fl_yaml_get(map, "sources");
@@ -204,7 +219,7 @@ read_project(FlConfig *self, const FlYamlNode *key, const FlYamlNode *map, gbool
     if (!fl_check_project_name(key->text, &error))
         fl_yaml_mistake(key, "%s", error->message);
     fl_yaml_expect_map(map, KEYS("public", "repos", "branches", "sources", "names", "revisions",
-                                 "redact", "owners"));
+                                 "redact", "owners", "tracker"));
     json_object_set_new(
         self->projects, key->text,
         json_pack("{s{sb so* so* so* so} so*}", "settings", "public",
@@ -218,6 +233,7 @@ read_project(FlConfig *self, const FlYamlNode *key, const FlYamlNode *map, gbool
     if (fl_yaml_get(map, "owners") != NULL)
         json_object_set_new(fl_json_get(fl_json_get(self->projects, key->text), "settings"),
                             "owner_rules", fl_teams_read(fl_yaml_get(map, "owners")));
+    read_tracker(self, key->text, fl_yaml_get(map, "tracker"), whole);
     for (guint i = 0; whole && i < fl_yaml_count(sources); i++)
         read_source(self, key->text, fl_yaml_get_item(sources, i));
 }

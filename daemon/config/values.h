@@ -20,9 +20,10 @@ typedef struct {
     gint64 fetch_seconds;
     gint64 retention_seconds; /* 0: logs are kept for good */
     GPtrArray *rule_files;    /* of FlNote */
-    /* A name to {settings, repos}, as schema/facts/projects.h takes them. Where one is absent, the
-     * database keeps what it has. */
+    /* A name to {settings, repos, tracker}, as schema/facts/projects.h takes them. Where one is
+     * absent, the database keeps what it has. */
     json_t *projects;
     GArray *sources;      /* of FlSource */
     GPtrArray *notifiers; /* as from fl_notifiers_read() */
+    GPtrArray *trackers;  /* of FlTrackerSettings */
 } FlConfig;

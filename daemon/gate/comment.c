@@ -1,6 +1,5 @@
 #include "daemon/gate/comment.h"
 
-#include "daemon/cli/output.h"
 #include "web/text/brief.h"
 
 #define SHOWN_NEW 20
@@ -94,8 +93,7 @@ write_entry(FlPage *page, const FlBackend *backend, const json_t *entry, gboolea
 {
     g_autoptr(json_t) cause = json_copy(fl_json_get(entry, "cause"));
     const json_t *first = json_array_get(fl_json_get(entry, "failures"), 0);
-    const char *issue =
-        fl_json_get_string(fl_json_get(fl_json_get(cause, "triage"), "issue"), "url");
+    const json_t *triage = fl_json_get(cause, "triage");
     const json_t *unexcused = fl_json_get(entry, "unexcused");
     gint64 blocked = fl_json_get_integer(cause, "blocked_requests");
 
@@ -111,9 +109,10 @@ write_entry(FlPage *page, const FlBackend *backend, const json_t *entry, gboolea
             fl_json_get_string(unexcused, "test"), fl_json_get_string(unexcused, "test_case"));
     if (blocked > 1)
         fl_page_add(page, " It blocks # pull requests.", blocked);
-    /* As code, not as a link, which would add a reference to the issue for every comment. */
-    if (!is_new && issue != NULL)
-        fl_page_add(page, " Issue: $", issue);
+    if (!is_new && fl_json_get(triage, "issue") != NULL) {
+        fl_page_begin(page, FL_BLOCK_DETAIL);
+        fl_brief_add_issue(page, triage);
+    }
 }
 
 static void
@@ -149,10 +148,10 @@ write_dropped(FlPage *page, const json_t *dropped)
     write_rest(page, i, dropped);
 }
 
-gboolean
-fl_comment_print(const json_t *judgement, const FlBackend *backend, GError **error)
+FlPage *
+fl_comment_new(const json_t *judgement, const FlBackend *backend)
 {
-    g_autoptr(FlPage) page = fl_page_new(FL_PAGE_MARKDOWN);
+    FlPage *page = fl_page_new(FL_PAGE_MARKDOWN);
 
     write_title(page, judgement, fl_judgement_get_result(judgement));
     write_doubts(page, fl_json_get(judgement, "doubts"));
@@ -169,5 +168,5 @@ fl_comment_print(const json_t *judgement, const FlBackend *backend, GError **err
         if (standing == 0)
             write_dropped(page, fl_json_get(judgement, "dropped"));
     }
-    return fl_print_page(page, NULL, error);
+    return page;
 }

@@ -2,7 +2,8 @@
 #pragma once
 #include "daemon/client/backend.h"
 #include "web/gate/judgement.h"
+#include "web/text/page.h"
 
-/* Writes Markdown of less than 65,536 bytes, GitHub's limit, to standard output. BACKEND may be
- * NULL if the judgement has no causes. */
-gboolean fl_comment_print(const json_t *judgement, const FlBackend *backend, GError **error);
+/* Markdown of less than 65,536 bytes, GitHub's limit. BACKEND may be NULL if the judgement has no
+ * causes. */
+FlPage *fl_comment_new(const json_t *judgement, const FlBackend *backend);

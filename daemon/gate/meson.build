@@ -1,1 +1,1 @@
-sources += files('comment.c', 'gated.c', 'unstored.c')
+sources += files('comment.c', 'gated.c', 'posting.c', 'unstored.c')

@@ -5,6 +5,7 @@
 #include "daemon/intake/mirrors.h"
 #include "schema/facts/commits.h"
 #include "schema/facts/projects.h"
+#include "schema/facts/trackers.h"
 
 #define COMMITS_PER_TRANSACTION 5000
 
@@ -79,6 +80,7 @@ fl_repos_reload(FlRepos *self, gboolean retry)
 
         g_free(repo->web);
         repo->web = g_strdup(fl_json_get_string(row, "web_url"));
+        repo->forge = fl_store_get_forge(self->store, self->project, repo->web);
         repo->configured = fl_json_get_boolean(row, "configured");
         repo->graph_current = FALSE; /* another edition may have stored commits */
         if (retry) {
@@ -124,6 +126,7 @@ fl_repos_find_submodule(FlRepos *self, FlProjectRepo *parent, const char *path)
     repo->name = g_strdup(path);
     repo->location = g_strdup(fl_repo_get_path(git));
     repo->web = fl_repo_dup_web(git);
+    repo->forge = fl_store_get_forge(self->store, self->project, repo->web);
     repo->id = fl_store_add_submodule(self->store, self->project, path, repo->location, repo->web);
     g_ptr_array_add(self->all, repo);
     return repo;
@@ -156,6 +159,9 @@ fl_repos_open(FlRepos *self, FlProjectRepo *repo)
     }
     if (repo->web == NULL)
         repo->web = fl_repo_dup_web(repo->git);
+    if (repo->web == NULL && repo == fl_repos_find(self, ""))
+        repo->web = fl_store_dup_tracker_url(self->store, self->project);
+    repo->forge = fl_store_get_forge(self->store, self->project, repo->web);
     fl_store_set_repo_web(self->store, repo->id, repo->web);
     /* A mirror's problem is that of its last fetch. */
     if (!fl_repo_is_url(repo->location))

@@ -4,12 +4,14 @@
 #include "collectors/git/repo.h"
 #include "collectors/redact-records.h"
 #include "schema/db/store.h"
+#include "schema/records/links.h"
 
 typedef struct {
     gint64 id;
     char *name;
     char *location;
     char *web;           /* may be NULL */
+    FlForge forge;       /* what serves that */
     gboolean configured; /* else it is a submodule found in a checkout */
     char *problem;       /* why git failed; it is left alone until the next fetch */
     FlRepo *git;

@@ -9,6 +9,7 @@
 #include "daemon/service/crew.h"
 #include "daemon/service/prune.h"
 #include "daemon/system/dates.h"
+#include "daemon/trackers/round.h"
 #include "schema/conclusions/editions.h"
 #include "schema/conclusions/revisions.h"
 #include "schema/conclusions/tasks.h"
@@ -43,6 +44,7 @@ struct FlScheduler {
     GHashTable *traffic; /* a project's id to its Traffic */
     /* The rest are set while it runs. */
     const FlConfig *config;
+    char *public_url;
     GCancellable *stopping;
     FlCrew *classifiers;
     FlCrew *rebuilders;
@@ -57,6 +59,7 @@ struct Job {
     /* Does one round, and sets how many seconds to wait. */
     gboolean (*run)(Job *self, gint64 *pause, GError **error);
     const FlSource *source;
+    FlIssueRound issues;
     FlStore *store;
     GThread *thread;
     gboolean written; /* passes have been made since the last checkpoint */
@@ -192,6 +195,20 @@ poll_source(Job *job, gint64 *pause, GError **error)
     return read;
 }
 
+static void
+log_line(const char *line)
+{
+    g_message("%s", line);
+}
+
+static gboolean
+keep_issues(Job *job, gint64 *pause, GError **error)
+{
+    *pause = POLL_SECONDS;
+    job->issues.store = job->store;
+    return fl_issue_round_run(&job->issues, error);
+}
+
 static gboolean
 is_fetch_due(Job *job)
 {
@@ -318,6 +335,7 @@ fl_scheduler_start(FlScheduler *self, const FlConfig *config, const char *public
                    GError **error)
 {
     self->config = config;
+    self->public_url = g_strdup(public_url);
     self->stopping = g_cancellable_new();
     self->jobs = g_ptr_array_new_with_free_func(end_job);
     self->notify = fl_notify_new(config->notifiers, config->database, public_url, error);
@@ -336,6 +354,13 @@ fl_scheduler_start(FlScheduler *self, const FlConfig *config, const char *public
                 error))
             return FALSE;
     }
+    for (guint i = 0; i < config->trackers->len; i++) {
+        FlIssueRound issues = {config->trackers->pdata[i], .public_url = self->public_url,
+                               .cancellable = self->stopping, .say = log_line};
+
+        if (!start_job(self, (Job){.run = keep_issues, .issues = issues}, error))
+            return FALSE;
+    }
     return start_job(self, (Job){.run = classify}, error) &&
            start_job(self, (Job){.run = fetch}, error) &&
            start_job(self, (Job){.run = index_logs}, error) &&
@@ -352,4 +377,5 @@ fl_scheduler_stop(FlScheduler *self)
     g_clear_pointer(&self->rebuilders, fl_crew_free);
     g_clear_pointer(&self->notify, fl_notify_free);
     g_clear_object(&self->stopping);
+    g_clear_pointer(&self->public_url, g_free);
 }

@@ -1,1 +1,1 @@
-sources += files('events.c', 'imports.c', 'investigations.c', 'issued.c', 'rules.c', 'verdicts.c')
+sources += files('events.c', 'imports.c', 'investigations.c', 'issued.c', 'issues.c', 'rules.c', 'verdicts.c')

@@ -16,6 +16,7 @@ sources += files(
   'sources.c',
   'tests.c',
   'tips.c',
+  'trackers.c',
   'trees.c',
   'trials.c',
 )

@@ -261,6 +261,51 @@ CREATE TABLE unrouted_event (
     PRIMARY KEY (notifier, event)
 ) STRICT, WITHOUT ROWID;
 
+-- A project's issue tracker, as its configuration names it. The times are those of the day.
+CREATE TABLE tracker (
+    project       INTEGER PRIMARY KEY REFERENCES project,
+    type          TEXT NOT NULL,
+    url           TEXT NOT NULL,
+    last_attempt  INTEGER, -- these three are FlTrackerHealth's
+    failing_since INTEGER,
+    resume        INTEGER,
+    last_success  INTEGER,
+    last_error    TEXT,
+    error_time    INTEGER
+) STRICT;
+
+-- An issue that was asked for, filed or linked, and what it has been told. Its link is a verdict,
+-- and so follows the cause. The columns are FlIssue's: see schema/records/issue.h.
+CREATE TABLE issue (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    project       INTEGER NOT NULL REFERENCES project,
+    given_to      TEXT NOT NULL, -- the cause's id at the time
+    verdict       INTEGER UNIQUE REFERENCES verdict,
+    own           INTEGER NOT NULL,
+    key           TEXT NOT NULL,
+    author        TEXT,
+    asked         INTEGER NOT NULL,
+    filed         INTEGER,
+    address       TEXT,
+    state         TEXT,
+    settled       INTEGER NOT NULL DEFAULT 0,
+    told          TEXT NOT NULL,
+    culprit       TEXT,
+    comments      INTEGER NOT NULL DEFAULT 0,
+    labels        TEXT NOT NULL DEFAULT '[]', -- JSON
+    seen          TEXT,
+    written       TEXT,
+    sending       TEXT,
+    awaited       INTEGER,
+    checked       INTEGER,
+    problem       TEXT,
+    failing_since INTEGER
+) STRICT;
+CREATE INDEX issue_by_project ON issue (project, given_to);
+
+-- The builds that were news when they came, and no backfill.
+CREATE TABLE news_build (build INTEGER PRIMARY KEY REFERENCES received_build) STRICT;
+
 -- The search for a culprit: see schema/records/investigation.h. It names no cause unless a person
 -- asked for it, so which causes it serves is a conclusion.
 CREATE TABLE investigation (

@@ -1,11 +1,11 @@
 #include "schema/read/builds.h"
 
+#include "schema/facts/trackers.h"
 #include "schema/read/failures.h"
 #include "schema/read/sql.h"
 #include "schema/read/verdicts.h"
 #include "schema/records/branch.h"
 #include "schema/records/error.h"
-#include "schema/records/links.h"
 
 #define TESTS_NAMED 20
 
@@ -60,8 +60,10 @@ complete(const FlCall *call, json_t *build)
     gsize i = 0;
 
     json_array_foreach (revisions, i, revision) {
-        g_autofree char *url = fl_link_dup_commit(fl_json_get_string(revision, "url"),
-                                                  fl_json_get_string(revision, "commit"));
+        const char *web = fl_json_get_string(revision, "url");
+        g_autofree char *url =
+            fl_link_dup_commit(fl_store_get_forge(call->store, call->project, web), web,
+                               fl_json_get_string(revision, "commit"));
 
         fl_json_set(revision, "url", json_string(url));
     }

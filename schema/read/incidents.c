@@ -1,5 +1,6 @@
 #include "schema/read/incidents.h"
 
+#include "schema/facts/trackers.h"
 #include "schema/read/sql.h"
 
 #define OF_INCIDENT " WHERE (cause, incident) = (?1, ?2) "
@@ -95,11 +96,12 @@ fl_read_shortlist(FlStore *store, const char *cause, gint64 ordinal)
                       "SELECT clear_suspect AND NOT EXISTS (SELECT 1 FROM cause_branch" OF_INCIDENT
                       "AND perhaps_flaky) FROM incident" OF_INCIDENT,
                       FL_TEXT(cause), FL_INT(ordinal)) != 0);
-    g_autoptr(FlQuery) q =
-        fl_query(store,
-                 "SELECT repo, hash, subject, author, url, pull_request, score, reasons "
-                 "FROM suspect" OF_INCIDENT "ORDER BY position",
-                 FL_TEXT(cause), FL_INT(ordinal));
+    g_autoptr(FlQuery) q = fl_query(
+        store,
+        "SELECT repo, hash, subject, author, url, pull_request, score, reasons, " PROJECT_ID
+        ", (SELECT web_url FROM repo r WHERE (project, name) = (" PROJECT_ID ", suspect.repo)) "
+        "FROM suspect" OF_INCIDENT "ORDER BY position",
+        FL_TEXT(cause), FL_INT(ordinal));
 
     while (fl_query_next(q)) {
         FlSuspectCommit suspect = {
@@ -113,6 +115,10 @@ fl_read_shortlist(FlStore *store, const char *cause, gint64 ordinal)
             .reasons = fl_query_dup_utf8(q, 7),
         };
 
+        if (suspect.pull_request != 0)
+            suspect.request_url = fl_link_dup_request(
+                fl_store_get_forge(store, fl_query_int(q, 8), fl_query_text(q, 9)),
+                fl_query_text(q, 9), suspect.pull_request);
         g_ptr_array_add(shortlist->suspects, g_memdup2(&suspect, sizeof suspect));
     }
     return shortlist;
@@ -126,10 +132,11 @@ describe_suspect(const FlSuspectCommit *suspect)
 
     for (char **line = lines; *line != NULL; line++)
         json_array_append_new(reasons, json_string(*line));
-    return json_pack("{s:s, s:s, s:s, s:s, s:s?, s:o?, s:f, s:o}", "repo", suspect->repo, "commit",
-                     suspect->hash, "subject", suspect->subject, "author", suspect->author, "url",
-                     suspect->url, "pull_request", fl_json_id(suspect->pull_request), "score",
-                     suspect->score, "reasons", reasons);
+    return json_pack("{s:s, s:s, s:s, s:s, s:s?, s:o?, s:s?, s:f, s:o}", "repo", suspect->repo,
+                     "commit", suspect->hash, "subject", suspect->subject, "author",
+                     suspect->author, "url", suspect->url, "pull_request",
+                     fl_json_id(suspect->pull_request), "pull_request_url", suspect->request_url,
+                     "score", suspect->score, "reasons", reasons);
 }
 
 void

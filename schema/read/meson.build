@@ -8,6 +8,7 @@ sources += files(
   'grid.c',
   'incidents.c',
   'investigations.c',
+  'issues.c',
   'mutes.c',
   'owners.c',
   'packages.c',

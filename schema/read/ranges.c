@@ -1,5 +1,6 @@
 #include "schema/read/ranges.h"
 
+#include "schema/facts/trackers.h"
 #include "schema/read/sql.h"
 #include "schema/records/error.h"
 #include "schema/records/links.h"
@@ -96,14 +97,18 @@ describe_commit(const FlCall *call, json_t *item)
     if (known == NULL)
         return;
 
-    g_autofree char *url = fl_link_dup_commit(fl_json_get_string(known, "web_url"), hash);
+    const char *web = fl_json_get_string(known, "web_url");
+    FlForge forge = fl_store_get_forge(call->store, call->project, web);
     guint request = fl_link_find_request(fl_json_get_string(known, "said"));
+    g_autofree char *url = fl_link_dup_commit(forge, web, hash);
+    g_autofree char *request_url = fl_link_dup_request(forge, web, request);
 
     json_object_del(known, "web_url");
     json_object_del(known, "said");
     json_object_update(item, known);
     fl_json_set(item, "url", json_string(url));
     fl_json_set(item, "pull_request", fl_json_id(request));
+    fl_json_set(item, "pull_request_url", json_string(request_url));
 }
 
 #define COMMITS                                                                                    \

@@ -128,6 +128,7 @@ fl_suspect_commit_free(FlSuspectCommit *self)
     g_free(self->author);
     g_free(self->url);
     g_free(self->reasons);
+    g_free(self->request_url);
     g_free(self);
 }
 

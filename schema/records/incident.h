@@ -67,7 +67,8 @@ typedef struct {
     char *url;          /* may be NULL */
     guint pull_request; /* the one that it merged, or 0 */
     double score;
-    char *reasons; /* one a line, the strongest first */
+    char *reasons;     /* one a line, the strongest first */
+    char *request_url; /* may be NULL; it is not stored */
 } FlSuspectCommit;
 
 void fl_suspect_commit_free(FlSuspectCommit *self);

@@ -1,5 +1,7 @@
 #include "schema/records/links.h"
 
+const char *const fl_forge_names[] = {"github", "gitlab", "gitea", NULL};
+
 /* Splits "scheme://user@host:port/path" or "user@host:path". FALSE for a local path. */
 static gboolean
 split_location(const char *location, const char **authority, const char **host, const char **path)
@@ -55,29 +57,82 @@ fl_link_dup_web(const char *location)
 }
 
 static gboolean
-is_github(const char *web)
+has_host(const char *web, const char *words)
 {
-    return g_regex_match_simple("^\\w+://[^/]*github", web, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    g_autofree char *pattern = g_strdup_printf("^\\w+://[^/]*(%s)", words);
+
+    return web != NULL && g_regex_match_simple(pattern, web, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+FlForge
+fl_link_guess_forge(const char *web)
+{
+    if (has_host(web, "github|\\.ghe\\.com"))
+        return FL_FORGE_GITHUB;
+    return has_host(web, "gitea|forgejo|codeberg") ? FL_FORGE_GITEA : FL_FORGE_GITLAB;
+}
+
+gboolean
+fl_link_share_host(const char *web, const char *other)
+{
+    const char *authority = NULL, *host = NULL, *other_host = NULL, *path = NULL;
+
+    return web != NULL && other != NULL && split_location(web, &authority, &host, &path) &&
+           split_location(other, &authority, &other_host, &path) &&
+           strcspn(host, ":/") == strcspn(other_host, ":/") &&
+           g_ascii_strncasecmp(host, other_host, strcspn(host, ":/")) == 0;
 }
 
 static const char *
-get_infix(const char *web)
+get_infix(FlForge forge)
 {
-    return is_github(web) ? "" : "/-";
+    return forge == FL_FORGE_GITLAB ? "/-" : "";
 }
 
 char *
-fl_link_dup_commit(const char *web, const char *hash)
+fl_link_dup_commit(FlForge forge, const char *web, const char *hash)
 {
-    return web == NULL ? NULL : g_strdup_printf("%s%s/commit/%s", web, get_infix(web), hash);
+    return web == NULL ? NULL : g_strdup_printf("%s%s/commit/%s", web, get_infix(forge), hash);
 }
 
 char *
-fl_link_dup_compare(const char *web, const char *good, const char *bad)
+fl_link_dup_compare(FlForge forge, const char *web, const char *good, const char *bad)
 {
     if (web == NULL)
         return NULL;
-    return g_strdup_printf("%s%s/compare/%s...%s", web, get_infix(web), good, bad);
+    return g_strdup_printf("%s%s/compare/%s...%s", web, get_infix(forge), good, bad);
+}
+
+char *
+fl_link_dup_request(FlForge forge, const char *web, guint request)
+{
+    static const char *const folders[] = {"pull", "-/merge_requests", "pulls"};
+
+    if (web == NULL || request == 0)
+        return NULL;
+    return g_strdup_printf("%s/%s/%u", web, folders[forge], request);
+}
+
+char *
+fl_link_dup_issue(FlForge forge, const char *web, gint64 issue)
+{
+    if (web == NULL)
+        return NULL;
+    return g_strdup_printf("%s%s/issues/%" G_GINT64_FORMAT, web, get_infix(forge), issue);
+}
+
+gint64
+fl_link_find_issue(const char *web, const char *url)
+{
+    if (web == NULL || g_ascii_strncasecmp(url, web, strlen(web)) != 0)
+        return 0;
+
+    const char *rest = url + strlen(web);
+
+    if (!g_regex_match_simple("^(/-)?/(issues|work_items)/\\d{1,9}/?([?#]|$)", rest, G_REGEX_RAW,
+                              0))
+        return 0;
+    return g_ascii_strtoll(rest + strcspn(rest, "0123456789"), NULL, 10);
 }
 
 guint
@@ -85,7 +140,8 @@ fl_link_find_request(const char *message)
 {
     g_autoptr(GRegex) regex =
         g_regex_new("(?|\\AMerge (?:pull request|PR) #(\\d{1,9})\\b"
-                    "|\\A.*\\([#!](\\d{1,9})\\)[ \\r]*$" /* a squashed request */
+                    "|\\AMerge pull request '.*' \\(#(\\d{1,9})\\) from " /* Gitea */
+                    "|\\A.*\\([#!](\\d{1,9})\\)[ \\r]*$"                  /* a squashed request */
                     "|^(?:See merge request|Merge-request:) \\S*!(\\d{1,9})\\b)",
                     G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;

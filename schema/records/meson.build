@@ -11,6 +11,7 @@ sources += files(
   'history.c',
   'incident.c',
   'investigation.c',
+  'issue.c',
   'links.c',
   'outline.c',
   'owner.c',

@@ -103,6 +103,7 @@ def examples(world):
             f"{build}/causes", f"{build}/failures"]
     return [("POST", f"{cause}/verdicts", {"kind": "note", "text": "seen"}, {}),
             ("DELETE", f"{API}/verdicts/1", None, {}),
+            ("POST", f"{cause}/issue", {}, {}),
             ("POST", f"{project}/verdicts",
              {"causes": [cause.split("/")[-1]], "verdict": {"kind": "mute", "spreads": True}}, {}),
             *(("GET", path, None, {}) for path in gets),
@@ -134,6 +135,10 @@ def closed(world, serve, tmp_path):
     with (contextlib.closing(sqlite3.connect(world.daemon.db)) as source,
           contextlib.closing(sqlite3.connect(db)) as copy):
         source.backup(copy)
+        # As another process's configuration leaves it: this daemon contacts nobody.
+        copy.execute("INSERT INTO tracker (project, type, url) SELECT id, 'gitea', "
+                     "'https://git.example.org/o/n' FROM project WHERE name = 'P'")
+        copy.commit()
     (tmp_path / "closed.yaml").write_text("auth: required\n")
     return serve("--config", tmp_path / "closed.yaml", db=db)
 

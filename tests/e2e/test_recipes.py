@@ -1,13 +1,9 @@
 """Runs the shell steps of the manual's scripts and CI jobs."""
 import email
-import json
 import os
 import re
 import subprocess
-import threading
 import time
-import urllib.parse
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import yaml
@@ -15,6 +11,7 @@ import yaml
 from support import BINARY, DAY, ROOT, Build, faultline
 from support.history import thrown
 from support.program import environment
+from support.stand_ins import GitHub, GitLab
 
 PROJECT = """cmake_minimum_required(VERSION 3.20)
 project(Solver NONE)
@@ -47,20 +44,12 @@ def shell(tmp_path):
 
 
 @pytest.fixture
-def forge():
-    """Stands in for GitHub and GitLab. Its `posts` are (path, body)."""
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            self.server.posts.append((self.path, body.decode()))
-            self.send_response(201)
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.posts, server.url = [], f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield server
-        server.shutdown()
+def forges():
+    """Stand-ins for GitHub and GitLab, each with the requests 1 and 2."""
+    with GitHub() as github, GitLab() as gitlab:
+        for forge in (github, gitlab) * 2:
+            forge.open_request()
+        yield github, gitlab
 
 
 def access(daemon, *scopes):
@@ -90,18 +79,20 @@ def test_the_bot_hands_a_new_cause_to_the_author_of_its_suspect(shell, serve, re
     assert (tmp_path / "work/cursor").read_text() == cursor
 
 
-def test_ci_jobs_pass_an_innocent_request_and_fail_a_guilty_one(shell, serve, forge, tmp_path):
-    work = tmp_path / "work"
+def test_ci_jobs_pass_an_innocent_request_and_fail_a_guilty_one(shell, serve, forges, tmp_path):
+    work, (hub, lab) = tmp_path / "work", forges
     daemon = serve("--project", "Solver")
     variables = access(daemon, "read", "submit")
     test, record, gate = (step["run"] for step in yaml.safe_load(recipe("GitHub Actions")))
-    github = {"GITHUB_ACTIONS": "true", "GITHUB_API_URL": forge.url, "GITHUB_TOKEN": "t",
-              "GITHUB_REPOSITORY": "o/r", "GITHUB_STEP_SUMMARY": tmp_path / "summary.md"}
+    github = {"GITHUB_ACTIONS": "true", "GITHUB_SERVER_URL": hub.origin,
+              "GITHUB_API_URL": hub.origin + hub.api, "FAULTLINE_TRACKER_TOKEN": hub.token,
+              "GITHUB_REPOSITORY": hub.path, "GITHUB_STEP_SUMMARY": tmp_path / "summary.md"}
     jobs = {
-        "11": (f"{test}\n{gate}", github | {"GITHUB_REF": "refs/pull/11/merge", "NUMBER": 11}),
-        "12": ("\n".join(yaml.safe_load(recipe("GitLab CI"))["gate"]["script"]),
-               {"GITLAB_CI": "true", "CI_API_V4_URL": forge.url, "GITLAB_TOKEN": "t",
-                "CI_PROJECT_ID": 5, "CI_MERGE_REQUEST_IID": 12}),
+        "1": (f"{test}\n{gate}", github | {"GITHUB_REF": "refs/pull/1/merge"}),
+        "2": ("\n".join(yaml.safe_load(recipe("GitLab CI"))["gate"]["script"]),
+              {"GITLAB_CI": "true", "CI_API_V4_URL": lab.origin + lab.api,
+               "FAULTLINE_TRACKER_TOKEN": lab.token, "CI_PROJECT_URL": lab.url,
+               "CI_MERGE_REQUEST_IID": 2}),
         "13": (recipe("Jenkins").split("'''")[1], {"JENKINS_HOME": tmp_path, "CHANGE_ID": 13}),
     }
     (work / "CMakeLists.txt").write_text(PROJECT)
@@ -118,10 +109,9 @@ def test_ci_jobs_pass_an_innocent_request_and_fail_a_guilty_one(shell, serve, fo
             assert message in (work / "gate.md").read_text()
         assert daemon.items("/projects/Solver/builds", pull_request=number)
 
-    assert [path for path, _ in forge.posts[::2]] == ["/repos/o/r/issues/11/comments",
-                                                      "/projects/5/merge_requests/12/notes"]
-    assert "1 new cause" in json.loads(forge.posts[0][1])["body"]
-    assert "no new failures" in urllib.parse.parse_qs(forge.posts[3][1])["body"][0]
+    for forge, number in ((hub, 1), (lab, 2)):
+        [comment] = forge.comments(number, request=True)
+        assert b"1 new cause" in forge.writes()[0].body and "no new failures" in comment
     assert "the mesh is empty" in (tmp_path / "summary.md").read_text()
 
 

@@ -30,6 +30,7 @@ static const struct {
     {"getGrid", fl_answer_grid},
     {"listCommits", fl_answer_commits},
     {"getReport", fl_answer_report},
+    {"fileIssue", fl_answer_filing},
     {"addCauseVerdict", fl_answer_cause_verdict},
     {"addBuildVerdict", fl_answer_build_verdict},
     {"undoVerdict", fl_answer_undo},

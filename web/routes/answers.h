@@ -17,6 +17,7 @@ FlAnswerFunc fl_answer_failure;
 FlAnswerFunc fl_answer_causes;
 FlAnswerFunc fl_answer_cause;
 FlAnswerFunc fl_answer_report;
+FlAnswerFunc fl_answer_filing;
 FlAnswerFunc fl_answer_ranges;
 FlAnswerFunc fl_answer_range_causes;
 FlAnswerFunc fl_answer_commits;

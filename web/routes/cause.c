@@ -1,6 +1,7 @@
 /* A cause in full: what is stored, and what is worked out when it is asked for. */
 #include "classifiers/history/scope.h"
 #include "schema/facts/logs.h"
+#include "schema/facts/trackers.h"
 #include "schema/read/causes.h"
 #include "schema/read/failures.h"
 #include "schema/read/incidents.h"
@@ -106,6 +107,7 @@ fl_answer_cause(const FlCall *call, GError **error)
 
     g_autoptr(json_t) failure =
         fl_read_failure_row(call->store, fl_json_get_integer(cause, "failure"));
+    g_autofree char *tracker = fl_store_dup_tracker_url(call->store, call->project);
 
     fl_add_cause_details(call->store, cause);
     fl_add_mute_ends(call->store, json_object_get(cause, "verdicts"));
@@ -115,6 +117,7 @@ fl_answer_cause(const FlCall *call, GError **error)
     fl_json_set(
         cause, "investigation",
         fl_dup_investigation(call->store, call->cause, 0, fl_json_get(cause, "incident"), TRUE));
+    fl_json_set(cause, "tracker", json_string(tracker));
     fl_add_reproducer(call, cause, failure);
     return cause;
 }

@@ -11,6 +11,7 @@
 #include "schema/read/projects.h"
 #include "schema/read/reporters.h"
 #include "web/routes/answers.h"
+#include "web/routes/issues.h"
 
 /* A gap is mostly in a script that many configurations share, so a few tell where to look. */
 #define NAMED_CONFIGURATIONS 20
@@ -105,8 +106,9 @@ fl_answer_sources(const FlCall *call, GError **error)
         if (item != NULL)
             json_array_append_new(gaps, item);
     }
-    return json_pack("{s:o, s:o, s:o, s:o}", "sources", fl_list_sources(call), "notifiers",
-                     list_visible_notifiers(call, FL_NOTIFIERS_ALL), "repos", repos, "gaps", gaps);
+    return json_pack("{s:o, s:o, s:o?, s:o, s:o}", "sources", fl_list_sources(call), "notifiers",
+                     list_visible_notifiers(call, FL_NOTIFIERS_ALL), "tracker",
+                     fl_describe_tracker(call->store), "repos", repos, "gaps", gaps);
 }
 
 /* `missing` and `stale` go by the project's newest build, so they miss that all have stopped. */

@@ -12,6 +12,7 @@
 #include "schema/read/ranges.h"
 #include "schema/read/summaries.h"
 #include "web/routes/answers.h"
+#include "web/routes/issues.h"
 #include "web/routes/mutes.h"
 #include "web/routes/owners.h"
 #include "web/routes/trials/investigation.h"
@@ -59,6 +60,7 @@ describe_triage(FlStore *store, const FlTriage *triage)
     fl_json_set(object, "issue",
                 issue != NULL ? json_pack("{s:s, s:s?}", "url", issue->url, "label", issue->label)
                               : NULL);
+    fl_add_issue_state(store, triage, object);
     fl_json_set(object, "known", json_boolean(triage->known));
     fl_json_set(object, "muted", json_boolean(mute != NULL));
     fl_json_set(object, "mute",

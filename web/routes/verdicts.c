@@ -14,6 +14,7 @@
 #include "schema/read/verdicts.h"
 #include "schema/records/error.h"
 #include "web/routes/answers.h"
+#include "web/routes/issues.h"
 #include "web/routes/mutes.h"
 #include "web/routes/ranges.h"
 #include "web/routes/rows.h"
@@ -50,6 +51,8 @@ queue_consequences(const FlCall *call, const json_t *verdict)
                           fl_json_get_integer(verdict, "build"));
     else if (g_strcmp0(kind, "rule") == 0)
         fl_store_request_rebuild(call->store, 0);
+    else if (g_strcmp0(kind, "issue") == 0)
+        fl_watch_links(call->store, call->project);
 }
 
 /* One about a cause is anchored to the cause's newest finding, and a split to what it splits off.

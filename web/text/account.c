@@ -143,8 +143,9 @@ write_tests(FlPage *page, const json_t *cause)
     const json_t *tests = fl_json_get(cause, "tests");
     gint64 count = MAX(fl_json_get_integer(cause, "test_count"), (gint64)json_array_size(tests));
 
-    if (json_array_size(tests) > 0)
-        fl_page_write(page, FL_BLOCK_HEADING, "Tests");
+    if (json_array_size(tests) == 0)
+        return;
+    fl_page_write(page, FL_BLOCK_HEADING, "Tests");
     for (gsize i = 0; i < MIN(json_array_size(tests), SHOWN_TESTS); i++)
         fl_page_write(page, FL_BLOCK_DETAIL, "$ (# failure(s))",
                       fl_json_get_string(json_array_get(tests, i), "name"),

@@ -37,20 +37,34 @@ fl_brief_write_head(FlPage *page, const char *dashboard, const json_t *cause)
         fl_page_write(page, FL_BLOCK_EVIDENCE, "$", evidence + strspn(evidence, " \t"));
 }
 
+void
+fl_brief_add_issue(FlPage *page, const json_t *triage)
+{
+    const char *url = fl_json_get_string(fl_json_get(triage, "issue"), "url");
+    const char *state = fl_json_get_string(triage, "issue_state");
+
+    fl_page_add(page, "Issue: &", url, url);
+    if (fl_json_get_boolean(triage, "issue_closed_early"))
+        fl_page_add(page, " (closed, though the cause goes on)");
+    else if (state != NULL)
+        fl_page_add(page, " (~)", state);
+}
+
 static void
 write_triage(FlPage *page, const json_t *cause)
 {
     const json_t *triage = fl_json_get(cause, "triage");
     const json_t *issue = fl_json_get(triage, "issue");
-    const char *url = fl_json_get_string(issue, "url");
 
     if (fl_json_get_string(triage, "owner") != NULL) {
         fl_page_write(page, FL_BLOCK_DETAIL, "Owner: $", fl_json_get_string(triage, "owner"));
         if (fl_json_get_string(triage, "owner_reason") != NULL)
             fl_page_write(page, FL_BLOCK_REASON, "~", fl_json_get_string(triage, "owner_reason"));
     }
-    if (issue != NULL)
-        fl_page_write(page, FL_BLOCK_DETAIL, "Issue: &", url, url);
+    if (issue != NULL) {
+        fl_page_begin(page, FL_BLOCK_DETAIL);
+        fl_brief_add_issue(page, triage);
+    }
 }
 
 static void

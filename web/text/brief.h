@@ -22,6 +22,8 @@ void fl_brief_write(FlPage *page, const char *dashboard, const json_t *cause);
 
 /* Adds "hash: subject (author)" for a Suspect. */
 void fl_brief_add_commit(FlPage *page, const json_t *commit);
+/* Adds "Issue: link (state)" for a Triage that has one. */
+void fl_brief_add_issue(FlPage *page, const json_t *triage);
 
 /* The sources of an overview that fail, or are still in their first round. */
 void fl_brief_write_sources(FlPage *page, const json_t *overview);

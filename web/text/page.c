@@ -319,9 +319,11 @@ add_words(FlPage *self, const char *text)
     g_autofree char *inert =
         dup_inert(text ?: "", self->block == FL_BLOCK_COMMAND ? G_MAXUINT : WORDS_LENGTH);
 
-    add_inert(self, inert,
-              self->format == FL_PAGE_MARKDOWN &&
-                  !g_regex_match_simple("^(?:[A-Za-z0-9 ,'%()-]|[.:;](?= |$))*$", inert, 0, 0));
+    add_inert(
+        self, inert,
+        self->format == FL_PAGE_MARKDOWN &&
+            !g_regex_match_simple("^(?!.*(?i:\\bGH-\\d|%\\w))(?:[A-Za-z0-9 ,'%()-]|[.:;](?= |$))*$",
+                                  inert, 0, 0));
 }
 
 static void

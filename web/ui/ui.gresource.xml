@@ -57,6 +57,7 @@
     <file>views/cause/grid.js</file>
     <file>views/cause/incidents.js</file>
     <file>views/cause/investigation.js</file>
+    <file>views/cause/issue.js</file>
     <file>views/cause/suspects.js</file>
     <file>views/cause/triage.js</file>
     <file>views/failure.js</file>
@@ -76,6 +77,7 @@
     <file>views/rules/preview.js</file>
     <file>views/search.js</file>
     <file>views/sources.js</file>
+    <file>views/sources/tracker.js</file>
     <file>views/test.js</file>
     <file>views/tests.js</file>
   </gresource>

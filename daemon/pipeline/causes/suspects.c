@@ -33,21 +33,22 @@ add_links(FlEdition *edition, GPtrArray *ranges, gboolean fix)
         const FlProjectRepo *repo = fl_repos_find(edition->repos, range->repo);
 
         if (repo != NULL && range->good != NULL && range->bad != NULL)
-            range->url = fl_link_dup_compare(repo->web, fix ? range->bad : range->good,
+            range->url = fl_link_dup_compare(repo->forge, repo->web, fix ? range->bad : range->good,
                                              fix ? range->good : range->bad);
     }
 }
 
-/* Takes PATCH over. */
+/* Takes PATCH over. HOME is the repository that holds it, or NULL. */
 static void
-add_candidate(Candidates *candidates, const char *repo, const char *web, FlPatch *patch,
+add_candidate(Candidates *candidates, const char *repo, const FlProjectRepo *home, FlPatch *patch,
               const char *subject, const char *author)
 {
     FlSuspectCommit commit = {g_strdup(repo),
                               g_strdup(patch->hash),
                               g_strdup(subject),
                               g_strdup(author),
-                              fl_link_dup_commit(web, patch->hash),
+                              home != NULL ? fl_link_dup_commit(home->forge, home->web, patch->hash)
+                                           : NULL,
                               fl_link_find_request(subject)};
 
     g_ptr_array_add(candidates->commits, g_memdup2(&commit, sizeof commit));
@@ -171,7 +172,7 @@ add_commits(FlEdition *edition, const FlRange *range, Candidates *candidates)
                              : NULL;
 
         if (patch != NULL)
-            add_candidate(candidates, repo->name, repo->web, patch, subject, author);
+            add_candidate(candidates, repo->name, repo, patch, subject, author);
     }
     return TRUE;
 }

@@ -11,6 +11,7 @@
 #include "schema/conclusions/needs.h"
 #include "schema/conclusions/tasks.h"
 #include "schema/decisions/events.h"
+#include "schema/decisions/issues.h"
 
 /* One transaction's worth. */
 #define BATCH_BUILDS 50
@@ -125,10 +126,12 @@ hand_over(FlEdition *edition, const GArray *tasks, GHashTable *changed, GError *
         for (guint i = first; i < MIN(first + BATCH_BUILDS, tasks->len); i++) {
             const FlTask *task = &g_array_index(tasks, FlTask, i);
             FlPlacement build = fl_store_get_placement(store, task->build);
+            gint64 news = (gint64)GPOINTER_TO_SIZE(
+                g_hash_table_lookup(changed, GSIZE_TO_POINTER(task->build)));
 
-            fl_store_raise_needs_of_build(store, task->build, FL_NEED_COUNTS,
-                                          (gint64)GPOINTER_TO_SIZE(g_hash_table_lookup(
-                                              changed, GSIZE_TO_POINTER(task->build))));
+            fl_store_raise_needs_of_build(store, task->build, FL_NEED_COUNTS, news);
+            if (news != 0)
+                fl_store_add_news_build(store, task->build);
             if (build.on_branch)
                 fl_store_raise_needs_of_compared(store, build.configuration, build.start,
                                                  FL_COMPARED_SECONDS);

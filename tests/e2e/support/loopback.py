@@ -13,6 +13,7 @@ class Request:
     target: str
     headers: HTTPMessage
     body: bytes
+    method: str = "GET"
 
     @property
     def path(self):
@@ -30,17 +31,24 @@ class Answer:
     headers: dict = field(default_factory=dict)
     cut: bool = False  # hang up halfway through the body
     silent: bool = False  # say nothing until the server stops
+    dropped: bool = False  # hang up without a word
 
 
 class Handler(BaseHTTPRequestHandler):
+    def setup(self):
+        super().setup()
+        self.protocol_version = self.server.owner.protocol
+
     def do_GET(self):
         owner = self.server.owner
         request = Request(self.path, self.headers,
-                          self.rfile.read(int(self.headers.get("Content-Length", 0))))
+                          self.rfile.read(int(self.headers.get("Content-Length", 0))), self.command)
         owner.requests.append(request)
         answer = owner.answer(request)
         if answer.silent:
             owner.stopped.wait()
+        if answer.silent or answer.dropped:
+            self.close_connection = True
             return
         body = answer.body.encode()
         self.send_response_only(answer.status)
@@ -49,7 +57,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body[:len(body) // 2] if answer.cut else body)
 
-    do_POST = do_GET
+    do_POST = do_PUT = do_PATCH = do_GET
 
 
 class Server(ThreadingHTTPServer):
@@ -58,6 +66,7 @@ class Server(ThreadingHTTPServer):
 
 class Loopback:
     """Answers 200 until `answer` is replaced. It keeps its port when stopped and started again."""
+    protocol = "HTTP/1.0"  # 1.1 keeps connections open
 
     def __init__(self, tls=None):
         self.requests = []

@@ -7,7 +7,7 @@ import { changeText, isSetting, rangeEnds, rangeSize, worthNaming } from './comm
 import { icon } from './icons.js';
 import {
   flakiness,
-  issueLink,
+  issueText,
   newsBadges,
   causeBadge,
   triageBadges,
@@ -150,7 +150,7 @@ function standing(cause) {
       cause.state_today === 'active' &&
       h('span.warn.small', 'Active today'),
     h('span.clip.small', { class: !owner && 'muted', title: why }, owner || 'No owner'),
-    issue && h('span.clip.small', issueLink(issue)),
+    issue && h('span.clip.small', issueText(cause.triage)),
   ];
 }
 

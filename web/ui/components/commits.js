@@ -40,11 +40,17 @@ export const changeText = ({ name, before, after }) =>
   `${name}: ${before ?? '(not set)'} → ${after ?? '(not set)'}`;
 
 /** @param {Partial<Commit> & {commit: string}} commit @param {...Child} more */
-export const commitLine = ({ commit, url, subject, author, pull_request: request }, ...more) =>
+export const commitLine = (
+  { commit, url, subject, author, pull_request: request, pull_request_url: page },
+  ...more
+) =>
   h(
     'div.commit-text',
     h('div', subject ?? h('span.muted', 'The subject is not known')),
-    h('div.muted.small', joined([hash(commit, url), author, request && `#${request}`, ...more])),
+    h(
+      'div.muted.small',
+      joined([hash(commit, url), author, request && outsideLink(page, `#${request}`), ...more]),
+    ),
   );
 
 /** The first few that have anything against them. @param {Suspect[]} suspects @param {boolean} clear */

@@ -94,6 +94,13 @@ export function issueLink({ url, label }) {
   return outsideLink(url, label || (id ? `#${id}` : url.replace(/^https?:\/\//, '')));
 }
 
+/** The link with its state; null if there is no issue. @param {CauseRow['triage']} triage */
+export function issueText({ issue, issue_state: state, issue_closed_early: early }) {
+  if (state === 'filing') return h('span.muted', 'Being filed…');
+  const tone = early || state === 'gone' ? 'warn' : 'muted';
+  return issue && [issueLink(issue), state && h('span', { class: tone }, ` ${state}`)];
+}
+
 /** @param {{site: string, name: string, branch?: string | null}} configuration */
 export const configurationText = ({ site, name, branch }) =>
   `${name}${site && ` on ${site}`}${branch ? ` (${branch})` : ''}`;

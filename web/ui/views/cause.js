@@ -7,7 +7,7 @@ import { failureTable } from '../components/failure-table.js';
 import { form } from '../components/form.js';
 import {
   flakiness,
-  issueLink,
+  issueText,
   muteEnd,
   muteTerms,
   newsBadges,
@@ -25,6 +25,7 @@ import { branchesSection } from './cause/branches.js';
 import { evidenceSection } from './cause/evidence.js';
 import { gridSection } from './cause/grid.js';
 import { earlierIncidents, newestIncident } from './cause/incidents.js';
+import { issueNotice } from './cause/issue.js';
 import { triageButtons } from './cause/triage.js';
 
 /** @import {Cause, Page} from '../lib/types.js' */
@@ -68,6 +69,7 @@ function header(cause) {
     ),
     cause.branch_summary && h('p', `${capital(cause.branch_summary)}.`),
     warning && notice('warn', 'warning', warning),
+    issueNotice(cause),
     triageButtons(cause),
   );
 }
@@ -84,7 +86,7 @@ const failureCount = (cause) =>
 
 /** @param {Cause} cause */
 function summary(cause) {
-  const { owner, owner_reason: why, issue, muted, mute, culprit } = cause.triage;
+  const { owner, owner_reason: why, muted, mute, culprit } = cause.triage;
   const { clear_suspect: clear, suspects = [] } = cause.incident ?? {};
   const blamed =
     culprit ??
@@ -96,7 +98,7 @@ function summary(cause) {
     facts([
       [culprit ? 'Culprit' : 'Suspect', blamed && joined([blamed.author, hash(blamed.commit)])],
       ['Owner', [owner || none('Nobody'), why && h('div.muted.small', why)]],
-      ['Issue', issue ? issueLink(issue) : none('None')],
+      ['Issue', issueText(cause.triage) ?? none('None')],
       ['Muted', muted && capital(muteTerms(mute ?? {}).trim() || 'yes')],
       ['Mute', cause.triage.mute_ended && `Ended ${muteEnd(cause.triage.mute_ended)}`],
       ['Failing now', number(cause.failing)],

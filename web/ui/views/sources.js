@@ -16,6 +16,7 @@ import { load, loadList } from '../lib/data.js';
 import { h } from '../lib/dom.js';
 import { capital, count, DAY, now, number } from '../lib/format.js';
 import { to } from '../lib/router.js';
+import { trackerItem } from './sources/tracker.js';
 
 /** @import {Item, Page, Reply} from '../lib/types.js' */
 /** @typedef {Reply<'/projects/{project}/sources'>} Health */
@@ -206,6 +207,7 @@ export function sourcesView(project) {
       'div.stack.loose',
       part('Read by faultline', data.sources.map(sourceItem)),
       part('Notifiers', data.notifiers.map(notifierItem)),
+      part('Issue tracker', data.tracker ? [trackerItem(data.tracker)] : []),
       part('Repositories', data.repos.map(repoItem)),
       part('What would give better answers', data.gaps.map(gapItem)),
       branchSection(project),

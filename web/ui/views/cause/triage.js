@@ -7,6 +7,7 @@ import { asTriager } from '../../components/session.js';
 import { decide, reportFailure, undo } from '../../components/verdicts.js';
 import { request } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
+import { fileButton } from './issue.js';
 
 /** @import {Cause} from '../../lib/types.js' */
 
@@ -43,6 +44,7 @@ export function triageButtons(cause) {
           cause.state === 'active',
         ),
     triageButton('person', 'Assign…', 'a', () => assign([cause])),
+    fileButton(cause),
     triageButton('link', 'Link issue…', 'i', () => linkIssue([cause])),
     muted
       ? triageButton('mute', 'Unmute', 'm', () => withdraw(cause, 'mute').catch(reportFailure))

@@ -1,0 +1,1 @@
+sources += files('care.c', 'text.c')

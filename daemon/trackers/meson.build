@@ -1,0 +1,9 @@
+sources += files(
+  'news.c',
+  'round.c',
+  'settings.c',
+  'subject.c',
+  'tend.c',
+  'tracker.c',
+  'wire.c',
+)
