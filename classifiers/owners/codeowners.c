@@ -328,3 +328,18 @@ fl_codeowners_dup_owners(const FlCodeowners *self, const char *path, char **wher
     *where = g_string_free(lines, FALSE);
     return g_string_free(owners, FALSE);
 }
+
+void
+fl_codeowners_collect_names(const FlCodeowners *self, GHashTable *names)
+{
+    for (guint i = 0; self->sections != NULL && i < self->sections->len; i++) {
+        const GPtrArray *section = self->sections->pdata[i];
+
+        for (guint j = 0; j < section->len; j++) {
+            g_autofree GStrv owners = g_strsplit(((Rule *)section->pdata[j])->owners, "\n", -1);
+
+            for (char **owner = owners; *owner != NULL; owner++)
+                g_hash_table_add(names, *owner);
+        }
+    }
+}

@@ -38,6 +38,17 @@ fl_path_glob_new(const char *pattern, FlGlobDialect dialect)
     return g_strv_builder_end(steps);
 }
 
+/* Most steps are plain names, and fnmatch() converts both texts to wide characters first. */
+static gboolean
+step_matches(const char *step, const char *name)
+{
+    for (; *step != '*' && *step != '?' && *step != '[' && *step != '\\'; step++, name++) {
+        if (*step != *name || *step == '\0')
+            return *step == *name;
+    }
+    return fnmatch(step, name, 0) == 0;
+}
+
 /* Only the last ANY_FOLDERS is ever tried again, so no pattern takes long. */
 gboolean
 fl_path_glob_matches(char *const *glob, char *const *names)
@@ -49,7 +60,7 @@ fl_path_glob_matches(char *const *glob, char *const *names)
         if (g_strcmp0(*glob, ANY_FOLDERS) == 0) {
             glob_again = ++glob;
             names_again = names;
-        } else if (*glob != NULL && fnmatch(*glob, *names, 0) == 0) {
+        } else if (*glob != NULL && step_matches(*glob, *names)) {
             glob++;
             names++;
         } else if (glob_again != NULL) {
@@ -67,6 +78,10 @@ fl_path_glob_matches(char *const *glob, char *const *names)
 gboolean
 fl_name_glob_matches(const char *glob, const char *text)
 {
+    gsize plain = strcspn(glob, "*?[\\");
+
+    if (text != NULL && g_str_is_ascii(glob) && g_ascii_strncasecmp(glob, text, plain) != 0)
+        return FALSE;
     return text != NULL && (g_str_equal(glob, text) || fnmatch(glob, text, FNM_CASEFOLD) == 0);
 }
 

@@ -9,7 +9,7 @@
 /* A commit that changes more is a sweep or a snapshot, and its files point at nobody. */
 #define MOST_CULPRIT_FILES 200
 
-#define BY_OWNERS " (by the project's owners)."
+#define LIST "The list of owners"
 
 struct FlOwnership {
     json_t *teams;
@@ -58,6 +58,22 @@ fl_ownership_get_teams(const FlOwnership *self)
     return self->teams;
 }
 
+GHashTable *
+fl_ownership_dup_names(const FlOwnership *self)
+{
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTableIter iter;
+    gpointer file = NULL;
+
+    for (gsize i = 0; i < json_array_size(self->teams); i++)
+        g_hash_table_add(names,
+                         g_strdup(fl_json_get_string(json_array_get(self->teams, i), "name")));
+    for (g_hash_table_iter_init(&iter, self->codeowners);
+         g_hash_table_iter_next(&iter, NULL, &file);)
+        fl_codeowners_collect_names(file, names);
+    return names;
+}
+
 /* Who owns how many of a cause's tests, errors, configurations or files. */
 typedef struct {
     json_t *votes; /* the owners to {count, grounds}, which is a set of words for what they own */
@@ -73,7 +89,7 @@ poll_clear(Poll *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Poll, poll_clear)
 
-/* OWNERS has one a line, or is NULL. KIND and NAME say what they own: "the package ", "Mesh". */
+/* OWNERS has one a line, or is NULL. KIND and NAME say what they own: "package ", "Mesh". */
 static void
 vote(Poll *self, const char *owners, const char *kind, const char *name)
 {
@@ -93,14 +109,27 @@ vote(Poll *self, const char *owners, const char *kind, const char *name)
     self->most = MAX(self->most, (guint)count);
 }
 
-/* Those who own the most, for the reason "They own GROUNDS", THEN and the poll's share of NOUN. */
+/* "all 5 of its tests" */
+static char *
+dup_share(const Poll *self, const char *whose, const char *noun)
+{
+    if (self->total == 1)
+        return g_strdup_printf("%s %s", whose, noun);
+    if (self->most == self->total)
+        return g_strdup_printf("%s %ss", whose, noun);
+    return g_strdup_printf("%u of %s %u %ss", self->most, whose, self->total, noun);
+}
+
+/* Those who own the most. The reason says that GIVER gives them that share. */
 static FlOwner *
-elect(const Poll *self, FlOwnerSource source, const char *then, const char *noun, const char *end)
+elect(const Poll *self, FlOwnerSource source, const char *giver, const char *whose,
+      const char *noun)
 {
     g_autoptr(GString) names = g_string_new(NULL);
-    g_autoptr(GString) reason = g_string_new("They own ");
+    g_autoptr(GString) grounds = g_string_new(NULL);
+    g_autofree char *share = dup_share(self, whose, noun);
     guint winners = 0;
-    guint grounds = 0;
+    guint count = 0;
     const char *owners = NULL;
     json_t *tally = NULL;
 
@@ -113,21 +142,16 @@ elect(const Poll *self, FlOwnerSource source, const char *then, const char *noun
         winners++;
         g_string_append_printf(names, "%s\n", owners);
         json_object_foreach (json_object_get(tally, "grounds"), ground, unused) {
-            if (grounds++ < MOST_SHARERS)
-                g_string_append_printf(reason, "%s%s", grounds > 1 ? ", " : "", ground);
+            if (count++ < MOST_SHARERS)
+                g_string_append_printf(grounds, "%s%s", count > 1 ? ", " : "", ground);
         }
     }
     if (winners == 0 || winners > MOST_SHARERS)
         return NULL;
-    g_string_append_printf(reason, "%s, and so ", grounds > MOST_SHARERS ? " and more" : "");
-    if (self->total == 1)
-        g_string_append_printf(reason, "%s %s", then, noun);
-    else if (self->most == self->total)
-        g_string_append_printf(reason, "all of %s %u %ss", then, self->total, noun);
-    else
-        g_string_append_printf(reason, "%s%u of %s %u %ss", winners > 1 ? "each " : "", self->most,
-                               then, self->total, noun);
-    return fl_owner_new(names->str, source, g_strconcat(reason->str, end, NULL));
+    return fl_owner_new(names->str, source,
+                        g_strdup_printf("%s gives %s %s (%s%s).", giver,
+                                        winners > 1 ? "each" : "them", share, grounds->str,
+                                        count > MOST_SHARERS ? " and more" : ""));
 }
 
 static const char *
@@ -154,7 +178,7 @@ judge_path(FlOwnership *self, const FlOwnerClues *clues)
     if (match.team == NULL)
         return NULL;
     return fl_owner_new(match.team, FL_OWNER_CONFIGURATION,
-                        g_strdup_printf("They own %s, and the evidence is in %s" BY_OWNERS,
+                        g_strdup_printf(LIST " gives them %s, and the evidence is in %s.",
                                         match.pattern, clues->file));
 }
 
@@ -166,9 +190,9 @@ judge_build_errors(FlOwnership *self, const FlOwnerClues *clues)
     for (gsize i = 0; i < json_array_size(clues->subprojects); i++) {
         const char *package = json_string_value(json_array_get(clues->subprojects, i));
 
-        vote(&poll, find_package(self, package), "the package ", package);
+        vote(&poll, find_package(self, package), "package ", package);
     }
-    return elect(&poll, FL_OWNER_CONFIGURATION, "its", "build error", BY_OWNERS);
+    return elect(&poll, FL_OWNER_CONFIGURATION, LIST, "its", "build error");
 }
 
 static void
@@ -176,7 +200,7 @@ vote_for_test(FlOwnership *self, const json_t *test, Poll *poll)
 {
     const json_t *packages = json_object_get(test, "packages");
     FlTeamMatch match = fl_teams_find_test(self->teams, fl_json_get_string(test, "name"));
-    const char *kind = match.team != NULL ? "the tests " : "the package ";
+    const char *kind = match.team != NULL ? "pattern " : "package ";
 
     for (gsize i = 0; match.team == NULL && i < json_array_size(packages); i++) {
         match.pattern = json_string_value(json_array_get(packages, i));
@@ -196,7 +220,7 @@ judge_tests(FlOwnership *self, const FlOwnerClues *clues, gboolean by_majority)
     for (gsize i = 0; i < json_array_size(clues->tests); i++)
         vote_for_test(self, json_array_get(clues->tests, i), &poll);
     return !by_majority || 2 * poll.most > poll.total
-               ? elect(&poll, FL_OWNER_CONFIGURATION, "its", "test", BY_OWNERS)
+               ? elect(&poll, FL_OWNER_CONFIGURATION, LIST, "its", "test")
                : NULL;
 }
 
@@ -211,10 +235,10 @@ judge_configurations(FlOwnership *self, const FlOwnerClues *clues)
         FlTeamMatch match = fl_teams_find_configuration(
             self->teams, fl_json_get_string(item, "site"), fl_json_get_string(item, "name"));
 
-        vote(&poll, match.team, "the configurations ", match.pattern);
+        vote(&poll, match.team, "pattern ", match.pattern);
     }
     return clues->launcher || poll.most == poll.total
-               ? elect(&poll, FL_OWNER_CONFIGURATION, "its", "configuration", BY_OWNERS)
+               ? elect(&poll, FL_OWNER_CONFIGURATION, LIST, "its", "configuration")
                : NULL;
 }
 
@@ -247,11 +271,9 @@ judge_culprit(FlOwnership *self, const FlOwnerClues *clues, FlOwnerSource source
     }
 
     g_autofree char *whose = g_strdup_printf("the culprit %.10s's", clues->culprit);
-    g_autofree char *end = by_file
-                               ? g_strdup_printf(" (by %s).", fl_codeowners_get_place(codeowners))
-                               : g_strdup(BY_OWNERS);
 
-    return elect(&poll, source, whose, "file", end);
+    return elect(&poll, source, by_file ? fl_codeowners_get_place(codeowners) : LIST, whose,
+                 "file");
 }
 
 static FlOwner *
@@ -265,8 +287,8 @@ judge_codeowners(FlOwnership *self, const FlOwnerClues *clues)
     if (owners == NULL)
         return NULL;
     return fl_owner_new(owners, FL_OWNER_CODEOWNERS,
-                        g_strdup_printf("They own %s, where the evidence is (by %s, %s).",
-                                        clues->file, fl_codeowners_get_place(codeowners), where));
+                        g_strdup_printf("%s gives them %s, where the evidence is (%s).",
+                                        fl_codeowners_get_place(codeowners), clues->file, where));
 }
 
 static char *
@@ -274,12 +296,12 @@ explain_lack(const FlOwnership *self, const FlOwnerClues *clues)
 {
     const FlCodeowners *codeowners = get_codeowners(self, clues->repo ?: clues->culprit_repo);
     const char *teams = json_array_size(self->teams) > 0
-                            ? "No team among the project's owners stands out for it, and the"
+                            ? "No team in the list of owners stands out for it, and the"
                             : "The";
 
     if (clues->launcher)
         return g_strdup("A launcher fault belongs to the owner of its configurations, and the "
-                        "project's owners name none.");
+                        "list of owners names none.");
     if (codeowners != NULL && !fl_codeowners_is_readable(codeowners))
         return g_strdup_printf("%s is larger than %zu MB, or the clone lacks it.",
                                fl_codeowners_get_place(codeowners), FL_CODEOWNERS_LIMIT >> 20);

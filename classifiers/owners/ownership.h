@@ -15,6 +15,9 @@ gboolean fl_ownership_is_empty(const FlOwnership *self);
 /* Lends them. */
 const json_t *fl_ownership_get_teams(const FlOwnership *self);
 
+/* The set of all the owners that it can give. */
+GHashTable *fl_ownership_dup_names(const FlOwnership *self);
+
 /* Everything in it is lent, and NULL where the cause has none. */
 typedef struct {
     gboolean launcher;    /* it is a launcher fault */

@@ -87,6 +87,13 @@ matches_name(const char *pattern, const char *within, const char *name)
 static gboolean
 matches_path(const char *pattern, const char *repo, const char *path)
 {
+    const char *start = pattern + (*pattern == '/');
+    g_autofree char *first = g_strndup(start, strcspn(start, "/*?\\"));
+
+    /* This spares most patterns being split. */
+    if (strstr(path, first) == NULL && (repo == NULL || strstr(repo, first) == NULL))
+        return FALSE;
+
     g_auto(GStrv) glob = fl_path_glob_new(pattern, FL_GLOB_GITHUB);
     g_auto(GStrv) names = g_strsplit(path, "/", -1);
 

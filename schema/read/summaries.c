@@ -169,10 +169,7 @@ GPtrArray *
 fl_read_assigned_summaries(FlStore *store)
 {
     g_autoptr(FlQuery) q = fl_query(
-        store, SUMMARIES
-        "WHERE c.id IN (SELECT cause FROM cause_verdict WHERE kind = 'owner' "
-        "UNION ALL SELECT id FROM cause WHERE state = 'active' AND EXISTS (SELECT 1 FROM repo r "
-        "  CROSS JOIN repo_codeowners o ON o.repo = r.id WHERE r.project = " PROJECT_ID "))");
+        store, SUMMARIES "WHERE c.id IN (SELECT cause FROM cause_verdict WHERE kind = 'owner')");
 
     return read_summaries(store, q);
 }

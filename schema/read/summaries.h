@@ -20,6 +20,5 @@ typedef struct {
 
 /* Of FlCauseSummary, in no order. */
 GPtrArray *fl_read_summaries(FlStore *store, const FlCauseFilter *filter);
-/* The same, of the causes that were ever given an owner, and of the active ones if a CODEOWNERS
- * may give them one. */
+/* The same, of the causes that were ever given an owner. */
 GPtrArray *fl_read_assigned_summaries(FlStore *store);

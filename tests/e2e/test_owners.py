@@ -57,7 +57,7 @@ def test_the_configuration_gives_packages_tests_configurations_and_paths_to_team
         "Solvers_ilu": "Mesh team", "Solvers_amg": "Solvers team", "Solvers_gmres": "Solvers team",
         "Mesh_box": "Solvers team", "Mesh_tie": "Mesh team, Solvers team",
         "Solvers_tie": "Mesh team, Solvers team", "Io_write": "GPU team", "Mesh_start": "GPU team"}
-    assert "the package Solvers, and so 2 of its 3 tests" in found["Mesh_box"]["owner_reason"]
+    assert "2 of its 3 tests (package Solvers)" in found["Mesh_box"]["owner_reason"]
     assert "mesh/halo.cpp" in found["Solvers_ilu"]["owner_reason"]
     assert "No team" in found["Io_read"]["owner_reason"]
     assert found["Io_write"]["owner_source"] == "configuration"
@@ -87,7 +87,7 @@ def test_a_verdict_outranks_the_rest_until_it_is_undone(serve, configure):
 
 
 def test_codeowners_gives_the_file_of_the_evidence_and_follows_the_repository(repo, ingest, listed,
-                                                                              db):
+                                                                              serve, db):
     sources = ["mesh/halo.cpp", "mesh/util.cpp", "io/util.cpp", "io/read.cpp", "vector.h"]
     first = repo.commit("Start", dict.fromkeys(sources, "") | {
         ".github/CODEOWNERS": "\ufeff* @org/all\r\n\r\n/mesh/ @org/mesh @ada # halos\r\n"})
@@ -103,7 +103,7 @@ def test_codeowners_gives_the_file_of_the_evidence_and_follows_the_repository(re
     [cause] = listed("--owner", "ada")
     assert cause["triage"]["owners"] == ["@org/mesh", "@ada"]
     shown = " ".join(faultline("show", "--db", db, cause["id"]).stdout.split())
-    assert "mesh/halo.cpp, where the evidence is (by .github/CODEOWNERS, line 3)" in shown
+    assert ".github/CODEOWNERS gives them mesh/halo.cpp, where the evidence is (line 3)" in shown
 
     second = repo.commit("Hand over", {".github/CODEOWNERS": None, "mesh/util.cpp": None,
                                        ".gitlab/CODEOWNERS": "[Io] @io\nio/\n"})
@@ -112,6 +112,7 @@ def test_codeowners_gives_the_file_of_the_evidence_and_follows_the_repository(re
     assert (after["deep"], after["gtest"], after["either"]) == (None, "@io", "@io")
     faultline("reclassify", "--db", db)
     assert owners(listed()) == after
+    assert serve().get("/projects/P/overview")["owners"] == ["@io"]
 
 
 def test_the_files_of_a_culprit_count_once_it_is_proven(repo, ingest, listed, db):

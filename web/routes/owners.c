@@ -135,34 +135,22 @@ fl_is_owned_by(FlStore *store, const FlTriage *triage, const char *typed)
     return owner->name != NULL ? fl_owner_is_called(owner, typed) : g_str_equal(typed, "-");
 }
 
-static gboolean
-append_key(gpointer key, gpointer value, gpointer array)
-{
-    json_array_append_new(array, json_string(key));
-    return FALSE;
-}
-
-static gint
-compare_names(gconstpointer a, gconstpointer b, gpointer data)
-{
-    return g_strcmp0(a, b);
-}
-
 json_t *
 fl_list_owners(FlStore *store, const GPtrArray *triages)
 {
-    g_autoptr(GTree) names = g_tree_new_full(compare_names, NULL, g_free, NULL);
-    g_auto(GStrv) teams = fl_json_dup_strv(fl_ownership_get_teams(get_ownership(store)), "name");
+    g_autoptr(GHashTable) names = fl_ownership_dup_names(get_ownership(store));
     json_t *list = json_array();
 
-    for (char **team = teams; *team != NULL; team++)
-        g_tree_insert(names, g_strdup(*team), NULL);
     for (guint i = 0; i < triages->len; i++) {
-        g_autoptr(FlOwner) owner = fl_dup_owner(store, triages->pdata[i]);
+        const FlTriage *triage = triages->pdata[i];
 
-        for (char **name = owner->names; *name != NULL; name++)
-            g_tree_insert(names, g_strdup(*name), NULL);
+        if (triage->owner != NULL)
+            g_hash_table_add(names, g_strdup(triage->owner));
     }
-    g_tree_foreach(names, append_key, list);
+
+    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(names), (GCompareFunc)g_strcmp0);
+
+    for (const GList *name = sorted; name != NULL; name = name->next)
+        json_array_append_new(list, json_string(name->data));
     return list;
 }

@@ -14,5 +14,6 @@ void fl_add_owner(FlStore *store, const FlTriage *triage, json_t *object);
 /* Whether TYPED is among its owners, where "-" stands for nobody. */
 gboolean fl_is_owned_by(FlStore *store, const FlTriage *triage, const char *typed);
 
-/* An array of names, sorted: the project's teams, and the owners of TRIAGES. */
+/* An array of names, sorted: the project's teams, those in CODEOWNERS, and those whom TRIAGES were
+ * assigned to. */
 json_t *fl_list_owners(FlStore *store, const GPtrArray *triages);

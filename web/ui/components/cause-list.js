@@ -139,6 +139,7 @@ export const causeSummary = (cause, badges = newsBadges(cause)) => [
 /** @param {CauseRow & {state_today?: string}} cause */
 function standing(cause) {
   const { owner, owner_reason: why, issue } = cause.triage;
+  const name = owner || 'No owner';
   const badges = triageBadges(cause);
   return [
     h(
@@ -149,7 +150,7 @@ function standing(cause) {
     cause.state !== 'active' &&
       cause.state_today === 'active' &&
       h('span.warn.small', 'Active today'),
-    h('span.clip.small', { class: !owner && 'muted', title: why }, owner || 'No owner'),
+    h('span.clip.small', { class: !owner && 'muted', title: why && `${name}. ${why}` }, name),
     issue && h('span.clip.small', issueText(cause.triage)),
   ];
 }
