@@ -4,6 +4,7 @@
 
 #include "classifiers/log/pattern.h"
 #include "classifiers/owners/globs.h"
+#include "schema/records/links.h"
 #include "schema/records/owner.h"
 
 typedef enum {
@@ -45,7 +46,7 @@ rule_free(Rule *self)
     g_free(self);
 }
 
-/* Of a page's host, or of a place's folder. */
+/* Of a page's host, a place's folder or a tracker's type. */
 static Forge
 name_forge(const char *text)
 {
@@ -60,7 +61,8 @@ name_forge(const char *text)
                : FORGE_UNKNOWN;
 }
 
-/* Only GitLab has sections and exclusions without an owner. No glob has "\\." or "/.*" alone. */
+/* Only GitLab has sections and exclusions without an owner. A line that is plainly a glob rules
+ * Gitea out. */
 static Forge
 guess_forge(char *const *lines)
 {
@@ -227,11 +229,20 @@ read_lines(FlCodeowners *self, char *const *lines)
     g_free(reader.defaults);
 }
 
-FlCodeowners *
-fl_codeowners_new(const json_t *files, const char *web)
+static Forge
+find_host(const char *web, const json_t *tracker)
 {
     g_autoptr(GUri) uri = web != NULL ? g_uri_parse(web, G_URI_FLAGS_NONE, NULL) : NULL;
-    Forge hosts = name_forge(uri != NULL ? g_uri_get_host(uri) : NULL);
+
+    if (web == NULL || fl_link_share_host(web, fl_json_get_string(tracker, "url")))
+        return name_forge(fl_json_get_string(tracker, "type"));
+    return name_forge(uri != NULL ? g_uri_get_host(uri) : NULL);
+}
+
+FlCodeowners *
+fl_codeowners_new(const json_t *files, const char *web, const json_t *tracker)
+{
+    Forge hosts = find_host(web, tracker);
     const json_t *file = choose_file(files, hosts);
 
     if (file == NULL)

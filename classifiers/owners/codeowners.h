@@ -5,9 +5,9 @@
 typedef struct FlCodeowners FlCodeowners;
 
 /* FILES is an array of {place, text}: all that the repository has, where the text of one that could
- * not be read is null. WEB is its page, and may be NULL. Gives NULL if there are no FILES.
- * Lines that the forge would skip are skipped. */
-FlCodeowners *fl_codeowners_new(const json_t *files, const char *web);
+ * not be read is null. WEB is its page, and TRACKER the project's {type, url}; both may be NULL.
+ * Gives NULL if there are no FILES. Lines that the forge would skip are skipped. */
+FlCodeowners *fl_codeowners_new(const json_t *files, const char *web, const json_t *tracker);
 void fl_codeowners_free(FlCodeowners *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlCodeowners, fl_codeowners_free)
 

@@ -29,7 +29,8 @@ fl_ownership_new(json_t *teams, const json_t *repos)
     for (gsize i = 0; i < json_array_size(repos); i++) {
         const json_t *repo = json_array_get(repos, i);
         FlCodeowners *file =
-            fl_codeowners_new(fl_json_get(repo, "files"), fl_json_get_string(repo, "web"));
+            fl_codeowners_new(fl_json_get(repo, "files"), fl_json_get_string(repo, "web"),
+                              fl_json_get(repo, "tracker"));
 
         if (file != NULL)
             g_hash_table_insert(self->codeowners, g_strdup(fl_json_get_string(repo, "name")), file);

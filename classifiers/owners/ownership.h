@@ -4,8 +4,8 @@
 
 typedef struct FlOwnership FlOwnership;
 
-/* TEAMS is as in teams.h, or NULL. REPOS is an array of {name, web, files}, the last two as in
- * codeowners.h. It is for one thread. */
+/* TEAMS is as in teams.h, or NULL. REPOS is an array of {name, files, web, tracker}, the last three
+ * as in codeowners.h. It is for one thread. */
 FlOwnership *fl_ownership_new(json_t *teams, const json_t *repos);
 void fl_ownership_free(FlOwnership *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlOwnership, fl_ownership_free)

@@ -15,6 +15,7 @@ typedef struct {
     FlDecisions decisions;
     char *undo;
     gint64 voided;
+    gboolean file;
     gboolean report;
     gboolean json;
     FlBackend *backend;
@@ -63,6 +64,7 @@ parse(Triage *self, int *argc, char ***argv, GError **error)
         {"owner", 0, 0, G_OPTION_ARG_STRING, &decide->owner, "Assign it; - for nobody", "NAME"},
         {"issue", 0, 0, G_OPTION_ARG_STRING, &decide->issue, "Link an issue", "URL"},
         {"label", 0, 0, G_OPTION_ARG_STRING, &decide->label, "What to call that issue", "TEXT"},
+        {"file", 0, 0, G_OPTION_ARG_NONE, &self->file, "Have an issue filed in the tracker", NULL},
         {"note", 0, 0, G_OPTION_ARG_STRING, &decide->note, "Add a note", "TEXT"},
         {"known", 0, 0, G_OPTION_ARG_NONE, &decide->known, "Mark it as known", NULL},
         {"mute", 0, G_OPTION_FLAG_OPTIONAL_ARG, G_OPTION_ARG_CALLBACK, on_mute,
@@ -125,6 +127,23 @@ void_build(Triage *self, GError **error)
     return verdict != NULL && json_array_append_new(self->verdicts, verdict) == 0;
 }
 
+/* Whoever has the tracker's token does the filing: the daemon, or the next round. */
+static gboolean
+ask_for_issues(const Triage *self, GError **error)
+{
+    for (gsize i = 0; self->file && i < json_array_size(self->causes); i++) {
+        json_t *cause = json_array_get(self->causes, i);
+        g_autofree char *path =
+            g_strconcat("/causes/", fl_json_get_string(cause, "id"), "/issue", NULL);
+        g_autoptr(json_t) body = json_object();
+
+        if (json_object_set_new(cause, "triage",
+                                fl_backend_post(self->backend, path, body, error)) != 0)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean
 decide(Triage *self, const json_t *bodies, GError **error)
 {
@@ -136,7 +155,7 @@ decide(Triage *self, const json_t *bodies, GError **error)
                                 self->verdicts, error))
             return FALSE;
     }
-    return self->voided == 0 || void_build(self, error);
+    return (self->voided == 0 || void_build(self, error)) && ask_for_issues(self, error);
 }
 
 /* A daemon sees to its own pipeline. */
@@ -177,9 +196,22 @@ write_cause(FlPage *page, const FlBackend *backend, const json_t *cause)
     write_verdicts(page, json_object_get(cause, "verdicts"));
 }
 
-/* With LISTING, the causes as they stand; else what was done. */
+static void
+write_filing(FlPage *page, const json_t *cause)
+{
+    const json_t *triage = fl_json_get(cause, "triage");
+
+    fl_page_write(page, FL_BLOCK_DETAIL,
+                  g_strcmp0(fl_json_get_string(triage, "issue_state"), "filing") == 0
+                      ? "The daemon or the next round will file an issue for $."
+                      : "$ has an issue already: $",
+                  fl_json_get_string(cause, "id"),
+                  fl_json_get_string(fl_json_get(triage, "issue"), "url"));
+}
+
+/* With LISTING, the causes as they stand; else what was done, and with FILED their issues. */
 static gboolean
-print(const Triage *self, gboolean listing, GError **error)
+print(const Triage *self, gboolean listing, gboolean filed, GError **error)
 {
     g_autoptr(FlPage) page = fl_terminal_page_new();
     g_autoptr(json_t) reply = json_pack("{s:o}", "items", json_copy(self->verdicts));
@@ -191,7 +223,9 @@ print(const Triage *self, gboolean listing, GError **error)
         write_cause(page, self->backend, cause);
         json_array_extend(json_object_get(reply, "items"), json_object_get(cause, "verdicts"));
     }
-    if (!listing && json_array_size(self->verdicts) == 0)
+    for (gsize i = 0; filed && i < json_array_size(self->causes); i++)
+        write_filing(page, json_array_get(self->causes, i));
+    if (!listing && !filed && json_array_size(self->verdicts) == 0)
         fl_page_write(page, FL_BLOCK_PARAGRAPH, "That was decided already.");
     return self->json ? fl_print_json(reply, error) : fl_print_page(page, NULL, error);
 }
@@ -221,21 +255,22 @@ triage(Triage *self, char **typed, GError **error)
     self->backend->author = g_get_user_name();
 
     g_autoptr(json_t) bodies = fl_decisions_list(&self->decisions, self->backend, error);
-    gboolean idle = json_array_size(bodies) == 0 && self->undo == NULL && self->voided == 0;
+    gboolean idle =
+        json_array_size(bodies) == 0 && self->undo == NULL && self->voided == 0 && !self->file;
     gsize reasons = self->voided != 0 && self->decisions.note != NULL;
 
     if (bodies == NULL)
         return FALSE;
-    if (*typed == NULL && (idle || self->report || json_array_size(bodies) > reasons))
+    if (*typed == NULL && (idle || self->file || self->report || json_array_size(bodies) > reasons))
         return fl_fail(error, FL_ERROR_USAGE, "a cause's id is required, before the options");
     if (!decide(self, bodies, error)) {
         /* What came before the refusal stands, so it is shown. */
         if (json_array_size(self->verdicts) > 0 && settle(self, NULL))
-            print(self, FALSE, NULL);
+            print(self, FALSE, FALSE, NULL);
         return FALSE;
     }
     return settle(self, error) &&
-           (self->report ? print_reports(self, error) : print(self, idle, error));
+           (self->report ? print_reports(self, error) : print(self, idle, self->file, error));
 }
 
 static int

@@ -65,6 +65,7 @@ add_event(FlStore *store, gint64 id, const char *public_url, json_t *items)
 
     json_array_append(earlier, json_object_get(before, "kind"));
     fl_strike_event_suspects(store, event);
+    fl_update_event_owner(store, event);
     json_object_set_new(event, "earlier", earlier);
     json_object_set_new(event, "url", json_pack("s?", link));
     json_object_set(items, key, event);

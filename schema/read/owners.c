@@ -5,15 +5,17 @@
 
 /* The project's repositories r that are in use. */
 #define IN_USE "r.project = " PROJECT_ID " AND r.location != ''"
+#define TRACKER                                                                                    \
+    "(SELECT json_object('type', type, 'url', url) FROM tracker WHERE project = r.project)"
 
 char *
 fl_read_ownership_version(FlStore *store)
 {
-    return fl_select_text(store,
-                          "SELECT json_array(owner_rules, (SELECT json_group_array("
-                          "  json_array(r.name, r.web_url, o.place, o.blob, o.text IS NULL)) "
-                          "  FROM repo r CROSS JOIN repo_codeowners o ON o.repo = r.id "
-                          "  WHERE " IN_USE ")) FROM project WHERE id = " PROJECT_ID);
+    return fl_select_text(store, "SELECT json_array(owner_rules, (SELECT json_group_array("
+                                 "  json_array(r.name, r.web_url, " TRACKER
+                                 ", o.place, o.blob, o.text IS NULL)) "
+                                 "  FROM repo r CROSS JOIN repo_codeowners o ON o.repo = r.id "
+                                 "  WHERE " IN_USE ")) FROM project WHERE id = " PROJECT_ID);
 }
 
 json_t *
@@ -29,7 +31,7 @@ json_t *
 fl_read_codeowners(FlStore *store)
 {
     return fl_select_array(
-        store, "SELECT r.name, r.web_url AS web, "
+        store, "SELECT r.name, r.web_url AS web, " TRACKER " AS 'tracker:json', "
                "json_group_array(json_object('place', o.place, 'text', o.text)) AS 'files:json' "
                "FROM repo r CROSS JOIN repo_codeowners o ON o.repo = r.id "
                "WHERE " IN_USE " GROUP BY r.name");

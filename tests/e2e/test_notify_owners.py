@@ -11,6 +11,7 @@ from support.cdash import recent_epoch
 from support.history import bounds
 from support.loopback import Loopback
 from support.mailbox import Mailbox
+from support.stand_ins import GitHub
 
 EPOCH = recent_epoch(20)
 OFF = not_run("Disabled")
@@ -28,12 +29,13 @@ class Office:
     def __init__(self, folder, db, ingest, hook, mailbox):
         self.config, self.db, self.ingest = folder / "faultline.yaml", db, ingest
         self.hook, self.mailbox = hook, mailbox
+        self.project = {"owners": OWNERS}
 
     def configure(self, *others, **hooks):
         notify = [{"name": name, "type": "webhook", "url": f"{self.hook.origin}/{name}"} | filters
                   for name, filters in hooks.items()]
         self.config.write_text(json.dumps({"public_url": "https://localhost:8443",
-                                           "projects": {"P": {"owners": OWNERS}},
+                                           "projects": {"P": self.project},
                                            "notify": [*notify, *others]}))
         self.cron()
 
@@ -71,13 +73,19 @@ def office(tmp_path, db, ingest):
     mailbox.stop()
 
 
-def test_five_nights_of_2000_failures_are_one_message_to_their_owner(office):
-    office.configure(office.personal(to_owners="*", to_authors="*"), mesh={"owners": "Mesh team"},
-                     io={"owners": "Io team"}, nobody={"owners": "-"})
+def test_five_nights_of_2000_failures_make_one_message_to_the_owner_and_one_issue(office, tmp_path):
     tests = [f"{'Mesh' if n % 10 else 'Io'}_{n}" for n in range(2000)]
-    office.cron(night(0, dict.fromkeys(tests)))
-    for number in range(1, 6):
-        office.cron(night(number, dict.fromkeys(tests, bounds())))
+    with GitHub() as forge:
+        (tmp_path / "token").write_text(forge.token)
+        office.project["tracker"] = {"type": "github", "url": forge.url, "token_file": "token",
+                                     "file": "auto"}
+        office.configure(office.personal(to_owners="*", to_authors="*"), nobody={"owners": "-"},
+                         mesh={"owners": "Mesh team"}, io={"owners": "Io team"})
+        office.cron(night(0, dict.fromkeys(tests)))
+        for number in range(1, 6):
+            office.cron(night(number, dict.fromkeys(tests, bounds())))
+        [issue] = forge.issues()
+        assert "`Mesh team`" in issue.body and forge.comments(issue.number) == []
     assert [request.path for request in office.hook.requests] == ["/mesh"]
     assert office.kinds("mesh") == [["cause.new"]] and office.mailbox.mails == []
     assert office.cause()["failures"] == 10000
@@ -157,6 +165,7 @@ def test_a_digest_comes_once_a_day_across_cron_and_restarts(office, serve):
     office.cron(night(0, {"Mesh_a": bounds("a"), "Mesh_b": None, "Mesh_c": bounds("c")}))
     office.cron(night(1, {"Mesh_a": OFF, "Mesh_b": bounds("b"), "Mesh_c": bounds("c")}))
     office.triage("--mute", text="Mesh_c")
+    office.triage("--owner", "Solvers team", text="Mesh_b")
     assert office.hook.requests == office.mailbox.mails == []
 
     office.let_a_day_pass()
@@ -170,6 +179,7 @@ def test_a_digest_comes_once_a_day_across_cron_and_restarts(office, serve):
     [digest], [mail] = office.heard("bot"), office.mailbox.mails
     assert [(item["earlier"], item["kind"]) for item in digest["data"]["items"]] == [
         ([], "cause.new"), (["cause.new"], "cause.disabled")]
+    assert digest["data"]["items"][0]["data"]["owner"] == "Solvers team"
     assert mail["Subject"] == "Daily digest for P: 2 items" and office.heard("io") == []
     assert all(item["url"] in mail.get_body().get_content() for item in digest["data"]["items"])
 

@@ -7,6 +7,8 @@ import pytest
 
 from support import Build, faultline
 from support.history import bounds
+from support.stand_ins import GitHub
+from support.tracked import Project
 
 
 class Desk:
@@ -100,6 +102,19 @@ def test_a_mistake_is_named_and_decides_nothing(desk):
             (2, "future", desk.a, "--known", "--mute", "2020-01-01"),
             (1, "https://", desk.a, "--known", "--issue", "ticket 3"),
             (1, "no cause", desk.a, "--known", "--merge", "ffffffff"),
+            (1, "tracker", desk.a, "--file"),
             (2, "--undo takes", desk.a, "--undo", "all"), (1, "no such verdict", desk.a, "--undo")]:
         assert words in desk.triage(*arguments, status=status).stderr
     assert desk.verdicts(desk.a) == []
+
+
+def test_an_issue_is_asked_for_and_the_next_round_files_it(tmp_path, db):
+    with GitHub() as forge:
+        project = Project(tmp_path, db, forge)
+        project.configure(file="manual")
+        project.nights([0], {"Halo": bounds()})
+        arguments = "triage", "--db", db, project.cause()["id"], "--file"
+        assert "will file" in faultline(*arguments).stdout
+        project.round()
+        [issue] = forge.issues()
+        assert issue.url in faultline(*arguments).stdout

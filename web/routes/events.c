@@ -54,3 +54,17 @@ fl_strike_event_suspects(FlStore *store, json_t *event)
             fl_json_set(incident, "clear_suspect", json_false());
     }
 }
+
+void
+fl_update_event_owner(FlStore *store, json_t *event)
+{
+    g_autofree char *cause = fl_read_todays_id(store, fl_json_get_string(event, "cause"));
+    g_autoptr(FlTriage) triage = fl_dup_triage(store, cause);
+    json_t *data = fl_json_get(event, "data");
+    g_autofree char *was = g_strdup(fl_json_get_string(data, "owner"));
+
+    if (triage != NULL)
+        fl_add_owner(store, triage, data);
+    if (g_strcmp0(was, fl_json_get_string(data, "owner")) != 0)
+        json_object_del(data, "assigned_by");
+}

@@ -12,3 +12,5 @@ json_t *fl_dup_incident_event_data(FlStore *store, const char *cause, FlAudience
 
 /* Takes out of EVENT the suspects that people have ruled out since it was made. */
 void fl_strike_event_suspects(FlStore *store, json_t *event);
+/* Gives EVENT the owner that its cause has now. */
+void fl_update_event_owner(FlStore *store, json_t *event);

@@ -6,7 +6,7 @@ static void
 check(const char *place, const char *web, const char *text, const char *const *cases)
 {
     g_autoptr(json_t) files = json_pack("[{s:s, s:s}]", "place", place, "text", text);
-    g_autoptr(FlCodeowners) codeowners = fl_codeowners_new(files, web);
+    g_autoptr(FlCodeowners) codeowners = fl_codeowners_new(files, web, NULL);
 
     for (; *cases != NULL; cases += 2) {
         g_autofree char *where = NULL;
@@ -70,12 +70,27 @@ test_the_host_decides_what_the_text_does_not(void)
 }
 
 static void
+test_the_tracker_names_the_forge_of_its_host(void)
+{
+    g_autoptr(json_t) files = json_pack("[{s:s, s:s}]", "place", "CODEOWNERS", "text", "a.c @a");
+    g_autoptr(json_t) tracker =
+        json_pack("{s:s, s:s}", "type", "gitea", "url", "https://example.org/o/r");
+    g_autoptr(FlCodeowners) same = fl_codeowners_new(files, "https://example.org/o/s", tracker);
+    g_autoptr(FlCodeowners) other = fl_codeowners_new(files, "https://example.net/o/s", tracker);
+    g_autofree char *where = NULL;
+    g_autofree char *owners = fl_codeowners_dup_owners(other, "x/a.c", &where);
+
+    g_assert_cmpstr(owners, ==, "@a");
+    g_assert_null(fl_codeowners_dup_owners(same, "x/a.c", &where));
+}
+
+static void
 test_each_forge_has_its_places(void)
 {
     g_autoptr(json_t) files = json_pack("[{s:s}, {s:s}, {s:s}]", "place", ".gitlab/CODEOWNERS",
                                         "place", "docs/CODEOWNERS", "place", ".github/CODEOWNERS");
-    g_autoptr(FlCodeowners) github = fl_codeowners_new(files, "https://github.com/o/r");
-    g_autoptr(FlCodeowners) gitlab = fl_codeowners_new(files, "https://gitlab.com/o/r");
+    g_autoptr(FlCodeowners) github = fl_codeowners_new(files, "https://github.com/o/r", NULL);
+    g_autoptr(FlCodeowners) gitlab = fl_codeowners_new(files, "https://gitlab.com/o/r", NULL);
 
     g_assert_cmpstr(fl_codeowners_get_place(github), ==, ".github/CODEOWNERS");
     g_assert_cmpstr(fl_codeowners_get_place(gitlab), ==, "docs/CODEOWNERS");
@@ -106,6 +121,7 @@ main(int argc, char **argv)
     g_test_add_func("/codeowners/gitlab", test_gitlab_adds_up_its_sections);
     g_test_add_func("/codeowners/gitea", test_gitea_takes_every_expression_that_matches);
     g_test_add_func("/codeowners/host", test_the_host_decides_what_the_text_does_not);
+    g_test_add_func("/codeowners/tracker", test_the_tracker_names_the_forge_of_its_host);
     g_test_add_func("/codeowners/places", test_each_forge_has_its_places);
     g_test_add_func("/codeowners/logged-path", test_a_logged_path_is_the_file_that_fits_best);
     return g_test_run();
