@@ -2,7 +2,7 @@
 unit_tests = []
 foreach area : [
   'branches', 'builds', 'causes', 'cdash', 'config', 'files', 'gate', 'git', 'history', 'issues',
-  'log', 'notify', 'owners', 'records', 'suspects', 'triage', 'trials', 'web',
+  'log', 'notify', 'owners', 'records', 'slowdowns', 'suspects', 'triage', 'trials', 'web',
 ]
   subdir('unit' / area)
 endforeach

@@ -2,6 +2,7 @@
 
 #include "classifiers/causes/flood.h"
 #include "classifiers/history/join.h"
+#include "classifiers/slowdowns/together.h"
 
 /* A node of a union-find forest. */
 typedef struct Member {
@@ -150,6 +151,32 @@ join_by_history(const GPtrArray *members)
     }
 }
 
+static void
+join_slowdowns(const FlKinship *kinship, const GPtrArray *members, GHashTable *by_id)
+{
+    g_autoptr(GArray) companions = g_array_new(FALSE, FALSE, sizeof(FlCompanion));
+
+    for (guint i = 0; i < members->len; i++) {
+        const Member *member = members->pdata[i];
+        FlCompanion own = {member->signature, fl_kin_get_outlines(kinship, member->signature)};
+
+        if (fl_cause_kind_of(own.signature->kind) == FL_CAUSE_SLOWDOWN && own.signature->counts &&
+            own.outlines != NULL && member->left == NULL)
+            g_array_append_val(companions, own);
+    }
+    fl_together_find(companions);
+    for (guint i = 0; i < companions->len; i++) {
+        const FlCompanion *own = &g_array_index(companions, FlCompanion, i);
+        Member *member = get_member(by_id, own->signature->id);
+
+        if (own->leader == NULL)
+            continue;
+        member->parent = get_member(by_id, own->leader->id);
+        member->result->reason =
+            g_strdup("It got slower in the same configurations, with an overlapping range.");
+    }
+}
+
 /* Whether a verdict after the one at INDEX split HEAD off. */
 static gboolean
 is_split_later(const GArray *merges, guint index, const Member *head)
@@ -219,6 +246,7 @@ fl_grouping_decide(GPtrArray *signatures, GHashTable *outlines, const GArray *su
     split_kin(members);
     gather_kin(&kinship, members);
     join_by_history(members);
+    join_slowdowns(&kinship, members, by_id);
     for (guint i = 0; i < members->len; i++)
         ((Member *)members->pdata[i])->head = find_root(members->pdata[i]);
     join_by_verdict(merges, by_id);

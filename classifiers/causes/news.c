@@ -8,6 +8,8 @@
 #define RECENT_SECONDS (2 * DAY)
 /* A configuration's newest build may be older still: one under valgrind runs for days. */
 #define SLOW_SECONDS (14 * DAY)
+/* A slowdown is found some runs after its onset, and those may be a week apart. */
+#define SLOWDOWN_SECONDS (28 * DAY)
 
 /* One night's builds arrive over hours, and each shows the cause in one more place. That is one
  * piece of news, so a spread is told only this long after the last event. */
@@ -118,7 +120,9 @@ judge_unknown(const FlCauseStatus *now, gint64 oldest_news, gboolean renamed)
         return news;
     news.kind = now->regression ? "cause.regressed" : "cause.new";
     /* An old cause can get a new id, from new rules, a join, or a join that no longer holds. */
-    news.quiet = now->onset <= oldest_news - RECENT_SECONDS;
+    news.quiet = now->onset <= oldest_news - (fl_cause_kind_of(now->kind) == FL_CAUSE_SLOWDOWN
+                                                  ? SLOWDOWN_SECONDS
+                                                  : RECENT_SECONDS);
     return news;
 }
 

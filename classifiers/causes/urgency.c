@@ -4,6 +4,8 @@
 
 /* One night's builds start within a day of each other. */
 #define NIGHT_SECONDS 86400
+/* It takes nights to tell a slowdown from a busy node. */
+#define SLOWDOWN_SECONDS ((gint64)7 * NIGHT_SECONDS)
 
 gint64
 fl_urgency_get_eve(gint64 newest)
@@ -14,8 +16,10 @@ fl_urgency_get_eve(gint64 newest)
 gboolean
 fl_urgency_is_new(const FlCauseSummary *cause, gint64 newest)
 {
+    gboolean slow = fl_cause_kind_of(cause->status.kind) == FL_CAUSE_SLOWDOWN;
+
     return cause->status.state == FL_STATE_ACTIVE &&
-           cause->status.onset > fl_urgency_get_eve(newest);
+           cause->status.onset > (slow ? newest - SLOWDOWN_SECONDS : fl_urgency_get_eve(newest));
 }
 
 const char *

@@ -7,6 +7,7 @@
 #include "classifiers/history/origin.h"
 #include "classifiers/history/rest.h"
 #include "classifiers/history/set.h"
+#include "classifiers/history/steady.h"
 
 #include <string.h>
 
@@ -180,7 +181,8 @@ FlAnalysis *
 fl_history_analyse(GPtrArray *pairs, const FlProjectView *project)
 {
     g_autoptr(GArray) spells = fl_spells_find(pairs, project);
-    g_autoptr(GPtrArray) drafts = fl_chance_try_steady(spells, project);
+    g_autoptr(GPtrArray) drafts = project->lasting ? fl_steady_find_incidents(spells, project)
+                                                   : fl_chance_try_steady(spells, project);
     FlAnalysis *analysis = fl_analysis_new();
     gboolean superseded = FALSE;
 

@@ -13,6 +13,9 @@
 #define VERDICT_LIMIT 4096
 /* Shared by the tests that run at one time. */
 #define OUTPUT_LIMIT (2 * FL_OUTPUT_LIMIT)
+/* ctest prints this for a test that has no time limit. */
+#define NO_LIMIT_SECONDS 1e7
+#define LIMITS_SIZE ((gsize)4 << 20)
 
 typedef struct {
     int number;
@@ -36,6 +39,7 @@ typedef struct {
     gboolean nested; /* in the output of a test that runs ctest itself */
     gboolean in_summary;
     gboolean tested; /* some test has begun */
+    GString *limits; /* as in FL_NOTE_LIMITS */
 } Reader;
 
 static Test *
@@ -162,6 +166,16 @@ end_test(Reader *self, const FlProgress *progress, char *name, const char *verdi
     return fl_rounds_count(self->rounds, progress, error);
 }
 
+/* TEXT is the rest of the line that ends a test's header. */
+static void
+read_limit(Reader *self, const Test *test, const char *text)
+{
+    double seconds = g_ascii_strtod(text + strspn(text, ": "), NULL);
+
+    if (seconds > 0 && seconds < NO_LIMIT_SECONDS && self->limits->len < LIMITS_SIZE)
+        g_string_append_printf(self->limits, "%.0f %s\n", seconds * 1000, test->name);
+}
+
 /* "12: text", from ctest -V. */
 static gboolean
 read_verbose(Reader *self, char *line)
@@ -178,7 +192,9 @@ read_verbose(Reader *self, char *line)
         test->command = dup_name(line, strlen(line));
         test->verbose = test->in_header = TRUE;
     } else if (test->in_header) {
-        test->in_header = !g_str_has_prefix(line, "Test timeout computed to be");
+        test->in_header = !fl_text_skip(&line, "Test timeout computed to be");
+        if (!test->in_header)
+            read_limit(self, test, line);
     } else {
         gsize share = OUTPUT_LIMIT / g_hash_table_size(self->running);
 
@@ -373,11 +389,15 @@ fl_console_read(FlInput *input, FlRun *run, GError **error)
     g_autoptr(GHashTable) running =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)test_free);
     g_autoptr(FlRounds) rounds = fl_rounds_new();
-    Reader self = {.run = run, .build_log = build_log, .running = running, .rounds = rounds};
+    g_autoptr(GString) limits = g_string_new(NULL);
+    Reader self = {
+        .run = run, .build_log = build_log, .running = running, .rounds = rounds, .limits = limits};
     gboolean read = fl_lines_read(input, on_line, &self, error) && finish_round(&self, error) &&
                     fl_rounds_finish(rounds, run, error) &&
                     fl_build_log_finish(build_log, run, error);
 
+    if (read && limits->len > 0)
+        fl_part_add_note(fl_run_add_part(run, FL_PART_NOTES), FL_NOTE_LIMITS, limits->str);
     g_clear_pointer(&self.ended, test_free);
     g_free(self.prefix);
     return read && (run->parts->len > 0 || fl_format_fail_unknown(error));

@@ -12,5 +12,6 @@ sources += files(
 subdir('builds')
 subdir('causes')
 subdir('places')
+subdir('slowdowns')
 subdir('timelines')
 subdir('trials')

@@ -3,6 +3,7 @@
 #include "daemon/pipeline/builds/stage.h"
 #include "daemon/pipeline/causes/stage.h"
 #include "daemon/pipeline/places/stage.h"
+#include "daemon/pipeline/slowdowns/stage.h"
 #include "daemon/pipeline/timelines/passes.h"
 #include "daemon/pipeline/timelines/stage.h"
 #include "daemon/pipeline/trials/stage.h"
@@ -50,7 +51,7 @@ fl_pass_run(FlEdition *edition, GError **error)
 {
     g_autoptr(GHashTable) touched = g_hash_table_new(NULL, NULL);
     gboolean done = begin(edition, error) && fl_stage_places(edition, error) &&
-                    fl_stage_builds(edition, error) &&
+                    fl_stage_builds(edition, error) && fl_stage_slowdowns(edition, error) &&
                     fl_stage_timelines(edition, touched, error) &&
                     fl_stage_causes(edition, error) && fl_stage_trials(edition, error) &&
                     fl_passes_thin(edition, touched, error);

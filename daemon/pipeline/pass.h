@@ -1,4 +1,4 @@
-/* A pass: the four stages, once over one edition. It does the tasks of
+/* A pass: the stages, once over one edition. It does the tasks of
  * schema/conclusions/tasks.h, so new parts and a rebuild take the same path, and a pass that is cut
  * short is finished by the next. */
 #pragma once

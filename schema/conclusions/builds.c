@@ -95,6 +95,12 @@ fl_store_get_placement(FlStore *store, gint64 build)
                          fl_query_int(q, 3) != 0, fl_query_int(q, 4) != 0};
 }
 
+gint64
+fl_store_get_build_settings(FlStore *store, gint64 build)
+{
+    return fl_select_int(store, "SELECT settings FROM build WHERE id = ?1", FL_INT(build));
+}
+
 char *
 fl_store_dup_request(FlStore *store, gint64 build)
 {

@@ -34,6 +34,8 @@ typedef struct {
 } FlPlacement;
 
 FlPlacement fl_store_get_placement(FlStore *store, gint64 build);
+/* The id of its settings; 0 if it reported none. */
+gint64 fl_store_get_build_settings(FlStore *store, gint64 build);
 /* Its `pull_request`. */
 char *fl_store_dup_request(FlStore *store, gint64 build);
 

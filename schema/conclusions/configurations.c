@@ -55,6 +55,14 @@ fl_store_list_build_configurations(FlStore *store, gint64 build)
                           FL_INT(build));
 }
 
+char *
+fl_store_dup_configuration_branch(FlStore *store, gint64 configuration)
+{
+    return fl_select_text(store, "SELECT branch FROM configuration_id WHERE id = ?1",
+                          FL_INT(configuration))
+               ?: g_strdup("");
+}
+
 GArray *
 fl_store_list_timeline(FlStore *store, gint64 configuration)
 {

@@ -19,3 +19,6 @@ GArray *fl_store_list_timeline(FlStore *store, gint64 configuration);
 void fl_store_set_timeline(FlStore *store, gint64 configuration, const GArray *builds, guint from);
 
 FlConfiguration *fl_store_dup_configuration(FlStore *store, gint64 configuration);
+
+/* As it is stored. */
+char *fl_store_dup_configuration_branch(FlStore *store, gint64 configuration);

@@ -8,6 +8,7 @@ sources += files(
   'findings.c',
   'incidents.c',
   'investigations.c',
+  'laps.c',
   'merges.c',
   'needs.c',
   'occurrences.c',

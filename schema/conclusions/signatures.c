@@ -105,6 +105,13 @@ fl_store_find_first_kin(FlStore *store, const char *cause, gboolean off_branch, 
         FL_TEXT(cause), FL_INT(off_branch), FL_INT(since));
 }
 
+FlFindingKind
+fl_store_get_signature_kind(FlStore *store, gint64 signature)
+{
+    return (FlFindingKind)fl_select_int(store, "SELECT kind FROM signature WHERE id = ?1",
+                                        FL_INT(signature));
+}
+
 char *
 fl_store_dup_slot(FlStore *store, gint64 signature)
 {

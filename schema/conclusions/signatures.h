@@ -19,6 +19,7 @@ gint64 fl_store_find_first_kin(FlStore *store, const char *cause, gboolean off_b
                                gint64 since);
 
 char *fl_store_dup_slot(FlStore *store, gint64 signature);
+FlFindingKind fl_store_get_signature_kind(FlStore *store, gint64 signature);
 
 /* Of gint64: the cause's signatures, the one that leads it first. */
 GArray *fl_store_list_members(FlStore *store, const char *cause);

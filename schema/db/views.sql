@@ -29,6 +29,8 @@ CREATE TEMP VIEW incident_test AS
     SELECT * FROM edition_incident_test WHERE edition = edition();
 CREATE TEMP VIEW investigated AS
     SELECT * FROM edition_investigated WHERE edition = edition();
+CREATE TEMP VIEW lap AS
+    SELECT * FROM edition_lap WHERE edition = edition();
 CREATE TEMP VIEW occurrence AS
     SELECT * FROM edition_occurrence WHERE edition = edition();
 CREATE TEMP VIEW outline AS
@@ -37,6 +39,8 @@ CREATE TEMP VIEW range_commit AS
     SELECT * FROM edition_range_commit WHERE edition = edition();
 CREATE TEMP VIEW redirect AS
     SELECT * FROM edition_redirect WHERE edition = edition();
+CREATE TEMP VIEW rise AS
+    SELECT * FROM edition_rise WHERE edition = edition();
 CREATE TEMP VIEW signature AS
     SELECT * FROM edition_signature WHERE edition = edition();
 CREATE TEMP VIEW signature_build AS

@@ -150,8 +150,9 @@ fl_store_was_told_by_another_id(FlStore *store, const char *cause)
     return fl_select_int(store,
                          "SELECT 1 FROM redirect r CROSS JOIN event e ON e.cause = r.id "
                          "WHERE r.cause = ?1 AND NOT e.internal AND (NOT EXISTS ("
-                         "  SELECT 1 FROM signature WHERE cause = ?1 AND weakness IS NULL) "
+                         "  SELECT 1 FROM signature WHERE cause = ?1 AND weakness IS NULL "
+                         "  AND kind < ?2) "
                          "OR EXISTS (SELECT 1 FROM cause_id i CROSS JOIN signature s "
                          "  USING (fingerprint) WHERE i.id = r.id AND s.kin))",
-                         FL_TEXT(cause)) != 0;
+                         FL_TEXT(cause), FL_INT(FL_FINDING_SLOWDOWN)) != 0;
 }

@@ -3,6 +3,7 @@ sources += files(
   'arrivals.c',
   'commits.c',
   'digests.c',
+  'limits.c',
   'logs.c',
   'parts.c',
   'passes.c',

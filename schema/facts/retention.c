@@ -27,8 +27,8 @@ fl_store_prune_build(FlStore *store, gint64 build, const GArray *baselines)
     g_autoptr(GArray) logs =
         fl_select_ints(store,
                        "DELETE FROM note WHERE part IN (SELECT id FROM part WHERE build = ?1) "
-                       "AND name != ?2 AND name NOT LIKE '%Updates.txt' RETURNING log",
-                       FL_INT(build), FL_TEXT(FL_NOTE_UPDATES));
+                       "AND name NOT IN (?2, ?3) AND name NOT LIKE '%Updates.txt' RETURNING log",
+                       FL_INT(build), FL_TEXT(FL_NOTE_UPDATES), FL_TEXT(FL_NOTE_LIMITS));
 
     for (guint i = 0; i < logs->len; i++)
         fl_exec(store,

@@ -555,6 +555,43 @@ INSERT INTO edition_track SELECT c.project, c.id, t.id & 0xffffffff, 0, streaks
 FROM track t JOIN configuration_id c ON c.id = t.id >> 32;
 DROP TABLE track;
 
+-- The columns are FlLap's, with its arrays packed.
+CREATE TABLE edition_lap (
+    edition       INTEGER NOT NULL,
+    configuration INTEGER NOT NULL,
+    number        INTEGER NOT NULL,
+    build         INTEGER NOT NULL,
+    start         INTEGER NOT NULL,
+    line          INTEGER NOT NULL,
+    settings      INTEGER NOT NULL,
+    pace          INTEGER NOT NULL,
+    paced         INTEGER NOT NULL,
+    total         INTEGER NOT NULL,
+    timed         INTEGER NOT NULL,
+    spikes        INTEGER NOT NULL,
+    rises         BLOB,
+    timeouts      BLOB,
+    PRIMARY KEY (edition, configuration, number)
+) STRICT;
+CREATE INDEX lap_by_build ON edition_lap (edition, build);
+
+-- Each FlPooledRise, as the newest lap that had it left it.
+CREATE TABLE edition_rise (
+    edition       INTEGER NOT NULL,
+    test          INTEGER NOT NULL,
+    near_limit    INTEGER NOT NULL,
+    configuration INTEGER NOT NULL,
+    first         INTEGER NOT NULL,
+    retired       INTEGER NOT NULL, -- far in the future, until it is
+    fields        BLOB NOT NULL,    -- its FlRise, packed
+    episode       INTEGER NOT NULL,
+    good_line     INTEGER NOT NULL,
+    slow_line     INTEGER NOT NULL,
+    fingerprint   TEXT,             -- of its findings, if it has an episode
+    PRIMARY KEY (edition, test, near_limit, configuration, first)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX rise_by_configuration ON edition_rise (edition, configuration, retired);
+
 -- The columns are FlSignature's.
 CREATE TABLE edition_signature (
     id          INTEGER PRIMARY KEY,

@@ -17,6 +17,7 @@ sources += files(
   'owner.c',
   'part.c',
   'result.c',
+  'rise.c',
   'terms.c',
   'text.c',
   'timeline.c',

@@ -34,6 +34,8 @@ typedef enum {
 /* The commits that the update step pulled, in the form of TriBITS's Updates.txt without its
  * headers: "<hash>:  <subject>", "Author: <name> <<email>>", then an "M\t<path>" line per file. */
 #define FL_NOTE_UPDATES "updates"
+/* "<milliseconds> <test>" lines: the time limits that ctest -V printed. */
+#define FL_NOTE_LIMITS "time limits"
 
 #define FL_MEMCHECK_SUFFIX " (memcheck)"
 

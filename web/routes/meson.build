@@ -23,6 +23,7 @@ sources += files(
   'scorecard.c',
   'search.c',
   'sought.c',
+  'slowdown.c',
   'verdicts.c',
 )
 subdir('trials')

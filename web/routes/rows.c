@@ -15,6 +15,7 @@
 #include "web/routes/issues.h"
 #include "web/routes/mutes.h"
 #include "web/routes/owners.h"
+#include "web/routes/slowdown.h"
 #include "web/routes/trials/investigation.h"
 
 FlTriage *
@@ -92,6 +93,10 @@ fl_describe_cause(FlStore *store, const FlTriage *triage)
     fl_json_set(row, "folded_reason", json_string(fold));
     fl_json_set(row, "triage", describe_triage(store, triage));
     fl_json_set(row, "incident", incident);
+    fl_json_set(row, "slowdown",
+                fl_cause_kind_of(cause->status.kind) == FL_CAUSE_SLOWDOWN
+                    ? fl_describe_slowdown(store, cause->id)
+                    : NULL);
     fl_json_set(row, "investigation",
                 fl_dup_investigation(store, cause->id, cause->incident, incident, FALSE));
     return row;

@@ -10,8 +10,11 @@
 #include "classifiers/history/incident.h"
 #include "classifiers/history/outline.h"
 #include "classifiers/history/pairs.h"
+#include "classifiers/slowdowns/words.h"
+#include "daemon/pipeline/slowdowns/findings.h"
 #include "schema/conclusions/configurations.h"
 #include "schema/conclusions/occurrences.h"
+#include "schema/conclusions/signatures.h"
 #include "schema/conclusions/tracks.h"
 #include "schema/facts/commits.h"
 #include "schema/facts/parts.h"
@@ -155,8 +158,12 @@ add_pair(const char *test, const FlTrack *track, gpointer data)
     const Reading *reading = data;
     FlPair *pair = fl_pairs_read(&reading->source, test, track);
 
-    if (pair != NULL)
-        g_ptr_array_add(reading->pairs, pair);
+    if (pair == NULL)
+        return;
+    if (fl_cause_kind_of(track->lane) == FL_CAUSE_SLOWDOWN)
+        fl_findings_shape_pair(((FlEdition *)reading->source.data)->store, pair,
+                               reading->source.signatures);
+    g_ptr_array_add(reading->pairs, pair);
 }
 
 /* A build changes the pairs of one configuration, so those of the others are kept. Most causes have
@@ -238,7 +245,10 @@ fl_analyse(FlEdition *edition, GArray *signatures, GArray *outlines)
     g_autoptr(GPtrArray) analyses =
         g_ptr_array_new_with_free_func((GDestroyNotify)fl_analysis_free);
     Cause cause = {edition};
-    FlProjectView view = {get_graph, get_settings, list_passing_builds, &cause};
+    FlFindingKind kind =
+        fl_store_get_signature_kind(edition->store, g_array_index(signatures, gint64, 0));
+    gboolean slow = fl_cause_kind_of(kind) == FL_CAUSE_SLOWDOWN;
+    FlProjectView view = {get_graph, get_settings, list_passing_builds, &cause, slow};
 
     for (guint i = 0; i < configurations->len; i++) {
         gint64 id = g_array_index(configurations, gint64, i);
@@ -265,6 +275,8 @@ fl_analyse(FlEdition *edition, GArray *signatures, GArray *outlines)
 
     fl_inherit_onsets(analysis, &view);
     look_for_backports(analysis, by_branch, &view);
+    if (slow)
+        fl_slowdown_reword(analysis, kind == FL_FINDING_NEAR_LIMIT);
     analysis->compared_from = cause.compared_from;
     analysis->compared_until = cause.compared_until;
     return analysis;

@@ -9,6 +9,7 @@
 #include "daemon/pipeline/causes/merges.h"
 #include "daemon/pipeline/causes/successions.h"
 #include "daemon/pipeline/causes/suspects.h"
+#include "daemon/pipeline/slowdowns/findings.h"
 #include "schema/conclusions/causes.h"
 #include "schema/conclusions/findings.h"
 #include "schema/conclusions/incidents.h"
@@ -228,7 +229,10 @@ work_out(Stage *self, const FlNeedyCause *needy)
                                             : g_array_index(members, gint64, 0),
                                         edition->newest - FL_BLOCKED_SECONDS, &cause.tally);
     if (cause.counts) {
-        cause.name = name_cause(edition->store, &cause.tally);
+        if (fl_cause_kind_of(cause.tally.kind) == FL_CAUSE_SLOWDOWN)
+            cause.name = fl_findings_name_cause(edition->store, needy->cause);
+        if (cause.name.title == NULL)
+            cause.name = name_cause(edition->store, &cause.tally);
         cause.analysis = analyse(self, &cause, members);
     }
     return cause;

@@ -1,0 +1,12 @@
+sources += files(
+  'edges.c',
+  'limits.c',
+  'numbers.c',
+  'pool.c',
+  'rises.c',
+  'step.c',
+  'times.c',
+  'timesheet.c',
+  'together.c',
+  'words.c',
+)

@@ -1,0 +1,1 @@
+sources += files('findings.c', 'laps.c', 'rises.c', 'stage.c')
