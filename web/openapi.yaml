@@ -327,6 +327,14 @@ components:
       type: [object, "null"]
       properties: {line: *int, text: *text}
 
+    Slowdown:
+      properties:
+        type: {enum: [tests, configuration, near-limit], description: "Some tests got slower, whole configurations did, or tests are heading for a timeout."}
+        factor: {type: number, description: How many times as long they take as before.}
+        seconds_per_night: {type: number, description: "The machine time that it costs, over all its tests and configurations. 0 unless it is active, and for `near-limit`."}
+        limit_seconds: {type: [number, "null"], description: "For `near-limit`, of the test that is nearest to its limit."}
+        limit_share: {type: [number, "null"], description: The share of that limit that the test takes.}
+
     CauseRow:
       properties:
         id: *text
@@ -382,6 +390,7 @@ components:
         triage: {$ref: "#/components/schemas/Triage"}
         folded: *bool
         folded_reason: {oneOf: [{enum: [known, muted, launcher, resource]}, {type: "null"}]}
+        slowdown: {anyOf: [{$ref: "#/components/schemas/Slowdown"}, *nothing], description: Null for the other kinds.}
         blocked_requests: {type: integer, description: Pull requests whose newest build of some configuration showed it in the last week.}
 
     RangeCause:
@@ -1018,6 +1027,7 @@ paths:
         - *trial
         - {name: exit_status, in: query, required: true, schema: {type: integer, minimum: -1, maximum: 255}, description: "-1 if the worker's time limit ended the command."}
         - {name: seconds, in: query, schema: {type: integer, maximum: 31536000}, description: That it took.}
+        - {name: millis, in: query, schema: {type: integer, minimum: 0, maximum: 31536000000}, description: "The same in milliseconds, which a slowdown is judged by if the output lists no tests."}
         - {name: said, in: query, schema: {enum: [good, bad, skip]}, description: "In a bisection, a person's answer in place of the output."}
       requestBody: {content: {text/plain: {schema: *text}}}
       responses:
@@ -1294,6 +1304,40 @@ paths:
         "200":
           description: By name.
           content: {application/json: {schema: {properties: {next: *text-or-null, items: {type: array, items: {properties: {name: *text, package: *text}}}}}}}
+
+  /api/v1/projects/{project}/times:
+    get:
+      operationId: listTimes
+      summary: One test's run times in each configuration of a followed branch, with its steps and its time limit.
+      x-scope: read
+      parameters:
+        - *project
+        - {name: test, in: query, schema: *text, description: "Without it, the times are those of all passing tests together."}
+        - {name: cause, in: query, schema: *text, description: "A slowdown. Its configurations come first, and their runs reach back to before its step."}
+        - *configuration
+        - *cursor
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 20}}
+      responses:
+        default: *problem
+        "200":
+          description: One item per configuration that ran it in its last 60 builds.
+          content:
+            application/json:
+              schema:
+                properties:
+                  next: *text-or-null
+                  total: *int
+                  items:
+                    type: array
+                    items:
+                      properties:
+                        configuration: *int
+                        site: *text
+                        name: *text
+                        branch: {type: [string, "null"], description: Null for the default one.}
+                        runs: {type: array, description: "Those with a time, oldest code first.", items: {properties: {build_id: *int, start: *int, seconds: {type: number}, status: *text}}}
+                        steps: {type: array, items: {properties: {cause: *text, first_build: *int, back_build: {type: [integer, "null"], description: From which the time was back.}, usual_seconds: {type: number}, factor: {type: number}}}}
+                        limit: {anyOf: [{type: object, properties: {seconds: {type: number}, source: {enum: [stated, timeout, setting, others]}}}, *nothing]}
 
   /api/v1/projects/{project}/results:
     get:

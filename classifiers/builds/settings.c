@@ -39,6 +39,8 @@ put_option(GTree *settings, const char *definition)
         return NULL;
     if (colon != NULL)
         *colon = '\0';
+    if (g_str_equal(name, FL_SOURCE_TEST_TIMEOUT) || g_str_equal(name, FL_SOURCE_DART_TIMEOUT))
+        put(settings, FL_SETTING_SOURCE, name, equals + 1);
     value = fl_option_dup_steady(name, colon != NULL ? colon + 1 : "", equals + 1);
     if (value == NULL)
         return NULL;

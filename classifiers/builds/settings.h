@@ -8,6 +8,9 @@
 #define FL_SETTING_SOURCE "source"
 /* The name of the one that has the modules in full and in their order, with blanks between. */
 #define FL_SOURCE_LOADED "loaded"
+/* Those of the two that have CTest's default time limit, of which the first overrides the other. */
+#define FL_SOURCE_TEST_TIMEOUT "CTEST_TEST_TIMEOUT"
+#define FL_SOURCE_DART_TIMEOUT "DART_TESTING_TIMEOUT"
 
 /* The settings (of FlSetting) in NOTES (of FlNote), sorted by kind and name, without those that
  * differ every night or on every node. The kinds are "option", "module", "compiler", "os" and

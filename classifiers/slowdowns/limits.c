@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "classifiers/builds/settings.h"
 #include "classifiers/slowdowns/step.h"
 #include "classifiers/slowdowns/times.h"
-#include "schema/records/history.h"
 
 /* One busy node takes a test from this share of its limit to all of it. */
 #define NEAR_SHARE 0.75
@@ -56,8 +56,7 @@ find_time(const GArray *times, gint64 test)
 gint64
 fl_limits_read_setting(const GPtrArray *settings)
 {
-    /* The first overrides the second. */
-    static const char *const names[] = {"CTEST_TEST_TIMEOUT", "DART_TESTING_TIMEOUT"};
+    static const char *const names[] = {FL_SOURCE_TEST_TIMEOUT, FL_SOURCE_DART_TIMEOUT};
 
     for (gsize name = 0; name < G_N_ELEMENTS(names); name++) {
         for (guint i = 0; i < settings->len; i++) {

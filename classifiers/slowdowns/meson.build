@@ -7,6 +7,7 @@ sources += files(
   'step.c',
   'times.c',
   'timesheet.c',
+  'timing.c',
   'together.c',
   'words.c',
 )

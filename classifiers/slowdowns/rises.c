@@ -12,6 +12,8 @@
 #define LEAST_REPORTED_GAIN 1.1
 /* How slow a test is now is the median of so many runs. */
 #define RECENT_RUNS 9
+/* Later runs take nothing from a step with so much evidence: the test may have moved again. */
+#define FIRM_EVIDENCE 12
 /* A step and its fix are two turns between slow and fast, and each stray run adds two. A test with
  * this many, at least once in so many runs, has two speeds. */
 #define TWO_SPEED_TURNS 6
@@ -141,10 +143,15 @@ follow_step(const Test *test, guint index)
     guint runs = count_since(test, rise->first - 1);
 
     if (runs <= FL_SETTLED_RUNS && test->lap->number - rise->good <= FL_TIMESHEET_LAPS / 2) {
+        FlRise again = *rise;
+
         select_runs(test, index, &series);
-        /* One that was beyond doubt stays, though the test has since moved again. */
-        return fl_step_find(&series, test->test, test->noise, rise->first, rise) ||
-               rise->evidence == FL_MOST_EVIDENCE * FL_EVIDENCE_UNIT;
+        if (!fl_step_find(&series, test->test, test->noise, rise->first, &again))
+            again.evidence = 0;
+        if (again.evidence >= rise->evidence || rise->evidence < FIRM_EVIDENCE * FL_EVIDENCE_UNIT) {
+            *rise = again;
+            return again.evidence > 0;
+        }
     }
     runs = MIN(runs, RECENT_RUNS);
 
@@ -207,6 +214,10 @@ follow_limit(const Test *test, const FlLimits *limits)
     if (rise != NULL && rise->back == 0) {
         guint runs = count_since(test, rise->last);
 
+        /* A build that does not tell the limit has not lifted it, unless the test went past it. */
+        if (limit.source == FL_LIMIT_NONE &&
+            get_newest(test)->seconds * 1000 <= (double)rise->limit)
+            limit = (FlLimit){rise->limit, (FlLimitSource)rise->limit_source};
         if (!fl_limit_is_clear(limit, get_newest(test)))
             describe_nearness(test, rise, limit);
         else if (runs >= FL_LASTING_RUNS || limit.source == FL_LIMIT_NONE)

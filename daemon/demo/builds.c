@@ -156,6 +156,22 @@ add_measurement(GString *xml, const char *name, const char *value)
                value);
 }
 
+static char *
+dup_seconds(const Build *self, const char *test)
+{
+    const FlYamlNode *slowdowns = fl_story_get_section(self->story, "slowdowns");
+    double seconds = 2 + g_str_hash(test) % 40 + g_rand_int_range(self->random, 0, 100) / 100.0;
+
+    for (guint i = 0; i < fl_yaml_count(slowdowns); i++) {
+        const FlYamlNode *slowdown = fl_yaml_get_item(slowdowns, i);
+
+        if (applies(self, slowdown) && fl_story_matches(slowdown, "tests", test))
+            seconds *= fl_story_get_number(slowdown, "factor", 1);
+    }
+    return g_ascii_formatd(g_malloc(G_ASCII_DTOSTR_BUF_SIZE), G_ASCII_DTOSTR_BUF_SIZE, "%.2f",
+                           seconds);
+}
+
 static void
 add_test(const Build *self, GString *xml, const char *package, const char *subject)
 {
@@ -165,8 +181,7 @@ add_test(const Build *self, GString *xml, const char *package, const char *subje
     gboolean disabled = fl_yaml_get(trouble, "disabled") != NULL;
     const char *completion = "Completed";
     g_autofree char *output = NULL;
-    g_autofree char *seconds = g_strdup_printf("%u.%02d", 2 + g_str_hash(test) % 40,
-                                               g_rand_int_range(self->random, 0, 100));
+    g_autofree char *seconds = dup_seconds(self, test);
 
     add_markup(xml,
                "<Test Status=\"%s\"><Name>%s</Name>"

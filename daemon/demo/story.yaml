@@ -354,6 +354,11 @@ troubles:
       {test}: allocating 4096 blocks
       {test}: {source}/core/memory_pool.cpp:112: void sample::MemoryPool::release(Block *): Assertion `block->users == 0' failed.
 
+# Tests that go on passing, and take `factor` times as long.
+slowdowns:
+  - {in: "*", tests: [Mesh_read_exodus, Mesh_quality, Mesh_renumber, Mesh_box_generator], from: 8.50,
+     factor: 2.1}
+
 # The cause whose culprit trials prove, and what they print from that commit on.
 proof:
   cause: AMG stalled

@@ -4,6 +4,7 @@
 #include "collectors/files/files.h"
 #include "collectors/redact-records.h"
 #include "daemon/intake/redactor.h"
+#include "schema/records/build.h"
 #include "schema/records/cut.h"
 #include "schema/records/error.h"
 
@@ -27,6 +28,8 @@ take_result(const FlResult *result, gpointer data, GError **error)
 
     fl_trial_output_add(self->output, fl_status_is_test(result->status) ? result->name : NULL,
                         result->status, result->detail, log);
+    g_array_index(self->output->results, FlTrialResult, self->output->results->len - 1).millis =
+        fl_millis_from_seconds(result->seconds);
     fl_text_add_line(self->listing, heading, FL_OUTPUT_LIMIT);
     fl_text_add(self->listing, g_bytes_get_data(log, NULL) ?: "", g_bytes_get_size(log),
                 FL_OUTPUT_LIMIT);

@@ -184,8 +184,10 @@ fl_job_submit(FlJob *self, const char *submit, GError **error)
 static gboolean
 finish(FlJob *self, int exit_status, GError **error)
 {
-    self->end = json_pack("{s:i, s:i}", "exit_status", exit_status, "seconds",
-                          self->process != NULL ? (int)fl_process_get_seconds(self->process) : 0);
+    json_int_t millis = self->process != NULL ? fl_process_get_millis(self->process) : 0;
+
+    self->end = json_pack("{s:i, s:I, s:I}", "exit_status", exit_status, "seconds", millis / 1000,
+                          "millis", millis);
     g_clear_pointer(&self->process, fl_process_free);
     return write_json(self, "end.json", self->end, error);
 }

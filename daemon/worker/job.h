@@ -5,7 +5,7 @@
  *   queued    exists once the batch system has taken it
  *   alive     is touched while a batch job runs
  *   output    what the command prints
- *   end.json  {exit_status, seconds}, once it is over */
+ *   end.json  {exit_status, seconds, millis}, once it is over */
 #pragma once
 #include <gio/gio.h>
 

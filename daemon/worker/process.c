@@ -93,5 +93,11 @@ fl_process_poll(FlProcess *self, int *exit_status)
 guint
 fl_process_get_seconds(const FlProcess *self)
 {
-    return (guint)((g_get_monotonic_time() - self->start) / G_USEC_PER_SEC);
+    return (guint)(fl_process_get_millis(self) / 1000);
+}
+
+gint64
+fl_process_get_millis(const FlProcess *self)
+{
+    return (g_get_monotonic_time() - self->start) / 1000;
 }

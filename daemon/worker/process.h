@@ -24,3 +24,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlProcess, fl_process_free)
 gboolean fl_process_poll(FlProcess *self, int *exit_status);
 
 guint fl_process_get_seconds(const FlProcess *self);
+gint64 fl_process_get_millis(const FlProcess *self);

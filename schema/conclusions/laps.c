@@ -27,8 +27,8 @@ unpack_records(FlQuery *q, int column, guint size)
                                numbers->len * sizeof(gint64) / size);
 }
 
-static FlRise
-read_rise(FlQuery *q, int column)
+FlRise
+fl_query_read_rise(FlQuery *q, int column)
 {
     g_autoptr(GArray) numbers = fl_query_unpack_numbers(q, column);
     FlRise rise = {0};
@@ -117,7 +117,7 @@ read_pooled(FlQuery *q)
     GArray *rises = g_array_new(FALSE, FALSE, sizeof(FlPooledRise));
 
     while (fl_query_next(q)) {
-        FlPooledRise rise = {fl_query_int(q, 0), read_rise(q, 1), fl_query_int(q, 2),
+        FlPooledRise rise = {fl_query_int(q, 0), fl_query_read_rise(q, 1), fl_query_int(q, 2),
                              fl_query_int(q, 3), fl_query_int(q, 4)};
 
         g_array_append_val(rises, rise);
@@ -211,7 +211,7 @@ fl_store_list_rise_edges(FlStore *store, gint64 configuration, gint64 test,
         if (!holds(signatures, fl_query_int(q, 0)))
             continue;
 
-        FlRise rise = read_rise(q, 1);
+        FlRise rise = fl_query_read_rise(q, 1);
         FlRiseEdges edges = {find_lap_build(store, configuration, rise.good, fl_query_int(q, 2)),
                              find_lap_build(store, configuration, rise.back, 0)};
 
@@ -236,12 +236,9 @@ fl_store_list_cause_rises(FlStore *store, const char *cause, GStringChunk *strin
     GArray *rises = g_array_new(FALSE, FALSE, sizeof(FlCauseRise));
 
     while (fl_query_next(q)) {
-        FlCauseRise rise = {read_rise(q, 0),
-                            fl_query_int(q, 1),
-                            fl_query_keep_text(q, 2, strings),
-                            fl_query_keep_text(q, 3, strings),
-                            fl_query_int(q, 4) != 0,
-                            fl_query_int(q, 5)};
+        FlCauseRise rise = {fl_query_read_rise(q, 0),          fl_query_int(q, 1),
+                            fl_query_keep_text(q, 2, strings), fl_query_keep_text(q, 3, strings),
+                            fl_query_int(q, 4) != 0,           fl_query_int(q, 5)};
 
         g_array_append_val(rises, rise);
     }

@@ -3,6 +3,10 @@
 #include "schema/db/store.h"
 #include "schema/records/rise.h"
 
+/* For schema/ alone: the column `fields` of the table `rise`. */
+struct FlQuery;
+FlRise fl_query_read_rise(struct FlQuery *q, int column);
+
 /* Of gint64: the builds of the configuration's laps, in order. */
 GArray *fl_store_list_lap_builds(FlStore *store, gint64 configuration);
 

@@ -344,6 +344,7 @@ CREATE TABLE trial (
     seconds     INTEGER NOT NULL,
     said        INTEGER,          -- a person's FlAnswer, in place of the rest
     exit_status INTEGER NOT NULL,
+    millis      INTEGER NOT NULL,
     log         BLOB NOT NULL     -- zstd
 ) STRICT;
 CREATE TABLE trial_result (
@@ -352,6 +353,7 @@ CREATE TABLE trial_result (
     test    TEXT,
     status  INTEGER NOT NULL,
     detail  TEXT,
+    millis  INTEGER NOT NULL,
     log     BLOB NOT NULL, -- zstd
     PRIMARY KEY (trial, ordinal)
 ) STRICT;

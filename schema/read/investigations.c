@@ -10,11 +10,13 @@ json_t *
 fl_read_investigable(FlStore *store, const char *cause, gint64 ordinal)
 {
     return fl_select_object(store,
-                            "SELECT n.branch, n.state, first_bad, flaky AS 'flaky:bool', rate "
+                            "SELECT n.branch, n.state, first_bad, flaky AS 'flaky:bool', rate, "
+                            "(SELECT kind FROM cause WHERE id = ?1) AS kind "
                             "FROM incident n CROSS JOIN cause_branch USING (cause, branch) "
                             "WHERE (n.cause, n.incident) = (?1, ?2) AND first_bad NOT NULL "
-                            "AND EXISTS (SELECT 1 FROM cause c WHERE id = ?1 AND " IS_FAILURE ")",
-                            FL_TEXT(cause), FL_INT(ordinal));
+                            "AND EXISTS (SELECT 1 FROM cause c WHERE id = ?1 AND (" IS_FAILURE
+                            " OR kind = ?3))",
+                            FL_TEXT(cause), FL_INT(ordinal), FL_INT(FL_FINDING_SLOWDOWN));
 }
 
 GArray *
@@ -170,7 +172,8 @@ fl_read_attempts(FlStore *store, gint64 investigation, const char *cause)
         store,
         "SELECT l.id, point, rig, task AS 'task:json', t.id NOT NULL AS 'answered:bool', "
         "(SELECT answer FROM trial_answer WHERE (cause, trial) = (?2, l.id)) AS answer, "
-        "rebuilt AS 'rebuilt:bool', seconds FROM lease l LEFT JOIN trial t ON t.id = l.id "
+        "said NOT NULL AS 'said:bool', rebuilt AS 'rebuilt:bool', seconds FROM lease l LEFT JOIN "
+        "trial t ON t.id = l.id "
         "WHERE investigation = ?1 AND (t.id NOT NULL OR expires > ?3) ORDER BY l.id",
         FL_INT(investigation), FL_TEXT(cause), FL_INT(time(NULL)));
 }

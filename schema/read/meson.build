@@ -20,5 +20,6 @@ sources += files(
   'search.c',
   'standings.c',
   'summaries.c',
+  'times.c',
   'verdicts.c',
 )

@@ -48,6 +48,7 @@ typedef struct {
     FlStatus status;
     char *detail; /* as in FlResult */
     GBytes *log;  /* empty unless it failed */
+    guint32 millis;
 } FlTrialResult;
 
 /* What a trial's command printed, without secrets. */
@@ -63,6 +64,16 @@ void fl_trial_output_add(FlTrialOutput *self, const char *test, FlStatus status,
                          GBytes *log);
 void fl_trial_output_free(FlTrialOutput *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlTrialOutput, fl_trial_output_free)
+
+/* What a trial's answer tells of the time that some tests took. */
+typedef struct {
+    int exit_status;
+    gint64 millis;    /* of the whole command */
+    guint listed;     /* the results in its output */
+    guint passed;     /* of those tests, */
+    guint not_passed; /* and likewise */
+    gint64 test_millis;
+} FlTimedRun;
 
 /* An exit status that stands for none: the worker's time limit ended the command. */
 #define FL_EXIT_CUT_SHORT (-1)

@@ -20,11 +20,14 @@ def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind
         outages = [build["name"] for build in demo.items("/projects/Sample/builds")
                    if build["outage"]]
         health = demo.get("/projects/Sample/scorecard")
+        [slowdown] = demo.items("/projects/Sample/causes", kind="slowdown", state="all")
         assert "sample" in demo.get("/session")["notice"]
     finally:
         demo.stop()
     assert list(tmp_path.iterdir()) == []
 
+    assert slowdown["title"] == "4 tests take 2.1 times as long"
+    assert slowdown["incident"]["suspects"][0]["subject"] == "Read side sets by name"
     assert outages == ["cuda-opt-mpi"]
     by_rule = {cause["rule"]: cause for cause in causes}
     for rule, culprit in CULPRITS.items():

@@ -49,6 +49,7 @@ static const struct {
     {"listExpectedTests", fl_answer_expected_tests},
     {"listTests", fl_read_tests},
     {"listResults", fl_answer_results},
+    {"listTimes", fl_answer_times},
     {"search", fl_answer_search},
     {"searchCauses", fl_answer_search_causes},
     {"tryRule", fl_answer_trial},

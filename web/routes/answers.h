@@ -12,6 +12,7 @@ FlAnswerFunc fl_answer_build_causes;
 FlAnswerFunc fl_answer_gate;
 FlAnswerFunc fl_answer_expected_tests;
 FlAnswerFunc fl_answer_results;
+FlAnswerFunc fl_answer_times;
 FlAnswerFunc fl_answer_grid;
 FlAnswerFunc fl_answer_failure;
 FlAnswerFunc fl_answer_causes;

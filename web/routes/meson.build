@@ -24,6 +24,7 @@ sources += files(
   'search.c',
   'sought.c',
   'slowdown.c',
+  'times.c',
   'verdicts.c',
 )
 subdir('trials')

@@ -23,6 +23,7 @@
     <file>components/session.js</file>
     <file>components/shell.js</file>
     <file>components/states.js</file>
+    <file>components/time-plots.js</file>
     <file>components/toast.js</file>
     <file>components/triage-bar.js</file>
     <file>components/verdicts.js</file>
@@ -46,6 +47,7 @@
     <file>styles/grid.css</file>
     <file>styles/log.css</file>
     <file>styles/scorecard.css</file>
+    <file>styles/plots.css</file>
     <file>styles/shell.css</file>
     <file>styles/triage.css</file>
     <file>views/activity.js</file>
@@ -58,6 +60,7 @@
     <file>views/cause/incidents.js</file>
     <file>views/cause/investigation.js</file>
     <file>views/cause/issue.js</file>
+    <file>views/cause/slowdown.js</file>
     <file>views/cause/suspects.js</file>
     <file>views/cause/triage.js</file>
     <file>views/failure.js</file>

@@ -33,6 +33,19 @@ list_questions(FlStore *store, const char *cause)
     return questions;
 }
 
+/* Each new time may change what all the others say. */
+static void
+judge_timings(const FlInquiry *inquiry, GArray *judgements)
+{
+    for (guint i = 0; i < inquiry->timed->len; i++) {
+        Judgement judgement = {g_array_index(inquiry->timed, gint64, i)};
+
+        judgement.answer = fl_inquiry_judge_timing(inquiry, i, &judgement.reason);
+        if (judgement.answer != FL_ANSWER_AWAITED)
+            g_array_append_val(judgements, judgement);
+    }
+}
+
 /* Adds to JUDGEMENTS those of the incident's trials that have none. Returns whether it has any. */
 static gboolean
 judge_trials(const FlEdition *edition, const FlQuestion *question, GArray *judgements)
@@ -49,11 +62,15 @@ judge_trials(const FlEdition *edition, const FlQuestion *question, GArray *judge
             Judgement judgement = {fl_json_get_integer(attempt, "id")};
 
             any |= fl_json_get_boolean(attempt, "answered");
-            if (!fl_json_get_boolean(attempt, "answered") || fl_json_get(attempt, "answer") != NULL)
+            if (!fl_json_get_boolean(attempt, "answered") ||
+                fl_json_get(attempt, "answer") != NULL ||
+                (question->timed && !fl_json_get_boolean(attempt, "said")))
                 continue;
             judgement.answer = fl_read_trial(edition, inquiry, attempt, &judgement.reason);
             g_array_append_val(judgements, judgement);
         }
+        if (inquiry != NULL)
+            judge_timings(inquiry, judgements);
     }
     return any;
 }

@@ -1,6 +1,7 @@
 """All that the API concludes of a project, without the numbers that rows got as they arrived."""
 
-ROW_NUMBERS = {"id", "build_id", "build", "configuration", "failure", "last_build"}
+ROW_NUMBERS = {"id", "build_id", "build", "configuration", "failure", "last_build", "first_build",
+               "back_build"}
 
 
 def anonymous(value):

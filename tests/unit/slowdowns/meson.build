@@ -1,4 +1,4 @@
-foreach name : ['rises']
+foreach name : ['rises', 'timing']
   unit_tests += [{'name': 'slowdowns-' + name, 'sources': files('test-' + name + '.c', 'site.c')}]
 endforeach
 

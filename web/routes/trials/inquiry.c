@@ -3,6 +3,7 @@
 #include "schema/decisions/investigations.h"
 #include "schema/read/investigations.h"
 #include "schema/read/ranges.h"
+#include "web/routes/trials/timings.h"
 
 GStrv
 fl_inquiry_dup_tests(const FlInquiry *self, const json_t *task)
@@ -27,6 +28,9 @@ is_about_cause(const FlInquiry *self, const json_t *task)
     if (json_array_size(self->failures) == 0 ||
         !json_equal(json_object_get(own, "step"), json_object_get(task, "step")))
         return FALSE;
+    /* Times can be compared only if they are of the same tests. */
+    if (self->question->timed)
+        return json_equal(json_object_get(own, "tests"), json_object_get(task, "tests"));
     if (json_array_size(json_object_get(own, "tests")) == 0)
         return json_array_size(targets) == 0 || (target != NULL && fl_json_holds(targets, target));
 
@@ -55,12 +59,63 @@ observe(FlInquiry *self, json_t *attempt)
 
     json_array_append(self->attempts, attempt);
     json_object_set_new(self->rigs, rig, json_integer(seen.rig));
+    if (self->question->timed && seen.point != FL_NO_POINT &&
+        !fl_json_get_boolean(attempt, "said")) {
+        g_array_append_vals(self->timings,
+                            &(FlTiming){seen.point, seen.rig,
+                                        !fl_json_get_boolean(attempt, "answered"),
+                                        fl_get_trial_millis(self->question->store, attempt)},
+                            1);
+        g_array_append_vals(self->timed, &(gint64){fl_json_get_integer(attempt, "id")}, 1);
+        return;
+    }
     /* What was in the way may have been another cause's test or target. */
     if (seen.answer == FL_ANSWER_SKIP &&
         fl_json_get_boolean(json_object_get(attempt, "task"), "shared"))
         self->alone = TRUE;
     else if (seen.point != FL_NO_POINT)
         g_array_append_val(self->observations, seen);
+}
+
+static guint
+get_end(const FlInquiry *self)
+{
+    return fl_course_get_points(self->course)->len - 1;
+}
+
+FlAnswer
+fl_inquiry_judge_timing(const FlInquiry *self, guint index, char **reason)
+{
+    return fl_timing_judge(self->timings, index, get_end(self), reason);
+}
+
+static void
+observe_timings(FlInquiry *self)
+{
+    for (guint i = 0; i < self->timings->len; i++) {
+        const FlTiming *timing = &g_array_index(self->timings, FlTiming, i);
+        FlObservation seen = {timing->point, timing->rig, fl_inquiry_judge_timing(self, i, NULL)};
+
+        if (timing->out || seen.answer != FL_ANSWER_AWAITED)
+            g_array_append_val(self->observations, seen);
+    }
+}
+
+/* Takes back a proof by times that has yet to be confirmed. */
+static void
+doubt_timings(FlInquiry *self)
+{
+    FlConclusion *found = &self->conclusion;
+    const GArray *parents =
+        found->point != FL_NO_POINT ? FL_POINT(self->search.points, found->point)->parents : NULL;
+
+    self->recheck = FL_NO_POINT;
+    if (self->timings->len == 0 || parents == NULL || parents->len == 0 ||
+        fl_timing_is_confirmed(self->timings, found->point, g_array_index(parents, guint, 0)))
+        return;
+    self->recheck = found->point;
+    g_array_append_val(found->left, self->recheck);
+    *found = (FlConclusion){FL_SEARCH_OPEN, .point = FL_NO_POINT, .left = found->left};
 }
 
 /* By how long the trials took that needed a build, and those that did not. A second is added to
@@ -99,16 +154,17 @@ fl_inquiry_new(const FlQuestion *question, gint64 investigation)
     json_t *attempt = NULL;
     gsize i = 0;
 
-    *self = (FlInquiry){question,
-                        found,
-                        fl_course_new(found->plan),
-                        fl_read_shown_failures(store, question->cause, found->build),
-                        json_array(),
-                        json_object(),
-                        g_array_new(FALSE, FALSE, sizeof(FlObservation))};
+    *self = (FlInquiry){question, found, fl_course_new(found->plan),
+                        fl_question_list_failures(question, found->build), json_array(),
+                        json_object(), g_array_new(FALSE, FALSE, sizeof(FlObservation)),
+                        g_array_new(FALSE, FALSE, sizeof(FlTiming)),
+                        g_array_new(FALSE, FALSE, sizeof(gint64)),
+                        /* Other tests in the same run would disturb its times. */
+                        .alone = question->timed};
     json_array_foreach (attempts, i, attempt)
         if (found->cause != NULL || is_about_cause(self, json_object_get(attempt, "task")))
             observe(self, attempt);
+    observe_timings(self);
     fl_course_weigh(self->course, question->range, question->suspects);
     self->search = (FlSearch){.points = fl_course_get_points(self->course),
                               .observations = self->observations,
@@ -117,6 +173,7 @@ fl_inquiry_new(const FlQuestion *question, gint64 investigation)
                               .passes = found->passes,
                               .build_cost = measure_build_cost(self->attempts)};
     self->conclusion = fl_search_conclude(&self->search);
+    doubt_timings(self);
     return self;
 }
 
@@ -125,6 +182,8 @@ fl_inquiry_free(FlInquiry *self)
 {
     fl_conclusion_clear(&self->conclusion);
     g_array_unref(self->observations);
+    g_array_unref(self->timings);
+    g_array_unref(self->timed);
     json_decref(self->rigs);
     json_decref(self->attempts);
     json_decref(self->failures);
@@ -211,7 +270,12 @@ fl_inquiries_find_best(const GPtrArray *inquiries)
 guint
 fl_inquiry_choose(const FlInquiry *self, const char *rig, guint at, gboolean *wait)
 {
-    return fl_search_choose(&self->search, get_rig(self, rig), at, wait);
+    guint due = fl_timing_choose(self->timings, get_rig(self, rig), get_end(self), wait);
+
+    if (*wait)
+        return due;
+    *wait = self->recheck != FL_NO_POINT;
+    return *wait ? self->recheck : fl_search_choose(&self->search, get_rig(self, rig), at, wait);
 }
 
 gboolean

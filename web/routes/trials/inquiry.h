@@ -16,7 +16,10 @@ typedef struct {
     json_t *attempts; /* those of fl_read_attempts() that are about the cause */
     json_t *rigs;     /* a rig's name to its number */
     GArray *observations;
-    gboolean alone; /* a trial that it shared told it nothing, so it shares no more */
+    GArray *timings; /* of FlTiming, for a slowdown: its attempts that no person answered */
+    GArray *timed;   /* of gint64: their ids */
+    guint recheck;   /* the point that is its trigger if it is slow once more, or FL_NO_POINT */
+    gboolean alone;  /* a trial that it shared told it nothing, so it shares no more */
     FlSearch search;
     FlConclusion conclusion;
 } FlInquiry;
@@ -38,6 +41,9 @@ GStrv fl_inquiry_dup_tests(const FlInquiry *self, const json_t *task);
 
 /* As fl_search_choose(), for the rig with that name. */
 guint fl_inquiry_choose(const FlInquiry *self, const char *rig, guint at, gboolean *wait);
+
+/* What the trial at INDEX of its timings says today: see fl_timing_judge(). */
+FlAnswer fl_inquiry_judge_timing(const FlInquiry *self, guint index, char **reason);
 
 /* Whether a trial at POINT has been run for the cause, or is out. */
 gboolean fl_inquiry_has_tried(const FlInquiry *self, guint point);

@@ -6,4 +6,5 @@ sources += files(
   'question.c',
   'queue.c',
   'reproducer.c',
+  'timings.c',
 )

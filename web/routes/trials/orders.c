@@ -89,7 +89,8 @@ fl_answer_trial_output(const FlCall *call, GError **error)
     g_autoptr(json_t) lease = dup_own_lease(call, error);
     const FlTrialEnd end = {fl_answer_from_string(fl_call_get_string(call, "said")),
                             (int)fl_call_get_integer(call, "exit_status"),
-                            (guint)fl_call_get_integer(call, "seconds")};
+                            (guint)fl_call_get_integer(call, "seconds"),
+                            fl_call_get_integer(call, "millis")};
 
     if (lease == NULL)
         return NULL;

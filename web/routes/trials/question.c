@@ -3,6 +3,7 @@
 #include "classifiers/trials/setup.h"
 #include "schema/read/incidents.h"
 #include "schema/read/investigations.h"
+#include "web/routes/trials/timings.h"
 
 /* One test would do if it failed for certain. A few more cost little beside the build. */
 #define TESTS_PER_CAUSE 3
@@ -24,7 +25,8 @@ fl_question_new(FlStore *store, const char *cause, gint64 ordinal)
                        json_number_value(json_object_get(head, "rate")),
                        fl_read_incident(store, cause, ordinal, TRUE),
                        g_hash_table_new(g_str_hash, g_str_equal),
-                       fl_read_shortlist(store, cause, ordinal)};
+                       fl_read_shortlist(store, cause, ordinal),
+                       fl_json_get_integer(head, "kind") == FL_FINDING_SLOWDOWN};
     json_t *range = NULL;
     gsize i = 0;
 
@@ -46,6 +48,13 @@ fl_question_free(FlQuestion *self)
     g_hash_table_unref(self->range);
     fl_shortlist_free(self->suspects);
     g_free(self);
+}
+
+json_t *
+fl_question_list_failures(const FlQuestion *self, gint64 build)
+{
+    return self->timed ? fl_list_timed_failures(self->store, self->cause, build)
+                       : fl_read_shown_failures(self->store, self->cause, build);
 }
 
 gboolean

@@ -15,12 +15,16 @@ typedef struct {
     json_t *incident;  /* an Incident, with its commits */
     GHashTable *range; /* the set of their hashes */
     FlShortlist *suspects;
+    gboolean timed; /* it is a slowdown */
 } FlQuestion;
 
 /* NULL if the cause has no such incident on a branch. */
 FlQuestion *fl_question_new(FlStore *store, const char *cause, gint64 ordinal);
 void fl_question_free(FlQuestion *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlQuestion, fl_question_free)
+
+/* As fl_read_shown_failures(): what trials that imitate BUILD are to run. */
+json_t *fl_question_list_failures(const FlQuestion *self, gint64 build);
 
 /* Whether an Incident has commits between two known ends. */
 gboolean fl_incident_has_commits(const json_t *incident);

@@ -101,7 +101,7 @@ dup_new_plan(const FlCall *call, const FlQuestion *question, gint64 *build)
             continue;
         *build = fl_json_get_integer(first, "id");
 
-        g_autoptr(json_t) failures = fl_read_shown_failures(call->store, question->cause, *build);
+        g_autoptr(json_t) failures = fl_question_list_failures(question, *build);
         json_t *plan = json_array_size(failures) > 0
                            ? fl_question_dup_plan(question, first, NULL, NULL)
                            : NULL;
@@ -223,8 +223,8 @@ static FlQuestion *
 dup_next_question(Asker *asker)
 {
     FlStore *store = asker->call->store;
-    g_autoptr(GPtrArray) triages =
-        fl_list_triages(fl_read_summaries(store, &(FlCauseFilter){.state = FL_STATE_ACTIVE}));
+    g_autoptr(GPtrArray) triages = fl_list_triages(
+        fl_read_summaries(store, &(FlCauseFilter){.state = FL_STATE_ACTIVE, .kind = FL_CAUSE_ANY}));
 
     fl_urgency_sort(triages, fl_store_get_newest_start(store));
     for (guint i = 0; i < triages->len; i++) {

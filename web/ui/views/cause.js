@@ -26,6 +26,7 @@ import { evidenceSection } from './cause/evidence.js';
 import { gridSection } from './cause/grid.js';
 import { earlierIncidents, newestIncident } from './cause/incidents.js';
 import { issueNotice } from './cause/issue.js';
+import { slowdownSection } from './cause/slowdown.js';
 import { triageButtons } from './cause/triage.js';
 
 /** @import {Cause, Page} from '../lib/types.js' */
@@ -198,7 +199,7 @@ export function causeView(id) {
       'div.columns',
       h(
         'div.stack.loose',
-        evidenceSection(cause),
+        cause.kind === 'slowdown' ? slowdownSection(cause) : evidenceSection(cause),
         cause.state !== 'withdrawn' && [newestIncident(cause), gridSection(cause)],
         commands(cause),
         section(

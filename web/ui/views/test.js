@@ -1,9 +1,10 @@
 // One test's history.
-import { empty, exactly, table } from '../components/basics.js';
+import { empty, exactly, section, table } from '../components/basics.js';
 import { chosenConfiguration, configurationFilter } from '../components/configuration-filter.js';
 import { runBadges, runPlace, statusBadge } from '../components/labels.js';
 import { projectPage } from '../components/project-page.js';
 import { listed } from '../components/states.js';
+import { timePlots } from '../components/time-plots.js';
 import { loadList } from '../lib/data.js';
 import { h } from '../lib/dom.js';
 import { duration } from '../lib/format.js';
@@ -47,16 +48,18 @@ function history(results) {
 /** @param {string} project @returns {Page} */
 export function testView(project) {
   const test = parameter('name');
-  const params = { project, test, configuration: chosenConfiguration(), limit: 50 };
+  const configuration = chosenConfiguration();
+  const params = { project, test, configuration, limit: 50 };
   const results = loadList('/projects/{project}/results', params);
   return projectPage(
     {
       project,
       title: test || 'Test',
-      lead: 'Every run of this test, newest first.',
+      lead: 'How long this test takes, and every run of it, newest first.',
       error: results.error,
     },
     h('div.filters', configurationFilter(project)),
-    h('div.card', listed(results, history, empty('search', 'No runs'))),
+    section('Run time', null, timePlots({ project, test, configuration })),
+    section('Runs', null, h('div.card', listed(results, history, empty('search', 'No runs')))),
   );
 }

@@ -77,7 +77,7 @@ function stack({ frames, failure, context }) {
 }
 
 /** @param {Cause} cause */
-function grouping(cause) {
+export function grouping(cause) {
   const { fingerprints, fingerprint_count: total, rule, evidence, project } = cause;
   const row = (
     /** @type {Cause['fingerprints'][0]} */ { fingerprint, weakness, joined, failures },
