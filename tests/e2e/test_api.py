@@ -111,6 +111,7 @@ def examples(world):
             ("GET", f"{project}/gate", None, {"pull_request": 7}),
             ("GET", f"{project}/expected-tests", None, {"build": "gcc-opt"}),
             ("GET", f"{project}/results", None, {"test": "Solvers_cg"}),
+            ("GET", f"{project}/times", None, {"test": "Solvers_cg"}),
             ("GET", f"{project}/search", None, {"q": "bounds error"}),
             ("GET", f"{project}/search/causes", None, {"q": "bounds error"}),
             ("GET", f"{project}/ranges", None, {"commit": world.culprit}),
