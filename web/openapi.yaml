@@ -405,7 +405,7 @@ components:
         problem: {type: [string, "null"], description: Why they are not known. Then an empty list clears none of them.}
         commit: {anyOf: [{$ref: "#/components/schemas/NamedCommit"}, *nothing], description: The newest.}
         commit_count: *int
-        configuration_count: {type: integer, description: That still report revisions of its repository.}
+        configuration_count: {type: integer, description: "That still report revisions of its repository, on a branch that has it."}
         built_count: {type: integer, description: Those of them whose newest build has that commit.}
         unchecked_ranges: {type: integer, description: "Ranges whose commits are not known, so that they may hold it."}
 
@@ -830,7 +830,7 @@ paths:
                 properties:
                   next: *text-or-null
                   sought: {anyOf: [{$ref: "#/components/schemas/Sought"}, *nothing], description: Null without `commit`.}
-                  rangeless: {type: integer, description: "Causes in that state that have no range, and so are not listed. 0 when something is sought."}
+                  rangeless: {type: integer, description: "Causes in that state that have no range, and so are never listed."}
                   items:
                     type: array
                     items:

@@ -65,9 +65,10 @@ json_t *
 fl_read_newest_revisions(FlStore *store, const char *repo)
 {
     return fl_select_array(store,
-                           "SELECT v.hash, count(*) AS configurations FROM configuration c "
+                           "SELECT v.hash, (SELECT tip FROM branch WHERE branch = c.branch) AS tip, "
+"count(*) AS configurations FROM configuration c "
                            "CROSS JOIN build_revision v ON (v.build, v.repo) = (c.last_build, ?1) "
-                           "WHERE NOT c.stale GROUP BY v.hash",
+                           "WHERE NOT c.stale GROUP BY 1, 2",
                            FL_TEXT(repo));
 }
 

@@ -99,7 +99,8 @@ def test_a_commit_is_found_in_open_and_earlier_ranges(site, page):
     site.nights("Ranges", None, *({"old": old, "back": bounds() if night in (2, 3, 4, 8) else None}
                                   for night in range(1, 9)))
     site.open(page, "Ranges", "/ranges", q=site.commits[0][:7])
-    assert "open range" in page.find("section.card", "it never passed").text
+    card = page.find("section.card", "it never passed").text
+    assert "open range" in card and "first seen Mar 2" in card and "began" not in card
 
     site.open(page, "Ranges", "/ranges", q=f"commit {site.commits[2]} (HEAD -> main)")
     [card] = page.texts("section.card")
@@ -129,7 +130,7 @@ def test_every_cause_of_a_range_can_be_opened(site, page):
 def test_only_a_commit_that_is_known_and_built_is_cleared(site, page):
     site.nights("Lookups", *[{"t": None}] * 4)
     for text, words in {
-        site.commits[2][:8]: "It was built, and no cause came in with it",
+        site.commits[2][:8]: "It was built, and is in the range of no cause",
         f"{site.commits[2][:7]} Tidy part 2": "It was built",
         site.commits[6][:8]: "No configuration has built it yet",
         "0123abc": "0123abc is in no repository",
@@ -225,7 +226,7 @@ def test_counts_are_of_this_time(site, page):
     site.nights("Returns", *(night(n) | {"a": night(n)["b"]} for n in range(9)), name="clang")
     site.open(page, "Returns")
     assert "1 test × 1 config" in page.find("li.cause", "Came back").text
-    page.click("a", "1 just fixed")
+    page.click("a", "1 fixed on Mar 9")
     page.find("li.cause", "the moon is down")
     assert len(page.texts("li.cause")) == 1
 
@@ -233,6 +234,10 @@ def test_counts_are_of_this_time(site, page):
     page.click("li.cause a")
     page.find("header", "1 test in 1 configuration")
     page.find(".summary", "2 this time, 14 in all")
+    first = site.daemon.items("/projects/Returns/builds", name="gcc")[-2]
+    page.visit(f"/builds/{first['id']}")
+    assert "Came back" not in page.find("[data-row]", "halo").text
+    assert "Fixed" in page.find("[data-row]", "the tide is out").text
     assert "a in 1 configuration; back since" in site.causes_in_words("Returns")
 
 
@@ -247,5 +252,7 @@ def test_branches_and_trials_have_their_place(site, page):
     assert "(release)" in page.texts("[aria-label=Failures] tbody tr")[0]
     page.click("summary", "No trial has run")
     page.find(".command", f"faultline worker --url {site.daemon.url} --project Branches")
+    site.open(page, "Branches", "/ranges", q=site.commits[5])
+    page.find(".empty", "It was built")
     site.open(page, "Branches", "/sources")
     assert len(page.texts("[aria-label=Branches] tbody tr")) == 2

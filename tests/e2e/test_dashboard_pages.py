@@ -101,8 +101,8 @@ def test_a_proof_shows_with_its_trials(demo, page):
     [cause] = demo.items("/projects/Sample/causes", q="AMG stalled")
     page.emulate(width=360)
     page.open(demo.url)
-    page.click("a", "1 with trials")
-    page.find("select.set", "With trials")
+    page.click("a", "1 investigated")
+    page.find("select.set", "Investigated")
     assert page.texts(".cause-title a") == [cause["title"]]
     page.click(".cause-title a")
     page.find("p", "Proven by trials")

@@ -1,6 +1,7 @@
 """Search of failure logs, and the index behind it."""
 import lzma
 import random
+import re
 import sqlite3
 from contextlib import closing
 
@@ -67,6 +68,20 @@ def test_text_is_found_as_the_pages_show_it(db, serve):
         assert found(daemon, words) == tests, words
     for cause in daemon.causes("P"):
         assert cause["test"] in found(daemon, cause["evidence"]["text"])
+
+
+def test_any_stretch_of_a_line_is_found(db, serve):
+    logs = {path.stem: path.read_text() for path in sorted(ROOT.glob("tests/fixtures/logs/*.log"))}
+    daemon = serve().submit("P", Build("gnu", 0, logs))
+    await_index(db)
+    dice = random.Random(1)
+    for name, log in logs.items():
+        # From within one word of letters to within another, up to 80 characters on.
+        cuts = [cut for word in re.finditer(r"\b[A-Za-z]{3,}\b", log)
+                for cut in range(word.start() + 1, word.end())]
+        for start in dice.sample(cuts, 10):
+            end = dice.choice([cut for cut in cuts if start <= cut <= start + 80]) + 1
+            assert name in found(daemon, log[start:end]), log[start:end]
 
 
 def test_all_of_a_long_log_is_searched_whatever_it_holds(db, serve):

@@ -101,7 +101,7 @@ fl_answer_ranges(const FlCall *call, GError **error)
     json_object_set(page, "sought",
                     fl_call_get_string(call, "commit") != NULL ? sought : json_null());
     fl_json_add(page, "rangeless",
-                json_is_null(sought) ? fl_read_rangeless_count(call, branch) : 0);
+                fl_read_rangeless_count(call, branch));
     return page;
 }
 

@@ -77,8 +77,12 @@ count_builders(FlStore *store, json_t *sought, const char *repo, FlGraph *graph,
 
     json_array_foreach (revisions, i, revision) {
         FlNode *built = fl_graph_find(graph, fl_json_get_string(revision, "hash"));
+        FlNode *tip = fl_graph_find(graph, fl_json_get_string(revision, "tip") ?: "");
         gint64 count = fl_json_get_integer(revision, "configurations");
 
+        /* A branch that lacks the commit is not waited for. */
+        if (tip != NULL && !fl_graph_reaches(graph, tip, node))
+            continue;
         fl_json_add(sought, "configuration_count", count);
         if (built != NULL && fl_graph_reaches(graph, built, node))
             fl_json_add(sought, "built_count", count);

@@ -135,6 +135,9 @@ write_incidents(FlPage *page, const json_t *cause)
             write_member(page, "Branch: $", incident, "branch");
         fl_brief_write_ranges(page, incident);
     }
+    if (json_array_size(incidents) > SHOWN_INCIDENTS)
+        fl_page_write(page, FL_BLOCK_PARAGRAPH, "And # more incident(s).",
+                      (gint64)json_array_size(incidents) - SHOWN_INCIDENTS);
 }
 
 static void

@@ -62,6 +62,10 @@ export function marked(text, needle) {
   return pieces.map((piece, i) => (i % 2 ? h('mark', piece) : piece));
 }
 
+/** TEXT, which may wrap after each part of a long C++ name. @param {string} text */
+export const wrappable = (text) =>
+  text.split(/(?<=::)/).map((part, i) => [i > 0 && h('wbr'), part]);
+
 /** Pairs without a value are left out. @param {[Child, Child][]} pairs */
 export const facts = (pairs) =>
   h(

@@ -2,13 +2,14 @@
 import { h } from '../lib/dom.js';
 import { count, number, shortHash } from '../lib/format.js';
 import { to } from '../lib/router.js';
-import { joined, when } from './basics.js';
+import { joined, when, wrappable } from './basics.js';
 import { changeText, isSetting, rangeEnds, rangeSize, worthNaming } from './commits.js';
 import { icon } from './icons.js';
 import {
   flakiness,
   issueText,
   newsBadges,
+  onsetWords,
   causeBadge,
   triageBadges,
   WEAK_EVIDENCE,
@@ -27,7 +28,7 @@ export function sparkline(days) {
     const shape = { x: i * step, y: height - size, width: step - 2, height: size, rx: 1 };
     return h('rect', { ...shape, class: failures > 0 && 'hit' });
   };
-  const label = `Failures on each of the last ${days.length} days: ${days.join(', ')}`;
+  const label = `Failures on each of the ${days.length} days up to the newest build: ${days.join(', ')}`;
   const box = { viewBox: `0 0 ${days.length * step - 2} ${height}`, preserveAspectRatio: 'none' };
   return h('svg.sparkline', { ...box, role: 'img' }, h('title', label), days.map(bar));
 }
@@ -111,9 +112,9 @@ const remarks = (cause) =>
       cause.current.test_count > 1 && ` and ${number(cause.current.test_count - 1)} more`,
     ],
     cause.state === 'active'
-      ? ['began ', when(cause.onset)]
+      ? [onsetWords(cause), when(cause.onset)]
       : ['last seen ', when(cause.last_seen)],
-    cause.branch_summary,
+    cause.branches.some((branch) => !branch.default) && cause.branch_summary,
     (cause.flaky || cause.perhaps_flaky) &&
       h('span.warn.nowrap', icon('flaky'), ' ', flakiness(cause)),
     cause.weak && h('span.nowrap', { title: WEAK_EVIDENCE }, 'weak evidence'),
@@ -121,18 +122,23 @@ const remarks = (cause) =>
     cause.blocked_requests > 0 && `blocks ${count(cause.blocked_requests, 'pull request')}`,
   ]);
 
-/** A row has one line for the evidence, which a build folder would fill. @param {string} text */
-const shortenPaths = (text) => text.replace(/(?<![\w./:])(?:\/[\w.+@=-]+){3,}\//g, '…/');
+/** What tools print ahead of a message: a rule of '=', a frame's address, a GPU thread's place. */
+const LEAD_IN = /^=+ +|^#\d+ +0x[0-9a-f]+ in |^:0: : block: \[[\d,]+\], thread: \[[\d,]+\] /;
+
+/** A row has one line for the evidence, which that or a build folder would fill.
+ * @param {string} text */
+const shorten = (text) =>
+  text.replace(LEAD_IN, '').replace(/(?<![\w./:])(?:\/[\w.+@=-]+){3,}\//g, '…/');
 
 /** The title and the evidence. @param {CauseRow} cause @param {Child} [badges] */
 export const causeSummary = (cause, badges = newsBadges(cause)) => [
   h(
     'div.cause-title',
     badges,
-    h('a.plain', { href: to.cause(cause.id), 'data-main': true }, cause.title),
+    h('a.plain', { href: to.cause(cause.id), 'data-main': true }, wrappable(cause.title)),
   ),
   cause.evidence
-    ? h('code.evidence-text', { title: cause.evidence.text }, shortenPaths(cause.evidence.text))
+    ? h('code.evidence-text', { title: cause.evidence.text }, shorten(cause.evidence.text))
     : h('span.muted.small', 'No line of the log says why.'),
 ];
 
@@ -181,7 +187,7 @@ const row = (cause, underRange) =>
 
 /** @param {CauseRow[]} causes @param {{underRange?: boolean}} [options] */
 export function causeList(causes, { underRange = false } = {}) {
-  const titles = ['Cause', 'Last 14 days', 'Set off by', 'State'].map((title) => h('span', title));
+  const titles = ['Cause', '14-day trend', 'Set off by', 'State'].map((title) => h('span', title));
   return h(
     'div.causes',
     !underRange && h('div.cause.titles.wide-only', { 'aria-hidden': 'true' }, titles),

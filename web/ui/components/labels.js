@@ -67,6 +67,12 @@ const muteEndBadge = ({ triage: { mute_ended: end }, state, folded, last_seen: l
   last - end.time < MUTE_END_SHOWN &&
   badge('warn', 'mute', 'Mute ended', `The mute ended ${muteEnd(end)}.`);
 
+/** When it began is not known of a cause that was never seen to pass. @param {CauseRow} cause */
+export function onsetWords({ regression, incident }) {
+  if (regression) return 'came back ';
+  return incident?.last_good ? 'began ' : 'first seen ';
+}
+
 /** What should catch the eye first. @param {CauseRow} cause */
 export const newsBadges = (cause) => [
   cause.new && badge('accent', null, 'New'),

@@ -2,14 +2,27 @@
 import { h } from '../lib/dom.js';
 import { count, day, number } from '../lib/format.js';
 import { to } from '../lib/router.js';
-import { exactly, joined, marked, when } from './basics.js';
+import { exactly, joined, when } from './basics.js';
 import { failureName, runBadges, runPlace } from './labels.js';
 
 /** @import {Match, SearchTally} from '../lib/types.js' */
 
-/** @param {Match} failure @param {string} needle */
-export const matchedLine = ({ match }, needle) =>
-  match && h('code.match', marked(match.text, needle));
+/** Characters kept before a match that lies so far into its line that it would be clipped. */
+const CONTEXT = 60;
+
+/** Marks NEEDLE as search takes it, whatever stands between its words.
+ * @param {Match} failure @param {string} needle */
+export function matchedLine({ match }, needle) {
+  if (!match) return null;
+  const { text } = match;
+  const words = needle.match(/[\p{L}\p{N}]+/gu);
+  const found = words && new RegExp(words.join('[^\\p{L}\\p{N}]+'), 'iu').exec(text);
+  if (!found) return h('code.match', { title: text }, text);
+  const from = found.index > 2 * CONTEXT ? found.index - CONTEXT : 0;
+  const before = [from > 0 && '…', text.slice(from, found.index)];
+  const after = text.slice(found.index + found[0].length);
+  return h('code.match', { title: text }, before, h('mark', found[0]), after);
+}
 
 /** How many of them are of no branch's history. @param {Partial<SearchTally>} tally */
 export const exceptions = ({ request_count: requests, aside_count: aside, voided_count: voided }) =>

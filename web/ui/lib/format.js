@@ -62,7 +62,3 @@ export function ago(time) {
 
 /** A regular expression that matches just TEXT. @param {string} text */
 export const literalPattern = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
-/** TEXT as one word of a shell's. @param {string} text */
-export const shellWord = (text) =>
-  /^[\w./:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

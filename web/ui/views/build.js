@@ -18,6 +18,7 @@ import { gateVerdict } from '../components/gate.js';
 import { icon } from '../components/icons.js';
 import {
   buildBadges,
+  causeBadge,
   failureName,
   newsBadges,
   onSite,
@@ -84,9 +85,12 @@ function causeItem(build, item) {
   const { cause, standing, reason, unexcused, failure_count: total, failures } = item;
   const isRequest = build.pull_request !== null;
   const badges = [
-    isRequest ? badge(...STANDINGS[standing]) : newsBadges(cause),
+    // A build from before the cause came back shows an earlier incident.
+    isRequest ? badge(...STANDINGS[standing]) : build.start >= cause.onset && newsBadges(cause),
+    !isRequest && !build.aside && cause.state !== 'active' && causeBadge(cause),
     triageBadges(cause),
   ];
+  const own = failures.find(({ role }) => role === 'evidence' || role === 'retried');
   const all = () => {
     const list = loadList('/builds/{build}/failures', {
       build: build.id,
@@ -104,7 +108,7 @@ function causeItem(build, item) {
   return h(
     'li.stack.tight',
     { key: cause.id, 'data-row': true },
-    causeSummary(cause, badges),
+    causeSummary({ ...cause, evidence: own?.evidence ?? cause.evidence }, badges),
     isRequest &&
       h(
         'p.muted.small',

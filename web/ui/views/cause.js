@@ -1,5 +1,14 @@
 // One cause: why it fails, what set it off, where, and what people decided.
-import { badge, facts, fold, joined, notice, section, when } from '../components/basics.js';
+import {
+  badge,
+  facts,
+  fold,
+  joined,
+  notice,
+  section,
+  when,
+  wrappable,
+} from '../components/basics.js';
 import { sparkline } from '../components/cause-list.js';
 import { clearsCommits, hash, isSetting } from '../components/commits.js';
 import { command } from '../components/copy.js';
@@ -11,6 +20,7 @@ import {
   muteEnd,
   muteTerms,
   newsBadges,
+  onsetWords,
   causeBadge,
   triageBadges,
 } from '../components/labels.js';
@@ -52,7 +62,7 @@ function header(cause) {
     'header.stack',
     h(
       'div.heading',
-      h('h1', cause.title),
+      h('h1', wrappable(cause.title)),
       h(
         'p.inline',
         causeBadge(cause),
@@ -61,14 +71,12 @@ function header(cause) {
         (cause.flaky || cause.perhaps_flaky) && badge('warn', 'flaky', flakiness(cause)),
         h(
           'span.muted',
-          joined([
-            reach.filter(Boolean).join(' in '),
-            [cause.regression ? 'came back ' : 'began ', when(cause.onset)],
-          ]),
+          joined([reach.filter(Boolean).join(' in '), [onsetWords(cause), when(cause.onset)]]),
         ),
       ),
     ),
     cause.branch_summary && h('p', `${capital(cause.branch_summary)}.`),
+    cause.state === 'active' && cause.failing === 0 && h('p', cause.incident?.state_reason),
     warning && notice('warn', 'warning', warning),
     issueNotice(cause),
     triageButtons(cause),
@@ -80,10 +88,13 @@ const hasPast = ({ current, failures, incidents }) =>
   incidents.length > 1 && current.failures < failures;
 
 /** @param {Cause} cause */
-const failureCount = (cause) =>
-  hasPast(cause)
-    ? `${number(cause.current.failures)} this time, ${number(cause.failures)} in all`
-    : `${number(cause.failures)} on the ${cause.branches.length > 1 ? 'branches' : 'branch'}`;
+function failureCount(cause) {
+  const { current, failures, branches, state, regression } = cause;
+  if (!hasPast(cause))
+    return `${number(failures)} on the ${branches.length > 1 ? 'branches' : 'branch'}`;
+  const which = state === 'active' && !regression ? 'where it still fails' : 'this time';
+  return `${number(current.failures)} ${which}, ${number(failures)} in all`;
+}
 
 /** @param {Cause} cause */
 function summary(cause) {
@@ -114,7 +125,7 @@ function summary(cause) {
     h(
       'div.stack.tight',
       sparkline(cause.trend),
-      h('span.muted.small', 'Failures in the last 14 days'),
+      h('span.muted.small', '14 days, up to the newest build'),
     ),
   );
 }
@@ -201,7 +212,6 @@ export function causeView(id) {
         'div.stack.loose',
         cause.kind === 'slowdown' ? slowdownSection(cause) : evidenceSection(cause),
         cause.state !== 'withdrawn' && [newestIncident(cause), gridSection(cause)],
-        commands(cause),
         section(
           'Failures',
           null,
@@ -211,6 +221,7 @@ export function causeView(id) {
           ),
         ),
         earlierIncidents(cause),
+        commands(cause),
       ),
       h('div.stack.loose', summary(cause), branchesSection(cause), tests(cause), activity(cause)),
     ),

@@ -29,7 +29,8 @@ const SILENCE = 3 * DAY;
 function headline(overview, asOf) {
   const { project, failures, causes, new_causes: fresh, fixed_causes: fixed, untested } = overview;
   // "New" is measured from the newest build, which in an archive is not last night's.
-  const since = now() - asOf < 2 * DAY ? 'since yesterday' : `on ${day(asOf)}`;
+  const isRecent = now() - asOf < 2 * DAY;
+  const since = isRecent ? 'since yesterday' : `on ${day(asOf)}`;
   const news = fresh
     ? h('span.news', `${number(fresh)} new ${since}`)
     : h('span.muted', `none new ${since}`);
@@ -43,14 +44,23 @@ function headline(overview, asOf) {
   const link = (
     /** @type {import('../lib/router.js').Query} */ query,
     /** @type {string} */ words,
-  ) => h('a', { href: to.project(project, '', { ...query, branch: parameter('branch') }) }, words);
+  ) =>
+    h(
+      'a.nowrap',
+      { href: to.project(project, '', { ...query, branch: parameter('branch') }) },
+      words,
+    );
   const lead = joined([
     ['Newest build ', exactly(asOf)],
     now() - asOf > SILENCE &&
       h('strong.warn', `no build for ${count(Math.floor((now() - asOf) / DAY), 'day')}`),
     count(overview.configurations, 'configuration'),
-    fixed > 0 && link({ state: 'fixed', since: overview.since }, `${number(fixed)} just fixed`),
-    tried > 0 && link({ tried: true }, `${number(tried)} with trials`),
+    fixed > 0 &&
+      link(
+        { state: 'fixed', since: overview.since },
+        `${number(fixed)} ${isRecent ? 'just fixed' : `fixed ${since}`}`,
+      ),
+    tried > 0 && link({ tried: true }, `${number(tried)} investigated`),
     untested > 0 && `${count(untested, 'test')} went untested`,
     overview.pending > 0 && 'classifying new results…',
   ]);
@@ -124,8 +134,7 @@ const filterBar = ({ project, branches, groups, packages, owners }) =>
       choiceFilter('since', 'Any time', [
         [parameter('since'), `Since ${dayAndTime(Number(parameter('since')) || 0)}`],
       ]),
-    parameter('tried') &&
-      choiceFilter('tried', 'With or without trials', [['true', 'With trials']]),
+    parameter('tried') && choiceFilter('tried', 'Investigated or not', [['true', 'Investigated']]),
     branchFilter(branches),
     choiceFilter('group', 'Any group', groups),
     choiceFilter('package', 'Any package', packages),

@@ -126,7 +126,7 @@ export function rangesView(project) {
   /** @type {Reply<'/projects/{project}/ranges'> | undefined} */
   const answer = groups.first;
   const nothing = text
-    ? noRange(answer?.sought)
+    ? noRange(answer?.sought, parameter('branch'))
     : empty('commit', 'No ranges', [
         'A cause gets a range when its builds report their revisions. ',
         h('a', { href: to.project(project, 'sources') }, 'See what the sources lack'),

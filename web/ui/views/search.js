@@ -9,6 +9,7 @@ import { loadList, steady } from '../lib/data.js';
 import { h } from '../lib/dom.js';
 import { count, day } from '../lib/format.js';
 import { parameter, to } from '../lib/router.js';
+import { pageState } from '../lib/screen.js';
 
 /** @import {Item, Match, Page, Reply} from '../lib/types.js' */
 /** @typedef {Required<Item<'/projects/{project}/search/causes'>>} Group */
@@ -94,11 +95,20 @@ const unfinished = (project, q) => [
   fold('all logs', 'Go through all the logs', () => logs(project, q)),
 ];
 
+/** What is typed waits for the search before it, so that typing keeps only one reader busy.
+ * @param {string} project @param {string} typed */
+function searchInTurn(project, typed) {
+  const asked = pageState('asked', { q: typed });
+  const ask = (/** @type {string} */ q) =>
+    q ? loadList('/projects/{project}/search/causes', { project, q, limit: ROWS }, ONCE) : {};
+  if (!ask(asked.q).growing) asked.q = typed;
+  return asked.q ? steady(ask(asked.q)) : {};
+}
+
 /** @param {string} project @returns {Page} */
 export function searchView(project) {
   const q = parameter('q').trim();
-  const params = { project, q, limit: ROWS };
-  const groups = q ? steady(loadList('/projects/{project}/search/causes', params, ONCE)) : {};
+  const groups = searchInTurn(project, q);
   /** @type {Answer | undefined} */
   const answer = groups.first;
   const show = (/** @type {unknown[]} */ items) =>

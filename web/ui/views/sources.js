@@ -178,7 +178,8 @@ function configurationSection(project) {
       ['Newest build', (each) => each.last_start && when(each.last_start)],
       [
         'State',
-        (each) => (each.last_start ? arrival(each) : h('span.muted', 'No build of the branch')),
+        (each) =>
+          each.last_start ? arrival(each) : h('span.muted', 'No build of a followed branch'),
       ],
     ]);
   const list = loadList('/projects/{project}/configurations', { project, limit: 50 });

@@ -1,10 +1,10 @@
 // What trials have shown of an incident.
 import { badge, fold, joined, notice, table, when } from '../../components/basics.js';
 import { changeText, commitLine, hash } from '../../components/commits.js';
-import { command } from '../../components/copy.js';
+import { command, shellWord } from '../../components/copy.js';
 import { address } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
-import { capital, count, shellWord, shortHash } from '../../lib/format.js';
+import { capital, count, shortHash } from '../../lib/format.js';
 
 /** @import {Cause, Investigation, Trial} from '../../lib/types.js' */
 

@@ -51,13 +51,19 @@ export function soughtFacts(sought, found) {
         'div.card.padded.stack.tight.sought',
         commits > 1 && h('p.muted.small', `${count(commits, 'commit')}, up to`),
         commitLine(commit),
+        found &&
+          h(
+            'p.muted.small',
+            `The ranges below hold ${commits > 1 ? 'some of them' : 'it'}, which alone proves no fault.`,
+          ),
       ),
     doubts.length > 0 && notice('warn', 'warning', doubts.join(' ')),
   ];
 }
 
-/** Only a commit that is known, and was built, is cleared by that. @param {Sought | null} [sought] */
-export function noRange(sought) {
+/** Only a commit that is known, and was built, is cleared by that.
+ * @param {Sought | null | undefined} sought @param {string} branch The filter's, or ''. */
+export function noRange(sought, branch) {
   if (!sought) {
     const why = 'It may not be merged or built yet, or its commits may not name its number.';
     return empty('search', 'No range holds a commit of this pull request', why);
@@ -65,5 +71,10 @@ export function noRange(sought) {
   if (sought.problem) return empty('question', 'This commit is not known', sought.problem);
   if (builders(sought) || sought.unchecked_ranges > 0)
     return empty('question', 'No range is known to hold it so far');
-  return empty('passed', 'No range holds it', 'It was built, and no cause came in with it.');
+  const where = branch && ` on ${branch === 'HEAD' ? 'the default branch' : branch}`;
+  return empty(
+    'passed',
+    `No range${where} holds it`,
+    'It was built, and is in the range of no cause.',
+  );
 }
