@@ -64,12 +64,13 @@ fl_read_stored_commits(FlStore *store, const char *repo, const char *prefix)
 json_t *
 fl_read_newest_revisions(FlStore *store, const char *repo)
 {
-    return fl_select_array(store,
-                           "SELECT v.hash, (SELECT tip FROM branch WHERE branch = c.branch) AS tip, "
-"count(*) AS configurations FROM configuration c "
-                           "CROSS JOIN build_revision v ON (v.build, v.repo) = (c.last_build, ?1) "
-                           "WHERE NOT c.stale GROUP BY 1, 2",
-                           FL_TEXT(repo));
+    return fl_select_array(
+        store,
+        "SELECT v.hash, (SELECT tip FROM branch WHERE branch = c.branch) AS tip, "
+        "count(*) AS configurations FROM configuration c "
+        "CROSS JOIN build_revision v ON (v.build, v.repo) = (c.last_build, ?1) "
+        "WHERE NOT c.stale GROUP BY 1, 2",
+        FL_TEXT(repo));
 }
 
 gboolean

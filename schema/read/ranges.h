@@ -16,7 +16,8 @@ json_t *fl_read_commit(FlStore *store, const char *repo, const char *hash);
 /* [{repo, repo_id, commit}]: likewise, from the repositories alone. */
 json_t *fl_read_stored_commits(FlStore *store, const char *repo, const char *prefix);
 
-/* [{hash, tip, configurations}]: what those that still report built last, and their branch's tip. */
+/* [{hash, tip, configurations}]: what those that still report built last, and their branch's tip.
+ */
 json_t *fl_read_newest_revisions(FlStore *store, const char *repo);
 
 gboolean fl_read_range_holds(FlStore *store, const char *cause, gint64 ordinal, const char *hash);

@@ -1,5 +1,5 @@
-"""An answer of the dashboard is whole, or says what it left out. Each test has a project of its own,
-in a daemon that they share."""
+"""An answer of the dashboard is whole, or says what it left out. Each test has a project of its
+own, in a daemon that they share."""
 import json
 import socket
 import subprocess
@@ -23,7 +23,7 @@ class Site:
     def __init__(self, folder, silent_port):
         self.repo = Repo(folder / "source")
         self.commits = line_of(self.repo, 9)
-        self.release = self.repo.git("commit-tree", "HEAD^{tree}", "-p", self.commits[2], "-m", "Cut")
+        self.release = self.repo.git("commit-tree", "HEAD^{tree}", "-p", self.commits[2], "-mCut")
         self.repo.git("update-ref", "refs/heads/release", self.release)
         projects = {name: {"repos": [str(self.repo.path)]} for name in WITH_REPO} | {
             "Broken": {"sources": [{"path": "nowhere"}]},

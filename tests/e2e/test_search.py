@@ -60,7 +60,8 @@ def test_text_is_found_as_the_pages_show_it(db, serve):
     await_index(db)
     for words, tests in {
         "Matrix::row": ["camel"], "ROWPTR": ["camel"], "smatr": ["camel"], "Dwrite_ch": ["camel"],
-        "no frobnicate here, nor there": ["colour"], "Tide::TimerTable::~TimerTable": ["destructor"],
+        "no frobnicate here, nor there": ["colour"],
+        "Tide::TimerTable::~TimerTable": ["destructor"],
         "_ZN4Tide10TimerTableD1Ev": ["destructor"], "Vec3::normalize": ["template"],
         "Tide::Vec3<Kokkos::Cuda>::normalize()": ["template"], "Tide::Grid::refine": ["gdb"],
         "Tide::normalize": [], "TimerTable::Tide": [],
@@ -76,12 +77,12 @@ def test_any_stretch_of_a_line_is_found(db, serve):
     await_index(db)
     dice = random.Random(1)
     for name, log in logs.items():
-        # From within one word of letters to within another, up to 80 characters on.
-        cuts = [cut for word in re.finditer(r"\b[A-Za-z]{3,}\b", log)
-                for cut in range(word.start() + 1, word.end())]
-        for start in dice.sample(cuts, 10):
-            end = dice.choice([cut for cut in cuts if start <= cut <= start + 80]) + 1
-            assert name in found(daemon, log[start:end]), log[start:end]
+        lines = [line.split(">:")[-1] for line in log.splitlines()]
+        cuts = [(line, cut) for line in lines for word in re.finditer(r"\b[A-Za-z]{3,}\b", line)
+                for cut in range(word.start(), word.end())]
+        for line, start in dice.sample(cuts, 10):
+            end = dice.choice([cut for each, cut in cuts if each == line and cut >= start]) + 1
+            assert name in found(daemon, line[start:end]), line[start:end]
 
 
 def test_all_of_a_long_log_is_searched_whatever_it_holds(db, serve):
@@ -89,8 +90,8 @@ def test_all_of_a_long_log_is_searched_whatever_it_holds(db, serve):
     fillers = {"prose": "step done\n" * 60_000,
                "numbers": "".join(f"{dice.getrandbits(32)}\n" for _ in range(70_000)),
                "noise": "".join(f"{''.join(dice.choices('uvwxyz', k=20))}\n" for _ in range(7000))}
-    daemon = serve().submit("P", Build("gnu", 0, {
-        name: f"{filler}rank 77 lost its quorum\n{filler[::-1]}" for name, filler in fillers.items()}))
+    logs = {name: f"{text}rank 77 lost its quorum\n{text[::-1]}" for name, text in fillers.items()}
+    daemon = serve().submit("P", Build("gnu", 0, logs))
     await_index(db)
     assert sorted(found(daemon, "77 lost its quor")) == sorted(fillers)
     assert found(daemon, "78 lost") == []

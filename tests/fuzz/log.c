@@ -2,12 +2,25 @@
 #include "classifiers/log/digest.h"
 #include "classifiers/log/explain.h"
 #include "classifiers/log/lines.h"
+#include "classifiers/log/needle.h"
 #include "tests/fuzz/fuzz.h"
 
 static void
 check_text(const char *text)
 {
     g_assert_true(text == NULL || g_utf8_validate(text, -1, NULL));
+}
+
+static void
+check_search(GBytes *log)
+{
+    g_autoptr(FlWords) words = fl_words_of_bytes(log);
+    g_autoptr(FlNeedle) name = fl_needle_new("Grid::refine");
+
+    check_text(words->text->str);
+    g_assert_true(fl_words_is_empty(words) == (fl_words_find(words, words) == 0));
+    fl_needle_find(name, log);
+    fl_terms_free(fl_terms_new(log, NULL));
 }
 
 int
@@ -25,6 +38,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *readable = fl_log_dup_readable(log);
     g_assert_cmpuint(findings->len, >, 0);
     check_text(readable);
+    check_search(log);
     for (guint i = 0; i < findings->len; i++) {
         const FlFinding *finding = findings->pdata[i];
 

@@ -100,8 +100,7 @@ fl_answer_ranges(const FlCall *call, GError **error)
     json_object_del(sought, "keys");
     json_object_set(page, "sought",
                     fl_call_get_string(call, "commit") != NULL ? sought : json_null());
-    fl_json_add(page, "rangeless",
-                fl_read_rangeless_count(call, branch));
+    fl_json_add(page, "rangeless", fl_read_rangeless_count(call, branch));
     return page;
 }
 
