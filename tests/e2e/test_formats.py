@@ -68,10 +68,16 @@ def test_everything_of_format_1_is_found_before_and_after_each_rebuild(name, db,
     builds = select(db, "SELECT id, name, stamp, passed, failed, voided, pull_request FROM build")
     evidence = select(db, "SELECT failure, line, text FROM finding WHERE text NOT NULL")
     assert causes and ids and verdicts and builds and evidence
+    merged = {id for id, in select(db, "SELECT cause FROM verdict WHERE kind = 'merge'")}
+
+    def comparable(found):
+        """Format 1 gave a merged cause an incident of its own, so only the target's range stays."""
+        return {id: (state, failures, incidents[-1][1:] if id in merged else incidents)
+                for id, (state, failures, incidents) in found.items()}
 
     def check():
         assert lasting(db) == kept
-        assert served_causes(daemon) == causes
+        assert comparable(served_causes(daemon)) == comparable(causes)
         assert {id: daemon.get(f"/causes/{id}")["id"] for id in ids} == ids
         assert {v["id"]: v["cause"] for v in daemon.items("/projects/P/verdicts")} == verdicts
         assert {(b["id"], b["name"], b["stamp"], b["tests"]["passed"], b["tests"]["failed"],

@@ -1,4 +1,5 @@
 sources += files(
+  'batches.c',
   'builds.c',
   'cause.c',
   'comparison.c',
