@@ -176,9 +176,16 @@ components:
                 properties:
                   cause: {$ref: "#/components/schemas/CauseRow"}
                   since: {type: [integer, "null"], description: When the incident ended. Null while other tests still show it.}
+                  age: {type: integer, description: "Seconds from then to as_of, or 0."}
                   forgotten: {type: boolean, description: "That was a week ago or more, and it has no issue."}
                   test_count: *int
                   tests: *texts
+        slowdowns:
+          description: The active ones, the costliest first. Their figures are those of a Slowdown.
+          properties:
+            total: *int
+            seconds_per_night: {type: number, description: Of them all.}
+            items: {type: array, items: {properties: {cause: {$ref: "#/components/schemas/CauseRow"}, seconds_per_night: {type: number}, limit_share: {type: [number, "null"]}}}}
 
     BuildName:
       properties: {id: *int, site: *text, name: *text, stamp: *text, start: *int}

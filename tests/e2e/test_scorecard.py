@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from support import DAY, Build, Daemon, Repo, faultline, not_run
+from support import DAY, Build, Daemon, Repo, Result, faultline, not_run
 from support.history import line_of, thrown
 from support.xml import EPOCH
 
@@ -166,7 +166,8 @@ def test_a_disabled_test_is_forgotten_after_a_week_without_an_issue(project):
     disabled = project.scorecard(days=1)["disabled"]
     assert {item["tests"][0]: pick(item, "since", "forgotten") for item in disabled["items"]} == {
         test: (EPOCH + night * DAY, test == "Solver_off") for test, night in OFF_FROM.items()}
-    assert disabled["forgotten"] == 1 and disabled["items"][0]["forgotten"]
+    assert disabled["forgotten"] == 1
+    assert [item["tests"][0] for item in disabled["items"]] == list(OFF_FROM)
 
 
 def test_a_cause_on_two_branches_counts_once_and_until_both_are_fixed(ingest, serve, tmp_path):
@@ -196,6 +197,21 @@ def test_a_long_period_has_a_point_a_week_and_an_empty_project_none(ingest, serv
     trend = daemon.get("/projects/P/scorecard", days=36500)["trend"]
     assert len(trend) == 29 and trend[2]["time"] - trend[1]["time"] == 7 * DAY
     assert pick(daemon.get("/projects/Empty/scorecard"), "first_build", "trend") == (None, [])
+
+
+def test_slowdowns_come_by_cost_and_are_no_open_causes(ingest, serve, db):
+    slower = {"Mesh_small": (10, 30, 12), "Solver_large": (200, 500, 16)}
+    ingest([Build("gcc", night, {f"Core_{n}": Result(seconds=20 + n) for n in range(20)} | {
+        test: Result(seconds=after if night >= onset else before)
+        for test, (before, after, onset) in slower.items()}) for night in range(NIGHTS)])
+    daemon = serve().settle()
+    card = daemon.get("/projects/P/scorecard")
+    assert card["totals"]["began"] == 0
+    assert [(item["cause"]["test"], item["seconds_per_night"])
+            for item in card["slowdowns"]["items"]] == [
+        ("Solver_large", pytest.approx(300, rel=0.05)), ("Mesh_small", pytest.approx(20, rel=0.05))]
+    assert daemon.get("/projects/P/scorecard", package="Mesh")["slowdowns"]["total"] == 1
+    assert "cost about 5 min" in faultline("report", "--db", db, "--since", "2026-01-01").stdout
 
 
 def cells(text, start):

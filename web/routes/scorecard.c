@@ -7,9 +7,11 @@
 #include "schema/conclusions/builds.h"
 #include "schema/read/branches.h"
 #include "schema/read/packages.h"
+#include "schema/read/summaries.h"
 #include "web/routes/answers.h"
 #include "web/routes/owners.h"
 #include "web/routes/rows.h"
+#include "web/routes/slowdown.h"
 
 /* A lead acts on the worst few causes, and `total` tells of the rest. */
 #define LISTED_CAUSES 10
@@ -125,9 +127,18 @@ add_disabled(Scorecard *self, const FlTriage *triage)
     if (item == NULL)
         return;
     fl_json_set(item, "cause", json_string(triage->cause->id));
+    fl_json_set(item, "age", json_integer(self->period.as_of - off));
     fl_json_set(item, "forgotten",
                 json_boolean(fl_is_forgotten(off, triage->issue != NULL, self->period.as_of)));
     g_ptr_array_add(self->disabled, item);
+}
+
+static GStrv
+list_packages(FlStore *store, const char *cause)
+{
+    g_autoptr(json_t) packages = fl_read_cause_packages(store, cause);
+
+    return fl_json_dup_strv(packages, NULL);
 }
 
 static gboolean
@@ -145,8 +156,7 @@ add_cause(Scorecard *self, const char *cause)
 {
     FlStore *store = self->call->store;
     g_autoptr(FlTriage) triage = fl_dup_triage(store, cause);
-    g_autoptr(json_t) listed = fl_read_cause_packages(store, cause);
-    g_auto(GStrv) packages = fl_json_dup_strv(listed, NULL);
+    g_auto(GStrv) packages = list_packages(store, cause);
     g_autoptr(GArray) stints = fl_read_stints(store, cause, self->branch);
 
     if (triage == NULL || stints->len == 0 || !is_asked_for(self->call, triage, packages))
@@ -252,12 +262,46 @@ describe_flaky(const Scorecard *self)
 static json_t *
 describe_disabled(const Scorecard *self)
 {
-    json_t *list = rank_causes(self, self->disabled, KEYS("forgotten", "test_count", "cause"));
+    json_t *list = rank_causes(self, self->disabled, KEYS("forgotten", "age", "cause"));
     gint64 forgotten = 0;
 
     for (guint i = 0; i < self->disabled->len; i++)
         forgotten += fl_json_get_boolean(self->disabled->pdata[i], "forgotten");
     fl_json_add(list, "forgotten", forgotten);
+    return list;
+}
+
+static json_t *
+describe_slowdowns(const Scorecard *self)
+{
+    FlStore *store = self->call->store;
+    FlCauseFilter filter = {
+        .state = FL_STATE_ACTIVE, .branch = self->branch, .kind = FL_CAUSE_SLOWDOWN};
+    g_autoptr(GPtrArray) triages = fl_list_triages(fl_read_summaries(store, &filter));
+    g_autoptr(GPtrArray) items = new_items();
+    double total = 0;
+
+    for (guint i = 0; i < triages->len; i++) {
+        const FlTriage *triage = triages->pdata[i];
+        g_auto(GStrv) packages = list_packages(store, triage->cause->id);
+        g_autoptr(json_t) slowdown = is_asked_for(self->call, triage, packages)
+                                         ? fl_describe_slowdown(store, triage->cause->id)
+                                         : NULL;
+
+        if (slowdown == NULL)
+            continue;
+
+        double seconds = json_number_value(json_object_get(slowdown, "seconds_per_night"));
+
+        total += seconds;
+        g_ptr_array_add(items, json_pack("{s:s, s:f, s:O}", "cause", triage->cause->id,
+                                         "seconds_per_night", seconds, "limit_share",
+                                         json_object_get(slowdown, "limit_share")));
+    }
+
+    json_t *list = rank_causes(self, items, KEYS("seconds_per_night", "limit_share", "cause"));
+
+    fl_json_set(list, "seconds_per_night", json_real(total));
     return list;
 }
 
@@ -286,5 +330,6 @@ fl_answer_scorecard(const FlCall *call, GError **error)
     fl_json_set(reply, "owners", rank_groups(self.owners));
     fl_json_set(reply, "flaky", describe_flaky(&self));
     fl_json_set(reply, "disabled", describe_disabled(&self));
+    fl_json_set(reply, "slowdowns", describe_slowdowns(&self));
     return reply;
 }

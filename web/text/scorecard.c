@@ -2,7 +2,8 @@
 
 #include "web/text/brief.h"
 
-#define HOUR ((gint64)3600)
+#define MINUTE ((gint64)60)
+#define HOUR (60 * MINUTE)
 #define DAY (24 * HOUR)
 
 /* It has to fit in a mail. */
@@ -159,10 +160,13 @@ write_flaky(FlPage *page, const char *dashboard, const json_t *list)
     if (json_array_size(items) == 0)
         return;
     fl_page_write(page, FL_BLOCK_HEADING, "Flakiest causes");
-    fl_page_write(page, FL_BLOCK_PARAGRAPH,
-                  "# pull request(s) had a build in this period. A cause blocked one if it failed "
-                  "any of its builds, even if the gate then excused it.",
-                  count_of(list, "requests"));
+    fl_page_write(
+        page, FL_BLOCK_PARAGRAPH,
+        count_of(list, "requests") == 0
+            ? "No pull request had a build in this period, so what these cost is not known."
+            : "# pull request(s) had a build in this period. A cause blocked one if it "
+              "failed any of its builds, even if the gate then excused it.",
+        count_of(list, "requests"));
     add_omission(page, list, json_array_size(items));
     fl_page_begin_table(page, (const char *[]){"Cause", "Owner", "State", "Requests blocked",
                                                "Their builds", NULL});
@@ -200,6 +204,45 @@ write_disabled(FlPage *page, const char *dashboard, const json_t *list)
     }
 }
 
+static void
+add_cost(FlPage *page, const json_t *object)
+{
+    gint64 seconds =
+        (gint64)(json_number_value(json_object_get(object, "seconds_per_night")) + 0.5);
+
+    if (seconds < 2 * MINUTE)
+        fl_page_add(page, "# s", seconds);
+    else if (seconds < 2 * HOUR)
+        fl_page_add(page, "# min", (seconds + MINUTE / 2) / MINUTE);
+    else
+        fl_page_add(page, "# h", (seconds + HOUR / 2) / HOUR);
+}
+
+static void
+write_slowdowns(FlPage *page, const char *dashboard, const json_t *list)
+{
+    const json_t *items = fl_json_get(list, "items");
+    const json_t *item = NULL;
+    gsize i = 0;
+
+    if (json_array_size(items) == 0)
+        return;
+    fl_page_write(page, FL_BLOCK_HEADING, "Slowdowns");
+    fl_page_write(page, FL_BLOCK_PARAGRAPH, "Those that are active cost about ");
+    add_cost(page, list);
+    fl_page_add(page, " of machine time each night, over all configurations.");
+    add_omission(page, list, json_array_size(items));
+    fl_page_begin_table(page, (const char *[]){"Cause", "Owner", "Since", "Cost a night", NULL});
+    json_array_foreach (items, i, item) {
+        write_cause(page, dashboard, item);
+        fl_page_add(page, "@|", count_of(fl_json_get(item, "cause"), "onset"));
+        if (fl_json_get(item, "limit_share") != NULL)
+            fl_page_add(page, "near its limit");
+        else
+            add_cost(page, item);
+    }
+}
+
 void
 fl_scorecard_write(FlPage *page, const char *dashboard, const json_t *scorecard)
 {
@@ -215,4 +258,5 @@ fl_scorecard_write(FlPage *page, const char *dashboard, const json_t *scorecard)
                  "A cause counts for whoever owns it today.");
     write_flaky(page, dashboard, fl_json_get(scorecard, "flaky"));
     write_disabled(page, dashboard, fl_json_get(scorecard, "disabled"));
+    write_slowdowns(page, dashboard, fl_json_get(scorecard, "slowdowns"));
 }

@@ -1,3 +1,3 @@
-foreach name : ['health', 'triage']
+foreach name : ['health', 'stints', 'triage']
   unit_tests += [{'name': name, 'sources': files('test-' + name + '.c')}]
 endforeach

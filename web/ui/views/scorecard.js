@@ -8,7 +8,7 @@ import { h } from '../lib/dom.js';
 import { count, day } from '../lib/format.js';
 import { parameter } from '../lib/router.js';
 import { groups } from './scorecard/groups.js';
-import { disabledTests, flakyCauses } from './scorecard/lists.js';
+import { disabledTests, flakyCauses, slowdowns } from './scorecard/lists.js';
 import { openCauses, timeToFix } from './scorecard/plots.js';
 
 /** @import {Page, Scorecard} from '../lib/types.js' */
@@ -38,6 +38,7 @@ function sections(project, scorecard) {
     h('div.pair', groups(project, 'package', scorecard), groups(project, 'owner', scorecard)),
     flakyCauses(scorecard),
     disabledTests(project, scorecard),
+    slowdowns(scorecard),
   );
 }
 

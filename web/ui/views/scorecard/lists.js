@@ -3,7 +3,7 @@ import { badge, joined, section, table, when } from '../../components/basics.js'
 import { bar } from '../../components/column-plot.js';
 import { causeBadge, issueLink } from '../../components/labels.js';
 import { h } from '../../lib/dom.js';
-import { count, day, number, percent } from '../../lib/format.js';
+import { count, day, duration, number, percent } from '../../lib/format.js';
 import { to } from '../../lib/router.js';
 
 /** @import {Child} from '../../lib/dom.js' */
@@ -94,5 +94,26 @@ export function disabledTests(project, { disabled }) {
   return ranking(words, disabled, [
     ['Tests', names, 'text'],
     ['Off since', offSince, 'number'],
+  ]);
+}
+
+/** @param {Scorecard} scorecard */
+export function slowdowns({ slowdowns: list }) {
+  /** @typedef {Scorecard['slowdowns']['items'][0]} Item */
+  const total = list.seconds_per_night;
+  const words = {
+    name: 'Slowdowns',
+    remark:
+      total > 0 &&
+      `Those that are active cost about ${duration(total)} of machine time each night, over all configurations.`,
+    nothing: 'No slowdown is active.',
+  };
+  const cost = (/** @type {Item} */ { seconds_per_night: seconds, limit_share: share }) =>
+    share === null
+      ? bar(seconds, total, 'is-slow', duration(seconds))
+      : h('span.muted', 'near its limit');
+  return ranking(words, list, [
+    ['Cost a night', cost, 'number'],
+    ['Since', ({ cause }) => when(cause.onset, day), 'number'],
   ]);
 }
