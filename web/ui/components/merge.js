@@ -44,17 +44,16 @@ function leftBehind({ triage: kept }, { triage, title }) {
   return lost.length > 0 && h('p', `“${title}” leaves behind ${list}.`);
 }
 
-/** What speaks against the merge. @param {CauseRow} leader @param {CauseRow} other */
-function oddities(leader, other) {
-  if (other.state !== 'active' || other === leader) return [];
-  const isEarlier = other.onset <= (leader.incident?.last_good?.start ?? 0);
-  const advice = 'If the defect began then, merge them the other way round.';
-  const isSteady = !other.flaky && !other.perhaps_flaky;
+/** What speaks against the merge. @param {CauseRow} leader @param {CauseRow[]} others */
+function oddities(leader, others) {
+  const active = others.filter((other) => other.state === 'active' && other !== leader);
+  const [earliest] = active.toSorted((a, b) => a.onset - b.onset);
+  const steadily = leader.flaky && active.find((other) => !other.flaky && !other.perhaps_flaky);
+  const advice = 'If the defect began then, merge into that one.';
   return [
-    isEarlier && h('p', `“${other.title}” began earlier, on ${day(other.onset)}. ${advice}`),
-    leader.flaky &&
-      isSteady &&
-      h('p', `“${other.title}” fails steadily, so the result is not flaky.`),
+    earliest?.onset <= (leader.incident?.last_good?.start ?? 0) &&
+      h('p', `“${earliest.title}” began earlier, on ${day(earliest.onset)}. ${advice}`),
+    steadily && h('p', `“${steadily.title}” fails steadily, so the result is not flaky.`),
   ];
 }
 
@@ -66,10 +65,7 @@ function preview(target, others) {
   const issues = others.flatMap(({ triage }) => triage.issue ?? []);
   const issue = target.triage.issue ?? issues[0];
   const isOpen = !target.triage.issue && issues.some(({ url }) => url !== issue.url);
-  const remarks = others.flatMap((other) => [
-    leftBehind(target, other),
-    ...oddities(leader, other),
-  ]);
+  const remarks = [...oddities(leader, others), ...others.map((each) => leftBehind(target, each))];
   const isActive = all.some(({ state }) => state === 'active');
   return h(
     'div.stack.merge-result',
