@@ -42,6 +42,17 @@ redact_stamp(FlRedactor *redactor, char **stamp)
     *stamp = g_strdup_printf("%.*s%s", time, old, fl_redactor_get_name(redactor, old + time));
 }
 
+static void
+redact_lines(FlRedactor *redactor, GString *lines)
+{
+    g_autoptr(GString) hidden =
+        lines->len > 0 ? fl_redactor_apply(redactor, lines->str, lines->len) : NULL;
+    g_autofree char *valid = hidden != NULL ? g_utf8_make_valid(hidden->str, -1) : NULL;
+
+    if (valid != NULL)
+        g_string_assign(lines, valid);
+}
+
 void
 fl_redact_part(FlRedactor *redactor, FlPart *part)
 {
@@ -61,6 +72,10 @@ fl_redact_part(FlRedactor *redactor, FlPart *part)
 
         redact_name(redactor, &note->name);
         redact_text(redactor, &note->text);
+    }
+    if (part->warnings != NULL) {
+        redact_lines(redactor, part->warnings->text);
+        redact_lines(redactor, part->warnings->compiled);
     }
 }
 

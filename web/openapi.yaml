@@ -379,6 +379,7 @@ components:
               lacks_fix: {type: boolean, description: "It has no commit of another branch's fix, nor one with the same subject."}
         branch_summary: {type: [string, "null"], description: The same in a phrase. Null where only the default branch is built.}
         new: *bool
+        always_there: {type: boolean, description: "It is a warning that no build is known to have been without, so it is no news."}
         regression: *bool
         origin: *origin
         onset: *int
@@ -453,6 +454,10 @@ components:
                 properties: {fingerprint: *text, weakness: *text-or-null, joined: {type: [string, "null"], description: Why it is in this cause.}, failures: *int}
             tracker: {type: [string, "null"], description: "The repository in which its issue would be filed, if the project has a tracker."}
             fingerprint_count: *int
+            places:
+              description: Of a warning of the configure or build step, its lines in the newest build that is known to show it. The first 50 are given.
+              type: [object, "null"]
+              properties: {build: {$ref: "#/components/schemas/BuildName"}, count: *int, lines: *texts}
             tests: {type: array, description: The 50 that failed most., items: {properties: {name: *text, package: *text, failures: *int}}}
             packages: *texts
             scope: {type: array, items: *text, description: Phrases that set the failing runs apart from the passing ones.}
@@ -588,6 +593,11 @@ components:
           description: For each configuration, the tests that the branch runs and the request does not. The first 20 are named.
           type: array
           items: {properties: {build: *text, removed: &some-tests {properties: {count: *int, tests: *texts}}, disabled: *some-tests}}
+        new_warnings: &new-warnings
+          description: Those that the branch's build of the same name is known not to have. They do not change `result`. The first 20 are given.
+          properties:
+            count: *int
+            items: {type: array, items: {properties: {title: *text, text: *text-or-null, test: {type: [string, "null"], description: The test that passed and reported it.}, build: *text}}}
         builds: {type: array, items: {$ref: "#/components/schemas/BuildRow"}}
 
     Build:
@@ -597,7 +607,8 @@ components:
             previous: *build-name-or-null
             vanished_tests: {description: Those of the previous build that this one lacks., properties: {count: *int, tests: *texts}}
             standings: {description: How many causes have each standing., type: object, additionalProperties: *int}
-            gate: {type: [object, "null"], description: The gate's verdict on this build alone. Null unless it is a pull request's., properties: {result: *result, doubts: *doubts, dropped: *dropped}}
+            gate: {type: [object, "null"], description: The gate's verdict on this build alone. Null unless it is a pull request's., properties: {result: *result, doubts: *doubts, dropped: *dropped, new_warnings: *new-warnings}}
+            warnings: {type: [object, "null"], description: Of its configure and build steps. Null if they are not known., properties: {count: *int, capped: {type: boolean, description: CTest may have left more out.}}}
             verdicts: *verdicts
 
     Source:
@@ -1237,8 +1248,9 @@ paths:
     get:
       operationId: listBuildCauses
       summary: Its failures by cause, each with its standing against the branch.
+      description: A slowdown or a warning stands as `new` or `branch`. A pull request's compiler warnings have no cause, and are in the build's `gate`.
       x-scope: read
-      parameters: [*build, *cursor, *limit]
+      parameters: [*build, *kind, *cursor, *limit]
       responses:
         default: *problem
         "200":
@@ -1291,6 +1303,19 @@ paths:
         "200":
           description: None, if the branch has no configuration of that name.
           content: {application/json: {schema: {properties: {has_branch: {type: boolean, description: Some followed branch has a build.}, tests: *texts}}}}
+
+  /api/v1/projects/{project}/new-warnings:
+    post:
+      operationId: listNewWarnings
+      summary: Which warnings of a pull request's build, which need not be stored, are new. Stores nothing.
+      x-scope: read
+      parameters: [*project, *request-build, *request-branch, *request-revision, *request-start]
+      requestBody:
+        description: "A JSON object a line, with `fingerprint`, and either `configure` or a report's `test` and `gist`."
+        content: {text/plain: {schema: *text}}
+      responses:
+        default: *problem
+        "200": {description: "Their lines, counted from 0.", content: {application/json: {schema: {properties: {new: {type: array, items: *int}}}}}}
 
   /api/v1/builds/{build}/failures:
     get:

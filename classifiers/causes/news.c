@@ -137,6 +137,10 @@ FlNews
 fl_news_judge(const FlCauseStatus *before, const FlCauseStatus *now, gint64 oldest_news,
               gboolean renamed)
 {
+    /* Of a warning that was always there, only the end is news. */
+    if (now->standing && now->state == FL_STATE_ACTIVE)
+        return (FlNews){.told = *now};
+
     FlNews news = fl_news_is_on_branch(before->state) ? judge_known(before, now)
                                                       : judge_unknown(now, oldest_news, renamed);
 

@@ -18,7 +18,7 @@ fl_urgency_is_new(const FlCauseSummary *cause, gint64 newest)
 {
     gboolean slow = fl_cause_kind_of(cause->status.kind) == FL_CAUSE_SLOWDOWN;
 
-    return cause->status.state == FL_STATE_ACTIVE &&
+    return cause->status.state == FL_STATE_ACTIVE && !cause->status.standing &&
            cause->status.onset > (slow ? newest - SLOWDOWN_SECONDS : fl_urgency_get_eve(newest));
 }
 
@@ -41,7 +41,7 @@ fl_urgency_explain_fold(const FlTriage *triage)
 
 /* Compared in order; the lower comes first. */
 typedef struct {
-    gint64 keys[8];
+    gint64 keys[9];
 } Rank;
 
 /* What is on fire comes first: new, then nobody's, then steady, then large. */
@@ -57,6 +57,7 @@ rank(const FlTriage *triage, gint64 newest)
         over ? -status->last_seen : 0,
         !fl_urgency_is_new(triage->cause, newest),
         triage->owner != NULL || triage->issue != NULL,
+        status->standing,
         status->flaky,
         -(gint64)triage->cause->failing,
         -status->onset,

@@ -63,6 +63,12 @@ judge_streak(const FlPairSource *source, const FlTrack *track, const FlTrackIter
 {
     guint finished = streak->count - is_newest(source, streak);
 
+    /* One report hides no other, unless the output is cut: then its track has FL_OUTCOME_OTHER. */
+    if (track->lane == FL_FINDING_REPORT && streak->run.n_signatures > 0) {
+        if (find_member(source, streak) != 0)
+            return FL_OUTCOME_FAIL;
+        return streak->run.outcome == FL_OUTCOME_FAIL ? FL_OUTCOME_PASS : FL_OUTCOME_UNTESTED;
+    }
     switch (streak->run.outcome) {
     case FL_OUTCOME_FAIL:
         return find_member(source, streak) != 0
@@ -138,8 +144,8 @@ has_code(const GPtrArray *builds, int position, int earlier)
 /* A merged topic's builds stand where it was merged, but lack what the branch did since it began.
  * If the test has turned since then, they cannot turn it back, and their passes end no failure of
  * code that they lack. */
-static void
-discount_topics(FlPair *pair)
+void
+fl_pairs_discount_topics(FlPair *pair)
 {
     const GPtrArray *builds = pair->configuration->builds;
     g_autoptr(GArray) streaks = g_steal_pointer(&pair->streaks);
@@ -202,6 +208,6 @@ fl_pairs_read(const FlPairSource *source, const char *test, const FlTrack *track
     else
         add_step_streaks(source, pair, track, &last_failure);
     if (source->configuration->has_sides)
-        discount_topics(pair);
+        fl_pairs_discount_topics(pair);
     return pair;
 }

@@ -26,3 +26,6 @@ FlPair *fl_pairs_read(const FlPairSource *source, const char *test, const FlTrac
 /* Whether STREAK, of builds that left the test's subproject out, shows that it was turned off when
  * FINISHED of them can send no more. */
 gboolean fl_pairs_is_turned_off(const FlTrack *track, const FlTrackIter *streak, guint finished);
+
+/* Takes from the builds of merged topics what they cannot tell. fl_pairs_read() has done so. */
+void fl_pairs_discount_topics(FlPair *pair);

@@ -172,6 +172,19 @@ fl_digest_read_cut(const char *line, gsize length, gsize *known)
     return TRUE;
 }
 
+gboolean
+fl_digest_is_of_cut_log(const char *lines)
+{
+    return strstr(lines, KNOWN_BYTES) != NULL || strstr(lines, FL_CUT_START) != NULL ||
+           strstr(lines, " of the test output was removed") != NULL;
+}
+
+gboolean
+fl_digest_leaves_lines_out(const char *lines)
+{
+    return g_str_has_suffix(lines, LEFT_OUT "\n");
+}
+
 static void
 add_lines(FlDigest *self, const char *start, const char *end, guint64 *sums)
 {

@@ -12,3 +12,8 @@ void fl_digest_mask_line(const char *line, gsize length, GString *out);
 /* Whether LINE, of a passing log or of its digest, stands for a part that is not known. KNOWN is
  * set to the size of what came before, if the line tells it. */
 gboolean fl_digest_read_cut(const char *line, gsize length, gsize *known);
+
+/* Whether the LINES of a digest are of a log that had lost a part; and whether they lack some that
+ * the log has. */
+gboolean fl_digest_is_of_cut_log(const char *lines);
+gboolean fl_digest_leaves_lines_out(const char *lines);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "classifiers/log/reports.h"
+
 #define FIRST_CONTEXT 10 /* lines; most rules look no further */
 #define CONTEXT_GROWTH 8 /* steep, since each try explains the excerpt again */
 
@@ -15,7 +17,9 @@ dup_meaning(const FlRules *rules, GBytes *log, GArray *uses, GArray *lines)
     for (guint i = 0; i < uses->len; i++) {
         const FlLogUse *use = &g_array_index(uses, FlLogUse, i);
         g_autoptr(GPtrArray) findings =
-            fl_explain_against(rules, log, use->test, use->status, use->detail, use->usual);
+            use->status == FL_STATUS_PASSED
+                ? fl_reports_find(rules, log, use->test)
+                : fl_explain_against(rules, log, use->test, use->status, use->detail, use->usual);
 
         for (guint j = 0; j < findings->len; j++) {
             const FlFinding *finding = g_ptr_array_index(findings, j);

@@ -25,6 +25,7 @@ sources += files(
   'pattern.c',
   'prefilter.c',
   'ranks.c',
+  'reports.c',
   'rule.c',
   'rules.c',
   'scan.c',

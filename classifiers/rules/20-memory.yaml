@@ -33,6 +33,7 @@ rules:
 
   - id: sanitizer-memory
     title: '{tool}: {defect}[ in {frame}]'
+    in_passed_cases: true
     match:
       - '(?:ERROR|WARNING): (?<tool>(?:HW)?AddressSanitizer|MemorySanitizer): (?!SEGV|FPE|BUS|ILL|ABRT|TRAP)(?:attempting )?(?<defect>[\w-]+)'
     key: [defect, frame|test]

@@ -125,6 +125,22 @@ rules:
       match: ['cudaDeviceSynchronize() error( cudaErrorIllegalAddress): an illegal memory access was encountered']
       no_match: ['Testing peer memory access']
 
+  # The rule above reads a failure. This is the one of its patterns that no test prints on purpose.
+  - id: gpu-invalid-access
+    same_as: gpu-bad-access
+    title: 'A GPU kernel made a bad memory access[ in {kernel}]'
+    rank: error
+    in_passed_cases: true
+    match: '^=+ Invalid __(?:global|shared|local)__ (?:read|write|atomic)'
+    after: ['^=+ +at (?:0x\w+ in )?(?:\S+:\d+:)?(?:void )?(?<kernel>[\w:]+)']
+    within: 2
+    key: [kernel|frame|test]
+    echo_of: [gpu-bad-access, gpu-invalid-access]
+    advice: compute-sanitizer names the kernel and the thread. Give it --error-exitcode 1 to make the test fail.
+    examples:
+      match: ['========= Invalid __global__ atomic of size 4 bytes']
+      no_match: ['Invalid global index']
+
   - id: gpu-race
     title: 'Data race in a GPU kernel[: {function}]'
     in_passed_cases: true

@@ -12,6 +12,8 @@ typedef struct {
     char *command;
     gboolean failed;
     GString *text;
+    guint scraped; /* these two count a subproject's warnings */
+    guint launched;
 } Entry;
 
 static void
@@ -36,6 +38,7 @@ fl_cdash_build_new(const FlCdashRow *row)
     self->configures = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
     self->scraped = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
     self->commits = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
+    self->warned = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
     self->index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return self;
 }
@@ -55,6 +58,8 @@ fl_cdash_build_free(FlCdashBuild *self)
     g_ptr_array_unref(self->configures);
     g_ptr_array_unref(self->scraped);
     g_ptr_array_unref(self->commits);
+    g_ptr_array_unref(self->warned);
+    g_clear_pointer(&self->warnings, fl_warnings_free);
     g_hash_table_unref(self->index);
     g_free(self);
 }
@@ -182,10 +187,35 @@ fl_cdash_build_add_scraped_error(FlCdashBuild *self, const char *subproject, con
 }
 
 void
-fl_cdash_build_add_warning(FlCdashBuild *self, const char *subproject, const char *text)
+fl_cdash_build_begin_warnings(FlCdashBuild *self)
 {
-    if (strstr(or_empty(text), FL_CTEST_FAILED_BUILD) != NULL)
-        append_lines(get_entry(self, self->scraped, or_empty(subproject), subproject)->text, text);
+    self->warnings = self->warnings ?: fl_warnings_new(FALSE);
+}
+
+void
+fl_cdash_build_add_warning(FlCdashBuild *self, const char *subproject, const char *line,
+                           const char *context)
+{
+    const char *all = context ?: or_empty(line);
+    const char *own = strstr(all, or_empty(line)) ?: all;
+    g_autofree char *before = g_strndup(all, own - all);
+    const char *after = strchr(own, '\n');
+
+    if (strstr(all, FL_CTEST_FAILED_BUILD) != NULL)
+        append_lines(get_entry(self, self->scraped, or_empty(subproject), subproject)->text, all);
+    get_entry(self, self->warned, or_empty(subproject), subproject)->scraped++;
+    fl_warnings_read_context(self->warnings, before);
+    fl_warnings_read(self->warnings, line);
+    fl_warnings_read_context(self->warnings, after != NULL ? after + 1 : NULL);
+}
+
+void
+fl_cdash_build_add_warned_command(FlCdashBuild *self, const char *subproject, const char *out,
+                                  const char *err)
+{
+    get_entry(self, self->warned, or_empty(subproject), subproject)->launched++;
+    fl_warnings_read(self->warnings, out);
+    fl_warnings_read(self->warnings, err);
 }
 
 gboolean
@@ -252,6 +282,8 @@ finish_configures(FlCdashBuild *self, GPtrArray *parts, GError **error)
         part->subproject = g_strdup(entry->subproject);
         fl_part_add_note(part, FL_NOTE_CONFIGURE_COMMAND, entry->command);
         add_note(part, FL_NOTE_CONFIGURE_LOG, entry->text->str);
+        part->warnings = fl_warnings_new(TRUE);
+        fl_warnings_read(part->warnings, entry->text->str);
         if (entry->failed && !add_error(part, FL_STATUS_CONFIGURE_ERROR, entry, error))
             return FALSE;
     }
@@ -266,6 +298,13 @@ finish_compilation(FlCdashBuild *self, GError **error)
     if (!self->row->has_build)
         return TRUE;
     part = get_part(self, FL_PART_BUILD);
+    if (!self->row->only_warnings && self->row->build_errors == 0)
+        fl_cdash_build_begin_warnings(self);
+    part->warnings = g_steal_pointer(&self->warnings);
+    for (guint i = 0; i < self->warned->len; i++) {
+        fl_warnings_count(part->warnings, ((Entry *)self->warned->pdata[i])->scraped, FALSE);
+        fl_warnings_count(part->warnings, ((Entry *)self->warned->pdata[i])->launched, TRUE);
+    }
     /* An empty part would say that the build compiled. */
     if (part->build_errors == 0 && self->row->build_errors > 0)
         return fl_fail(error, FL_ERROR_INVALID, "CDash counts build errors but lists none");

@@ -19,7 +19,9 @@ typedef struct {
     GPtrArray *configures;
     GPtrArray *scraped;
     GPtrArray *commits;
-    GHashTable *index; /* finds an entry of those three */
+    GPtrArray *warned;
+    GHashTable *index;    /* finds an entry of those four */
+    FlWarnings *warnings; /* NULL if they are not known */
 } FlCdashBuild;
 
 /* Borrows ROW. */
@@ -41,8 +43,14 @@ void fl_cdash_build_add_configure(FlCdashBuild *self, const char *subproject, co
                                   const char *log, gboolean failed);
 /* One line scraped from the build log, within its context. */
 void fl_cdash_build_add_scraped_error(FlCdashBuild *self, const char *subproject, const char *text);
-/* A warning, within its context. It counts only if it is FL_CTEST_FAILED_BUILD. */
-void fl_cdash_build_add_warning(FlCdashBuild *self, const char *subproject, const char *text);
+/* The build's warnings could be read, and are those that follow. */
+void fl_cdash_build_begin_warnings(FlCdashBuild *self);
+/* One that was scraped from the build log: its LINE, and all of its CONTEXT with that line. */
+void fl_cdash_build_add_warning(FlCdashBuild *self, const char *subproject, const char *line,
+                                const char *context);
+/* A launcher's report of a command that gave warnings. */
+void fl_cdash_build_add_warned_command(FlCdashBuild *self, const char *subproject, const char *out,
+                                       const char *err);
 /* A launcher's report. FAILURE gives the name, subproject, command and directory. */
 gboolean fl_cdash_build_add_failed_command(FlCdashBuild *self, FlResult failure, const char *out,
                                            const char *err, GError **error);

@@ -3,7 +3,6 @@
 #include "collectors/cdash/protocol.h"
 #include "collectors/cdash/query.h"
 #include "collectors/cdash/reply.h"
-#include "collectors/ctest/wording.h"
 #include "schema/records/error.h"
 
 /* Rows in one reply. CDash builds a reply in memory, so the larger the rows, the fewer. */
@@ -34,12 +33,11 @@ static const FlCdashQuery errors_query = {.list = "buildErrors",
                                           .extras = "id targetName workingDirectory",
                                           .page = ERRORS_AT_ONCE};
 
-static const FlCdashQuery warnings_query = {
-    .list = "buildErrors",
-    .filters =
-        "{all: [{eq: {type: WARNING}}, {contains: {stdError: \"" FL_CTEST_FAILED_BUILD "\"}}]}",
-    .fields = "stdOutput",
-    .page = ERRORS_AT_ONCE};
+static const FlCdashQuery warnings_query = {.list = "buildErrors",
+                                            .filters = "{eq: {type: WARNING}}",
+                                            .fields = "stdOutput stdError command exitCondition",
+                                            .extras = "id",
+                                            .page = ERRORS_AT_ONCE};
 
 static gboolean
 add_list(FlCdashServer *server, json_t *build, const FlCdashQuery *query, GError **error)
@@ -133,6 +131,20 @@ read_error(FlCdashBuild *build, const json_t *row, const char *subproject, GErro
     return TRUE;
 }
 
+static void
+read_warning(FlCdashBuild *build, const json_t *row, const char *subproject)
+{
+    const char *out = fl_json_get_string(row, "stdOutput");
+    const char *err = fl_json_get_string(row, "stdError");
+
+    fl_cdash_build_begin_warnings(build);
+    if (*(fl_json_get_string(row, "command") ?: "") != '\0' ||
+        *(fl_json_get_string(row, "exitCondition") ?: "") != '\0')
+        fl_cdash_build_add_warned_command(build, subproject, out, err);
+    else
+        fl_cdash_build_add_warning(build, subproject, err, out);
+}
+
 static gboolean
 read_member(FlCdashBuild *build, const json_t *member, GError **error)
 {
@@ -153,7 +165,7 @@ read_member(FlCdashBuild *build, const json_t *member, GError **error)
             return FALSE;
     }
     json_array_foreach (json_object_get(member, "warnings"), i, row)
-        fl_cdash_build_add_warning(build, subproject, fl_json_get_string(row, "stdOutput"));
+        read_warning(build, row, subproject);
     json_array_foreach (json_object_get(member, "tests"), i, row) {
         FlCdashTest *test = fl_cdash_build_add_test(build, row, error);
 
@@ -192,6 +204,10 @@ read_build(FlCdashBuild *build, const json_t *document, GError **error)
     json_array_foreach (document, i, member) {
         if (!read_member(build, member, error))
             return FALSE;
+    }
+    json_array_foreach (document, i, member) {
+        if (build->warnings != NULL && json_object_get(member, "warnings") == NULL)
+            build->warnings->flags |= FL_WARNINGS_CAPPED;
     }
     return TRUE;
 }

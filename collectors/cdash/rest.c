@@ -286,9 +286,16 @@ read_warnings(FlCdashBuild *build, const json_t *reply, GError **error)
 
     json_array_foreach (json_object_get(reply, "errors"), i, row) {
         g_autofree char *subproject = fl_cdash_dup_text(row, "subprojectname");
-        g_autofree char *text = dup_in_context(row);
+        g_autofree char *line = fl_cdash_dup_html(row, "text");
+        g_autofree char *context = dup_in_context(row);
+        g_autofree char *out = fl_cdash_dup_html(row, "stdoutput");
+        g_autofree char *err = fl_cdash_dup_html(row, "stderror");
 
-        fl_cdash_build_add_warning(build, subproject, text);
+        fl_cdash_build_begin_warnings(build);
+        if (line != NULL)
+            fl_cdash_build_add_warning(build, subproject, line, context);
+        else
+            fl_cdash_build_add_warned_command(build, subproject, out, err);
     }
     return TRUE;
 }

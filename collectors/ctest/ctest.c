@@ -94,7 +94,11 @@ start_part(FlCtestReader *self, FlPartKind kind, GError **error)
         part->subproject = g_strdup(site->subproject);
     if (site->notes->len > 0 && kind != FL_PART_OTHER)
         fl_part_add_note(part, FL_NOTE_SYSTEM, ((FlNote *)site->notes->pdata[0])->text);
+    part->with_output = kind == FL_PART_TEST;
+    if (kind == FL_PART_CONFIGURE || kind == FL_PART_BUILD)
+        part->warnings = fl_warnings_new(kind == FL_PART_CONFIGURE);
     g_ptr_array_add(self->parts, part);
+    self->scraped_warnings = self->launched_warnings = 0;
     self->part = part;
     self->awaited = 0;
     self->checked = FALSE;

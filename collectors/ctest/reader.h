@@ -59,6 +59,8 @@ typedef struct {
     gsize kept_size;  /* of what stays in memory until the file ends */
     GString *errors;  /* scraped from the build log */
     GString *failed_command;
+    guint scraped_warnings;
+    guint launched_warnings; /* the commands that a launcher reported for theirs */
     gboolean has_conflicts;
     gboolean has_commits;
     GPtrArray *commits; /* of GString, each a commit's lines in FL_NOTE_UPDATES */

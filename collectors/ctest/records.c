@@ -150,8 +150,12 @@ fl_ctest_end_failure(FlCtestReader *self, GError **error)
 {
     GString *output = self->fields[FIELD_OUTPUT];
 
-    if (!is(self, FIELD_STATUS, "Error"))
+    if (!is(self, FIELD_STATUS, "Error")) {
+        self->launched_warnings++;
+        fl_warnings_read(self->part->warnings, get(self, FIELD_BEFORE));
+        fl_warnings_read(self->part->warnings, get(self, FIELD_AFTER));
         return TRUE;
+    }
     self->part->build_errors++;
     append_lines(output, self->fields[FIELD_BEFORE]);
     append_lines(output, self->fields[FIELD_AFTER]);
@@ -179,6 +183,10 @@ fl_ctest_end_warning(FlCtestReader *self)
 {
     if (g_str_has_prefix(self->fields[FIELD_OUTPUT]->str, FL_CTEST_FAILED_BUILD))
         append_with_context(self, self->failed_command);
+    self->scraped_warnings++;
+    fl_warnings_read_context(self->part->warnings, get(self, FIELD_BEFORE));
+    fl_warnings_read(self->part->warnings, get(self, FIELD_OUTPUT));
+    fl_warnings_read_context(self->part->warnings, get(self, FIELD_AFTER));
 }
 
 gboolean
@@ -186,6 +194,8 @@ fl_ctest_end_build(FlCtestReader *self, GError **error)
 {
     const GString *log = self->part->build_errors > 0 ? self->errors : self->failed_command;
 
+    fl_warnings_count(self->part->warnings, self->scraped_warnings, FALSE);
+    fl_warnings_count(self->part->warnings, self->launched_warnings, TRUE);
     if (log->len == 0)
         return TRUE;
     append_lines(self->fields[FIELD_OUTPUT], log);
@@ -219,6 +229,7 @@ fl_ctest_end_configure(FlCtestReader *self, GError **error)
         fl_part_add_note(self->part, FL_NOTE_CONFIGURE_COMMAND, get(self, FIELD_COMMAND));
     if (!add_output_as_note(self, FL_NOTE_CONFIGURE_LOG, error))
         return FALSE;
+    fl_warnings_read(self->part->warnings, get(self, FIELD_OUTPUT));
     if (g_ascii_strtoll(self->fields[FIELD_STATUS]->str, NULL, 10) == 0)
         return TRUE;
     return add_result(self, FL_STATUS_CONFIGURE_ERROR, NULL, error);

@@ -42,6 +42,8 @@ struct FlBuildLog {
     GString *note;
     GString *errors;
     GString *configure_errors;
+    FlWarnings *warnings;
+    FlWarnings *configure_warnings;
     GQueue before; /* the last lines that ERRORS lacks */
     guint n_errors;
     guint lines_after;
@@ -60,6 +62,8 @@ fl_build_log_new(void)
     self->note = g_string_new(NULL);
     self->errors = g_string_new(NULL);
     self->configure_errors = g_string_new(NULL);
+    self->warnings = fl_warnings_new(FALSE);
+    self->configure_warnings = fl_warnings_new(TRUE);
     return self;
 }
 
@@ -70,6 +74,8 @@ fl_build_log_free(FlBuildLog *self)
     g_string_free(self->note, TRUE);
     g_string_free(self->errors, TRUE);
     g_string_free(self->configure_errors, TRUE);
+    g_clear_pointer(&self->warnings, fl_warnings_free);
+    g_clear_pointer(&self->configure_warnings, fl_warnings_free);
     g_queue_clear_full(&self->before, g_free);
     g_free(self);
 }
@@ -108,6 +114,9 @@ fl_build_log_add_line(FlBuildLog *self, const char *line)
         self->after_tests = FALSE;
     else
         fl_text_add_line(self->note, line, FL_CONSOLE_NOTE_LIMIT);
+    fl_warnings_read(self->configure_warnings, line);
+    if (!self->after_tests)
+        fl_warnings_read(self->warnings, line);
     if (self->after_tests && (kind == LINE_BUILD_FAILED || kind == LINE_COMPILE_ERROR))
         return;
     self->seen[kind] = TRUE;
@@ -146,14 +155,17 @@ fl_build_log_finish(FlBuildLog *self, FlRun *run, GError **error)
     /* When make runs CMake again, its failure only repeats CMake's. */
     gboolean failed =
         self->seen[LINE_BUILD_FAILED] && (self->seen[LINE_COMPILE_ERROR] || !unconfigured);
+    gboolean built = (self->seen[LINE_PROGRESS] || self->warnings->text->len > 0) &&
+                     !self->seen[LINE_COMPILE_ERROR] && !unconfigured;
 
-    if (run->parts->len == 0 && !failed && !unconfigured)
+    if (run->parts->len == 0 && !failed && !unconfigured && !built)
         return TRUE;
     run->names_checkout = self->seen[LINE_CHECKOUT];
     fl_part_add_note(fl_run_add_part(run, FL_PART_NOTES), FL_NOTE_CONSOLE, self->note->str);
     if (unconfigured || self->seen[LINE_CONFIGURED]) {
         FlPart *part = fl_run_add_part(run, FL_PART_CONFIGURE);
 
+        part->warnings = g_steal_pointer(&self->configure_warnings);
         if (unconfigured &&
             !add_error(part, FL_STATUS_CONFIGURE_ERROR, self->configure_errors, error))
             return FALSE;
@@ -161,10 +173,11 @@ fl_build_log_finish(FlBuildLog *self, FlRun *run, GError **error)
     if (failed) {
         FlPart *part = fl_run_add_part(run, FL_PART_BUILD);
 
+        part->warnings = g_steal_pointer(&self->warnings);
         part->build_errors = self->n_errors;
         return add_error(part, FL_STATUS_BUILD_ERROR, self->errors, error);
     }
-    if (self->seen[LINE_PROGRESS] && !self->seen[LINE_COMPILE_ERROR] && !unconfigured)
-        fl_run_add_part(run, FL_PART_BUILD);
+    if (built)
+        fl_run_add_part(run, FL_PART_BUILD)->warnings = g_steal_pointer(&self->warnings);
     return TRUE;
 }

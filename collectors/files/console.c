@@ -40,6 +40,7 @@ typedef struct {
     gboolean in_summary;
     gboolean tested; /* some test has begun */
     GString *limits; /* as in FL_NOTE_LIMITS */
+    gboolean quiet;  /* the output of some test was not shown as it ran */
 } Reader;
 
 static Test *
@@ -103,6 +104,7 @@ finish_test(Reader *self, GError **error)
         .output_size = test->output->len,
     };
 
+    self->quiet |= !test->verbose;
     result.detail = result.status != FL_STATUS_PASSED ? detail : NULL;
     return fl_rounds_add(self->rounds, test->number, &result, error);
 }
@@ -396,6 +398,8 @@ fl_console_read(FlInput *input, FlRun *run, GError **error)
                     fl_rounds_finish(rounds, run, error) &&
                     fl_build_log_finish(build_log, run, error);
 
+    for (guint i = 0; i < run->parts->len; i++)
+        ((FlPart *)run->parts->pdata[i])->with_output = !self.quiet;
     if (read && limits->len > 0)
         fl_part_add_note(fl_run_add_part(run, FL_PART_NOTES), FL_NOTE_LIMITS, limits->str);
     g_clear_pointer(&self.ended, test_free);

@@ -53,6 +53,17 @@ fl_repo_dup_lines(const FlRepo *self, const char *const *arguments, const char *
     return collect(self, (FlGitCall){.arguments = arguments, .input = input}, error);
 }
 
+GPtrArray *
+fl_repo_list_changes(const FlRepo *self, const char *from, const char *to, GError **error)
+{
+    const char *arguments[] = {"diff-tree", "-r", "-z", "--name-only", "--no-renames",
+                               from,        to,   "--", NULL};
+
+    if (!fl_is_full_hash(from) || !fl_is_full_hash(to))
+        return g_ptr_array_new_with_free_func(g_free);
+    return collect(self, (FlGitCall){.arguments = arguments, .nul = TRUE}, error);
+}
+
 gboolean
 fl_repo_is_url(const char *location)
 {

@@ -100,6 +100,10 @@ GPtrArray *fl_repo_list_range(const FlRepo *self, const char *range, gboolean fi
  * commit, they are left out of all. */
 GPtrArray *fl_repo_read_patches(const FlRepo *self, const char *const *hashes, GError **error);
 
+/* The paths of the files that differ between two commits, which are given in full. */
+GPtrArray *fl_repo_list_changes(const FlRepo *self, const char *from, const char *to,
+                                GError **error);
+
 /* The submodules at HASH, as FlRevision with the path as `repo`. */
 GPtrArray *fl_repo_list_submodules(const FlRepo *self, const char *hash, GError **error);
 

@@ -279,16 +279,23 @@ fl_backend_answer(FlBackend *self, gint64 trial, json_t *params, GBytes *output,
 }
 
 json_t *
+fl_backend_ask(FlBackend *self, const char *path, json_t *params, GBytes *text, GError **error)
+{
+    g_autofree char *full = dup_path(self, path);
+
+    return self->store != NULL
+               ? fl_api_post_log(self->store, full, params, text, self->rules, error)
+               : ask_daemon(self, full, params, text, error);
+}
+
+json_t *
 fl_backend_explain(FlBackend *self, json_t *params, GBytes *log, GError **error)
 {
-    g_autofree char *path = dup_path(self, "explain");
-
-    if (self->store == NULL)
-        return ask_daemon(self, path, params, log, error);
-    if (self->rules == NULL)
+    if (self->store != NULL && self->rules == NULL)
         self->rules = fl_rules_load(self->store, error);
-    return self->rules != NULL ? fl_api_post_log(self->store, path, params, log, self->rules, error)
-                               : NULL;
+    return self->store == NULL || self->rules != NULL
+               ? fl_backend_ask(self, "explain", params, log, error)
+               : NULL;
 }
 
 json_t *

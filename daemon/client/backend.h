@@ -64,6 +64,10 @@ gboolean fl_backend_answer(FlBackend *self, gint64 trial, json_t *params, GBytes
 /* The reply of the project's route `explain` for LOG. */
 json_t *fl_backend_explain(FlBackend *self, json_t *params, GBytes *log, GError **error);
 
+/* For the other routes that take text and only read. */
+json_t *fl_backend_ask(FlBackend *self, const char *path, json_t *params, GBytes *text,
+                       GError **error);
+
 /* The reply of the project's route `redact` for TEXTS. Only for a daemon. */
 json_t *fl_backend_redact(FlBackend *self, GBytes *texts, gboolean names, GError **error);
 /* With PROJECT's patterns: those stored, and those of the configuration. Only for a database. */

@@ -11,6 +11,22 @@ static const char *const states[] = {"active",       "fixed", "disabled", "stale
                                      "pull-request", "aside", "all",      NULL};
 
 static void
+write_kinds(FlPage *page, const json_t *kinds)
+{
+    const json_t *slowdowns = fl_json_get(kinds, "slowdown");
+    const json_t *warnings = fl_json_get(kinds, "warning");
+
+    if (fl_json_get_integer(slowdowns, "causes") > 0)
+        fl_page_write(page, FL_BLOCK_PARAGRAPH, "# slowdown(s), # new (--kind slowdown)",
+                      fl_json_get_integer(slowdowns, "causes"),
+                      fl_json_get_integer(slowdowns, "new_causes"));
+    if (fl_json_get_integer(warnings, "causes") > 0)
+        fl_page_write(page, FL_BLOCK_PARAGRAPH, "# warning(s), # new (--kind warning)",
+                      fl_json_get_integer(warnings, "causes"),
+                      fl_json_get_integer(warnings, "new_causes"));
+}
+
+static void
 write_overview(FlPage *page, const json_t *overview)
 {
     gint64 missing = (gint64)json_array_size(fl_json_get(overview, "missing_builds"));
@@ -36,6 +52,7 @@ write_overview(FlPage *page, const json_t *overview)
         fl_page_add(page, "; # test(s) went untested", fl_json_get_integer(overview, "untested"));
     if (fl_json_get_integer(overview, "pending") > 0)
         fl_page_add(page, "; some results are not classified yet");
+    write_kinds(page, fl_json_get(overview, "kinds"));
 }
 
 static gboolean

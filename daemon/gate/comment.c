@@ -132,6 +132,28 @@ write_tests(FlPage *page, const char *words, const json_t *list)
 }
 
 static void
+write_warnings(FlPage *page, const json_t *warnings)
+{
+    const json_t *items = fl_json_get(warnings, "items");
+    gint64 count = fl_json_get_integer(warnings, "count");
+    gsize i = 0;
+
+    if (count > 0)
+        fl_page_write(page, FL_BLOCK_HEADING, "New warnings (#), which block nothing", count);
+    for (; has_room(page, i, items, SHOWN_NEW); i++) {
+        const json_t *item = json_array_get(items, i);
+
+        fl_page_write(page, FL_BLOCK_ITEM, "$", fl_json_get_string(item, "title"));
+        fl_page_write(page, FL_BLOCK_EVIDENCE, "$", fl_json_get_string(item, "text"));
+        fl_page_write(page, FL_BLOCK_DETAIL, "In $", fl_json_get_string(item, "build"));
+        if (fl_json_get_string(item, "test") != NULL)
+            fl_page_add(page, ", from $, which passed", fl_json_get_string(item, "test"));
+    }
+    if (count > (gint64)i)
+        fl_page_write(page, FL_BLOCK_ITEM, "and # more", count - (gint64)i);
+}
+
+static void
 write_dropped(FlPage *page, const json_t *dropped)
 {
     gsize i = 0;
@@ -168,5 +190,6 @@ fl_comment_new(const json_t *judgement, const FlBackend *backend)
         if (standing == 0)
             write_dropped(page, fl_json_get(judgement, "dropped"));
     }
+    write_warnings(page, fl_json_get(judgement, "new_warnings"));
     return page;
 }

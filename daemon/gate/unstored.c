@@ -4,6 +4,7 @@
 #include "schema/facts/projects.h"
 #include "web/gate/judgement.h"
 #include "web/gate/pushes.h"
+#include "web/gate/warnings.h"
 
 typedef struct {
     json_t *judgement;
@@ -11,6 +12,7 @@ typedef struct {
     FlBackend *holder;
     const char *target;
     json_t *entries; /* for fl_judgement_add_item() */
+    json_t *warned;  /* for fl_judgement_add_warnings() */
     /* Of one build. */
     const json_t *build;
     json_t *replies; /* a failure's id to the reply of `explain` */
@@ -168,6 +170,37 @@ add_item(const Judge *judge, const json_t *item, GError **error)
     return failures != NULL;
 }
 
+/* Warnings decide nothing, so a daemon that cannot tell which are new is no reason to fail. */
+static void
+add_warnings(const Judge *judge, json_t *params)
+{
+    g_autoptr(json_t) all = fl_list_request_warnings(judge->holder->store,
+                                                     fl_json_get_integer(judge->build, "id"), NULL);
+    g_autoptr(json_t) new = json_array();
+    GString *lines = g_string_new(NULL);
+    json_t *item = NULL;
+    gsize i = 0;
+
+    json_array_foreach (all, i, item) {
+        g_autoptr(json_t) brief = json_copy(item);
+
+        json_object_del(brief, "title");
+        json_object_del(brief, "text");
+
+        g_autofree char *line = json_dumps(brief, JSON_COMPACT);
+
+        g_string_append_printf(lines, "%s\n", line);
+    }
+
+    g_autoptr(GBytes) text = g_string_free_to_bytes(lines);
+    g_autoptr(json_t) reply =
+        i > 0 ? fl_backend_ask(judge->project, "new-warnings", params, text, NULL) : NULL;
+
+    json_array_foreach (fl_json_get(reply, "new"), i, item)
+        json_array_append(new, json_array_get(all, json_integer_value(item)));
+    fl_judgement_add_warnings(judge->judgement, judge->warned, judge->build, new);
+}
+
 static gboolean
 add_build(Judge *judge, const json_t *builds, gsize index, gboolean *has_branch, GError **error)
 {
@@ -189,6 +222,7 @@ add_build(Judge *judge, const json_t *builds, gsize index, gboolean *has_branch,
         if (!add_item(judge, json_array_get(items, i), error))
             return FALSE;
     }
+    add_warnings(judge, params);
     if (fl_judgement_can_tell_dropped(builds, index))
         fl_judgement_add_dropped(judge->judgement, store,
                                  fl_store_find_project(store, judge->holder->project), builds,
@@ -202,7 +236,8 @@ fl_unstored_judge(FlBackend *project, FlBackend *holder, json_t *builds, const c
 {
     g_autoptr(json_t) judgement = fl_judgement_new();
     g_autoptr(json_t) entries = json_object();
-    Judge judge = {judgement, project, holder, target, entries};
+    g_autoptr(json_t) warned = json_object();
+    Judge judge = {judgement, project, holder, target, entries, warned};
     gboolean has_branch = FALSE;
 
     fl_judgement_add_builds(judgement, builds);

@@ -219,7 +219,11 @@ publish_part(const FlIntake *self, const FlStagedPart *staged, Publication *out)
         show_part(self, out->project, staged, build);
     else if (twin != staged->id)
         fl_store_drop_part(self->store, staged->id); /* another with its content got there first */
-    if (twin != 0 && fl_store_label_part(self->store, twin, staged->part))
+
+    gboolean warned = staged->warnings != NULL &&
+                      fl_store_add_warnings(self->store, twin ?: staged->id, staged->warnings);
+
+    if (twin != 0 && (fl_store_label_part(self->store, twin, staged->part) || warned))
         fl_store_add_build_task(self->store, out->project, build, self->news);
     out->stored += twin == 0;
     g_array_append_val(out->builds, build);

@@ -71,6 +71,7 @@ clear_part(gpointer data)
     fl_part_free(staged->part);
     g_free(staged->hash);
     g_array_unref(staged->tests);
+    g_clear_pointer(&staged->warnings, fl_packed_warnings_free);
 }
 
 static void
@@ -374,6 +375,10 @@ fl_staging_add(FlStaging *self, FlPart *part, char *hash, gint64 id, GError **er
 {
     FlStagedPart staged = {part, hash, id, g_array_new(FALSE, FALSE, sizeof(FlNamedTest))};
 
+    if (part->warnings != NULL) {
+        staged.warnings = fl_packed_warnings_new(part->warnings);
+        self->bytes += part->warnings->text->len;
+    }
     g_array_append_val(self->parts, staged);
     if (id == 0 && !add_contents(self, part, error))
         return FALSE;

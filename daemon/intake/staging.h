@@ -3,6 +3,7 @@
 #pragma once
 #include "collectors/redact.h"
 #include "schema/db/store.h"
+#include "schema/facts/warnings.h"
 #include "schema/records/part.h"
 
 /* A test that publishing a part has to tell of. */
@@ -15,8 +16,9 @@ typedef struct {
 typedef struct {
     FlPart *part; /* without its contents */
     char *hash;
-    gint64 id;     /* 0 until it is written */
-    GArray *tests; /* of FlNamedTest */
+    gint64 id;                  /* 0 until it is written */
+    GArray *tests;              /* of FlNamedTest */
+    FlPackedWarnings *warnings; /* these are written when it is published; may be NULL */
 } FlStagedPart;
 
 typedef struct FlStaging FlStaging;

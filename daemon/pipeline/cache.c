@@ -35,6 +35,7 @@ struct FlCache {
     GHashTable *settings;
     GHashTable *digests; /* an id to its list of cases */
     GHashTable *cases;   /* a list and a name to an FlCaseStatus */
+    GHashTable *marks;
 };
 
 FlCache *
@@ -48,6 +49,7 @@ fl_cache_new(FlStore *store, FlRepos *repos)
     self->settings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     self->digests = g_hash_table_new(NULL, NULL);
     self->cases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->marks = g_hash_table_new(NULL, NULL);
     return self;
 }
 
@@ -58,6 +60,7 @@ fl_cache_free(FlCache *self)
     g_hash_table_unref(self->settings);
     g_hash_table_unref(self->digests);
     g_hash_table_unref(self->cases);
+    g_hash_table_unref(self->marks);
     g_free(self);
 }
 
@@ -157,6 +160,14 @@ fl_cache_get_case_status(FlCache *self, guint32 cases, const char *name)
         g_hash_table_insert(self->cases, g_steal_pointer(&key), status);
     }
     return (FlCaseStatus)GPOINTER_TO_INT(status);
+}
+
+GHashTable *
+fl_cache_get_marks(FlCache *self)
+{
+    if (g_hash_table_size(self->marks) >= CASES_KEPT)
+        g_hash_table_remove_all(self->marks);
+    return self->marks;
 }
 
 void

@@ -24,5 +24,8 @@ const GPtrArray *fl_cache_get_settings(FlCache *self, gint64 id);
 guint32 fl_cache_get_digest_cases(FlCache *self, guint32 digest);
 FlCaseStatus fl_cache_get_case_status(FlCache *self, guint32 cases, const char *name);
 
+/* A digest to its FlDigestMark bits, as far as the caller has added them. */
+GHashTable *fl_cache_get_marks(FlCache *self);
+
 /* Lets go of what has piled up. */
 void fl_cache_trim(FlCache *self);

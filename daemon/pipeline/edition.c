@@ -72,6 +72,7 @@ fl_edition_new(FlStore *store, gint64 project, gboolean live, FlRulebook *rulebo
     self->rules = fl_rulebook_dup_rules(rulebook, recipe->rule_files, error);
     if (self->rules == NULL)
         return NULL;
+    self->sieve = fl_report_sieve_new(self->rules);
     self->outdated = !g_str_equal(recipe->rules, fl_rules_get_digest(self->rules));
     self->names = fl_names_new(recipe->name_rules, error);
     if (self->names != NULL)
@@ -82,6 +83,7 @@ fl_edition_new(FlStore *store, gint64 project, gboolean live, FlRulebook *rulebo
 void
 fl_edition_free(FlEdition *self)
 {
+    g_clear_pointer(&self->sieve, fl_report_sieve_free);
     g_clear_pointer(&self->rules, fl_rules_unref);
     g_clear_pointer(&self->names, fl_names_free);
     g_clear_pointer(&self->revision_rules, fl_revision_rules_free);

@@ -2,6 +2,7 @@
 #pragma once
 #include "classifiers/builds/names.h"
 #include "classifiers/builds/revisions.h"
+#include "classifiers/log/reports.h"
 #include "daemon/pipeline/cache.h"
 #include "daemon/pipeline/repos.h"
 #include "daemon/pipeline/rulebook.h"
@@ -14,6 +15,7 @@ typedef struct {
     GCancellable *cancellable;
     /* Its recipe, compiled. */
     FlRules *rules;
+    FlReportSieve *sieve;
     gboolean outdated; /* another version began it, whose built-in rules read logs differently */
     FlNames *names;
     FlRevisionRules *revision_rules;

@@ -34,7 +34,7 @@ count_failures(FlStore *store, const char *cause, gint64 blocked_since, FlTally 
         "  CROSS JOIN configuration c ON c.id = x.configuration AND NOT c.stale "
         "  CROSS JOIN build b ON b.id = c.last_build "
         "  CROSS JOIN occurrence o ON (o.signature, o.off_branch, o.start, o.build) "
-        "  = (s.id, 0, b.start, b.id) AND o.role != 4) "
+        "  = (s.id, 0, b.start, b.id) AND o.role != 4 AND o.lane != 5) "
         OF_CAUSE("signature_configuration"),
         FL_TEXT(cause), FL_INT(blocked_since));
     // clang-format on
@@ -128,14 +128,15 @@ set_history(FlStore *store, const char *cause, const FlAnalysis *analysis)
     fl_exec(store,
             "UPDATE edition_cause SET state = ?2, flaky = ?3, rate = nullif(?4, 0), "
             "compared_from = ?5, compared_until = ?6, resting = ?7, origin = ?8, onset = ?9, "
-            "regression = ?10, ended = ?11, changed_settings = ?12, perhaps_flaky = ?13 "
+            "regression = ?10, ended = ?11, changed_settings = ?12, perhaps_flaky = ?13, standing "
+            "= ?14 "
             "WHERE (edition, id) = (edition(), ?1)",
             FL_TEXT(cause), FL_TEXT(fl_state_to_string(analysis->state)), FL_INT(analysis->flaky),
             FL_REAL(analysis->rate), FL_ID(analysis->compared_from),
             FL_ID(analysis->compared_until), FL_BYTES(resting),
             FL_TEXT(fl_origin_to_string(newest->origin)), FL_INT(newest->first_bad.start),
             FL_INT(newest->regression), FL_ID(newest->ended), FL_INT(newest->changes->len),
-            FL_INT(analysis->perhaps_flaky));
+            FL_INT(analysis->perhaps_flaky), FL_INT(analysis->standing));
     set_branch_states(store, cause, analysis->branches);
 }
 
@@ -207,6 +208,7 @@ read_status(FlQuery *q)
         .onset = fl_query_int(q, 7),
         .perhaps_flaky = fl_query_int(q, 8) != 0,
         .failures = (guint)fl_query_int(q, 9),
+        .standing = fl_query_int(q, 10) != 0,
     };
 }
 
@@ -216,7 +218,7 @@ fl_store_get_cause_status(FlStore *store, const char *cause)
     g_autoptr(FlQuery) q =
         fl_query(store,
                  "SELECT state, test_count, configuration_count, last_seen, kind, flaky, "
-                 "regression, onset, perhaps_flaky, failures FROM cause WHERE id = ?1",
+                 "regression, onset, perhaps_flaky, failures, standing FROM cause WHERE id = ?1",
                  FL_TEXT(cause));
 
     return read_status(q);
@@ -235,7 +237,8 @@ fl_store_get_branch_status(FlStore *store, const char *cause, const char *branch
         "iif(alone, c.configuration_count, "
         "  (SELECT count(DISTINCT k.id) " ON_BRANCH("signature_configuration") ")), "
         "i.last_seen, c.kind, y.flaky, i.regression, i.onset, y.perhaps_flaky, "
-        "iif(alone, c.failures, (SELECT sum(failures) " ON_BRANCH("signature_configuration") ")) "
+        "iif(alone, c.failures, (SELECT sum(failures) " ON_BRANCH("signature_configuration") ")), "
+        "c.standing OR (c.cause_kind = 'warning' AND i.last_good IS NULL AND c.test_count = 0) "
         "FROM (SELECT count(*) = 1 AS alone FROM cause_branch WHERE cause = ?1) "
         "CROSS JOIN cause c CROSS JOIN cause_branch y ON y.cause = c.id "
         "CROSS JOIN incident i ON (i.cause, i.incident) = (y.cause, y.incident) "

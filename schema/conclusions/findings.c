@@ -138,8 +138,8 @@ add_wording(FlFindingWriter *self, const char *text)
 
 /* Should two findings of one fingerprint differ, the least of each trait stands, whichever came
  * first. */
-static gint64
-add_signature(FlFindingWriter *self, const FlFinding *finding)
+gint64
+fl_finding_writer_add_signature(FlFindingWriter *self, const FlFinding *finding)
 {
     g_autofree char *key =
         g_strdup_printf("%d %s %s %s %s", finding->kind, finding->weakness ?: "",
@@ -180,7 +180,7 @@ gint64
 fl_finding_writer_add(FlFindingWriter *self, gint64 failure, guint ordinal,
                       const FlFinding *finding)
 {
-    gint64 signature = add_signature(self, finding);
+    gint64 signature = fl_finding_writer_add_signature(self, finding);
     g_autofree char *frames = dup_frames(finding->frames);
 
     fl_exec(self->store,

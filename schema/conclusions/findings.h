@@ -35,6 +35,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlFindingWriter, fl_finding_writer_free)
 /* Drops those that the failure's log gave. */
 void fl_store_drop_findings(FlStore *store, gint64 failure);
 
+/* The signature, new or old, that FINDING has. */
+gint64 fl_finding_writer_add_signature(FlFindingWriter *self, const FlFinding *finding);
+
 /* Returns its signature. */
 gint64 fl_finding_writer_add(FlFindingWriter *self, gint64 failure, guint ordinal,
                              const FlFinding *finding);

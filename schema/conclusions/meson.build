@@ -19,4 +19,5 @@ sources += files(
   'successions.c',
   'tasks.c',
   'tracks.c',
+  'warnings.c',
 )

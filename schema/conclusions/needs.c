@@ -19,14 +19,16 @@ fl_store_raise_need(FlStore *store, gint64 signature, FlNeed need, gint64 news)
 void
 fl_store_raise_needs_of_build(FlStore *store, gint64 build, FlNeed need, gint64 news)
 {
-    fl_exec(store, RAISE("SELECT signature FROM occurrence WHERE build = ?3"), FL_INT(need),
-            FL_INT(news), FL_INT(build));
+    fl_exec(store, RAISE("SELECT signature FROM occurrence WHERE build = ?3 AND lane != ?4"),
+            FL_INT(need), FL_INT(news), FL_INT(build), FL_INT(FL_FINDING_WARNING));
 }
 
 void
 fl_store_raise_needs_of_configuration(FlStore *store, gint64 configuration)
 {
-    fl_exec(store, RAISE("SELECT signature FROM signature_pair WHERE configuration = ?3"),
+    fl_exec(store,
+            RAISE("SELECT signature FROM signature_pair WHERE configuration = ?3 UNION ALL "
+                  "SELECT signature FROM warning_spell WHERE configuration = ?3"),
             FL_INT(FL_NEED_ANALYSIS), FL_INT(0), FL_INT(configuration));
 }
 
@@ -56,9 +58,9 @@ void
 fl_store_raise_needs_of_faults(FlStore *store, gint64 from, gint64 until)
 {
     fl_exec(store,
-            RAISE(OF_CAUSES(
-                "SELECT id FROM cause WHERE state IN ('active', 'fixed') "
-                "AND cause_kind = 'failure' AND last_seen BETWEEN ?3 AND ?4 AND kind = ?5")),
+            RAISE(OF_CAUSES("SELECT id FROM cause WHERE state IN ('active', 'fixed') "
+                            "AND cause_kind = 'failure' AND standing = 0 AND last_seen BETWEEN ?3 "
+                            "AND ?4 AND kind = ?5")),
             FL_INT(FL_NEED_COUNTS), FL_INT(0), FL_INT(from), FL_INT(until),
             FL_INT(FL_FINDING_LAUNCHER));
 }

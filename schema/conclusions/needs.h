@@ -6,7 +6,7 @@
 
 void fl_store_raise_need(FlStore *store, gint64 signature, FlNeed need, gint64 news);
 
-/* Of those that the build shows. */
+/* Of those that the build shows, but for warnings: their spells say when they have changed. */
 void fl_store_raise_needs_of_build(FlStore *store, gint64 build, FlNeed need, gint64 news);
 
 /* The rest need their analysis. These are those with a pair in the configuration. */

@@ -40,16 +40,21 @@ fl_store_has_occurrences(FlStore *store, gint64 build, FlFindingKind lane,
     }
 #define BRANCH_TALLY(table, key, source) TALLY(table, key, source, "NOT off_branch", "", "")
 
+/* Warnings have spells instead. */
+G_STATIC_ASSERT(FL_FINDING_WARNING == 5);
+#define HAS_TRACKS "lane != 5"
+
 static const struct {
     const char *add;
     const char *sweep;
 } tallies[] = {
     TALLY("edition_signature_pair", "signature, configuration, test",
-          "signature, configuration, test", "NOT off_branch", ", ?3 * sum(role IN (0, 4))",
-          ", own = own + excluded.own"),
+          "signature, configuration, test", "NOT off_branch AND " HAS_TRACKS,
+          ", ?3 * sum(role IN (0, 4))", ", own = own + excluded.own"),
     TALLY("edition_signature_build", "signature, off_branch, start, build, configuration",
           "signature, off_branch, start, build, configuration", "true", "", ""),
-    BRANCH_TALLY("edition_signature_test", "signature, test", "signature, test"),
+    TALLY("edition_signature_test", "signature, test", "signature, test",
+          "NOT off_branch AND " HAS_TRACKS, "", ""),
     BRANCH_TALLY("edition_signature_configuration", "signature, configuration",
                  "signature, configuration"),
     BRANCH_TALLY("edition_signature_day", "signature, day", "signature, start / 86400"),
@@ -148,7 +153,8 @@ fl_store_dup_shown(FlStore *store, gint64 build)
         store,
         "SELECT o.test, o.signature, f.cases, min(f.ordinal), o.lane FROM occurrence o "
         "CROSS JOIN signature s ON s.id = o.signature CROSS JOIN failure f ON f.id = o.failure "
-        "WHERE o.build = ?1 AND o.role IN (0, 4) AND s.kind != ?2 GROUP BY o.signature, o.test "
+        "WHERE o.build = ?1 AND o.role IN (0, 4) AND " HAS_TRACKS
+        " AND s.kind != ?2 GROUP BY o.signature, o.test "
         "ORDER BY o.signature",
         FL_INT(build), FL_INT(FL_FINDING_LAUNCHER));
     GHashTable *tests = g_hash_table_new_full(NULL, NULL, NULL, free_shown);

@@ -1,5 +1,6 @@
 #include "schema/conclusions/redirects.h"
 
+#include "schema/conclusions/regrouped.h"
 #include "schema/db/query.h"
 
 static FlAnchor
@@ -19,7 +20,7 @@ fl_store_list_followers(FlStore *store, gint64 project, GStringChunk *strings)
         "i.id)), "
         "NULL, NULL, NULL, issued_in < edition(), "
         "EXISTS (SELECT 1 FROM told WHERE (cause, audience) = (i.id, '*')), 0, 0 "
-        "FROM cause_id i WHERE project = ?1 "
+        "FROM cause_id i WHERE id IN " REGROUPED_IDS
         "UNION ALL SELECT * FROM (SELECT given_to, v.id, v.fingerprint, v.anchor, v.anchor_line, "
         "  (SELECT cause FROM verdict_cause WHERE verdict = v.id), i.fingerprint, i.anchor, "
         "  i.anchor_line, 0, 0, kind = 'split', "
@@ -62,5 +63,6 @@ GStrv
 fl_store_dup_empty_causes(FlStore *store)
 {
     return fl_select_strv(store, "SELECT id FROM cause c "
-                                 "WHERE NOT EXISTS (SELECT 1 FROM signature WHERE cause = c.id)");
+                                 "WHERE id IN " REGROUPED_IDS
+                                 "AND NOT EXISTS (SELECT 1 FROM signature WHERE cause = c.id)");
 }

@@ -16,7 +16,8 @@ typedef struct {
     FlBond bond; /* of a verdict */
 } FlFollower;
 
-/* Of FlFollower: the project's ids, and then its verdicts, oldest first. */
+/* Of FlFollower: the project's ids, and then its verdicts, oldest first. Here and below
+ * the ids are those of regrouped.h. */
 GArray *fl_store_list_followers(FlStore *store, gint64 project, GStringChunk *strings);
 
 void fl_store_set_follower(FlStore *store, const FlFollower *follower, const char *cause);

@@ -1,5 +1,6 @@
 #include "schema/conclusions/signatures.h"
 
+#include "schema/conclusions/regrouped.h"
 #include "schema/db/pack.h"
 
 #define COUNTS(signature)                                                                          \
@@ -52,7 +53,9 @@ fl_store_list_changed_signatures(FlStore *store)
 GPtrArray *
 fl_store_list_signatures(FlStore *store)
 {
-    g_autoptr(FlQuery) q = fl_query(store, SIGNATURES "WHERE +need > 0 OR +cause NOT NULL");
+    g_autoptr(FlQuery) q =
+        fl_query(store, SIGNATURES
+                 "WHERE id IN " REGROUPED("signature WHERE") "AND (+need > 0 OR +cause NOT NULL)");
 
     return read_signatures(q);
 }

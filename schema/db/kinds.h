@@ -1,7 +1,7 @@
 /* Pieces of SQL that tell failures from notices: see schema/records/finding.h. */
 #pragma once
 #include "schema/records/finding.h"
-#include "schema/records/result.h"
+#include "schema/records/spells.h"
 
 G_STATIC_ASSERT(FL_FINDING_WARNING == 5 && FL_FINDING_SLOWDOWN == 7);
 G_STATIC_ASSERT(FL_STATUS_NOT_RUN == 3 && FL_STATUS_UNFINISHED == 10);
@@ -18,3 +18,7 @@ G_STATIC_ASSERT(FL_STATUS_NOT_RUN == 3 && FL_STATUS_UNFINISHED == 10);
 #define IS_OF_KIND(parameter)                                                                      \
     "c.cause_kind BETWEEN iif(" parameter " = 'all', 'a', " parameter ") "                         \
     "AND iif(" parameter " = 'all', 'z', " parameter ")"
+
+/* Whether the build of coverage k shows every warning that its STEP has. */
+G_STATIC_ASSERT(FL_PART_CONFIGURE == 1);
+#define COVERS(step) "iif(" step " = 1, k.configured, k.whole)"

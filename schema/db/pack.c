@@ -24,10 +24,8 @@ fl_pack_numbers(const GArray *numbers)
 }
 
 GArray *
-fl_query_unpack_numbers(FlQuery *query, int column)
+fl_unpack_numbers(const guint8 *bytes, gsize size)
 {
-    gsize size = 0;
-    const guint8 *bytes = fl_query_blob(query, column, &size);
     GArray *numbers = g_array_sized_new(FALSE, FALSE, sizeof(gint64), size);
     guint64 number = 0;
     guint shift = 0;
@@ -41,6 +39,15 @@ fl_query_unpack_numbers(FlQuery *query, int column)
         }
     }
     return numbers;
+}
+
+GArray *
+fl_query_unpack_numbers(FlQuery *query, int column)
+{
+    gsize size = 0;
+    const guint8 *bytes = fl_query_blob(query, column, &size);
+
+    return fl_unpack_numbers(bytes, size);
 }
 
 static void

@@ -4,7 +4,8 @@
 
 /* NUMBERS (of gint64, none negative) in groups of seven bits, the lowest first. */
 GBytes *fl_pack_numbers(const GArray *numbers);
-/* Of gint64: such a column of the current row. */
+/* Of gint64: those in BYTES, or in a column of the current row. */
+GArray *fl_unpack_numbers(const guint8 *bytes, gsize size);
 GArray *fl_query_unpack_numbers(FlQuery *query, int column);
 
 /* In zstd. Any thread may call this. */

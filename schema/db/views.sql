@@ -23,6 +23,8 @@ CREATE TEMP VIEW lesson AS
     SELECT * FROM edition_lesson WHERE edition = edition();
 CREATE TEMP VIEW configuration AS
     SELECT * FROM edition_configuration WHERE edition = edition();
+CREATE TEMP VIEW coverage AS
+    SELECT * FROM edition_coverage WHERE edition = edition();
 CREATE TEMP VIEW incident AS
     SELECT * FROM edition_incident WHERE edition = edition();
 CREATE TEMP VIEW incident_test AS
@@ -69,6 +71,8 @@ CREATE TEMP VIEW trial_answer AS
     SELECT * FROM edition_trial_answer WHERE edition = edition();
 CREATE TEMP VIEW verdict_cause AS
     SELECT * FROM edition_verdict_cause WHERE edition = edition();
+CREATE TEMP VIEW warning_spell AS
+    SELECT * FROM edition_warning_spell WHERE edition = edition();
 CREATE TEMP VIEW wording AS
     SELECT * FROM edition_wording WHERE edition = edition();
 

@@ -77,8 +77,8 @@ fl_store_list_digests_with_lines(FlStore *store, gint64 after, guint limit)
 void
 fl_store_drop_digest_lines(FlStore *store, guint32 digest)
 {
-    g_autoptr(FlQuery) q =
-        fl_query(store, "DELETE FROM digest WHERE id = ?1 RETURNING hash, cases", FL_INT(digest));
+    g_autoptr(FlQuery) q = fl_query(
+        store, "DELETE FROM digest WHERE id = ?1 RETURNING hash, cases, marks", FL_INT(digest));
     gsize size = 0;
 
     if (!fl_query_next(q))
@@ -86,6 +86,19 @@ fl_store_drop_digest_lines(FlStore *store, guint32 digest)
 
     const void *hash = fl_query_blob(q, 0, &size);
 
-    fl_exec(store, "INSERT INTO digest (id, hash, cases) VALUES (?1, ?2, ?3)", FL_INT(digest),
-            FL_BLOB(hash, size), FL_INT(fl_query_int(q, 1)));
+    fl_exec(store, "INSERT INTO digest (id, hash, cases, marks) VALUES (?1, ?2, ?3, ?4)",
+            FL_INT(digest), FL_BLOB(hash, size), FL_INT(fl_query_int(q, 1)),
+            FL_INT(fl_query_int(q, 2)));
+}
+
+gint64
+fl_store_get_digest_marks(FlStore *store, guint32 digest)
+{
+    return fl_select_int(store, "SELECT marks FROM digest WHERE id = ?1", FL_INT(digest));
+}
+
+void
+fl_store_set_digest_marks(FlStore *store, guint32 digest, gint64 marks)
+{
+    fl_exec(store, "UPDATE digest SET marks = ?2 WHERE id = ?1", FL_INT(digest), FL_INT(marks));
 }

@@ -17,3 +17,7 @@ GBytes *fl_store_dup_digest_lines(FlStore *store, guint32 digest);
 /* Of gint64, in order: the first LIMIT above the id AFTER. */
 GArray *fl_store_list_digests_with_lines(FlStore *store, gint64 after, guint limit);
 void fl_store_drop_digest_lines(FlStore *store, guint32 digest);
+
+/* What the digest's lines said of reports when they were last looked at; 0 if they never were. */
+gint64 fl_store_get_digest_marks(FlStore *store, guint32 digest);
+void fl_store_set_digest_marks(FlStore *store, guint32 digest, gint64 marks);

@@ -20,4 +20,5 @@ sources += files(
   'trackers.c',
   'trees.c',
   'trials.c',
+  'warnings.c',
 )

@@ -62,14 +62,15 @@ fl_store_open_part(FlStore *store, const FlPart *part, const char *hash)
     fl_exec(
         store,
         "INSERT INTO part (kind, hash, pulled, received, start, group_name, change_id, host, url, "
-        "subproject, revision, build_errors, appended, ref, base, partial, earlier, unsure) "
+        "subproject, revision, build_errors, appended, ref, base, partial, earlier, unsure, "
+        "with_output) "
         "VALUES (?1, ?2, ?3, CAST(strftime('%s') AS INTEGER), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, "
-        "?12, ?13, ?14, ?15, ?16, ?17)",
+        "?12, ?13, ?14, ?15, ?16, ?17, ?18)",
         FL_INT(part->kind), FL_TEXT(hash), FL_INT(part->pulled), FL_INT(part->start),
         FL_TEXT(part->group), FL_TEXT(part->change_id), FL_TEXT(part->host), FL_TEXT(part->url),
         FL_TEXT(part->subproject), FL_TEXT(part->revision), FL_INT(part->build_errors),
         FL_INT(part->appended), FL_TEXT(part->ref), FL_TEXT(part->base), FL_INT(part->partial),
-        FL_INT(part->earlier), FL_INT(part->unsure));
+        FL_INT(part->earlier), FL_INT(part->unsure), FL_INT(part->with_output));
     return fl_store_get_new_id(store);
 }
 
@@ -118,6 +119,7 @@ drop_results(FlStore *store, gint64 part)
 {
     fl_exec(store, "DELETE FROM result_block WHERE part = ?1", FL_INT(part));
     fl_exec(store, "DELETE FROM pass_text WHERE part = ?1", FL_INT(part));
+    fl_exec(store, "DELETE FROM step_warnings WHERE part = ?1", FL_INT(part));
     fl_exec(store, "DELETE FROM note WHERE part = ?1", FL_INT(part));
 }
 
@@ -160,9 +162,10 @@ fl_store_list_parts(FlStore *store, gint64 build)
         store,
         "SELECT id, kind, hash, pulled, appended, received, start, group_name, change_id, host, "
         "url, subproject, revision, build_errors, EXISTS (SELECT 1 FROM failure WHERE part = "
-        "p.id AND " HAS_FAILED("status") "), "
-                                         "ref, base, partial, earlier, unsure FROM part p WHERE "
-                                         "build = ?1 AND NOT replaced",
+        "p.id AND " HAS_FAILED(
+            "status") "), "
+                      "ref, base, partial, earlier, unsure, with_output FROM part p WHERE "
+                      "build = ?1 AND NOT replaced",
         FL_INT(build));
     GPtrArray *parts = fl_stored_parts_new();
 
@@ -188,6 +191,7 @@ fl_store_list_parts(FlStore *store, gint64 build)
             .partial = (FlPartial)fl_query_int(q, 17),
             .earlier = fl_query_int(q, 18) != 0,
             .unsure = fl_query_int(q, 19) != 0,
+            .with_output = fl_query_int(q, 20) != 0,
         };
 
         g_ptr_array_add(parts, g_memdup2(&part, sizeof part));

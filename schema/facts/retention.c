@@ -87,7 +87,8 @@ fl_store_list_prunable_logs(FlStore *store, gint64 build, gint64 before)
         store,
         "SELECT id FROM log l WHERE id IN ("
         "  SELECT f.log FROM part p JOIN failure f ON f.part = p.id WHERE p.build = ?1) "
-        "AND NOT pruned AND size >= ?3 "
+        "AND NOT pruned AND size >= ?3 AND NOT EXISTS (SELECT 1 FROM failure WHERE log = l.id AND "
+        "status = ?4) "
         "AND NOT EXISTS (SELECT 1 FROM note n JOIN part p ON p.id = n.part "
         "  WHERE n.log = l.id AND p.build IS NOT ?1) "
         "AND NOT EXISTS (SELECT 1 FROM failure f JOIN part p ON p.id = f.part "
@@ -95,7 +96,7 @@ fl_store_list_prunable_logs(FlStore *store, gint64 build, gint64 before)
         "  LEFT JOIN edition e ON (e.project, e.role) = (r.project, 'live') "
         "  LEFT JOIN edition_build b ON (b.edition, b.id) = (e.id, r.id) "
         "  WHERE f.log = l.id AND coalesce(b.start, ?2) >= ?2)",
-        FL_INT(build), FL_INT(before), FL_INT(SMALLEST_PRUNED));
+        FL_INT(build), FL_INT(before), FL_INT(SMALLEST_PRUNED), FL_INT(FL_STATUS_WARNING));
 }
 
 void

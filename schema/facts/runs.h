@@ -7,3 +7,11 @@
 /* The row, new or old, that stands for the pass of TEST in PART for the notices of LANE. Its log is
  * empty. With TEST 0 it stands for the whole part. */
 gint64 fl_store_add_run(FlStore *store, gint64 part, gint64 test, FlFindingKind lane);
+
+/* The row of a pass that has its output as its log, for reports to be found in. One is made of
+ * OUTPUT; the other is 0 if there is none. */
+gint64 fl_store_add_reporting_run(FlStore *store, gint64 part, gint64 test, GBytes *output);
+gint64 fl_store_find_reporting_run(FlStore *store, gint64 part, gint64 test);
+
+/* The row, new or old, whose log is the TEXT of some warnings of PART. */
+gint64 fl_store_add_warning_run(FlStore *store, gint64 part, GBytes *text);

@@ -97,6 +97,34 @@ ALTER TABLE part ADD COLUMN base TEXT;
 ALTER TABLE part ADD COLUMN partial INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE part ADD COLUMN earlier INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE part ADD COLUMN unsure INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE part ADD COLUMN with_output INTEGER NOT NULL DEFAULT 0;
+
+-- The text of a warning, without the number of its line: see schema/records/warnings.h.
+CREATE TABLE warning (
+    id   INTEGER PRIMARY KEY,
+    hash INTEGER NOT NULL, -- as in phrase
+    text TEXT NOT NULL
+) STRICT;
+CREATE INDEX warning_by_hash ON warning (hash);
+
+-- A list that many steps may share.
+CREATE TABLE warning_list (
+    id   INTEGER PRIMARY KEY,
+    hash TEXT NOT NULL UNIQUE,
+    zstd BLOB NOT NULL
+) STRICT;
+
+-- The warnings of a configure or build step. One whose warnings are not known has no row.
+CREATE TABLE step_warnings (
+    part     INTEGER NOT NULL,
+    hash     TEXT NOT NULL,    -- of all that the row stands for
+    flags    INTEGER NOT NULL, -- FlWarningsFlags
+    warnings INTEGER,          -- these three are lists: of ids, each less the one before it,
+    lines    INTEGER,          -- of the line of each,
+    compiled INTEGER,          -- and of the sources that were compiled
+    compiled_count INTEGER NOT NULL,
+    PRIMARY KEY (part, hash)
+) STRICT, WITHOUT ROWID;
 
 -- A build that may have more to send.
 CREATE TABLE open_build (
@@ -168,7 +196,8 @@ CREATE TABLE digest (
     id    INTEGER PRIMARY KEY,
     hash  BLOB NOT NULL UNIQUE,
     cases INTEGER NOT NULL, -- 0 if it lists none
-    lines BLOB              -- zstd; NULL if they are not known, or no longer needed
+    lines BLOB,             -- zstd; NULL if they are not known, or no longer needed
+    marks INTEGER           -- what they said of reports, which outlasts them: see FlReportSieve
 ) STRICT;
 -- For each attempt its digest or 0, packed as schema/db/pack.h does it; NULL in format 1.
 ALTER TABLE result_block ADD COLUMN digests BLOB;
@@ -209,7 +238,7 @@ CREATE TABLE cause_id (
     anchor_line INTEGER NOT NULL,
     issued_in   INTEGER NOT NULL -- the edition; 0 for format 1
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX cause_id_by_project ON cause_id (project);
+CREATE INDEX cause_id_by_project ON cause_id (project, fingerprint);
 INSERT INTO cause_id SELECT id, project, fingerprint, anchor, anchor_line, 0 FROM redirect;
 INSERT OR IGNORE INTO cause_id SELECT id, project, fingerprint, failure, 0, 0 FROM cause;
 
@@ -593,6 +622,49 @@ CREATE TABLE edition_rise (
     PRIMARY KEY (edition, test, near_limit, configuration, first)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX rise_by_configuration ON edition_rise (edition, configuration, retired);
+-- What each warning counts as. The columns here and below are those of schema/records/spells.h.
+CREATE TABLE edition_warning (
+    edition   INTEGER NOT NULL,
+    warning   INTEGER NOT NULL,
+    signature INTEGER NOT NULL,
+    step      INTEGER NOT NULL,
+    file      TEXT NOT NULL,
+    PRIMARY KEY (edition, warning)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE edition_coverage (
+    edition       INTEGER NOT NULL,
+    configuration INTEGER NOT NULL,
+    position      INTEGER NOT NULL,
+    build         INTEGER NOT NULL,
+    start         INTEGER NOT NULL,
+    digest        INTEGER NOT NULL,
+    configured    INTEGER NOT NULL,
+    built         INTEGER NOT NULL,
+    fresh         INTEGER NOT NULL,
+    reused        INTEGER NOT NULL,
+    parts         INTEGER NOT NULL,
+    compiled      INTEGER NOT NULL,
+    whole         INTEGER NOT NULL,
+    PRIMARY KEY (edition, configuration, position)
+) STRICT, WITHOUT ROWID;
+
+-- These stand in for tracks, so that a build in which thousands of warnings go on changes no row.
+CREATE TABLE edition_warning_spell (
+    edition       INTEGER NOT NULL,
+    signature     INTEGER NOT NULL,
+    configuration INTEGER NOT NULL,
+    first         INTEGER NOT NULL,
+    step          INTEGER NOT NULL,
+    file          TEXT NOT NULL,
+    good          INTEGER NOT NULL,
+    last          INTEGER NOT NULL,
+    fixed         INTEGER NOT NULL,
+    ended         INTEGER, -- the start of the build at `fixed`
+    PRIMARY KEY (edition, signature, configuration, first)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX spell_by_configuration ON edition_warning_spell (edition, configuration, fixed, step, file, good);
+CREATE INDEX spell_by_end ON edition_warning_spell (edition, ended) WHERE ended NOT NULL;
 
 -- The columns are FlSignature's.
 CREATE TABLE edition_signature (
@@ -870,6 +942,7 @@ CREATE TABLE edition_cause (
     perhaps_flaky       INTEGER NOT NULL DEFAULT 0,
     title               TEXT, -- these two are FlCauseName's
     mark                TEXT,
+    standing            INTEGER NOT NULL DEFAULT 0, -- as in FlCauseStatus
     cause_kind          TEXT NOT NULL AS (iif(kind < 5, 'failure', iif(kind < 7, 'warning', 'slowdown'))),
     PRIMARY KEY (edition, id)
 ) STRICT;
@@ -883,11 +956,11 @@ INSERT INTO edition_cause SELECT project, id, fingerprint, kind, failure, ordina
     json_extract(summary, '$.ended'), json_array_length(summary, '$.changes'), NULL, 0,
     (SELECT w.text FROM edition_finding n
         CROSS JOIN edition_wording w ON (w.edition, w.id) = (n.edition, n.title)
-        WHERE (n.edition, n.failure, n.ordinal) = (c.project, c.failure, c.ordinal)), NULL
+        WHERE (n.edition, n.failure, n.ordinal) = (c.project, c.failure, c.ordinal)), NULL, 0
 FROM cause c;
 DROP TABLE cause;
 CREATE INDEX cause_by_title ON edition_cause (edition, title, mark);
-CREATE INDEX cause_by_state ON edition_cause (edition, state, cause_kind, last_seen);
+CREATE INDEX cause_by_state ON edition_cause (edition, state, cause_kind, standing, last_seen);
 CREATE INDEX compared_cause ON edition_cause (edition, compared_until) WHERE compared_until NOT NULL;
 
 -- The columns are FlBranchState's.

@@ -104,6 +104,16 @@ fl_read_fixed_count(FlStore *store, const char *branch, gint64 after)
         FL_INT(after));
 }
 
+gint64
+fl_read_active_count(FlStore *store, FlCauseKind kind, const char *branch)
+{
+    return fl_select_int(store,
+                         "SELECT count(*) FROM cause c WHERE (state, cause_kind) = ('active', ?1) "
+                         "AND (?2 IS NULL OR EXISTS (SELECT 1 FROM cause_branch "
+                         "  WHERE (cause, branch, state) = (c.id, ?2, 'active')))",
+                         FL_TEXT(fl_cause_kind_to_string(kind)), FL_TEXT(branch));
+}
+
 char *
 fl_read_todays_id(FlStore *store, const char *cause)
 {

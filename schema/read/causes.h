@@ -17,6 +17,8 @@ char *fl_read_cause_of_gist(FlStore *store, const char *gist, const char *test);
 
 /* How many causes are fixed, and have been since some time after AFTER. */
 gint64 fl_read_fixed_count(FlStore *store, const char *branch, gint64 after);
+/* Likewise, the causes of KIND that are active. */
+gint64 fl_read_active_count(FlStore *store, FlCauseKind kind, const char *branch);
 
 /* The ordinal of the incident that AUDIENCE hears of. */
 gint64 fl_read_event_incident(FlStore *store, const char *cause, FlAudience audience);

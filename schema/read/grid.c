@@ -42,7 +42,9 @@ fl_read_showing_builds(FlStore *store, const char *cause, gint64 from, gint64 un
         fl_query(store,
                  "SELECT build, configuration, start, failures FROM signature_build "
                  "WHERE signature IN " SIGNATURES " AND off_branch = 0 "
-                 "AND start BETWEEN ?2 AND ?3 ORDER BY start DESC",
+                 "AND start BETWEEN ?2 AND ?3 UNION ALL SELECT k.build, k.configuration, k.start, "
+                 "1 " WARNING_BUILDS
+                 "AND k.position > w.first AND k.start BETWEEN ?2 AND ?3 ORDER BY 3 DESC",
                  FL_TEXT(cause), FL_INT(from), FL_INT(until));
 
     return read_builds(q);

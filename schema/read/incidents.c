@@ -2,6 +2,7 @@
 
 #include "schema/facts/trackers.h"
 #include "schema/read/sql.h"
+#include "schema/read/warnings.h"
 
 #define OF_INCIDENT " WHERE (cause, incident) = (?1, ?2) "
 
@@ -83,6 +84,7 @@ fl_read_incident(FlStore *store, const char *cause, gint64 ordinal, gboolean com
 
     if (incident == NULL)
         return NULL;
+    fl_count_warning_incident(store, cause, ordinal, incident);
     fl_json_set(incident, "ranges", list_ranges(store, cause, ordinal, FALSE, commits));
     fl_json_set(incident, "fix_ranges", list_ranges(store, cause, ordinal, TRUE, commits));
     return incident;

@@ -22,4 +22,5 @@ sources += files(
   'summaries.c',
   'times.c',
   'verdicts.c',
+  'warnings.c',
 )

@@ -23,6 +23,15 @@ G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_NOTES == 4);
 /* The same without those that a person merged into it. */
 #define OWN_SIGNATURES "(SELECT id FROM signature WHERE cause = ?1 AND NOT merged)"
 
+/* Whether the build of coverage k lies within the warning's spell w; and is known to show it. */
+#define IS_WITHIN_SPELL "k.position BETWEEN w.first AND iif(w.fixed < 0, 1 << 30, w.last) "
+#define SHOWS_SPELL IS_WITHIN_SPELL "AND (k.position IN (w.first, w.last) OR " COVERS("w.step") ") "
+/* Those w and k, for the cause bound to ?1. */
+#define WARNING_BUILDS                                                                             \
+    "FROM signature s CROSS JOIN warning_spell w ON w.signature = s.id "                           \
+    "CROSS JOIN coverage k ON k.configuration = w.configuration WHERE s.cause = ?1 "               \
+    "AND " SHOWS_SPELL
+
 /* About cause c and its newest finding n. */
 #define CAUSES "cause c CROSS JOIN finding n ON (n.failure, n.ordinal) = (c.failure, c.ordinal) "
 /* The title of c, and as much more as tells it from every other that is listed. */

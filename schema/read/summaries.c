@@ -9,7 +9,8 @@
 #define SUMMARIES                                                                                  \
     "SELECT c.id, c.state, c.test_count, c.configuration_count, c.last_seen, c.kind, c.flaky, "    \
     "c.regression, c.onset, n.category, c.failing, c.changed_settings, "                           \
-    "EXISTS (SELECT 1 FROM verdict_cause WHERE cause = c.id), NULL, 0, " IS_PROVEN "FROM " CAUSES
+    "EXISTS (SELECT 1 FROM verdict_cause WHERE cause = c.id), NULL, 0, " IS_PROVEN                 \
+    ", c.standing FROM " CAUSES
 
 /* The same as it stands on the branch ?7. */
 /* clang-format off */
@@ -22,7 +23,7 @@
     "  ON (o.signature, o.off_branch, o.start, o.build) = (s.id, 0, b.start, b.id) "               \
     "  AND o.role != 4), "                                                                         \
     "c.changed_settings, EXISTS (SELECT 1 FROM verdict_cause WHERE cause = c.id), ?7, y.incident, " \
-    IS_PROVEN "FROM " CAUSES "CROSS JOIN cause_branch y ON (y.cause, y.branch) = (c.id, ?7) "                \
+    IS_PROVEN ", c.standing FROM " CAUSES "CROSS JOIN cause_branch y ON (y.cause, y.branch) = (c.id, ?7) "                \
     "CROSS JOIN incident i ON (i.cause, i.incident) = (c.id, y.incident) "
 /* clang-format on */
 
@@ -80,6 +81,7 @@ read_summary(FlStore *store, FlQuery *q)
         .flaky = fl_query_int(q, 6) != 0,
         .regression = fl_query_int(q, 7) != 0,
         .onset = fl_query_int(q, 8),
+        .standing = fl_query_int(q, 16) != 0,
     };
     cause->category = fl_query_dup_text(q, 9);
     cause->failing = (guint)fl_query_int(q, 10);
@@ -125,7 +127,7 @@ fl_read_summary(FlStore *store, const char *cause)
 
 /* clang-format off */
 #define FILTERED(summaries, state, dated)                                                          \
-    summaries "WHERE " state " AND " IS_OF_KIND("?8") " "                                          \
+    summaries "WHERE " state " AND " IS_OF_KIND("?8") " AND c.standing <= ?9 "                                          \
     "AND (?2 = 0 OR " dated ".onset >= ?2 OR " dated ".ended >= ?2) "                              \
     "AND (?3 = 0 OR EXISTS (" ON_BRANCH_IN "AND x.configuration = ?3) "                            \
     "  OR EXISTS (" IN_REQUEST_IN "AND x.configuration = ?3)) "                                    \
@@ -160,7 +162,7 @@ fl_read_summaries(FlStore *store, const FlCauseFilter *filter)
         fl_query(store, choose_list(filter), FL_TEXT(fl_state_to_string(filter->state)),
                  FL_INT(filter->since), FL_INT(filter->configuration), FL_TEXT(filter->group),
                  FL_TEXT(filter->package), FL_TEXT(filter->text), FL_TEXT(filter->branch),
-                 FL_TEXT(fl_cause_kind_to_string(filter->kind)));
+                 FL_TEXT(fl_cause_kind_to_string(filter->kind)), FL_INT(!filter->not_standing));
 
     return read_summaries(store, q);
 }

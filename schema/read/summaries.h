@@ -14,8 +14,9 @@ typedef struct {
     gint64 configuration;
     const char *group;
     const char *package;
-    const char *text; /* in its id, title, fingerprint, evidence or the name of a test */
-    FlCauseKind kind; /* 0 is failures */
+    const char *text;      /* in its id, title, fingerprint, evidence or the name of a test */
+    FlCauseKind kind;      /* 0 is failures */
+    gboolean not_standing; /* leaves out the warnings that were always there */
 } FlCauseFilter;
 
 /* Of FlCauseSummary, in no order. */

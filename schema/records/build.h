@@ -29,6 +29,7 @@ typedef struct {
     FlPartial partial;
     gboolean earlier;
     gboolean unsure;
+    gboolean with_output;
     gint64 received;
     gint64 start;
     char *group;

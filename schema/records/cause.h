@@ -118,6 +118,7 @@ typedef struct {
     /* The rest are known only of how it stands. */
     FlFindingKind kind;
     gboolean perhaps_flaky;
+    gboolean standing; /* as in FlAnalysis */
     gboolean regression;
     gint64 onset;
     guint failures;

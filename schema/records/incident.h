@@ -134,6 +134,7 @@ typedef struct {
     FlState state;
     gboolean flaky;
     gboolean perhaps_flaky; /* it is not known to be, but chance could explain it */
+    gboolean standing;      /* it is a warning that was always there */
     double rate;          /* the share of runs that fail; 0 unless it is flaky and that is known */
     GPtrArray *incidents; /* of FlIncident, branch by branch and newest first */
     GArray *branches;     /* of FlBranchState, in the same order */

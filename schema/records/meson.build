@@ -24,5 +24,6 @@ sources += files(
   'track.c',
   'triage.c',
   'unpack.c',
+  'warnings.c',
   'words.c',
 )

@@ -66,6 +66,7 @@ fl_part_drop_contents(FlPart *self)
         (void)fclose(g_steal_pointer(&self->results->file));
     g_free(g_byte_array_steal(self->results->tail, NULL));
     g_ptr_array_set_size(self->notes, 0);
+    g_clear_pointer(&self->warnings, fl_warnings_free);
 }
 
 void

@@ -1,6 +1,7 @@
 /* A part: what one file, or one request to CDash, tells of one build. Collectors fill it in. */
 #pragma once
 #include "schema/records/result.h"
+#include "schema/records/warnings.h"
 
 /* Stored in the database. */
 typedef enum {
@@ -72,6 +73,8 @@ typedef struct {
     guint build_errors; /* as CTest counts them: one per matching line, or per failed command */
     GPtrArray *notes;   /* of FlNote */
     FlSpool *results;
+    FlWarnings *warnings; /* of a configure or build step; NULL if they are not known */
+    gboolean with_output; /* a pass that comes without output printed nothing */
 } FlPart;
 
 FlPart *fl_part_new(FlPartKind kind);
@@ -93,7 +96,8 @@ gboolean fl_part_foreach_result(FlPart *self, FlResultFunc func, gpointer data, 
 /* Lets go of its notes and results, once they have been read. */
 void fl_part_drop_contents(FlPart *self);
 
-/* A digest of everything the part says, but its ref and base: those choose its build. */
+/* A digest of everything the part says, but its ref and base, which choose its build, and its
+ * warnings, which are added to a part that was stored without them. */
 char *fl_part_dup_hash(FlPart *self);
 
 /* In the stamp of what a gate stored, between the part's own stamp and a digest of the run. */

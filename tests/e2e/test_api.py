@@ -118,6 +118,7 @@ def examples(world):
             ("GET", f"{project}/ranges/causes", None,
              {"key": world.items("/projects/P/ranges")[0]["key"]}),
             ("POST", f"{project}/rules/trial", {"pattern": "bounds"}, {}),
+            ("POST", f"{project}/new-warnings", b'{"fingerprint": "x"}\n', {"build": "gcc-opt"}),
             ("POST", f"{project}/explain", BOUNDS.encode(), {}),
             ("POST", f"{project}/redact", b"DB_PASS=abc\0plain\0", {}),
             ("POST", f"{project}/uploads", xml, {}),

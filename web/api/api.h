@@ -7,7 +7,7 @@
 /* PARAMS, which may be NULL, is an object of the query's parameters, as text or typed. */
 json_t *fl_api_get(FlStore *store, const char *path, json_t *params, GError **error);
 
-/* For the route that explains a log. */
+/* For the routes that take text, such as a log to explain. */
 struct FlRules;
 json_t *fl_api_post_log(FlStore *store, const char *path, json_t *params, GBytes *log,
                         const struct FlRules *rules, GError **error);

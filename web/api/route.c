@@ -47,6 +47,7 @@ static const struct {
     {"listBuildFailures", fl_read_build_failures},
     {"getGate", fl_answer_gate},
     {"listExpectedTests", fl_answer_expected_tests},
+    {"listNewWarnings", fl_answer_new_warnings},
     {"listTests", fl_read_tests},
     {"listResults", fl_answer_results},
     {"listTimes", fl_answer_times},

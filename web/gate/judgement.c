@@ -22,6 +22,7 @@ fl_judgement_new(void)
     for (const char *const *standing = fl_standings; *standing != NULL; standing++)
         fl_json_set(self, *standing, json_array());
     fl_json_set(self, "dropped", json_array());
+    fl_json_set(self, "new_warnings", json_pack("{s:i, s:[]}", "count", 0, "items"));
     fl_json_set(self, "builds", json_array());
     return self;
 }

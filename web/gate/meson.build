@@ -1,1 +1,1 @@
-sources += files('judgement.c', 'pushes.c', 'request.c', 'standings.c', 'verdict.c')
+sources += files('judgement.c', 'pushes.c', 'request.c', 'standings.c', 'verdict.c', 'warnings.c')

@@ -161,6 +161,12 @@ fl_request_build_get_namesake(const FlRequestBuild *self)
 }
 
 gint64
+fl_request_build_get_project(const FlRequestBuild *self)
+{
+    return self->project;
+}
+
+gint64
 fl_request_build_get_start(const FlRequestBuild *self)
 {
     return fl_json_get_integer(self->facts, "start");
@@ -360,13 +366,18 @@ fl_request_build_judge(FlRequestBuild *self, const char *cause, FlStandingCase s
     return fl_standing_judge(&subject);
 }
 
+const GArray *
+fl_request_build_get_before(FlRequestBuild *self)
+{
+    return self->namesakes->len > 0
+               ? get_neighbours(g_array_index(self->namesakes, gint64, 0), self)->before
+               : NULL;
+}
+
 GArray *
 fl_request_build_list_expected(FlRequestBuild *self)
 {
-    const GArray *before =
-        self->namesakes->len > 0
-            ? get_neighbours(g_array_index(self->namesakes, gint64, 0), self)->before
-            : NULL;
+    const GArray *before = fl_request_build_get_before(self);
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
 
     for (guint i = 0; before != NULL && i < MIN(before->len, FL_EXPECTING_BUILDS); i++)

@@ -16,6 +16,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlRequestBuild, fl_request_build_free)
 
 /* The branch's configuration of the same name; 0 if it has none. */
 gint64 fl_request_build_get_namesake(const FlRequestBuild *self);
+/* Of FlNeighbour: its builds whose code the request has, the nearest first; NULL without it. */
+const GArray *fl_request_build_get_before(FlRequestBuild *self);
+gint64 fl_request_build_get_project(const FlRequestBuild *self);
 gint64 fl_request_build_get_start(const FlRequestBuild *self);
 
 /* SUBJECT has what the build itself says of CAUSE, which is NULL if the project does not know it.

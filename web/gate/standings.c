@@ -4,6 +4,7 @@
 #include "schema/facts/tests.h"
 #include "schema/read/failures.h"
 #include "schema/read/standings.h"
+#include "schema/read/warnings.h"
 #include "schema/records/result.h"
 #include "web/routes/answers.h"
 #include "web/routes/rows.h"
@@ -207,10 +208,37 @@ fl_describe_standing(FlStore *store, gint64 build, json_t *item)
     fl_json_set(item, "cause", fl_dup_cause_row(store, cause));
 }
 
+/* Adds the build's slowdowns or warnings to STANDINGS. */
+static void
+add_notices(const FlCall *call, FlCauseKind kind, json_t *standings)
+{
+    g_autoptr(json_t) notices = fl_read_build_notices(call->store, call->id, kind);
+    g_autoptr(json_t) old =
+        json_pack("{s:s, s:s, s:n}", "standing", "branch", "reason",
+                  "It is not known to have begun with this build.", "unexcused");
+    g_autoptr(json_t) new = json_pack("{s:s, s:s, s:n}", "standing", "new", "reason",
+                                      "The branch did not have it before this build.", "unexcused");
+    json_t *item = NULL;
+    gsize i = 0;
+
+    json_array_foreach (notices, i, item) {
+        json_object_update(item, fl_json_get_boolean(item, "new") ? new : old);
+        json_object_del(item, "new");
+    }
+    json_array_extend(standings, notices);
+}
+
 json_t *
 fl_answer_build_causes(const FlCall *call, GError **error)
 {
-    g_autoptr(json_t) standings = fl_list_standings(call, call->id);
+    FlCauseKind kind = fl_cause_kind_from_string(fl_call_get_string(call, "kind"));
+    g_autoptr(json_t) standings = kind == FL_CAUSE_FAILURE || kind == FL_CAUSE_ANY
+                                      ? fl_list_standings(call, call->id)
+                                      : json_array();
+
+    if (kind != FL_CAUSE_FAILURE)
+        add_notices(call, kind, standings);
+
     json_t *page = fl_call_cut_page(call, standings);
     json_t *item = NULL;
     gsize i = 0;

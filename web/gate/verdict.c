@@ -7,6 +7,7 @@
 #include "web/gate/judgement.h"
 #include "web/gate/pushes.h"
 #include "web/gate/standings.h"
+#include "web/gate/warnings.h"
 #include "web/routes/answers.h"
 
 static json_t *
@@ -17,12 +18,21 @@ list_expected(FlStore *store, FlRequestBuild *request)
     return fl_read_all_test_names(store, tests);
 }
 
+/* Adds the new warnings and the dropped tests. SEEN is as in warnings.h. */
 static void
-add_dropped(const FlCall *call, json_t *judgement, const json_t *builds, gsize index)
+compare_with_base(const FlCall *call, json_t *judgement, json_t *seen, const json_t *builds,
+                  gsize index)
 {
-    g_autoptr(json_t) facts = fl_read_request_build(
-        call->store, fl_json_get_integer(json_array_get(builds, index), "id"));
+    const json_t *build = json_array_get(builds, index);
+    g_autoptr(json_t) facts = fl_read_request_build(call->store, fl_json_get_integer(build, "id"));
     g_autoptr(FlRequestBuild) request = fl_request_build_new(call, facts);
+    g_autoptr(json_t) warnings =
+        fl_list_request_warnings(call->store, fl_json_get_integer(build, "id"), request);
+
+    fl_judgement_add_warnings(judgement, seen, build, warnings);
+    if (!fl_judgement_can_tell_dropped(builds, index))
+        return;
+
     g_autoptr(json_t) expected = list_expected(call->store, request);
 
     fl_judgement_add_dropped(judgement, call->store, call->project, builds, index, expected);
@@ -43,6 +53,7 @@ static void
 judge(const FlCall *call, json_t *judgement, const json_t *builds, gboolean in_full)
 {
     g_autoptr(json_t) entries = json_object();
+    g_autoptr(json_t) warned = json_object();
 
     fl_judgement_add_builds(judgement, builds);
     for (gsize i = 0; i < json_array_size(builds); i++) {
@@ -60,8 +71,7 @@ judge(const FlCall *call, json_t *judgement, const json_t *builds, gboolean in_f
                 sketch_standing(call->store, item);
             fl_judgement_add_item(judgement, entries, build, item);
         }
-        if (fl_judgement_can_tell_dropped(builds, i))
-            add_dropped(call, judgement, builds, i);
+        compare_with_base(call, judgement, warned, builds, i);
     }
     fl_judgement_conclude(judgement, fl_read_has_branch_builds(call->store));
 }
@@ -88,9 +98,9 @@ dup_verdict(const FlCall *call, json_t *build, json_t *counts)
         if (count > 0)
             fl_json_add(counts, *standing, (gint64)count);
     }
-    return json_pack("{s:O, s:O, s:O}", "result", fl_json_get(judgement, "result"), "doubts",
-                     fl_json_get(judgement, "doubts"), "dropped",
-                     fl_json_get(judgement, "dropped"));
+    return json_pack("{s:O, s:O, s:O, s:O}", "result", fl_json_get(judgement, "result"), "doubts",
+                     fl_json_get(judgement, "doubts"), "dropped", fl_json_get(judgement, "dropped"),
+                     "new_warnings", fl_json_get(judgement, "new_warnings"));
 }
 
 void

@@ -11,6 +11,7 @@ FlAnswerFunc fl_answer_build;
 FlAnswerFunc fl_answer_build_causes;
 FlAnswerFunc fl_answer_gate;
 FlAnswerFunc fl_answer_expected_tests;
+FlAnswerFunc fl_answer_new_warnings;
 FlAnswerFunc fl_answer_results;
 FlAnswerFunc fl_answer_times;
 FlAnswerFunc fl_answer_grid;

@@ -13,6 +13,7 @@
 #include "web/routes/rows.h"
 #include "web/routes/trials/investigation.h"
 #include "web/routes/trials/reproducer.h"
+#include "web/routes/warnings.h"
 
 #define LINES_BEFORE 4
 #define LINES_AFTER 7
@@ -113,6 +114,7 @@ fl_answer_cause(const FlCall *call, GError **error)
     fl_add_mute_ends(call->store, json_object_get(cause, "verdicts"));
     fl_json_set(cause, "incidents", list_incidents(call, triage));
     fl_json_set(cause, "context", dup_context(call->store, cause));
+    fl_json_set(cause, "places", fl_describe_warning_places(call->store, call->cause));
     fl_json_set(cause, "scope", dup_scope(call, cause, failure));
     fl_json_set(
         cause, "investigation",

@@ -4,6 +4,7 @@
 #include "schema/conclusions/builds.h"
 #include "schema/conclusions/causes.h"
 #include "schema/read/grid.h"
+#include "schema/read/warnings.h"
 #include "web/routes/answers.h"
 #include "web/routes/results.h"
 
@@ -14,9 +15,14 @@
 #define DAYS_AFTER 7
 
 static FlOutcome
-judge(FlStore *store, gint64 build, GArray *witnesses)
+judge(const FlCall *call, gint64 build, GArray *witnesses)
 {
-    g_autoptr(FlResults) results = fl_dup_results(build, witnesses, store);
+    /* A warning of the configure or build step has none. */
+    if (witnesses->len == 0)
+        return fl_read_warning_is_absent(call->store, call->cause, build) ? FL_OUTCOME_PASS
+                                                                          : FL_OUTCOME_UNTESTED;
+
+    g_autoptr(FlResults) results = fl_dup_results(build, witnesses, call->store);
 
     return fl_outcome_judge_witnesses(results, witnesses);
 }
@@ -40,7 +46,7 @@ count_shown(const FlCall *call, gint64 from, gint64 until)
 }
 
 static json_t *
-dup_cell(FlStore *store, gint64 build, GHashTable *shown, GArray *witnesses)
+dup_cell(const FlCall *call, gint64 build, GHashTable *shown, GArray *witnesses)
 {
     static const char *const names[] = {
         [FL_OUTCOME_PASS] = "pass",
@@ -51,8 +57,8 @@ dup_cell(FlStore *store, gint64 build, GHashTable *shown, GArray *witnesses)
     int failures = GPOINTER_TO_INT(g_hash_table_lookup(shown, GSIZE_TO_POINTER(build)));
 
     return json_pack("{s:s, s:I, s:i}", "outcome",
-                     names[failures > 0 ? FL_OUTCOME_FAIL : judge(store, build, witnesses)],
-                     "build", (json_int_t)build, "failures", failures);
+                     names[failures > 0 ? FL_OUTCOME_FAIL : judge(call, build, witnesses)], "build",
+                     (json_int_t)build, "failures", failures);
 }
 
 /* Of a day's builds a cell is of the newest that shows the cause, else of the newest. */
@@ -74,9 +80,8 @@ dup_cells(const FlCall *call, gint64 configuration, GHashTable *shown, gint64 fr
             *cell = build->build;
     }
     for (gint64 day = 0; day < days; day++)
-        json_array_append_new(cells, chosen[day] != 0
-                                         ? dup_cell(call->store, chosen[day], shown, witnesses)
-                                         : json_null());
+        json_array_append_new(
+            cells, chosen[day] != 0 ? dup_cell(call, chosen[day], shown, witnesses) : json_null());
     return cells;
 }
 
@@ -85,11 +90,18 @@ fl_answer_grid(const FlCall *call, GError **error)
 {
     gint64 days = fl_call_get_integer(call, "days");
     gint64 until = fl_call_get_integer(call, "until");
+    FlCauseStatus status = fl_store_get_cause_status(call->store, call->cause);
+    gint64 newest = fl_store_get_newest_start(call->store);
 
+    if (until == 0 && status.kind == FL_FINDING_WARNING && status.state == FL_STATE_ACTIVE)
+        until = newest;
     if (until == 0)
-        until = MIN(fl_store_get_cause_status(call->store, call->cause).last_seen +
+        until = MIN(MAX(status.last_seen,
+                        fl_store_get_placement(call->store,
+                                               fl_read_last_warning_build(call->store, call->cause))
+                            .start) +
                         MIN(days / 3, DAYS_AFTER) * FL_DAY,
-                    fl_store_get_newest_start(call->store));
+                    newest);
 
     gint64 from = (until / FL_DAY - days + 1) * FL_DAY;
     g_autoptr(GHashTable) shown = count_shown(call, from, from + days * FL_DAY);
@@ -168,7 +180,7 @@ fl_list_places(const FlCall *call, const json_t *row)
                                                fl_json_get_string(place, "host") ?: "");
 
         if (g_hash_table_contains(passed, key) ||
-            judge(call->store, build->build, witnesses) != FL_OUTCOME_PASS)
+            judge(call, build->build, witnesses) != FL_OUTCOME_PASS)
             continue;
         g_hash_table_add(passed, g_steal_pointer(&key));
         add_place(places, g_steal_pointer(&place), FALSE);

@@ -27,5 +27,6 @@ sources += files(
   'slowdown.c',
   'times.c',
   'verdicts.c',
+  'warnings.c',
 )
 subdir('trials')

@@ -11,6 +11,7 @@
 #include "schema/read/investigations.h"
 #include "schema/read/ranges.h"
 #include "schema/read/summaries.h"
+#include "schema/read/warnings.h"
 #include "web/routes/answers.h"
 #include "web/routes/issues.h"
 #include "web/routes/mutes.h"
@@ -88,6 +89,8 @@ fl_describe_cause(FlStore *store, const FlTriage *triage)
 
     fl_add_shortlist(incident, shortlist, FL_BRIEF_SUSPECTS);
     fl_json_set(row, "failing", json_integer(cause->failing));
+    fl_count_warning_row(store, row, cause->branch, newest);
+    fl_json_set(row, "always_there", json_boolean(cause->status.standing));
     fl_json_set(row, "new", json_boolean(fl_urgency_is_new(cause, newest)));
     fl_json_set(row, "folded", json_boolean(fold != NULL));
     fl_json_set(row, "folded_reason", json_string(fold));

@@ -2,6 +2,7 @@
 
 #include "classifiers/builds/roles.h"
 #include "daemon/pipeline/builds/baselines.h"
+#include "daemon/pipeline/warnings/reports.h"
 #include "schema/conclusions/builds.h"
 #include "schema/conclusions/findings.h"
 #include "schema/conclusions/occurrences.h"
@@ -54,7 +55,7 @@ conclude(FlEdition *edition, const FlTask *task, GError **error)
     g_autoptr(GArray) occurrences = fl_store_list_build_findings(store, task->build, strings);
 
     fl_roles_conclude(occurrences, results, placement.voided, &summary);
-    if (!fl_edition_commit(edition, error))
+    if (!fl_edition_commit(edition, error) || !fl_reports_take(edition, task, results, error))
         return FALSE;
     fl_store_begin(store);
     fl_store_set_build_summary(store, task->build, &summary);

@@ -12,6 +12,7 @@
 #include "classifiers/history/pairs.h"
 #include "classifiers/slowdowns/words.h"
 #include "daemon/pipeline/slowdowns/findings.h"
+#include "daemon/pipeline/warnings/pairs.h"
 #include "schema/conclusions/configurations.h"
 #include "schema/conclusions/occurrences.h"
 #include "schema/conclusions/signatures.h"
@@ -99,6 +100,11 @@ static GPtrArray *
 list_passing_builds(gint64 time, gpointer data)
 {
     Cause *cause = data;
+
+    /* That its tests pass elsewhere says nothing of a notice. */
+    if (((const FlPair *)cause->pairs->pdata[0])->notice)
+        return g_ptr_array_new();
+
     FlEdition *edition = cause->edition;
     g_autoptr(GArray) configurations = fl_store_list_rhythms(edition->store);
     g_autoptr(GArray) tests = list_compared_tests(cause->pairs);
@@ -183,6 +189,10 @@ list_pairs(FlEdition *edition, GArray *signatures, gint64 configuration)
                        g_ptr_array_new_with_free_func((GDestroyNotify)fl_pair_free)};
 
     fl_store_foreach_track(edition->store, signatures, configuration, add_pair, &reading);
+    /* A warning has no track. Its pairs depend on other configurations, so they are not kept. */
+    if (reading.pairs->len == 0 &&
+        fl_warnings_add_pairs(edition, signatures, configuration, reading.pairs))
+        return reading.pairs;
     if (signatures->len == 1)
         fl_cache_keep_pairs(edition->cache, configuration, signature, reading.pairs);
     return reading.pairs;
@@ -248,7 +258,8 @@ fl_analyse(FlEdition *edition, GArray *signatures, GArray *outlines)
     FlFindingKind kind =
         fl_store_get_signature_kind(edition->store, g_array_index(signatures, gint64, 0));
     gboolean slow = fl_cause_kind_of(kind) == FL_CAUSE_SLOWDOWN;
-    FlProjectView view = {get_graph, get_settings, list_passing_builds, &cause, slow};
+    FlProjectView view = {get_graph, get_settings, list_passing_builds, &cause,
+                          slow || kind == FL_FINDING_WARNING};
 
     for (guint i = 0; i < configurations->len; i++) {
         gint64 id = g_array_index(configurations, gint64, i);

@@ -3,6 +3,7 @@
 #include "classifiers/branches/combine.h"
 #include "classifiers/causes/rangeless.h"
 #include "classifiers/causes/title.h"
+#include "classifiers/warnings/standing.h"
 #include "daemon/pipeline/causes/analysis.h"
 #include "daemon/pipeline/causes/events.h"
 #include "daemon/pipeline/causes/grouping.h"
@@ -72,12 +73,15 @@ clear_survey(gpointer data)
 static Survey
 survey_signature(Stage *self, const FlSignature *signature)
 {
+    /* The thousands of warnings that a build may bring are joined to nothing. */
+    gboolean joins = signature->kind != FL_FINDING_WARNING;
     g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof(gint64));
     g_autoptr(GArray) stored = fl_store_list_outlines(self->edition->store, signature->id);
     g_autoptr(GArray) outlines = fl_outlines_new();
     g_autoptr(FlAnalysis) analysis =
         signature->kind != FL_FINDING_LAUNCHER
-            ? fl_analyse(self->edition, g_array_append_val(alone, signature->id), outlines)
+            ? fl_analyse(self->edition, g_array_append_val(alone, signature->id),
+                         joins ? outlines : NULL)
             : NULL;
     Survey survey = {signature->id, analysis != NULL ? g_array_ref(analysis->resting)
                                                      : g_array_new(FALSE, FALSE, sizeof(gint64))};
@@ -235,6 +239,8 @@ work_out(Stage *self, const FlNeedyCause *needy)
             cause.name = name_cause(edition->store, &cause.tally);
         cause.analysis = analyse(self, &cause, members);
     }
+    if (cause.analysis != NULL)
+        fl_warning_complete_analysis(cause.tally.kind, cause.analysis);
     return cause;
 }
 

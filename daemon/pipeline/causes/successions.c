@@ -150,7 +150,7 @@ fl_predecessors_find(const FlEdition *edition, const FlSignature *signature)
                    .found = {g_array_new(FALSE, FALSE, sizeof(FlSuccession)),
                              g_array_new(FALSE, FALSE, sizeof(gint64))}};
 
-    if (alike->len > 0 || !signature->on_branch) {
+    if (signature->kind != FL_FINDING_WARNING && (alike->len > 0 || !signature->on_branch)) {
         g_autofree char *id = fl_cause_dup_id(edition->repos->project_name, signature->fingerprint);
         g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof(gint64));
         g_autoptr(GArray) configurations =

@@ -5,6 +5,7 @@
 #include "classifiers/causes/rangeless.h"
 #include "classifiers/history/view.h"
 #include "daemon/pipeline/timelines/tracks.h"
+#include "daemon/pipeline/warnings/stage.h"
 #include "schema/conclusions/builds.h"
 #include "schema/conclusions/configurations.h"
 #include "schema/conclusions/editions.h"
@@ -148,6 +149,7 @@ static gboolean
 update_timelines(FlEdition *edition, const GArray *tasks, GHashTable *touched, GError **error)
 {
     g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
+    g_autoptr(FlSteps) steps = fl_steps_new(edition);
     gboolean backfill = is_first_backfill(edition->store, tasks);
     gboolean any_news = FALSE;
     GHashTableIter iter;
@@ -166,7 +168,10 @@ update_timelines(FlEdition *edition, const GArray *tasks, GHashTable *touched, G
     }
     g_hash_table_iter_init(&iter, touched);
     while (g_hash_table_iter_next(&iter, &configuration, NULL)) {
-        if (!fl_tracks_update(edition, (gint64)GPOINTER_TO_SIZE(configuration), changed, error))
+        gint64 id = (gint64)GPOINTER_TO_SIZE(configuration);
+
+        if (!fl_tracks_update(edition, id, changed, error) ||
+            !fl_warnings_update(edition, steps, id, changed, error))
             return FALSE;
     }
     return follow_the_date(edition, any_news, error) && hand_over(edition, tasks, changed, error);

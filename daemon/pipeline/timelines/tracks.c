@@ -5,6 +5,7 @@
 #include "classifiers/builds/parts.h"
 #include "classifiers/builds/rhythm.h"
 #include "classifiers/history/rest.h"
+#include "daemon/pipeline/warnings/reports.h"
 #include "schema/conclusions/builds.h"
 #include "schema/conclusions/configurations.h"
 #include "schema/conclusions/incidents.h"
@@ -53,6 +54,21 @@ read_notice_run(const FlEdition *edition, const FlBuildEntry *build, const FlRes
                                   : judge_absence(edition->store, build, results, track->test)};
 }
 
+/* Output that was cut, or that did not come, may have held any report. */
+static FlRun
+read_report_run(const FlEdition *edition, const FlResults *results, const FlShown *shown,
+                const FlWinner *winner)
+{
+    FlOutcome outcome = fl_outcome_judge_result(winner);
+
+    if (outcome == FL_OUTCOME_PASS && !fl_reports_are_known(edition, results, winner))
+        outcome = FL_OUTCOME_UNTESTED;
+    if (shown == NULL)
+        return (FlRun){outcome};
+    return (FlRun){outcome == FL_OUTCOME_PASS ? FL_OUTCOME_FAIL : FL_OUTCOME_OTHER, 0,
+                   shown->signatures->len, (const guint32 *)shown->signatures->data};
+}
+
 static FlRun
 read_run(const FlEdition *edition, const FlBuildEntry *build, const FlResults *results,
          GHashTable *shown_by_track, const FlTrack *track)
@@ -61,6 +77,8 @@ read_run(const FlEdition *edition, const FlBuildEntry *build, const FlResults *r
     const FlShown *shown = g_hash_table_lookup(shown_by_track, fl_track_key(test, track->lane));
     const FlWinner *winner = fl_results_get(results, test);
 
+    if (track->lane == FL_FINDING_REPORT && winner != NULL)
+        return read_report_run(edition, results, shown, winner);
     if (track->lane != FL_LANE_OF_FAILURES)
         return read_notice_run(edition, build, results, shown, track);
     if (shown != NULL)

@@ -53,6 +53,14 @@ def render_test(name, result):
             f'{render_labels(result.labels)}</Test>\n')
 
 
+def render_warning(warning):
+    if isinstance(warning, str):
+        return f"<Warning>{element('Text', warning)}</Warning>\n"
+    source, output = warning
+    return (f'<Failure type="Warning"><Action>{element("SourceFile", source)}</Action><Result>'
+            f'{element("StdErr", output)}{element("ExitCondition", 0)}</Result></Failure>\n')
+
+
 @dataclass
 class Build:
     """Each test is None for a pass, a failure's output, or a Result. A part given as None is not
@@ -67,6 +75,8 @@ class Build:
     group: str = "Nightly"
     attributes: dict = field(default_factory=dict)  # of <Site>: ChangeId, Hostname, OSRelease...
     epoch: int = EPOCH
+    warnings: list | None = None  # a line as CTest scrapes it, or a launcher's (source, output)
+    configure: str | None = None  # the log of one that succeeded
 
     @property
     def start(self):
@@ -89,8 +99,14 @@ class Build:
             fields = {"Site": self.site, "BuildName": self.name, "BuildStamp": self.stamp,
                       "StartTime": self.start, "UpdateType": "GIT", "Revision": self.revision}
             parts["Update.xml"] = f"<Update>{''.join(element(*f) for f in fields.items())}</Update>"
-        if self.errors is not None:
-            errors = "".join(f"<Error>{element('Text', line)}</Error>\n" for line in self.errors)
+        if self.configure is not None:
+            parts["Configure.xml"] = self._site(
+                f"<Configure>{element('StartConfigureTime', self.start)}"
+                f"{element('Log', self.configure)}{element('ConfigureStatus', 0)}</Configure>\n")
+        if self.errors is not None or self.warnings is not None:
+            errors = "".join(f"<Error>{element('Text', line)}</Error>\n"
+                             for line in self.errors or ())
+            errors += "".join(map(render_warning, self.warnings or ()))
             parts["Build.xml"] = self._site(
                 f"<Build>{element('StartBuildTime', self.start)}{errors}</Build>\n")
         if self.tests is not None:

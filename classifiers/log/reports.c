@@ -1,0 +1,144 @@
+#include "classifiers/log/reports.h"
+
+#include <string.h>
+
+#include "classifiers/log/choose.h"
+#include "classifiers/log/digest.h"
+#include "classifiers/log/literals.h"
+#include "classifiers/log/scanner.h"
+
+/* So that it is never the fingerprint of a failure, which begins with a rule's id. */
+#define PREFIX "in a pass, "
+/* A loop can report without end. So many reports of one log are read. */
+#define MAX_REPORTS 200
+
+#define MARK_BITS 2U
+
+static void
+put_before(char **text, const char *prefix)
+{
+    g_autofree char *old = *text;
+
+    *text = old != NULL ? g_strconcat(prefix, old, NULL) : NULL;
+}
+
+/* Each report is a unit of its own, since none follows from another as a failure's symptoms do. */
+static FlFinding *
+dup_report(FlScan *scan, FlHit *hit, const char *test)
+{
+    g_autoptr(GPtrArray) hits = g_ptr_array_new();
+    FlUnit unit = {scan, scan->sections->pdata[0], hits, test, FL_STATUS_PASSED};
+
+    g_ptr_array_add(hits, hit);
+
+    g_autoptr(FlEvidence) evidence = fl_choose_resolve(&unit, hit);
+
+    if (evidence == NULL)
+        return NULL;
+    evidence->reason = "The test passed, but it printed this report.";
+
+    FlFinding *finding = fl_evidence_dup_finding(evidence);
+
+    finding->kind = FL_FINDING_REPORT;
+    put_before(&finding->fingerprint, PREFIX);
+    put_before(&finding->gist, PREFIX);
+    g_clear_pointer(&finding->prose, g_free);
+    if (unit.section->cut.number > 0)
+        finding->caveat = g_strdup("CTest cut this output, and one that is cut proves neither that "
+                                   "the report is new nor that it is gone. Raise "
+                                   "CTEST_CUSTOM_MAXIMUM_PASSED_TEST_OUTPUT_SIZE.");
+    return finding;
+}
+
+GPtrArray *
+fl_reports_find(const FlRules *rules, GBytes *log, const char *test)
+{
+    g_autofree char *name = test != NULL ? g_utf8_make_valid(test, -1) : NULL;
+    g_autoptr(FlScan) scan = fl_scan_log(rules, log, FALSE);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *findings = g_ptr_array_new_with_free_func((GDestroyNotify)fl_finding_free);
+    guint line = 0;
+
+    for (guint i = 0, read = 0; i < scan->hits->len && read < MAX_REPORTS; i++) {
+        FlHit *hit = &g_array_index(scan->hits, FlHit, i);
+        g_autoptr(FlFinding) finding =
+            hit->trigger->rule->in_passed_cases && hit->place.number > line
+                ? dup_report(scan, hit, name)
+                : NULL;
+
+        if (finding == NULL)
+            continue;
+        read++;
+        line = hit->place.number;
+        if (g_hash_table_contains(seen, finding->fingerprint))
+            continue;
+        g_hash_table_add(seen, finding->fingerprint);
+        g_ptr_array_add(findings, g_steal_pointer(&finding));
+    }
+    return findings;
+}
+
+struct FlReportSieve {
+    GPtrArray *literals[2]; /* masked as a digest's lines are; by whether letter case is ignored */
+    guint32 hash;
+};
+
+static void
+add_literal(FlReportSieve *self, const char *literal, gboolean caseless)
+{
+    GString *masked = g_string_new(NULL);
+
+    fl_digest_mask_line(literal, strcspn(literal, FL_LITERAL_SEQUEL), masked);
+    self->hash += g_str_hash(masked->str) + caseless;
+    g_ptr_array_add(self->literals[caseless], g_string_free(masked, FALSE));
+}
+
+FlReportSieve *
+fl_report_sieve_new(const FlRules *rules)
+{
+    FlReportSieve self = {
+        {g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free)}, 1};
+
+    for (guint i = 0; i < rules->triggers->len; i++) {
+        const FlTrigger *trigger = &g_array_index(rules->triggers, FlTrigger, i);
+        gboolean caseless = FALSE;
+
+        if (!trigger->rule->in_passed_cases)
+            continue;
+
+        g_autoptr(GPtrArray) literals = fl_literals_of_pattern(trigger->pattern->source, &caseless);
+
+        if (literals == NULL)
+            add_literal(&self, "", FALSE);
+        for (guint j = 0; literals != NULL && j < literals->len; j++)
+            add_literal(&self, literals->pdata[j], caseless);
+    }
+    return g_memdup2(&self, sizeof self);
+}
+
+void
+fl_report_sieve_free(FlReportSieve *self)
+{
+    g_ptr_array_unref(self->literals[FALSE]);
+    g_ptr_array_unref(self->literals[TRUE]);
+    g_free(self);
+}
+
+gint64
+fl_report_sieve_mark(const FlReportSieve *self, const char *lines)
+{
+    gboolean suspect = fl_digest_leaves_lines_out(lines);
+
+    for (guint i = 0; !suspect && i < self->literals[FALSE]->len; i++)
+        suspect = strstr(lines, self->literals[FALSE]->pdata[i]) != NULL;
+    for (guint i = 0; !suspect && i < self->literals[TRUE]->len; i++)
+        suspect = strcasestr(lines, self->literals[TRUE]->pdata[i]) != NULL;
+    return (gint64)self->hash << MARK_BITS | (suspect ? FL_DIGEST_SUSPECT : 0) |
+           (fl_digest_is_of_cut_log(lines) ? FL_DIGEST_CUT : 0);
+}
+
+gboolean
+fl_report_sieve_has_made(const FlReportSieve *self, gint64 marks)
+{
+    return marks >> MARK_BITS == self->hash;
+}

@@ -1,0 +1,1 @@
+sources += files('coverage.c', 'identity.c', 'spells.c', 'standing.c')

@@ -1,0 +1,1 @@
+sources += files('pairs.c', 'reports.c', 'stage.c', 'steps.c')

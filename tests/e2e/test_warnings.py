@@ -1,0 +1,263 @@
+"""Warnings of the configure and build steps, and reports in tests that pass."""
+import json
+import random
+
+import pytest
+
+from support import Build, DAY, EPOCH, Result, faultline, snapshot
+from support.cdash import VERSIONS, CDash, recent_epoch
+from support.contract import Contract
+from support.history import bounds
+from support.loopback import Loopback
+
+FRESH = "-- The C compiler identification is GNU 13.2.0\n-- Build files have been written to: /b\n"
+REUSED = "-- Configuring done\n-- Build files have been written to: /b\n"
+POLICY = ("CMake Warning (dev) at cmake/Blas.cmake:12 (find_package):\n"
+          "  Policy CMP0074 is not set: find_package uses\n  <PackageName>_ROOT variables.\n\n")
+NEW = "mesh.c: unused variable 'cells' [-Wunused-variable]"
+CUT = ("...\nThe rest of the test output was removed since it exceeds the threshold of 1024 "
+       "bytes.\n")
+
+
+def unused(file="mesh.c", name="cells", line=40):
+    return f"/ci/src/{file}:{line}:5: warning: unused variable '{name}' [-Wunused-variable]"
+
+
+def old(shift=0, count=4):
+    return [unused(f"old{n}.c", f"v{n}", 9 * n + shift + 1) for n in range(count)]
+
+
+def overflow(line=12, value=2147483647):
+    return Result(output=f"/ci/src/hash.c:{line}:9: runtime error: signed integer overflow: "
+                         f"{value} + 1 cannot be represented in type 'int'\ndone\n")
+
+
+@pytest.fixture
+def night(repo):
+    """A Build at the commit of its night, of which there are eight."""
+    commits = [repo.commit(f"Change {n}") for n in range(8)]
+
+    def build(number, warnings=None, name="gcc", tests=None, **more):
+        return Build(name, number, tests or {"t": None}, warnings=warnings,
+                     **{"revision": commits[number]} | more)
+
+    build.commits = commits
+    return build
+
+
+@pytest.fixture
+def load(ingest, serve, repo):
+    def run(*builds):
+        ingest(builds, "--repo", repo.path)
+        return serve().settle()
+    return run
+
+
+def listed(daemon, state="all"):
+    return daemon.items("/projects/P/causes", kind="warning", state=state)
+
+
+def news(daemon):
+    return [daemon.cause(row["id"]) | row for row in listed(daemon) if not row["always_there"]]
+
+
+def commits(daemon, cause):
+    return set(daemon.cause(cause["id"])["incidents"][0]["ranges"][0]["commits"])
+
+
+def test_a_new_warning_is_one_cause_whatever_the_line_style_and_compiler(load, night):
+    def styles(n):
+        lines = old(n) + [unused(line=40 + n)] * (n >= 2)
+        elsewhere = [line.replace("/ci/", "/home/bot/").replace(" '", " ‘").replace("' ", "’ ")
+                     for line in lines]
+        return [night(n, lines), night(n, [("x.c", line) for line in elsewhere], "clang")]
+
+    daemon = load(*(build for n in range(4) for build in styles(n)))
+    [cause] = news(daemon)
+    assert NEW in cause["title"] and cause["kind"] == "warning"
+    assert commits(daemon, cause) == {night.commits[2]}
+    assert cause["configuration_count"] == 2 and ":43:5" in cause["places"]["lines"][0]
+    assert len(listed(daemon, "active")) == 5
+    assert daemon.get("/projects/P/overview")["kinds"]["warning"]["causes"] == 5
+
+    build = daemon.items("/projects/P/builds")[0]["id"]
+    assert daemon.get(f"/builds/{build}")["warnings"] == {"count": 5, "capped": False}
+    assert len(daemon.items(f"/builds/{build}/causes", kind="warning")) == 5
+    contract = Contract(daemon)
+    for path in (f"/causes/{cause['id']}", f"/causes/{cause['id']}/grid", f"/builds/{build}"):
+        assert contract.call("GET", f"/api/v1{path}").status == 200
+
+
+def test_those_who_ask_for_no_kind_see_no_difference(ingest, serve, night, repo, tmp_path):
+    def seen(warns):
+        db = tmp_path / f"{warns}.db"
+        ingest([night(n, (old() + [unused()] * (n > 1)) * warns,
+                      tests={"t": overflow() if warns and n > 1 else None,
+                             "u": bounds() if n > 1 else None}) for n in range(4)],
+               "--repo", repo.path, db=db)
+        daemon = serve(db=db)
+        found = snapshot.everything(daemon)
+        del found["overview"]["kinds"]
+        for build in found["builds"].values():
+            del build["warnings"]
+        return found | {
+            "events": len(daemon.items("/projects/P/events")),
+            "search": daemon.items("/projects/P/search/causes", q="overflow"),
+            "scorecard": snapshot.anonymous(daemon.get("/projects/P/scorecard")),
+            "report": faultline("report", "--db", db).stdout,
+            "metrics": [line for line in daemon.request("GET", "/metrics").body.splitlines()
+                        if line.startswith((b"faultline_causes", b"faultline_failures"))]}
+
+    snapshot.assert_same(seen(True), seen(False))
+
+
+@pytest.mark.parametrize("doubtful", [
+    {"warnings": [], "configure": REUSED},
+    {"warnings": old(count=1)},
+    {"warnings": old(), "errors": ["io.c:8:5: error: 'x' undeclared"]},
+    {"warnings": old(count=50)},
+    {"warnings": None},
+], ids=["nothing to do", "one file compiled", "failed", "capped", "no build step"])
+def test_a_build_that_may_have_missed_it_is_no_fix_and_no_good_end(load, night, doubtful):
+    daemon = load(night(0, old()), night(1, **doubtful), night(2, old() + [unused()]),
+                  night(3, **doubtful))
+    [cause] = [each for each in news(daemon) if NEW in each["title"]]
+    assert commits(daemon, cause) == set(night.commits[1:3])
+    assert cause["state"] == "active"
+    daemon.submit("P", night(4, old(), configure=FRESH))
+    assert daemon.cause(cause["id"])["state"] == "fixed"
+
+
+def test_an_incremental_build_after_a_change_of_the_file_is_a_fix(load, night, repo):
+    both = [unused(), unused("io.c")]
+    first = repo.commit("Add the sources", {"src/mesh.c": "a", "src/io.c": "a"})
+    second = repo.commit("Use the cells", {"src/mesh.c": "b"})
+    daemon = load(night(0, both, configure=FRESH, revision=first),
+                  night(1, [], configure=REUSED, revision=second))
+    assert {NEW in row["title"]: row["state"] for row in listed(daemon)} == {True: "fixed",
+                                                                             False: "active"}
+
+
+def test_a_warning_is_not_merged_with_a_failure(load, night):
+    daemon = load(night(0, [unused()], tests={"t": bounds()}))
+    reply = daemon.request("POST", f"/api/v1/causes/{listed(daemon)[0]['id']}/verdicts",
+                           {"kind": "merge", "into": daemon.causes("P")[0]["id"]},
+                           token=daemon.admin_token)
+    assert reply.status in (400, 409), reply.body
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_warnings_are_pulled_from_cdash(db, serve, version):
+    with CDash(version) as cdash:
+        for n in range(2):
+            cdash.add(Build("gcc", n, {"t": None}, errors=[], epoch=recent_epoch(3)),
+                      warnings=old() + [unused()] * n, configure=(0, POLICY * n + FRESH))
+        faultline("ingest", "--db", db, "--project", "P", cdash.url)
+    titles = sorted(cause["title"] for cause in news(serve().settle()))
+    assert len(titles) == 2 and "Policy CMP0074 is not set" in titles[0] and NEW in titles[1]
+
+
+def test_warnings_are_read_from_a_console_log_without_its_secrets(db, serve, tmp_path):
+    log = tmp_path / "job.log"
+    log.write_text(f"{POLICY}{FRESH}[ 50%] Building C object CMakeFiles/m.dir/mesh.c.o\n"
+                   f"{unused()}\n/ci/src/a.c:1:2: warning: #warning DB_PASSWORD=hunter2x [-Wcpp]\n"
+                   "[100%] Built target m\n")
+    faultline("ingest", "--db", db, "--project", "P", "--build", "gcc", log)
+    daemon = serve().settle()
+    assert len(listed(daemon)) == 3 and daemon.causes("P") == []
+    assert "hunter2x" not in json.dumps([daemon.cause(row["id"]) for row in listed(daemon)])
+
+
+def test_a_report_in_a_pass_is_not_fixed_by_a_cut(load, night):
+    outputs = [None, Result(output=CUT), overflow(), overflow(15, 2147483646), Result(output=CUT)]
+    daemon = load(*(night(n, tests={"t": output}) for n, output in enumerate(outputs)))
+    [cause] = news(daemon)
+    assert (cause["state"], commits(daemon, cause)) == ("active", set(night.commits[1:3]))
+    assert daemon.causes("P") == []
+    daemon.submit("P", night(5))
+    assert daemon.cause(cause["id"])["state"] == "fixed"
+
+
+@pytest.mark.parametrize("report", [
+    "WARNING: ThreadSanitizer: data race (pid=7)\n"
+    "SUMMARY: ThreadSanitizer: data race /ci/src/pool.c:30 in take\n",
+    "========= Invalid __global__ read of size 4 bytes\n"
+    "=========     at 0x70 in /ci/src/axpy.cu:12:axpy(float *)\n",
+], ids=["tsan", "compute-sanitizer"])
+def test_other_tools_report_in_a_pass(load, night, report):
+    daemon = load(night(0), night(1, tests={"t": Result(output=report), "u": Result(
+        output=bounds())}))
+    assert len(listed(daemon)) == 1
+
+
+def test_a_rule_of_ones_own_finds_reports_in_old_builds(ingest, serve, night, db, tmp_path):
+    ingest([night(n, tests={"t": Result(output="Mesh QUALITY is poor\n" * n)}) for n in range(2)])
+    (tmp_path / "rules.yaml").write_text(json.dumps({"rules": [{
+        "id": "quality", "title": "A poor mesh", "match": "QUALITY is poor",
+        "in_passed_cases": True}]}))
+    (tmp_path / "faultline.yaml").write_text(json.dumps({"rules": [str(tmp_path / "rules.yaml")]}))
+    assert len(listed(serve("--config", tmp_path / "faultline.yaml").settle())) == 1
+
+
+def test_only_a_notifier_that_names_warnings_hears_of_the_new_one(ingest, night, tmp_path):
+    with Loopback() as hook:
+        config = tmp_path / "faultline.yaml"
+        config.write_text(json.dumps({"notify": [
+            {"name": name, "type": "webhook", "url": f"{hook.origin}/{name}"} | more
+            for name, more in {"all": {}, "keen": {"events": ["warning.new"]}}.items()]}))
+        for n in range(3):
+            ingest([night(n, old() + [unused()] * (n == 2), epoch=recent_epoch(3))],
+                   "--config", config)
+    [request] = hook.requests
+    assert request.path == "/keen" and NEW in request.body.decode()
+    assert "old0.c" not in request.body.decode()
+
+
+@pytest.mark.parametrize("options", [[], ["--no-store"]])
+def test_the_gate_mentions_new_warnings_and_passes(load, night, tmp_path, options):
+    daemon = load(night(0, old(), tests={"t": None, "u": overflow(value=5)}))
+    report = Result(output="/ci/src/io.c:3:1: runtime error: division by zero\n")
+    request = night(1, old(7) + [unused()], tests={"t": report, "u": overflow()},
+                    group="Experimental").write(tmp_path / "request")
+    said = faultline("gate", "--url", daemon.url, "--project", "P", "--change-id", 7, *options,
+                     request).stdout
+    assert "New warnings (2)" in said and "'cells'" in said and "division by zero" in said
+    assert "old0.c" not in said and "overflow" not in said
+
+
+def test_any_order_and_a_rebuild_give_the_same_conclusions(ingest, serve, night, repo, tmp_path):
+    def conclusions(daemon):
+        rows = listed(daemon.settle())
+        return {row["id"]: snapshot.anonymous(
+            {"row": row, "grid": daemon.get(f"/causes/{row['id']}/grid")} | daemon.cause(row["id"]))
+            for row in rows}
+
+    dice = random.Random(1)
+    builds = [night(n, dice.sample(old(n, 6), dice.choice([0, 2, 5, 6])), name,
+                    {"t": dice.choice([None, overflow(n + 1), Result(output=CUT)])},
+                    configure=dice.choice([FRESH, POLICY + FRESH, REUSED]))
+              for n in range(8) for name in ("gcc", "clang")]
+    ingest(builds, "--repo", repo.path)
+    daemon = serve()
+    expected = conclusions(daemon)
+    daemon.stop()
+
+    db = tmp_path / "shuffled.db"
+    dice.shuffle(builds)
+    ingest(builds[:1], "--repo", repo.path, db=db)
+    daemon = serve(db=db)
+    for build in builds[1:]:
+        daemon.submit("P", build)
+    snapshot.assert_same(conclusions(daemon), expected)
+    daemon.stop()
+    faultline("reclassify", "--db", db)
+    snapshot.assert_same(conclusions(serve(db=db)), expected)
+
+
+def test_pruning_keeps_what_is_concluded(ingest, serve, night, repo, db):
+    ingest([night(n, old() + [unused()] * (n > 1), tests={"t": overflow() if n > 1 else None})
+            for n in range(6)], "--repo", repo.path)
+    faultline("prune", "--db", db, "--before", EPOCH + 4 * DAY)
+    faultline("reclassify", "--db", db)
+    daemon = serve().settle()
+    assert [commits(daemon, cause) for cause in news(daemon)] == [{night.commits[2]}] * 2
