@@ -256,6 +256,9 @@ components:
         step: {enum: [configure, build, test], description: The last that has to be done.}
         tests: *texts
         targets: {type: array, items: *text, description: "Those that failed to build, or the names of the tests' programs."}
+        warning:
+          description: Absent unless the cause is a warning. The output of tests that pass must then be printed.
+          properties: {source: {type: [string, "null"], description: "How the path ends of the file that must be compiled again; empty if any may have to be."}}
         options: {type: array, items: {properties: {name: *text, value: *text, repo: {type: [string, "null"], description: The value is a path within this repository's checkout.}}}}
         modules: {type: array, items: *text, description: In the order in which they were loaded.}
         variables: {type: array, items: {properties: {name: *text, value: *text}}}

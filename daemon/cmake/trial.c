@@ -152,7 +152,8 @@ test(const FlCmakeTrial *self, GError **error)
                 "a run under a memory checker needs a command of your own");
         return FL_EXIT_SKIP;
     }
-    g_strv_builder_add(words, "--output-on-failure");
+    g_strv_builder_add(words,
+                       fl_json_get(self->trial, "warning") != NULL ? "-V" : "--output-on-failure");
     if (self->timeout > 0)
         g_strv_builder_add_many(words, "--timeout", seconds, NULL);
     return run(words, self->build, NULL, error);

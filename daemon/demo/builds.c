@@ -124,6 +124,21 @@ render_update(const Build *self)
     return xml;
 }
 
+static void
+add_warnings(const Build *self, GString *xml)
+{
+    const FlYamlNode *warnings = fl_story_get_section(self->story, "warnings");
+
+    for (guint i = 0; i < fl_yaml_count(warnings); i++) {
+        const FlYamlNode *warning = fl_yaml_get_item(warnings, i);
+
+        if (applies(self, warning))
+            add_markup(xml, "<Warning><Text>%s</Text><PostContext>%s</PostContext></Warning>\n",
+                       fl_story_get_text(warning, "text", ""),
+                       fl_story_get_text(warning, "code", ""));
+    }
+}
+
 static GString *
 render_build(const Build *self)
 {
@@ -146,6 +161,7 @@ render_build(const Build *self)
                    "</Failure>\n",
                    target, fl_story_get_text(trouble, "source", ""), log);
     }
+    add_warnings(self, xml);
     return g_string_append(xml, "</Build></Site>\n");
 }
 

@@ -140,7 +140,8 @@ commits:
   - {at: 12.12, path: linalg/graph.cpp, subject: Merge duplicate edges}
   - {at: 12.40, path: physics/shock_tube.cpp, subject: Pass wave speeds as a braced list,
      code: "const std::array<float, 2> speeds{left.speed(), right.speed()};"}
-  - {at: 12.55, path: solvers/newton.cpp, subject: Back off when the residual grows}
+  - {at: 12.55, path: solvers/newton.cpp, subject: Back off when the residual grows,
+     code: "if (norm > last_norm) step *= 0.5;"}
   - {at: 12.70, path: core/timer_registry.cpp, subject: Keep the timer registry in a static,
      code: "TimerRegistry &timers() { static TimerRegistry registry; return registry; }"}
   - {at: 12.90, path: mesh/quality.cpp, subject: Flag inverted cells}
@@ -353,6 +354,17 @@ troubles:
     log: |
       {test}: allocating 4096 blocks
       {test}: {source}/core/memory_pool.cpp:112: void sample::MemoryPool::release(Block *): Assertion `block->users == 0' failed.
+
+# What the compiler says of a build that succeeds. Those without `from` were always there.
+warnings:
+  - {in: "*", text: "/scratch/ci/sample/core/units.hpp:31:18: warning: unused parameter 'scale' [-Wunused-parameter]"}
+  - {in: "*", text: "/scratch/ci/sample/output/probes.cpp:74:9: warning: declaration of 'step' shadows a parameter [-Wshadow]"}
+  - in: "*"
+    from: 12.55
+    text: "/scratch/ci/sample/solvers/newton.cpp:58:7: warning: 'last_norm' may be used uninitialized [-Wmaybe-uninitialized]"
+    code: |2
+         58 |   if (norm > last_norm) step *= 0.5;
+            |       ^~~~
 
 # Tests that go on passing, and take `factor` times as long.
 slowdowns:

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gstdio.h>
 #include <sys/file.h>
 
 #include "classifiers/trials/setup.h"
@@ -202,6 +203,47 @@ check_all_out(FlBench *self, FlClones *clones, const json_t *order, GError **err
     return g_steal_pointer(&checkouts);
 }
 
+/* Dates to now each file under FOLDER whose path has that ENDING. Returns whether there is one. */
+static gboolean
+touch_files(const char *folder, const char *ending)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    const char *name = NULL;
+    gboolean found = FALSE;
+
+    while (listing != NULL && (name = g_dir_read_name(listing)) != NULL) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        GStatBuf status;
+
+        if (g_lstat(path, &status) != 0)
+            continue;
+        if (S_ISDIR(status.st_mode))
+            found |= touch_files(path, ending);
+        else if (S_ISREG(status.st_mode) && g_str_has_suffix(path, ending))
+            found |= g_utime(path, NULL) == 0;
+    }
+    return found;
+}
+
+/* A compiler warns only of what it compiles. If the warning's file is in no checkout, as a
+ * library's header is not, any source may be what includes it. */
+static void
+force_compilation(const json_t *order, json_t *checkouts, const char *build)
+{
+    const char *source = fl_json_get_string(fl_json_get(order, "warning"), "source");
+    g_autofree char *ending = g_strconcat("/", source, NULL);
+    const char *name = NULL;
+    json_t *folder = NULL;
+    gboolean found = FALSE;
+
+    if (source == NULL || g_strcmp0(fl_json_get_string(order, "step"), "build") != 0)
+        return;
+    json_object_foreach (checkouts, name, folder)
+        found |= touch_files(json_string_value(folder), ending);
+    if (!found)
+        fl_remove_folder(build);
+}
+
 FlJob *
 fl_bench_prepare(FlBench *self, FlClones *clones, const json_t *order, char **command,
                  guint seconds, GError **error)
@@ -214,6 +256,8 @@ fl_bench_prepare(FlBench *self, FlClones *clones, const json_t *order, char **co
         g_strdup_printf("%s/%" G_GINT64_FORMAT, jobs, fl_json_get_integer(order, "id"));
 
     fl_remove_folder(jobs);
+    if (checkouts != NULL)
+        force_compilation(order, checkouts, build);
     if (checkouts == NULL || !make_folder(build, error) || !make_folder(folder, error))
         return NULL;
 

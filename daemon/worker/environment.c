@@ -92,6 +92,7 @@ set_task(json_t *variables, const json_t *order)
     set_text(variables, "FAULTLINE_SITE", fl_json_get_string(order, "site"));
     set_text(variables, "FAULTLINE_CONFIGURATION", fl_json_get_string(order, "configuration"));
     set_text(variables, "FAULTLINE_STEP", fl_json_get_string(order, "step"));
+    set_text(variables, "FAULTLINE_WARNING", fl_json_get(order, "warning") != NULL ? "1" : "");
     set_text(variables, "FAULTLINE_TEST_REGEX", pattern);
     set_lines(variables, "FAULTLINE_TESTS", json_object_get(order, "tests"));
     set_lines(variables, "FAULTLINE_TARGETS", json_object_get(order, "targets"));

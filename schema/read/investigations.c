@@ -14,9 +14,9 @@ fl_read_investigable(FlStore *store, const char *cause, gint64 ordinal)
                             "(SELECT kind FROM cause WHERE id = ?1) AS kind "
                             "FROM incident n CROSS JOIN cause_branch USING (cause, branch) "
                             "WHERE (n.cause, n.incident) = (?1, ?2) AND first_bad NOT NULL "
-                            "AND EXISTS (SELECT 1 FROM cause c WHERE id = ?1 AND (" IS_FAILURE
-                            " OR kind = ?3))",
-                            FL_TEXT(cause), FL_INT(ordinal), FL_INT(FL_FINDING_SLOWDOWN));
+                            "AND EXISTS (SELECT 1 FROM cause WHERE id = ?1 AND kind != ?3 "
+                            "  AND NOT standing)",
+                            FL_TEXT(cause), FL_INT(ordinal), FL_INT(FL_FINDING_NEAR_LIMIT));
 }
 
 GArray *
@@ -69,7 +69,10 @@ fl_read_shown_failures(FlStore *store, const char *cause, gint64 build)
         "WITH shown AS (SELECT failure, +signature IN " OWN_SIGNATURES " AS own FROM occurrence "
         "  WHERE build = ?2 AND role = 0 AND +signature IN " SIGNATURES ") "
         "SELECT id, (SELECT name FROM test WHERE id = f.test) AS test, target, status, "
-        "(SELECT text FROM phrase WHERE id = f.command) AS command FROM failure f "
+        "(SELECT text FROM phrase WHERE id = f.command) AS command, "
+        "(SELECT kind FROM cause WHERE id = ?1) AS kind, w.step, w.file FROM failure f "
+        "LEFT JOIN (SELECT step, file FROM warning_spell WHERE signature IN " OWN_SIGNATURES
+        " LIMIT 1) w "
         "WHERE id IN (SELECT failure FROM shown WHERE own = (SELECT max(own) FROM shown)) "
         "ORDER BY f.test != 0, millis, 2, 3",
         FL_TEXT(cause), FL_INT(build));
@@ -92,10 +95,12 @@ fl_read_has_gist(FlStore *store, const char *cause, const char *gist)
 GStrv
 fl_read_build_cause_ids(FlStore *store, gint64 build)
 {
-    return fl_select_strv(store,
-                          "SELECT DISTINCT cause FROM signature WHERE cause NOT NULL AND id IN "
-                          "(SELECT signature FROM occurrence WHERE build = ?1) ORDER BY 1",
-                          FL_INT(build));
+    return fl_select_strv(
+        store,
+        "SELECT DISTINCT c.id FROM signature s CROSS JOIN cause c ON c.id = s.cause "
+        "WHERE s.id IN (SELECT signature FROM occurrence WHERE build = ?1) "
+        "AND NOT standing ORDER BY 1",
+        FL_INT(build));
 }
 
 json_t *

@@ -26,6 +26,9 @@ def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind
         demo.stop()
     assert list(tmp_path.iterdir()) == []
 
+        warning, *standing = demo.items("/projects/Sample/causes", kind="warning")
+    assert warning["incident"]["suspects"][0]["subject"] == "Back off when the residual grows"
+    assert [row["always_there"] for row in standing] == [True, True]
     assert slowdown["title"] == "4 tests take 2.1 times as long"
     assert slowdown["incident"]["suspects"][0]["subject"] == "Read side sets by name"
     assert outages == ["cuda-opt-mpi"]

@@ -9,6 +9,7 @@ from support.cdash import VERSIONS, CDash, recent_epoch
 from support.contract import Contract
 from support.history import bounds
 from support.loopback import Loopback
+from support.worker import Broken
 
 FRESH = "-- The C compiler identification is GNU 13.2.0\n-- Build files have been written to: /b\n"
 REUSED = "-- Configuring done\n-- Build files have been written to: /b\n"
@@ -104,7 +105,7 @@ def test_those_who_ask_for_no_kind_see_no_difference(ingest, serve, night, repo,
             "events": len(daemon.items("/projects/P/events")),
             "search": daemon.items("/projects/P/search/causes", q="overflow"),
             "scorecard": snapshot.anonymous(daemon.get("/projects/P/scorecard")),
-            "report": faultline("report", "--db", db).stdout,
+            "report": faultline("report", "--db", db, "--since", "2026-03-01").stdout,
             "metrics": [line for line in daemon.request("GET", "/metrics").body.splitlines()
                         if line.startswith((b"faultline_causes", b"faultline_failures"))]}
 
@@ -223,6 +224,17 @@ def test_the_gate_mentions_new_warnings_and_passes(load, night, tmp_path, option
                      request).stdout
     assert "New warnings (2)" in said and "'cells'" in said and "division by zero" in said
     assert "old0.c" not in said and "overflow" not in said
+
+
+def test_a_worker_bisects_a_warning_and_has_its_file_compiled_again(repo, serve, tmp_path):
+    repo.commit("Add the mesh", {"src/mesh.c": ""})
+    site = Broken(repo, serve, tmp_path, tests={"t": None})
+    site.daemon.submit("P", Build("gcc", 2, None, site.commits[0], warnings=old()),
+                       Build("gcc", 3, None, site.commits[-1], warnings=old() + [unused()]))
+    site.work('o="$FAULTLINE_BUILD_DIR/mesh.o"; [ "$o" -nt src/mesh.c ] && exit; sleep 0.02; '
+              f'touch "$o"; sleep 0.02; [ $(cat n) -lt 5 ] || echo "{unused()}"')
+    [cause] = news(site.daemon.settle())
+    assert cause["triage"]["culprit"]["commit"] == site.commits[5]
 
 
 def test_any_order_and_a_rebuild_give_the_same_conclusions(ingest, serve, night, repo, tmp_path):

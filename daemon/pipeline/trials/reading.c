@@ -1,10 +1,13 @@
 #include "daemon/pipeline/trials/reading.h"
 
 #include "classifiers/log/explain.h"
+#include "classifiers/log/reports.h"
 #include "classifiers/trials/judge.h"
+#include "classifiers/warnings/identity.h"
 #include "schema/facts/trials.h"
 #include "schema/read/causes.h"
 #include "schema/read/investigations.h"
+#include "schema/records/warnings.h"
 #include "web/routes/comparison.h"
 
 typedef struct {
@@ -41,6 +44,69 @@ is_of_cause(const FlFinding *finding, const char *test, gpointer data)
     return g_strcmp0(cause, question->cause) == 0;
 }
 
+/* The title of the cause's warning, if TEXT has it. */
+static char *
+dup_step_warning(Reader *reader, const char *text, gboolean of_configure)
+{
+    g_autoptr(FlWarnings) warnings = fl_warnings_new(of_configure);
+
+    fl_warnings_read(warnings, text);
+
+    g_autoptr(GHashTable) findings = fl_warnings_dup_findings(warnings->text->str);
+    g_autoptr(GList) all = g_hash_table_get_values(findings);
+
+    for (const GList *link = all; link != NULL; link = link->next)
+        if (is_of_cause(link->data, NULL, reader))
+            return g_strdup(((const FlFinding *)link->data)->title);
+    return NULL;
+}
+
+/* Likewise of its report, by one of TESTS. `ctest -V` puts a test's number before its lines. */
+static char *
+dup_report(Reader *reader, const char *text, char **tests)
+{
+    g_autoptr(GRegex) number = g_regex_new("(?m)^\\d+: ", G_REGEX_RAW, 0, NULL);
+    char *plain = g_regex_replace_literal(number, text, -1, 0, "", 0, NULL);
+    g_autoptr(GBytes) log = g_bytes_new_take(plain, strlen(plain));
+
+    for (char **test = tests; *test != NULL; test++) {
+        g_autoptr(GPtrArray) reports = fl_reports_find(reader->edition->rules, log, *test);
+
+        for (guint i = 0; i < reports->len; i++)
+            if (is_of_cause(reports->pdata[i], *test, reader))
+                return g_strdup(((const FlFinding *)reports->pdata[i])->title);
+    }
+    return NULL;
+}
+
+/* A trial that went well is good only if its output would have shown the warning. */
+static FlAnswer
+judge_warning(const FlJudge *judge, const char *step, const FlTrialOutput *output, int exit_status,
+              char **reason)
+{
+    g_autofree char *text = g_utf8_make_valid(g_bytes_get_data(output->log, NULL) ?: "",
+                                              (gssize)g_bytes_get_size(output->log));
+
+    *reason = judge->in_build
+                  ? dup_step_warning(judge->data, text, g_strcmp0(step, "configure") == 0)
+                  : dup_report(judge->data, text, (char **)judge->tests);
+    if (*reason != NULL)
+        return FL_ANSWER_BAD;
+
+    FlAnswer answer = fl_judge_trial(judge, output, exit_status, reason);
+    gboolean hidden =
+        !judge->in_build && output->results->len > 0 && strstr(text, ": Test command: ") == NULL;
+    gboolean cut = strstr(text, " bytes left out]\n") != NULL;
+
+    if (answer != FL_ANSWER_GOOD)
+        return answer;
+    g_free(*reason);
+    *reason = g_strdup(hidden ? "the output of a test that passed is missing; give ctest -V"
+                       : cut  ? "the output was too long to keep"
+                              : "it gave no such warning");
+    return hidden || cut ? FL_ANSWER_SKIP : FL_ANSWER_GOOD;
+}
+
 FlAnswer
 fl_read_trial(const FlEdition *edition, const FlInquiry *inquiry, const json_t *attempt,
               char **reason)
@@ -63,5 +129,8 @@ fl_read_trial(const FlEdition *edition, const FlInquiry *inquiry, const json_t *
                            is_of_cause,
                            &(Reader){edition, inquiry}};
 
+    if (inquiry->question->warns)
+        return judge_warning(&judge, fl_json_get_string(task, "step"), output, end.exit_status,
+                             reason);
     return fl_judge_trial(&judge, output, end.exit_status, reason);
 }

@@ -1,3 +1,3 @@
-foreach name : ['links', 'part', 'track']
+foreach name : ['links', 'part', 'track', 'warnings']
   unit_tests += [{'name': 'records-' + name, 'sources': files('test-' + name + '.c')}]
 endforeach

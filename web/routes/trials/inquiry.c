@@ -28,6 +28,10 @@ is_about_cause(const FlInquiry *self, const json_t *task)
     if (json_array_size(self->failures) == 0 ||
         !json_equal(json_object_get(own, "step"), json_object_get(task, "step")))
         return FALSE;
+    /* A warning shows only if its file is compiled again, or the output of a pass is printed. */
+    if (self->question->warns &&
+        !json_equal(json_object_get(own, "warning"), json_object_get(task, "warning")))
+        return FALSE;
     /* Times can be compared only if they are of the same tests. */
     if (self->question->timed)
         return json_equal(json_object_get(own, "tests"), json_object_get(task, "tests"));
@@ -154,13 +158,13 @@ fl_inquiry_new(const FlQuestion *question, gint64 investigation)
     json_t *attempt = NULL;
     gsize i = 0;
 
-    *self = (FlInquiry){question, found, fl_course_new(found->plan),
-                        fl_question_list_failures(question, found->build), json_array(),
-                        json_object(), g_array_new(FALSE, FALSE, sizeof(FlObservation)),
-                        g_array_new(FALSE, FALSE, sizeof(FlTiming)),
-                        g_array_new(FALSE, FALSE, sizeof(gint64)),
-                        /* Other tests in the same run would disturb its times. */
-                        .alone = question->timed};
+    *self = (FlInquiry){
+        question, found, fl_course_new(found->plan),
+        fl_question_list_failures(question, found->build), json_array(), json_object(),
+        g_array_new(FALSE, FALSE, sizeof(FlObservation)),
+        g_array_new(FALSE, FALSE, sizeof(FlTiming)), g_array_new(FALSE, FALSE, sizeof(gint64)),
+        /* Other tests in the same run would disturb its times. A warning has a task of its own. */
+        .alone = question->timed || question->warns};
     json_array_foreach (attempts, i, attempt)
         if (found->cause != NULL || is_about_cause(self, json_object_get(attempt, "task")))
             observe(self, attempt);

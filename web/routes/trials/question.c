@@ -3,10 +3,17 @@
 #include "classifiers/trials/setup.h"
 #include "schema/read/incidents.h"
 #include "schema/read/investigations.h"
+#include "schema/records/part.h"
 #include "web/routes/trials/timings.h"
 
 /* One test would do if it failed for certain. A few more cost little beside the build. */
 #define TESTS_PER_CAUSE 3
+
+static gboolean
+is_warning(const json_t *item)
+{
+    return fl_cause_kind_of(fl_json_get_integer(item, "kind")) == FL_CAUSE_WARNING;
+}
 
 FlQuestion *
 fl_question_new(FlStore *store, const char *cause, gint64 ordinal)
@@ -26,7 +33,8 @@ fl_question_new(FlStore *store, const char *cause, gint64 ordinal)
                        fl_read_incident(store, cause, ordinal, TRUE),
                        g_hash_table_new(g_str_hash, g_str_equal),
                        fl_read_shortlist(store, cause, ordinal),
-                       fl_json_get_integer(head, "kind") == FL_FINDING_SLOWDOWN};
+                       fl_json_get_integer(head, "kind") == FL_FINDING_SLOWDOWN,
+                       is_warning(head)};
     json_t *range = NULL;
     gsize i = 0;
 
@@ -215,7 +223,9 @@ fl_dup_task(const json_t *failures)
 {
     const json_t *first = json_array_get(failures, 0);
     gboolean in_build = fl_json_get_string(first, "test") == NULL;
-    gboolean in_configure = g_strcmp0(fl_json_get_string(first, "status"), "configure-error") == 0;
+    gboolean in_configure =
+        g_strcmp0(fl_json_get_string(first, "status"), "configure-error") == 0 ||
+        fl_json_get_integer(first, "step") == FL_PART_CONFIGURE;
     const char *early = in_configure ? "configure" : "build";
     json_t *tests = json_array();
     json_t *targets = json_array();
@@ -227,6 +237,8 @@ fl_dup_task(const json_t *failures)
         add_once(tests, in_build ? NULL : fl_json_get_string(failure, "test"));
         add_once(targets, in_build ? fl_json_get_string(failure, "target") : program);
     }
-    return json_pack("{s:s, s:o, s:o}", "step", in_build ? early : "test", "tests", tests,
-                     "targets", targets);
+    return json_pack("{s:s, s:o, s:o, s:o*}", "step", in_build ? early : "test", "tests", tests,
+                     "targets", targets, "warning",
+                     is_warning(first) ? json_pack("{s:O?}", "source", fl_json_get(first, "file"))
+                                       : NULL);
 }

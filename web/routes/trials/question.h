@@ -16,6 +16,7 @@ typedef struct {
     GHashTable *range; /* the set of their hashes */
     FlShortlist *suspects;
     gboolean timed; /* it is a slowdown */
+    gboolean warns; /* it is a warning, or a report in a test that passes */
 } FlQuestion;
 
 /* NULL if the cause has no such incident on a branch. */
@@ -46,7 +47,8 @@ gboolean fl_question_fits(const FlQuestion *self, gint64 build, const json_t *pl
 /* The setup (see classifiers/trials/setup.h) of BUILD, whose repositories are SOURCES. */
 json_t *fl_dup_build_setup(FlStore *store, gint64 build, const json_t *sources);
 
-/* What a trial has to do for FAILURES, from fl_read_shown_failures(): {step, tests, targets}. */
+/* What a trial has to do for FAILURES, from fl_read_shown_failures(): {step, tests, targets}, and
+ * for a warning {warning: {source}}. */
 json_t *fl_dup_task(const json_t *failures);
 
 gboolean fl_is_whole_hash(const char *text);

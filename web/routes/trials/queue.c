@@ -218,13 +218,13 @@ take(Asker *asker, const char *cause, gint64 ordinal)
     return task != NULL ? fl_order_give(call, inquiry, point, asker->rig, task) : NULL;
 }
 
-/* The most pressing that has a trial for the worker, or NULL. */
+/* The most pressing of KIND that has a trial for the worker, or NULL. */
 static FlQuestion *
-dup_next_question(Asker *asker)
+dup_question_of_kind(Asker *asker, FlCauseKind kind)
 {
     FlStore *store = asker->call->store;
-    g_autoptr(GPtrArray) triages = fl_list_triages(
-        fl_read_summaries(store, &(FlCauseFilter){.state = FL_STATE_ACTIVE, .kind = FL_CAUSE_ANY}));
+    g_autoptr(GPtrArray) triages = fl_list_triages(fl_read_summaries(
+        store, &(FlCauseFilter){.state = FL_STATE_ACTIVE, .kind = kind, .not_standing = TRUE}));
 
     fl_urgency_sort(triages, fl_store_get_newest_start(store));
     for (guint i = 0; i < triages->len; i++) {
@@ -235,6 +235,12 @@ dup_next_question(Asker *asker)
                 return g_ptr_array_steal_index(questions, j);
     }
     return NULL;
+}
+
+static FlQuestion *
+dup_next_question(Asker *asker)
+{
+    return dup_question_of_kind(asker, FL_CAUSE_FAILURE) ?: dup_question_of_kind(asker, FL_CAUSE_SLOWDOWN) ?: dup_question_of_kind(asker, FL_CAUSE_WARNING);
 }
 
 /* A mistyped pattern would otherwise look like a quiet night. */

@@ -189,8 +189,9 @@ add_test(GString *script, const json_t *cause, const json_t *reproducer)
     gboolean memcheck = FALSE;
     g_autofree char *pattern = fl_setup_dup_test_pattern((const char *const *)tests, &memcheck);
 
-    g_string_append_printf(script, "ctest %s--output-on-failure -R",
-                           memcheck ? "-T memcheck " : "");
+    g_string_append_printf(script, "ctest %s%s -R", memcheck ? "-T memcheck " : "",
+                           fl_json_get(reproducer, "warning") != NULL ? "-V"
+                                                                      : "--output-on-failure");
     add_word(script, pattern);
     if (fl_json_get_boolean(cause, "flaky"))
         g_string_append(script, " --repeat until-fail:" FLAKY_REPEATS);
@@ -210,6 +211,8 @@ dup_rerun(const json_t *cause, const json_t *reproducer)
 
     if (is_step(reproducer, "test"))
         add_test(line, cause, reproducer);
+    else if (is_step(reproducer, "build") && fl_json_get(reproducer, "warning") != NULL)
+        g_string_append(line, "cmake --build . --clean-first");
     else
         g_string_append(line, is_step(reproducer, "build") ? "cmake --build ." : "cmake .");
     return json_string(line->str);

@@ -1,0 +1,54 @@
+"""A build with 50,000 warnings, night after night."""
+import tempfile
+import time
+from pathlib import Path
+
+from measure import peak_megabytes, running, seconds_to_classify, seconds_to_store, typical_seconds
+from support import Build
+from support.fleet import query
+
+WARNINGS = 50_000
+NIGHTS = 4
+
+
+def build(name, night, count):
+    """Every line moves each night, and the last night brings one warning more."""
+    lines = [f"/ci/src/part{i % 2000}/file{i % 5000}.c:{i // 500 + night + 1}:5: warning: "
+             f"unused variable 'v{i}' [-Wunused-variable]"
+             for i in range(count + (count > 0 and night == NIGHTS - 1))]
+    return Build(name, night, {f"t{i}": None for i in range(100)}, warnings=lines)
+
+
+def kilobytes(db):
+    return query(db, "SELECT (page_count - freelist_count) * page_size / 1000 "
+                     "FROM pragma_page_count, pragma_freelist_count, pragma_page_size")
+
+
+def send(daemon, what, parts):
+    before = kilobytes(daemon.db)
+    stored = seconds_to_store(daemon, parts)
+    print(f"{what}: stored in {stored:.2f} s, classified in {seconds_to_classify(daemon):.2f} s, "
+          f"{kilobytes(daemon.db) - before} kB more")
+
+
+def noisy():
+    """50,000 standing warnings: the first build, later ones, another configuration's, and the
+    pages, beside xmlwf and beside a project without warnings."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = build("gcc", 0, WARNINGS).write(scratch) / "Build.xml"
+        print(f"xmlwf: {typical_seconds('xmlwf', path):.2f} s")
+        for count in (0, WARNINGS):
+            with running(Path(scratch, f"{count}.db")) as daemon:
+                for night in range(NIGHTS):
+                    send(daemon, f"{count} warnings, night {night}",
+                         build("gcc", night, count).parts())
+                number = daemon.items("/projects/P/builds")[0]["id"]
+                send(daemon, "a quiet configuration", build("clang", NIGHTS, 0).parts())
+                for route, more in (("/projects/P/overview", {}), ("/projects/P/causes", {}),
+                                    ("/projects/P/causes", {"kind": "warning"}),
+                                    (f"/builds/{number}", {}),
+                                    (f"/builds/{number}/causes", {"kind": "warning"})):
+                    start = time.perf_counter()
+                    daemon.get(route, **more)
+                    print(f"  {route} {more or ''}: {time.perf_counter() - start:.3f} s")
+                print(f"  peak {peak_megabytes(daemon.process)} MB")
