@@ -52,7 +52,7 @@ static Mask message_masks[] = {
      * kept: the whole message, a sign, an option, a C++ symbol, a file, and a name in the code. */
     {{"(?:^(?=\\S+$)|(?i:\\b(?:option|argument|variable|function|symbol|identifier|member|method|"
       "class|target"
-      "|command|package|library|file|directory)):? )[\"'`][^\"' ]*[\"'](*SKIP)(*FAIL)"
+      "|command|package|library|file|directory|folder|link)):? )[\"'`][^\"' ]*[\"'](*SKIP)(*FAIL)"
       "|(?<!\\w)[\"'`](?:[^\\w\"' ]+|--?[a-z][\\w-]*|[\\w+-]+\\.[a-z]\\w{0,3})[\"'](*SKIP)(*FAIL)"
       "|(?<!\\w)(?!\\S+: No such file|.(?:_Z|\\w+::))(?:\"[^\" ]*\"|['`][^' ]*')(?!\\w)"},
      "'*'"},

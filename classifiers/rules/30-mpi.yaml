@@ -130,14 +130,15 @@ rules:
     rank: report
     match:
       - '^A system call (?<stage>failed during shared memory) initialization'
-      - '^(?<stage>Read) -1, expected \d+, errno = (?!1$)'
+      # With error 1 Open MPI goes on another way, and 3 only says that the other rank has died.
+      - '^(?<stage>Read) -1, expected \d+, errno = (?![13]$)'
       - '\bPSM\d? could not (?<stage>set up shared memory)'
     after: ['^System call: (?<call>\w+)']
     key: [stage, call]
     advice: Look at the space in /dev/shm and the temporary folder. Error 14 means a bad buffer, or a GPU's given to an MPI that cannot read it.
     examples:
       match: ['[n1:70] Read -1, expected 8000, errno = 14', 'A system call failed during shared memory initialization that should']
-      no_match: ['[n1:70] Read -1, expected 8000, errno = 1']
+      no_match: ['[n1:70] Read -1, expected 8000, errno = 1', '[n1:70] Read -1, expected 4, errno = 3']
 
   - id: open-mpi-error
     title: '{call} failed[: {class}]'

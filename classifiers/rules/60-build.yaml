@@ -269,6 +269,23 @@ rules:
       match: ["make[2]: *** No rule to make target '../src/csv.cpp', needed by 'csv.o'.  Stop."]
       no_match: ["make[2]: *** No rule to make target 'libio.a', needed by 'io_tests'.  Stop."]
 
+  - id: cmake-missing-source
+    same_as: missing-source
+    title: 'The build needs {file}, which is not there'
+    rank: error
+    match: '^CMake Error\b'
+    after: ['\A.*\nCannot find source file:\n(?<file>.+)']
+    within: 2
+    require: [file]
+    evidence: file
+    key: [file]
+    advice: The file was moved or never committed.
+    examples:
+      match:
+        - log: "CMake Error at CMakeLists.txt:4 (add_library):\n  Cannot find source file:\n\n    src/csv.cpp\n\n  Tried extensions .c .C"
+          fingerprint: 'missing-source: csv.cpp'
+      no_match: ["CMake Error at CMakeLists.txt:4 (add_library):\n  No SOURCES given to target: io"]
+
   - id: package-not-found
     title: 'CMake did not find {package}'
     category: environment
@@ -309,13 +326,14 @@ rules:
     # TriBITS ends every failed advanced test with this.
     unless: ['^CMake Error at \S*DriveAdvancedTest\.cmake']
     after:
-      - '\A.*\n(?<message>.+)'
+      # Of a command that failed, its own output says more.
+      - '\A.*\n(?!execute_process\()(?<message>.+)'
       # A script that runs a test under cmake -P only passes on that the test failed.
       - '\A(?<configuring>CMake Error(?! at \S+\.cmake:\d+ \(message\)))|^(?<configuring>\S*(?:CMakeLists\.txt|cmake_install\.cmake):\d+ \(|Each download failed|-- Configuring incomplete)'
       # CMake wraps its messages, and a long path gets a line of its own.
       - '\A.*\n.*[^.:\n]\n["''](?<subject>(?:[A-Z]:)?/[^"''\n]+)'
     within: 40
-    require: [configuring]
+    require: [configuring, message]
     evidence: message
     key: [message, subject]
     advice: Run CMake again in an empty build folder to see whether a stale cache is to blame.
@@ -329,6 +347,7 @@ rules:
           fingerprint: 'cmake-error: put() cannot find | run.py'
       no_match:
         - 'CMake Warning at CMakeLists.txt:4 (message):'
+        - "CMake Error at CMakeLists.txt:4 (message):\n  execute_process(python3 gen.py) returned error code 1"
         - "CMake Error at run.cmake:4 (message):\n  The test failed"
         - "CMake Error at run.cmake:4 (message):\n  The test failed\nCall Stack (most recent call first):\n  run.cmake:9 (check)"
 

@@ -105,7 +105,9 @@ rules:
   - id: python-exception
     title: 'Python {type}[: {message}]'
     rank: error
-    match: '^(?:E +)?(?<type>(?:\w+\.)*(?!Assertion)[A-Z]\w*(?:Error|Exception|Expired))(?:: (?<message>.+))?$'
+    match:
+      - '^(?:E +)?(?<type>(?:\w+\.)*(?!Assertion)[A-Z]\w*(?:Error|Exception|Expired))(?:: (?<message>.+))?$'
+      - '^(?:E +)?(?<type>(?:\w+\.)+(?:Invalid|Unknown|Missing|Unsupported)[A-Z]\w*): (?<message>.+)'
     before: ['^(?<traceback>File "|Traceback \(|>  |E |_{4}|\S+\.py:\d+: in )']
     require: [traceback]
     within: 4
@@ -120,6 +122,7 @@ rules:
             File "plot.py", line 3, in <module>
               import h5py
           ModuleNotFoundError: No module named 'h5py'
+        - "Traceback (most recent call last):\n  File \"deck.py\", line 3, in read\ntide.deck.InvalidUnit: furlong"
       no_match: ['RelativeError: 0.001']
 
   # The caller only passes on that its callee failed, and the callee may have said why.
