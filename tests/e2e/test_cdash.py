@@ -98,6 +98,12 @@ def test_pulling_gives_the_causes_of_the_xml(cdash, pull, serve, history):
     assert cdash.requests and only_lists(cdash.requests)
 
 
+def test_labels_count_as_packages(cdash, pull, serve):
+    cdash.add(night(0, {"t": Result("failed", BOUNDS, "Failed", labels=(" mesh", 7))}))
+    pull(cdash.url)
+    assert [cause["packages"] for cause in serve().causes("P")] == [["7", "mesh"]]
+
+
 def test_a_long_log_keeps_its_end(cdash, pull, serve):
     cdash.add(night(0, {"t": fail(("." * 1023 + "\n") * (33 << 10) + BOUNDS)}))
     pull(cdash.url)

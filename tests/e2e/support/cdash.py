@@ -58,7 +58,8 @@ class Entry:
             yield {"id": self.id * 1000 + index, "build": self.id + child, "name": name,
                    "package": package if child else None, "status": STATUSES[result.status],
                    "details": result.completion + code, "seconds": result.seconds,
-                   "output": result.output, "command": f"/ci/build/tests/{name}"}
+                   "labels": result.labels, "output": result.output,
+                   "command": f"/ci/build/tests/{name}"}
 
     def listed(self):
         build = self.build
@@ -139,7 +140,7 @@ class CDash(Loopback):
         if page == "viewTest":
             return {"build": {"stamp": build.stamp}, "tests": [
                 {"name": t["name"], "status": t["status"], "details": t["details"],
-                 "execTimeFull": t["seconds"], "buildid": t["build"],
+                 "execTimeFull": t["seconds"], "buildid": t["build"], "labels": t["labels"],
                  "subprojectname": t["package"], "detailsLink": self.link.format(**t)}
                 for t in entry.tests()] + [{"name": "gone", "status": "Missing"}]}
         if page == "viewUpdate":
