@@ -46,14 +46,15 @@ prepare(Issue *self, GError **error)
 }
 
 static void
-print_line(const char *line)
+print_line(const char *line, gpointer count)
 {
+    ++*(guint *)count;
     puts(line);
 }
 
-/* PROJECT may be NULL, for all. */
+/* PROJECT may be NULL, for all. With COUNT, each thing done is printed and counted. */
 static gboolean
-run_rounds(const Issue *self, const char *project, void (*say)(const char *line), GError **error)
+run_rounds(const Issue *self, const char *project, guint *count, GError **error)
 {
     const GPtrArray *trackers = self->config->trackers;
     g_autoptr(GString) troubles = g_string_new(NULL);
@@ -62,8 +63,10 @@ run_rounds(const Issue *self, const char *project, void (*say)(const char *line)
         return fl_fail(error, FL_ERROR_INVALID, "%s has no `tracker` for %s", self->config->file,
                        project ?: "any project");
     for (guint i = 0; i < trackers->len; i++) {
-        FlIssueRound round = {trackers->pdata[i],   self->backend->store, self->config->public_url,
-                              .dry = self->dry_run, .waits = TRUE,        .say = say};
+        FlIssueRound round = {
+            trackers->pdata[i],   self->backend->store, self->config->public_url,
+            .dry = self->dry_run, .waits = TRUE,        .say = count != NULL ? print_line : NULL,
+            .data = count};
         g_autoptr(GError) problem = NULL;
 
         if ((project == NULL || g_str_equal(project, round.settings->project)) &&
@@ -71,6 +74,18 @@ run_rounds(const Issue *self, const char *project, void (*say)(const char *line)
             g_string_append_printf(troubles, "\n%s", problem->message);
     }
     return troubles->len == 0 || fl_fail(error, FL_ERROR_UNAVAILABLE, "%s", troubles->str + 1);
+}
+
+static gboolean
+update(const Issue *self, GError **error)
+{
+    guint count = 0;
+
+    if (!run_rounds(self, self->where.project, &count, error))
+        return FALSE;
+    if (count == 0 && self->dry_run)
+        puts("There is nothing to do.");
+    return TRUE;
 }
 
 static gboolean
@@ -164,10 +179,7 @@ run(int argc, char **argv, GError **error)
              : !fl_command_require(self.where.config_file, "a cause's id or --config", error)) ||
         !prepare(&self, error))
         return FL_EXIT_FAILURE;
-    return (argc > 1 ? file(&self, argv[1], error)
-                     : run_rounds(&self, self.where.project, print_line, error))
-               ? 0
-               : FL_EXIT_FAILURE;
+    return (argc > 1 ? file(&self, argv[1], error) : update(&self, error)) ? 0 : FL_EXIT_FAILURE;
 }
 
 const FlCommand fl_command_issue = {

@@ -196,7 +196,7 @@ poll_source(Job *job, gint64 *pause, GError **error)
 }
 
 static void
-log_line(const char *line)
+log_line(const char *line, gpointer data)
 {
     g_message("%s", line);
 }

@@ -75,7 +75,7 @@ say_filing(const Pass *self, const FlTriage *triage)
     g_autofree char *line =
         g_strdup_printf("Would file an issue for cause %s: %s", triage->cause->id, title);
 
-    self->round->say(line);
+    self->round->say(line, self->round->data);
 }
 
 /* Notes the issues that are to be filed or followed from now on. */
@@ -86,9 +86,10 @@ enlist(const Pass *self, GError **error)
     gint64 project = self->tending.project;
 
     fl_store_begin_read(store);
+    fl_store_use_live_edition(store, project);
 
     g_autoptr(GPtrArray) chosen = choose_causes(self);
-    g_autoptr(json_t) links = fl_store_list_unwatched_links(store, project);
+    g_autoptr(json_t) links = fl_store_list_unwatched_links(store, NULL);
 
     for (guint i = 0; self->round->dry && i < chosen->len; i++)
         say_filing(self, chosen->pdata[i]);
@@ -97,7 +98,8 @@ enlist(const Pass *self, GError **error)
     if (self->round->dry || chosen->len + json_array_size(links) == 0)
         return TRUE;
     fl_store_begin(store);
-    fl_watch_links(store, project);
+    fl_store_use_live_edition(store, project);
+    fl_watch_links(store, project, NULL);
     for (guint i = 0; i < chosen->len; i++) {
         const char *cause = ((const FlTriage *)chosen->pdata[i])->cause->id;
 
@@ -233,7 +235,7 @@ run_locked(FlIssueRound *self, gint64 project, gboolean eager, GError **error)
     Pass pass = {self,
                  self->store,
                  eager,
-                 {&tracker, self->store, project, dashboard, self->dry, self->say},
+                 {&tracker, self->store, project, dashboard, self->dry, self->say, self->data},
                  troubles};
     gboolean made = make_pass(&pass, error);
 

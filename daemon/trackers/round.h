@@ -13,7 +13,8 @@ typedef struct {
     GCancellable *cancellable; /* may be NULL */
     gboolean dry;              /* it only reads, there and here */
     gboolean waits;            /* for a round of another process; else it leaves the work to that */
-    void (*say)(const char *line); /* each thing done; may be NULL */
+    void (*say)(const char *line, gpointer data); /* each thing done; may be NULL */
+    gpointer data;
 
     /* These start as 0. The first round reads every issue in use, and sits out no pause but that of
      * a rate limit: the configuration may have been mended. */

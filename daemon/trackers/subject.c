@@ -2,8 +2,8 @@
 
 #include "daemon/system/dates.h"
 #include "schema/decisions/issues.h"
-#include "schema/read/causes.h"
 #include "schema/read/issues.h"
+#include "schema/read/packages.h"
 #include "web/routes/rows.h"
 
 /* A cause in more packages than this is none of theirs. */
@@ -25,10 +25,9 @@ add_label(json_t *labels, const char *text)
 static json_t *
 list_labels(FlStore *store, const char *cause, const FlTrackerSettings *settings)
 {
-    g_autoptr(json_t) data = settings->package_label != NULL
-                                 ? fl_read_event_data(store, cause, (FlAudience){.whole = TRUE})
-                                 : NULL;
-    g_auto(GStrv) packages = fl_json_dup_strv(fl_json_get(data, "packages"), NULL);
+    g_autoptr(json_t) names =
+        settings->package_label != NULL ? fl_read_cause_packages(store, cause) : NULL;
+    g_auto(GStrv) packages = fl_json_dup_strv(names, NULL);
     json_t *labels = json_array();
 
     for (char **label = settings->labels; *label != NULL; label++)
@@ -64,6 +63,8 @@ dup_outline(const json_t *row, gboolean superseded)
                 (const char *[]){"id", "title", "state", "flaky", "perhaps_flaky", "onset",
                                  "origin", "test_count", "configuration_count", "branch_summary",
                                  NULL});
+    add_members(outline, fl_json_get(row, "current"),
+                (const char *[]){"test_count", "configuration_count", NULL});
     add_members(outline, triage, (const char *[]){"owner", "known", "muted", "culprit", NULL});
     add_members(outline, fl_json_get(row, "incident"),
                 (const char *[]){"state_reason", "ranges", "fix_ranges", "changes", "suspects",

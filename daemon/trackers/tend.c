@@ -4,6 +4,7 @@
 #include "daemon/system/dates.h"
 #include "daemon/trackers/news.h"
 #include "schema/conclusions/builds.h"
+#include "schema/conclusions/editions.h"
 #include "schema/decisions/issues.h"
 #include "schema/facts/trackers.h"
 #include "schema/records/error.h"
@@ -85,7 +86,7 @@ say(const Visit *self, FlIssueStep step)
         self->issue->url ?: "an issue", self->issue->cause, title);
 
     if (self->tending->say != NULL)
-        self->tending->say(line);
+        self->tending->say(line, self->tending->data);
 }
 
 static char *
@@ -95,6 +96,7 @@ dup_body(const Visit *self, GError **error)
     FlCall call = {tending->store, tending->project, self->issue->cause, .url = tending->dashboard};
 
     fl_store_begin_read(tending->store);
+    fl_store_use_live_edition(tending->store, tending->project);
 
     g_autoptr(json_t) report = fl_dup_report(&call, self->issue->url);
 
@@ -179,7 +181,8 @@ record_filing(Visit *self, GError **error)
     g_autoptr(FlIssue) stored = NULL;
 
     fl_store_begin(tending->store);
-    /* Its cause may have been merged meanwhile. */
+    /* A rebuild may have ended meanwhile, or a merge. */
+    fl_store_use_live_edition(tending->store, tending->project);
     stored = fl_store_dup_issue(tending->store, issue->id);
     if (stored != NULL && stored->cause != NULL)
         replace(&issue->cause, stored->cause);

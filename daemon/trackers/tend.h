@@ -12,7 +12,8 @@ typedef struct {
     const char *dashboard; /* without a last slash; may be NULL */
     gboolean dry;          /* nothing is written, there or here */
     /* Is told each thing done, or that a dry run would do. May be NULL. */
-    void (*say)(const char *line);
+    void (*say)(const char *line, gpointer data);
+    gpointer data;
 } FlTending;
 
 /* Stores ISSUE as it goes, and its trouble too. */

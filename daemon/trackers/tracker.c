@@ -101,6 +101,13 @@ fl_tracker_check(FlTracker *self, GError **error)
     return page != NULL;
 }
 
+/* Whether the last call failed because the token may not make it. */
+static gboolean
+was_refused(const FlTracker *self)
+{
+    return !self->wire.down && self->wire.status / 100 == 4;
+}
+
 /* The token of a GitHub App or job may not ask this, nor one of Gitea's without read:user. */
 static gboolean
 learn_account(FlTracker *self, GError **error)
@@ -112,7 +119,7 @@ learn_account(FlTracker *self, GError **error)
     g_autoptr(GError) problem = NULL;
     g_autoptr(json_t) user = fl_wire_get(&self->wire, &address, NULL, &problem);
 
-    if (user == NULL && (self->wire.down || self->wire.status / 100 != 4)) {
+    if (user == NULL && !was_refused(self)) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return FALSE;
     }
@@ -181,9 +188,14 @@ find_moved(FlTracker *self, gint64 id, FlRemoteIssue *found, GError **error)
 {
     const char *api = self->wire.settings->api;
     g_autofree char *all = dup_relative(api, 0, "issues");
+    g_autoptr(GError) problem = NULL;
     g_autoptr(json_t) items =
-        fl_wire_list(&self->wire, all, "scope=created_by_me&state=all&" PAGE, error);
+        fl_wire_list(&self->wire, all, "scope=created_by_me&state=all&" PAGE, &problem);
 
+    if (items == NULL && !was_refused(self)) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return FALSE;
+    }
     for (gsize i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
 
@@ -195,7 +207,7 @@ find_moved(FlTracker *self, gint64 id, FlRemoteIssue *found, GError **error)
 
         return describe_issue(self, item, list, found, error);
     }
-    return items != NULL;
+    return TRUE;
 }
 
 gboolean

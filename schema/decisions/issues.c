@@ -136,16 +136,18 @@ fl_store_find_unlinked_issue(FlStore *store, const char *cause)
                          FL_TEXT(cause));
 }
 
+/* clang-format off */
+#define UNWATCHED(condition)                                                                       \
+    "SELECT min(v.id) AS verdict, v.cause FROM cause_verdict v WHERE " condition " "               \
+    "AND kind = 'issue' AND undone_time IS NULL AND " FIRST_LINK("v.cause", URL) " IS NULL "       \
+    "GROUP BY v.cause, " URL
+/* clang-format on */
+
 json_t *
-fl_store_list_unwatched_links(FlStore *store, gint64 project)
+fl_store_list_unwatched_links(FlStore *store, const char *cause)
 {
-    // clang-format off
-    return fl_select_array(store,
-        "SELECT min(v.id) AS verdict, v.cause FROM cause_verdict v "
-        "WHERE v.project = ?1 AND kind = 'issue' AND undone_time IS NULL "
-        "AND " FIRST_LINK("v.cause", URL) " IS NULL GROUP BY v.cause, " URL,
-        FL_INT(project));
-    // clang-format on
+    return fl_select_array(
+        store, cause != NULL ? UNWATCHED("v.cause = ?1") : UNWATCHED("?1 IS NULL"), FL_TEXT(cause));
 }
 
 void

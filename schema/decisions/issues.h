@@ -24,8 +24,8 @@ gint64 fl_store_find_asked_issue(FlStore *store, const char *cause);
 /* The newest that was filed for CAUSE and is not gone, though its link was undone; or 0. */
 gint64 fl_store_find_unlinked_issue(FlStore *store, const char *cause);
 
-/* [{verdict, cause}] for the project's links that have no issue here yet. */
-json_t *fl_store_list_unwatched_links(FlStore *store, gint64 project);
+/* [{verdict, cause}] for the links of CAUSE, or with NULL of any, that have no issue here yet. */
+json_t *fl_store_list_unwatched_links(FlStore *store, const char *cause);
 
 /* Makes the project's links to an issue that has moved lead to its new page. */
 void fl_store_move_issue_links(FlStore *store, gint64 project, const char *from, const char *to);

@@ -1,9 +1,10 @@
 """A cause's issue through its life, on a real Gitea and on stand-ins for GitHub and GitLab."""
+import json
 import re
 
 import pytest
 
-from support import Build, faultline, not_run, wait_until
+from support import Build, Result, faultline, not_run, wait_until
 from support.history import bounds, line_of, thrown
 from support.tracked import decide, news, only
 
@@ -13,7 +14,8 @@ HALO, DEPTH = bounds("halo"), bounds("depth")
 
 
 def test_a_whole_life(project, forge, repo):
-    good, bad, fix, again = line_of(repo, 4)
+    good, bad = repo.commit("Start"), repo.commit("Widen the halo (#7)", {"halo.cpp": "halo\n"})
+    fix, again = line_of(repo, 2)
     project.configure(project={"repos": [str(repo.path)]})
     project.nights([0], {"Halo": None, "Depth": None}, revision=good)
     project.nights([1], {"Halo": HALO, "Depth": DEPTH}, revision=bad)
@@ -24,6 +26,8 @@ def test_a_whole_life(project, forge, repo):
     cause = project.cause("halo")
     assert (cause["triage"]["issue"]["url"], cause["triage"]["issue_state"]) == (halo.url, "open")
     commit = f"{forge.url}{'/-' if forge.type == 'gitlab' else ''}/commit/{bad}"
+    request = {"github": "pull", "gitlab": "-/merge_requests", "gitea": "pulls"}[forge.type]
+    assert cause["incident"]["suspects"][0]["pull_request_url"] == f"{forge.url}/{request}/7"
     for words in ("View bounds error of view halo", "`gcc` on `cluster`: 1 test on 2026-03-03",
                   f"`{good[:10]}`..`{bad[:10]}`", f"({commit})", "ctest",
                   f"(https://faultline.example.org/causes/{cause['id']})"):
@@ -57,17 +61,18 @@ def test_a_whole_life(project, forge, repo):
 
 @pytest.mark.threads
 def test_people_file_close_and_link(project, forge, serve):
-    project.configure(file="manual", labels=["nightly"])
+    project.configure(file="manual", labels=["nightly"], package_label="pkg: {package}")
     daemon = serve(*project.served())
-    daemon.submit("P", Build("gcc", 0, {"Halo": None, "Depth": None}),
-                  *(Build("gcc", night, {"Halo": HALO, "Depth": DEPTH}) for night in (1, 2)))
+    tests = {"Halo": Result("failed", HALO, "Failed", labels=("Mesh",)), "Depth": DEPTH}
+    daemon.submit("P", Build("gcc", 0, dict.fromkeys(tests)),
+                  *(Build("gcc", night, tests) for night in (1, 2)))
     halo, depth = project.cause("halo"), project.cause("depth")
     theirs = forge.open_issue("Depth fails", "We know.")
     decide(daemon, depth, kind="issue", url=theirs.url)
     for _ in range(2):
         printed = faultline("issue", "--url", daemon.url, halo["id"][:6],
                             env={"FAULTLINE_TOKEN": daemon.admin_token}).stdout
-    wait_until(lambda: forge.issues()[-1].labels == ["nightly"])
+    wait_until(lambda: forge.issues()[-1].labels == ["nightly", "pkg: Mesh"])
     [_, filed] = forge.issues()
     assert printed == f"{filed.url}\n"
 
@@ -99,10 +104,24 @@ def test_what_is_not_filed_unasked(project, forge):
 
 
 @only("gitlab")
+def test_many_tests_make_one_issue_and_a_warning_waits_for_a_person(project, forge):
+    tests = {f"Mesh_{number}": HALO for number in range(2000)}
+    report = "halo.cpp:7:9: runtime error: signed integer overflow: 2147483647 + 1 cannot be\n"
+    project.nights(range(5), tests | {"Sum": Result(output=report)})
+    [issue] = forge.issues()
+    assert "2000 tests on 2026-03-05" in issue.body and forge.comments(issue.number) == []
+
+    [warning] = json.loads(project.run("causes", "--json", "--kind", "warning").stdout)["items"]
+    project.run("issue", warning["id"])
+    assert "signed integer overflow" in forge.issues()[1].body
+
+
+@only("gitlab")
 def test_the_daily_limit_and_the_dry_run(project, forge):
     tests = {name: bounds(name) for name in ("halo", "depth", "width")}
     project.configure(file="manual")
     project.nights([0, 1], tests)
+    assert project.run("issue", "--dry-run").stdout == "There is nothing to do.\n"
     project.configure(daily_limit=2)
     planned = project.run("issue", "--dry-run").stdout.splitlines()
     assert len(planned) == 2 and all(line.startswith("Would file an issue") for line in planned)
@@ -172,7 +191,7 @@ def test_other_peoples_text_does_nothing(project, forge, repo):
     log = f"```\n/close\n{hostile}\n" + thrown(f"{hostile} {'long ' * 20000}")
     bystander = forge.open_issue("Bystander", "")
     good, bad = repo.commit("Start"), repo.commit(f"/close {hostile}")
-    project.configure(project={"repos": [str(repo.path)]}, package_label="pkg: {package}")
+    project.configure(project={"repos": [str(repo.path)]})
     for night, revision in enumerate([good, bad, bad]):
         project.nights([night], {f"T\n/close\n{hostile}": log if night else None},
                        revision=revision, site="@person")

@@ -111,11 +111,10 @@ watch_link(FlStore *store, gint64 project, gint64 verdict, const char *id)
 }
 
 void
-fl_watch_links(FlStore *store, gint64 project)
+fl_watch_links(FlStore *store, gint64 project, const char *cause)
 {
     g_autofree char *tracker = fl_store_dup_tracker_url(store, project);
-    g_autoptr(json_t) links =
-        tracker != NULL ? fl_store_list_unwatched_links(store, project) : NULL;
+    g_autoptr(json_t) links = tracker != NULL ? fl_store_list_unwatched_links(store, cause) : NULL;
 
     for (gsize i = 0; i < json_array_size(links); i++)
         watch_link(store, project, fl_json_get_integer(json_array_get(links, i), "verdict"),

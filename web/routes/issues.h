@@ -19,5 +19,6 @@ json_t *fl_describe_tracker(FlStore *store);
 gint64 fl_ask_for_issue(FlStore *store, gint64 project, const char *cause, const char *author);
 /* Links the issue's cause to its URL, by a verdict in AUTHOR's name, and stores the issue. */
 void fl_link_issue(FlStore *store, gint64 project, FlIssue *issue, const char *author);
-/* Starts to follow the issues that people have linked, from how their causes stand now. */
-void fl_watch_links(FlStore *store, gint64 project);
+/* Starts to follow the issues that people have linked, from how their causes stand now. CAUSE is
+ * NULL for all. */
+void fl_watch_links(FlStore *store, gint64 project, const char *cause);

@@ -52,7 +52,7 @@ queue_consequences(const FlCall *call, const json_t *verdict)
     else if (g_strcmp0(kind, "rule") == 0)
         fl_store_request_rebuild(call->store, 0);
     else if (g_strcmp0(kind, "issue") == 0)
-        fl_watch_links(call->store, call->project);
+        fl_watch_links(call->store, call->project, fl_json_get_string(verdict, "cause"));
 }
 
 /* One about a cause is anchored to the cause's newest finding, and a split to what it splits off.
