@@ -104,16 +104,21 @@ def test_what_is_not_filed_unasked(project, forge):
 
 
 @only("gitlab")
-def test_many_tests_make_one_issue_and_a_warning_waits_for_a_person(project, forge):
-    tests = {f"Mesh_{number}": HALO for number in range(2000)}
-    report = "halo.cpp:7:9: runtime error: signed integer overflow: 2147483647 + 1 cannot be\n"
-    project.nights(range(5), tests | {"Sum": Result(output=report)})
-    [issue] = forge.issues()
-    assert "2000 tests on 2026-03-05" in issue.body and forge.comments(issue.number) == []
+def test_a_slowdown_waits_for_a_person(project, forge):
+    usual = {f"t{number}": Result(seconds=20 + number) for number in range(12)}
+    builds = [Build("gcc", night, usual | ({"t0": Result(seconds=60)} if night > 9 else {}))
+              for night in range(16)]
+    project.ingest(*builds[:13])
+    project.ingest(*builds[13:])
+    [cause] = json.loads(project.run("causes", "--json", "--kind", "slowdown").stdout)["items"]
+    assert forge.issues() == []
 
-    [warning] = json.loads(project.run("causes", "--json", "--kind", "warning").stdout)["items"]
-    project.run("issue", warning["id"])
-    assert "signed integer overflow" in forge.issues()[1].body
+    project.configure(kinds=["failure", "slowdown"])
+    assert cause["id"] in project.run("issue", "--dry-run").stdout
+    project.configure()
+    project.run("issue", cause["id"])
+    [issue] = forge.issues()
+    assert issue.title == cause["title"] and "`t0`" in issue.body
 
 
 @only("gitlab")
