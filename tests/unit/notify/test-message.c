@@ -34,6 +34,20 @@ test_a_new_cause(void)
 }
 
 static void
+test_a_return_has_its_own_counts(void)
+{
+    g_autoptr(json_t) event = event_new("cause.regressed", "t", "commit", TRUE);
+
+    json_object_set_new(
+        json_object_get(event, "data"), "current",
+        json_pack("{s:i, s:i, s:i}", "failures", 2, "test_count", 1, "configuration_count", 1));
+
+    g_autofree char *body = fl_message_dup_body(event, NULL, FL_MARKUP_NONE);
+
+    g_assert_nonnull(strstr(body, "\n2 failures of 1 test in 1 configuration\n"));
+}
+
+static void
 test_no_commit_is_blamed_in_doubt(void)
 {
     g_autoptr(json_t) unclear = event_new("cause.new", "t", "commit", FALSE);
@@ -75,6 +89,7 @@ main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/message/a-new-cause", test_a_new_cause);
+    g_test_add_func("/message/a-return-has-its-own-counts", test_a_return_has_its_own_counts);
     g_test_add_func("/message/no-commit-is-blamed-in-doubt", test_no_commit_is_blamed_in_doubt);
     g_test_add_func("/message/a-fix-gives-its-own-range", test_a_fix_gives_its_own_range);
     g_test_add_func("/message/log-text-stays-text", test_log_text_stays_text);

@@ -20,7 +20,7 @@ export function sourceNotices({ project, sources, repos }) {
         'A source is failing',
         name,
         success ? [', last read ', when(success)] : '',
-        `. ${capital(error ?? '')}`,
+        `. ${capital((error ?? '').replace(`${name}: `, ''))}`,
       ),
     ),
     ...repos.flatMap(({ name, problem }) =>

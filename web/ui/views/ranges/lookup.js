@@ -68,7 +68,12 @@ export function noRange(sought, branch) {
     const why = 'It may not be merged or built yet, or its commits may not name its number.';
     return empty('search', 'No range holds a commit of this pull request', why);
   }
-  if (sought.problem) return empty('question', 'This commit is not known', sought.problem);
+  if (sought.problem)
+    return empty(
+      'question',
+      sought.commit ? 'No commits' : 'This commit is not known',
+      sought.problem,
+    );
   if (builders(sought) || sought.unchecked_ranges > 0)
     return empty('question', 'No range is known to hold it so far');
   const where = branch && ` on ${branch === 'HEAD' ? 'the default branch' : branch}`;
