@@ -1,6 +1,6 @@
 // Causes, one to a row.
 import { h } from '../lib/dom.js';
-import { count, number, shortHash } from '../lib/format.js';
+import { capital, count, number, shortHash } from '../lib/format.js';
 import { to } from '../lib/router.js';
 import { joined, when, wrappable } from './basics.js';
 import { changeText, isSetting, rangeEnds, rangeSize, worthNaming } from './commits.js';
@@ -8,6 +8,7 @@ import { icon } from './icons.js';
 import {
   flakiness,
   issueText,
+  KINDS,
   newsBadges,
   onsetWords,
   causeBadge,
@@ -19,8 +20,8 @@ import { selectBox } from './selection.js';
 /** @import {Child} from '../lib/dom.js' */
 /** @import {CauseRow, Incident} from '../lib/types.js' */
 
-/** @param {number[]} days Failures on each. */
-export function sparkline(days) {
+/** @param {CauseRow} cause */
+export function sparkline({ trend: days, kind }) {
   const [step, height] = [6, 26];
   const most = Math.max(1, ...days);
   const bar = (/** @type {number} */ failures, /** @type {number} */ i) => {
@@ -28,7 +29,7 @@ export function sparkline(days) {
     const shape = { x: i * step, y: height - size, width: step - 2, height: size, rx: 1 };
     return h('rect', { ...shape, class: failures > 0 && 'hit' });
   };
-  const label = `Failures on each of the ${days.length} days up to the newest build: ${days.join(', ')}`;
+  const label = `${capital(KINDS[kind].unit)}s on each of the ${days.length} days up to the newest build: ${days.join(', ')}`;
   const box = { viewBox: `0 0 ${days.length * step - 2} ${height}`, preserveAspectRatio: 'none' };
   return h('svg.sparkline', { ...box, role: 'img' }, h('title', label), days.map(bar));
 }
@@ -52,7 +53,7 @@ function rangeSummary({ ranges }) {
 }
 
 /** What set it off, in a few words. @param {CauseRow} cause @param {boolean} underRange */
-export function origin({ incident, investigation, triage }, underRange) {
+export function origin({ incident, investigation, triage, always_there: always }, underRange) {
   // People's verdicts are about the newest incident, so for one that is over the trials' word stands.
   const proven = incident?.state === 'active' ? null : investigation?.culprit;
   const culprit = triage.culprit ?? (proven && !triage.ruled_out.includes(proven.commit) && proven);
@@ -64,6 +65,7 @@ export function origin({ incident, investigation, triage }, underRange) {
       joined(['Confirmed', culprit.author, h('code', shortHash(culprit.commit))]),
     );
   }
+  if (always) return summarise('dash', 'Always there', 'No build is known to be without it');
   if (!incident) return summarise('merge', 'Not seen on the branch', null);
   if (investigation?.setting)
     return summarise(
@@ -174,7 +176,7 @@ const row = (cause, underRange) =>
     h('div.cause-what', causeSummary(cause), h('p.muted.small', remarks(cause))),
     h(
       'div.cause-reach',
-      sparkline(cause.trend),
+      sparkline(cause),
       h(
         'span.small',
         cause.current.test_count > 0 && `${count(cause.current.test_count, 'test')} × `,

@@ -1,6 +1,6 @@
 // The gate's verdict on a pull request, as `faultline gate` gives it.
 import { h } from '../lib/dom.js';
-import { count } from '../lib/format.js';
+import { count, number } from '../lib/format.js';
 import { notice } from './basics.js';
 
 /** @import {Build} from '../lib/types.js' */
@@ -24,8 +24,25 @@ const droppedTests = (build, how, { count: total, tests }) =>
     total > tests.length && ', …',
   );
 
+/** @param {Verdict['new_warnings']} warnings */
+const newWarnings = ({ count: total, items }) =>
+  total > 0 &&
+  notice(
+    'warn',
+    'warning',
+    h('strong', count(total, 'new warning')),
+    `, which ${total === 1 ? 'blocks' : 'block'} nothing:`,
+    h(
+      'ul.stack.tight',
+      items.map(({ text, title, test }) =>
+        h('li', h('code', text ?? title), test && ` in ${test}`),
+      ),
+      total > items.length && h('li', `and ${number(total - items.length)} more`),
+    ),
+  );
+
 /** @param {Verdict} verdict @param {Record<string, number>} standings Causes by standing. */
-export function gateVerdict({ result, doubts, dropped }, standings) {
+export function gateVerdict({ result, doubts, dropped, new_warnings: warnings }, standings) {
   const [tone, symbol] = /** @type {const} */ ({
     pass: ['good', 'passed'],
     fail: ['bad', 'alert'],
@@ -42,5 +59,6 @@ export function gateVerdict({ result, doubts, dropped }, standings) {
       droppedTests(build, 'removed or left out', removed),
       droppedTests(build, 'disabled or skipped', disabled),
     ]),
+    newWarnings(warnings),
   ];
 }

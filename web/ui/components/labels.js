@@ -1,6 +1,6 @@
 // The words and badges for states, statuses, builds and configurations.
 import { h } from '../lib/dom.js';
-import { DAY, day, percent } from '../lib/format.js';
+import { capital, DAY, day, percent } from '../lib/format.js';
 import { to } from '../lib/router.js';
 import { badge, exactly, outsideLink } from './basics.js';
 
@@ -31,7 +31,23 @@ const STATUSES = {
   segfault: ['bad', 'close', 'Segfault'],
   'build-error': ['bad', 'close', 'Build error'],
   'configure-error': ['bad', 'close', 'Configure error'],
+  warning: ['warn', 'warning', 'Warned'],
 };
+
+/** What one occurrence of each kind of cause is called, and a build that is without it. */
+export const KINDS = {
+  failure: { unit: 'failure', now: 'Failing now', without: 'Passed', over: 'Passed again' },
+  slowdown: { unit: 'slow run', now: 'Slow now', without: 'Usual time', over: 'Time was back' },
+  warning: { unit: 'sighting', now: 'Showing now', without: 'Without it', over: 'Gone in' },
+};
+
+/** The kinds that are no failure, in the order in which they are listed. */
+export const OTHER_KINDS = /** @type {const} */ (['slowdown', 'warning']);
+
+/** @param {CauseRow} cause */
+export const kindBadge = ({ kind }) =>
+  kind !== 'failure' &&
+  badge('warn', kind === 'warning' ? 'warning' : 'clock', capital(kind), 'It fails nothing.');
 
 export const WEAK_EVIDENCE = 'The evidence does not by itself tell one defect from another.';
 
@@ -156,5 +172,8 @@ export const buildBadges = (build) => [
 ];
 
 /** What failed: a test, or else a step of the build. @param {FailureRow} failure */
-export const failureName = ({ test, target, status }) =>
-  test ?? (status === 'configure-error' ? 'Configure step' : `Build of ${target ?? 'the project'}`);
+export const failureName = ({ test, target, status }) => {
+  if (test) return test;
+  if (status === 'warning') return 'Warnings that began here';
+  return status === 'configure-error' ? 'Configure step' : `Build of ${target ?? 'the project'}`;
+};

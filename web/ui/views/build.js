@@ -22,6 +22,7 @@ import {
   failureName,
   newsBadges,
   onSite,
+  OTHER_KINDS,
   triageBadges,
 } from '../components/labels.js';
 import { asTriager, requestSignedIn } from '../components/session.js';
@@ -46,6 +47,9 @@ const STANDINGS = {
 };
 
 const ASIDE = 'This build is of no followed branch. It moves nothing until its commit is merged.';
+
+const CAPPED =
+  'CTest may have left warnings out, so one that is missing here does not count as fixed. Raise CTEST_CUSTOM_MAXIMUM_NUMBER_OF_WARNINGS.';
 
 /** What is not known of its branch. @type {Partial<Record<string, string>>} */
 const DOUBTS = {
@@ -122,6 +126,33 @@ function causeItem(build, item) {
       total > logs.length && ', …',
     ),
     total > logs.length && h('div.small', fold(cause.id, `All ${number(total)}`, all)),
+  );
+}
+
+/** @param {Build} build @param {(typeof OTHER_KINDS)[number]} kind */
+function otherKind({ id, warnings }, kind) {
+  const list = loadList('/builds/{build}/causes', { build: id, kind, limit: 10 });
+  const row = (/** @type {BuildCause} */ { cause, standing }) =>
+    h(
+      'li.stack.tight',
+      { key: cause.id, 'data-row': true },
+      causeSummary(cause, [
+        standing === 'new' && badge('accent', null, 'New here'),
+        triageBadges(cause),
+      ]),
+    );
+  const capped = kind === 'warning' && warnings?.capped && notice('warn', 'warning', CAPPED);
+  return (
+    (list.data?.length ?? 0) > 0 &&
+    section(
+      `${capital(kind)}s`,
+      null,
+      capped,
+      h(
+        'div.card',
+        listed(list, (items) => h('ul.rows', items.map(row)), null),
+      ),
+    )
   );
 }
 
@@ -206,6 +237,7 @@ export function buildView(id) {
     passed + failed + notRun > 0 && `${number(failed)} failed · ${number(passed)} passed`,
     notRun > 0 && `${number(notRun)} not run`,
     build.untested > 0 && `${number(build.untested)} went untested`,
+    build.warnings && build.warnings.count > 0 && count(build.warnings.count, 'build warning'),
   ]);
   const items = (/** @type {BuildCause[]} */ all) =>
     h(
@@ -225,7 +257,11 @@ export function buildView(id) {
     ),
     h(
       'div.columns',
-      section('Failures by cause', null, h('div.card', listed(causes, items, noFailures(build)))),
+      h(
+        'div.stack.loose',
+        section('Failures by cause', null, h('div.card', listed(causes, items, noFailures(build)))),
+        OTHER_KINDS.map((kind) => otherKind(build, kind)),
+      ),
       section(
         'Build',
         null,

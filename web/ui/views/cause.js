@@ -15,8 +15,11 @@ import { command } from '../components/copy.js';
 import { failureTable } from '../components/failure-table.js';
 import { form } from '../components/form.js';
 import {
+  buildLink,
   flakiness,
   issueText,
+  kindBadge,
+  KINDS,
   muteEnd,
   muteTerms,
   newsBadges,
@@ -65,6 +68,7 @@ function header(cause) {
       h('h1', wrappable(cause.title)),
       h(
         'p.inline',
+        kindBadge(cause),
         causeBadge(cause),
         newsBadges(cause),
         triageBadges(cause),
@@ -103,6 +107,7 @@ function summary(cause) {
   const blamed =
     culprit ??
     (clear && !isSetting(cause.origin) && !clearsCommits(cause.investigation) && suspects[0]);
+  const { unit, now } = KINDS[cause.kind];
   const none = (/** @type {string} */ words) => h('span.muted', words);
   return h(
     'section.card.padded.stack.summary',
@@ -113,8 +118,8 @@ function summary(cause) {
       ['Issue', issueText(cause.triage) ?? none('None')],
       ['Muted', muted && capital(muteTerms(mute ?? {}).trim() || 'yes')],
       ['Mute', cause.triage.mute_ended && `Ended ${muteEnd(cause.triage.mute_ended)}`],
-      ['Failing now', number(cause.failing)],
-      ['Failures', failureCount(cause)],
+      [now, number(cause.failing)],
+      [`${capital(unit)}s`, failureCount(cause)],
       ['Blocks', cause.blocked_requests > 0 && count(cause.blocked_requests, 'pull request')],
       ['First seen', when(cause.first_seen)],
       ['Last seen', when(cause.last_seen)],
@@ -124,7 +129,7 @@ function summary(cause) {
     ]),
     h(
       'div.stack.tight',
-      sparkline(cause.trend),
+      sparkline(cause),
       h('span.muted.small', '14 days, up to the newest build'),
     ),
   );
@@ -137,13 +142,13 @@ function tests(cause) {
     h(
       'li.tally',
       h('a.plain', { href: to.test(project, name) }, name),
-      h('span.muted', { title: count(failures, 'failure') }, `${number(failures)}×`),
+      h('span.muted', { title: count(failures, KINDS[cause.kind].unit) }, `${number(failures)}×`),
     );
   const list = (/** @type {Cause['tests']} */ some) => h('ul.stack.tight', some.map(item));
   const rest = all.slice(SHOWN_TESTS);
   const unlisted =
     total > all.length &&
-    h('p.muted.small', `And ${number(total - all.length)} that failed less often.`);
+    h('p.muted.small', `And ${number(total - all.length)} that showed it less often.`);
   return (
     all.length > 0 &&
     section(
@@ -195,6 +200,20 @@ function commands({ commands: { reproduce, bisect } }) {
   );
 }
 
+/** Of a compiler's warning, whose sightings have no log each. @param {Cause} cause */
+const places = ({ places: found }) =>
+  found &&
+  section(
+    count(found.count, 'place'),
+    h('span.muted.small', 'In ', buildLink(found.build)),
+    h(
+      'ul.card.rows.dense',
+      found.lines.map((line) => h('li', h('code', line))),
+      found.count > found.lines.length &&
+        h('li.muted', `And ${number(found.count - found.lines.length)} more.`),
+    ),
+  );
+
 /** @param {string} id @returns {Page} */
 export function causeView(id) {
   const { data: cause, error } = load('/causes/{cause}', { cause: id, commits: false });
@@ -212,14 +231,15 @@ export function causeView(id) {
         'div.stack.loose',
         cause.kind === 'slowdown' ? slowdownSection(cause) : evidenceSection(cause),
         cause.state !== 'withdrawn' && [newestIncident(cause), gridSection(cause)],
-        section(
-          'Failures',
-          null,
-          h(
-            'div.card',
-            listed(failures, failureTable, h('p.padded.muted', 'None count any more.')),
+        places(cause) ??
+          section(
+            `${capital(KINDS[cause.kind].unit)}s`,
+            null,
+            h(
+              'div.card',
+              listed(failures, failureTable, h('p.padded.muted', 'None count any more.')),
+            ),
           ),
-        ),
         earlierIncidents(cause),
         commands(cause),
       ),

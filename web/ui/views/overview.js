@@ -1,5 +1,5 @@
 // The morning's page: one sentence, what is missing, then the causes by need of attention.
-import { empty, exactly, fold, joined, notice, when } from '../components/basics.js';
+import { empty, exactly, fold, joined, notice, section, when } from '../components/basics.js';
 import { causeList } from '../components/cause-list.js';
 import { chosenConfiguration, configurationFilter } from '../components/configuration-filter.js';
 import {
@@ -10,17 +10,18 @@ import {
   textFilter,
 } from '../components/filters.js';
 import { firstBuild } from '../components/first-build.js';
-import { branchName, onSite } from '../components/labels.js';
+import { branchName, onSite, OTHER_KINDS } from '../components/labels.js';
 import { listed, placeholderPage } from '../components/states.js';
 import { load, loadList, steady } from '../lib/data.js';
 import { h } from '../lib/dom.js';
-import { count, DAY, day, dayAndTime, now, number } from '../lib/format.js';
+import { capital, count, DAY, day, dayAndTime, now, number } from '../lib/format.js';
 import { parameter, to } from '../lib/router.js';
 import { noBuildYet, sourceNotices } from './overview/sources.js';
 
 /** @import {Overview, Page} from '../lib/types.js' */
 
 const ROWS = 25;
+const OTHER_ROWS = 5;
 const SHOWN_BRANCHES = 4;
 /** Longer than a weekend without builds. */
 const SILENCE = 3 * DAY;
@@ -64,8 +65,37 @@ function headline(overview, asOf) {
     untested > 0 && `${count(untested, 'test')} went untested`,
     overview.pending > 0 && 'classifying new results…',
   ]);
-  return h('header.heading', h('h1', sentence), h('p.muted', lead), branchLine(overview));
+  return h(
+    'header.heading',
+    h('h1', sentence),
+    kindLine(overview),
+    h('p.muted', lead),
+    branchLine(overview),
+  );
 }
+
+/** What is new beside the failures. @param {Overview} overview */
+function kindLine({ kinds }) {
+  const items = OTHER_KINDS.filter((kind) => kinds[kind].causes > 0).map((kind) => {
+    const { causes, new_causes: fresh } = kinds[kind];
+    const news = fresh ? h('span.news', `${number(fresh)} new`) : h('span.muted', 'none new');
+    return [`${count(causes, kind)}, `, news];
+  });
+  return items.length > 0 && h('p', joined(items));
+}
+
+/** Each is left out while it has nothing to list. @param {{project: string}} query */
+const otherKinds = (query) =>
+  OTHER_KINDS.map((kind) => {
+    const list = steady(
+      loadList('/projects/{project}/causes', { ...query, kind, limit: OTHER_ROWS }),
+      kind,
+    );
+    return (
+      (list.data?.length ?? 0) > 0 &&
+      section(`${capital(kind)}s`, null, h('div.card', listed(list, causeList, null)))
+    );
+  });
 
 /** Only where there is a choice. @param {Overview} overview */
 function branchLine({ project, branches }) {
@@ -212,6 +242,7 @@ export function overviewView(project) {
       h('div.card.attention', listed(causes, causeList, nothing(overview, filtered))),
       !filtered && foldedCauses(overview),
     ),
+    otherKinds({ project, ...filters }),
   );
   return { title: 'Causes', project, content };
 }

@@ -1,7 +1,7 @@
 // Why it failed: the line, its stack, the advice, and why these failures are one cause.
 import { badge, fold, notice, section } from '../../components/basics.js';
 import { icon } from '../../components/icons.js';
-import { WEAK_EVIDENCE } from '../../components/labels.js';
+import { KINDS, WEAK_EVIDENCE } from '../../components/labels.js';
 import { listed } from '../../components/states.js';
 import { loadList } from '../../lib/data.js';
 import { h } from '../../lib/dom.js';
@@ -78,7 +78,8 @@ function stack({ frames, failure, context }) {
 
 /** @param {Cause} cause */
 export function grouping(cause) {
-  const { fingerprints, fingerprint_count: total, rule, evidence, project } = cause;
+  const { fingerprints, fingerprint_count: total, rule, evidence, project, places } = cause;
+  const { unit } = KINDS[cause.kind];
   const row = (
     /** @type {Cause['fingerprints'][0]} */ { fingerprint, weakness, joined, failures },
   ) =>
@@ -88,7 +89,7 @@ export function grouping(cause) {
       h('code', fingerprint),
       h(
         'p.inline.muted.small',
-        count(failures, 'failure'),
+        !places && count(failures, unit),
         weakness && badge('muted', null, `weak: ${weakness}`),
         joined && h('span', `Joined: ${joined}`),
         joined && splitButton(cause.id, fingerprint),
@@ -105,16 +106,18 @@ export function grouping(cause) {
       'div.stack',
       h(
         'p.muted',
-        rule
-          ? [
-              'The rule ',
-              h('code', rule),
-              ' recognises the evidence, and takes the fingerprint from it.',
-            ]
-          : [
-              'No rule knows this failure, so its fingerprint is its evidence, with what varies masked. ',
-              ruleLink && h('a', { href: ruleLink }, 'Write a rule'),
-            ],
+        places
+          ? 'Warnings with one file, flag and message are one, whatever the line and the compiler.'
+          : rule
+            ? [
+                'The rule ',
+                h('code', rule),
+                ' recognises the evidence, and takes the fingerprint from it.',
+              ]
+            : [
+                'No rule knows this failure, so its fingerprint is its evidence, with what varies masked. ',
+                ruleLink && h('a', { href: ruleLink }, 'Write a rule'),
+              ],
       ),
       h(
         'div.card',
@@ -125,14 +128,17 @@ export function grouping(cause) {
     total === 1 ? 'they share a fingerprint' : `${number(total)} fingerprints were joined`;
   return h(
     'div.padded.part',
-    fold('grouping', ['Why these failures are one', h('span.muted', ` · ${gist}`)], content),
+    fold('grouping', [`Why these ${unit}s are one`, h('span.muted', ` · ${gist}`)], content),
   );
 }
 
 /** @param {Cause} cause */
 export function evidenceSection(cause) {
   const { evidence, advice, caveat, reason, weak } = cause;
-  const search = evidence && to.project(cause.project, 'search', { q: steadyWords(evidence.text) });
+  const search =
+    cause.kind === 'failure' &&
+    evidence &&
+    to.project(cause.project, 'search', { q: steadyWords(evidence.text) });
   const links = h(
     'span.inline.push',
     search && h('a.button.quiet.compact', { href: search }, icon('search'), 'Seen before?'),

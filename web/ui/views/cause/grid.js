@@ -1,7 +1,7 @@
 // Configurations by days. Each outcome has its own shape as well as its own colour.
 import { section } from '../../components/basics.js';
 import { icon } from '../../components/icons.js';
-import { onSite } from '../../components/labels.js';
+import { KINDS, onSite } from '../../components/labels.js';
 import { listed } from '../../components/states.js';
 import { load, loadList } from '../../lib/data.js';
 import { h } from '../../lib/dom.js';
@@ -13,26 +13,27 @@ import { parameter, setParameters, to } from '../../lib/router.js';
 
 const DAYS = 21;
 
-/** @type {Record<string, [import('../../components/icons.js').IconName, string]>} */
-const OUTCOMES = {
+/** @type {(kind: Cause['kind']) => Record<string, [import('../../components/icons.js').IconName, string]>} */
+const outcomes = (kind) => ({
   cause: ['close', 'This cause'],
-  pass: ['check', 'Passed'],
+  pass: ['check', KINDS[kind].without],
   other: ['warning', 'Another failure'],
-  'not-run': ['dash', 'Not run'],
-};
+  'not-run': ['dash', kind === 'failure' ? 'Not run' : 'Cannot tell'],
+});
 
-const legend = () =>
+/** @param {Cause['kind']} kind */
+const legend = (kind) =>
   h(
     'ul.legend.inline.padded.part.muted.small',
-    Object.entries(OUTCOMES).map(([outcome, [symbol, words]]) =>
+    Object.entries(outcomes(kind)).map(([outcome, [symbol, words]]) =>
       h('li', h('span.cell', { class: `is-${outcome}` }, icon(symbol)), words),
     ),
     h('li', h('span.cell.none'), 'No build'),
     h('li.push', 'Days are in UTC'),
   );
 
-/** @param {Row[]} rows @param {number[]} days @param {number} onset */
-function grid(rows, days, onset) {
+/** @param {Row[]} rows @param {number[]} days @param {Cause} cause */
+function grid(rows, days, { onset, kind }) {
   const isOnset = (/** @type {number} */ i) => days[i] <= onset && onset < days[i] + DAY;
   const header = (/** @type {number} */ start, /** @type {number} */ i) => {
     const dayOfMonth = date(start).getUTCDate();
@@ -46,8 +47,9 @@ function grid(rows, days, onset) {
   };
   const cell = (/** @type {Row['cells'][0]} */ result, /** @type {number} */ i) => {
     if (!result) return h('span.cell.none', h('span.unseen', 'No build'));
-    const [symbol, words] = OUTCOMES[result.outcome];
-    const failures = result.outcome === 'cause' ? `, ${count(result.failures, 'failure')}` : '';
+    const [symbol, words] = outcomes(kind)[result.outcome];
+    const failures =
+      result.outcome === 'cause' ? `, ${count(result.failures, KINDS[kind].unit)}` : '';
     const title = `${day(days[i], 'UTC')}: ${words}${failures}`;
     return h(
       'a.cell',
@@ -77,7 +79,8 @@ function grid(rows, days, onset) {
 }
 
 /** @param {Cause} cause */
-export function gridSection({ id, onset, scope, state }) {
+export function gridSection(cause) {
+  const { id, onset, scope, state } = cause;
   if (state === 'pull-request' || state === 'aside') return null;
   const until = Number(parameter('until')) || undefined;
   const params = { cause: id, days: DAYS, until, limit: 12 };
@@ -98,8 +101,8 @@ export function gridSection({ id, onset, scope, state }) {
     h(
       'div.card',
       scope.length > 0 && h('p.padded.scope', scope.join('; ')),
-      listed(rows, (items) => grid(items, days, onset), nothing),
-      legend(),
+      listed(rows, (items) => grid(items, days, cause), nothing),
+      legend(cause.kind),
     ),
   );
 }

@@ -1,7 +1,7 @@
 // What set a cause off and what ended it, now and each earlier time.
 import { badge, facts, fold, joined, notice, section, when } from '../../components/basics.js';
 import { changeText } from '../../components/commits.js';
-import { branchName, buildLink, stateBadge } from '../../components/labels.js';
+import { branchName, buildLink, KINDS, stateBadge } from '../../components/labels.js';
 import { h } from '../../lib/dom.js';
 import { capital, count, day } from '../../lib/format.js';
 import { investigationPart } from './investigation.js';
@@ -61,7 +61,7 @@ function beginning(cause, incident, ordinal) {
           'p.muted',
           'This is its own beginning. A cause that was merged into it may have failed in the last good build.',
         ),
-      incident.one_off && h('p.warn', 'It failed in a single build, which may have been chance.'),
+      incident.one_off && h('p.warn', 'It showed in a single build, which may have been chance.'),
       incident.suspects_problem && h('p.warn', capital(incident.suspects_problem)),
       facts([
         ['Last good', good ? buildLink(good) : noGood],
@@ -86,7 +86,7 @@ function ending(cause, incident, ordinal) {
       'div.padded.stack',
       reason && h('p', capital(reason)),
       facts([
-        ['Passed again', fixed && buildLink(fixed)],
+        [KINDS[cause.kind].over, fixed && buildLink(fixed)],
         ['Turned off', incident.disabled_tests?.join(', ')],
       ]),
     ),
@@ -122,7 +122,10 @@ export function earlierIncidents(cause) {
     const { onset, last_seen: last, failures, state } = incident;
     const summary = [
       joined([onset && when(onset, day), last && when(last, day)], ' to '),
-      h('span.muted', ` · ${count(failures ?? 0, 'failure')}${onBranch(cause, incident)} `),
+      h(
+        'span.muted',
+        ` · ${count(failures ?? 0, KINDS[cause.kind].unit)}${onBranch(cause, incident)} `,
+      ),
       state && stateBadge(state),
     ];
     const content = () =>
