@@ -56,6 +56,9 @@ fl_warning_complete_analysis(FlFindingKind kind, FlAnalysis *analysis)
     for (guint i = 0; i < analysis->incidents->len; i++) {
         FlIncident *incident = analysis->incidents->pdata[i];
 
+        /* No commit is more likely than another to have brought it, and there may be thousands. */
+        if (was_always_there(incident))
+            g_ptr_array_set_size(incident->ranges, 0);
         reword_origin(incident);
         incident->state_reason = explain_state(kind, incident);
         /* A compiler does not warn by chance. */

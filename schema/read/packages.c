@@ -16,7 +16,7 @@ static const char cause_sql[] =
 static const char project_sql[] =
     "SELECT DISTINCT package, labels FROM test WHERE project = " PROJECT_ID " AND NOT provisional "
     "UNION ALL SELECT " ERROR_SUBPROJECT ", '[]' FROM cause c CROSS JOIN " NEWEST_ERRORS
-    " AND c.state = 'active'";
+    " AND c.state = 'active' AND " IS_FAILURE;
 /* clang-format on */
 
 static void

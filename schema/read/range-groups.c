@@ -30,15 +30,15 @@ fl_read_blind_ranges(FlStore *store, const char *repo)
 /* clang-format off */
 #define HITS                                                                                       \
     "WITH asked AS MATERIALIZED ("                                                                 \
-    "  SELECT id AS cause, 0 AS incident, NULL AS repo, 0 AS suspected FROM cause "                \
-    "  WHERE ?1 = 'null' AND ?3 IS NULL AND state = ?2 "                                           \
+    "  SELECT id AS cause, 0 AS incident, NULL AS repo, 0 AS suspected FROM cause c "              \
+    "  WHERE ?1 = 'null' AND ?3 IS NULL AND state = ?2 AND " IS_OF_KIND("?4")                      \
     "  UNION SELECT id, 0, NULL, 0 FROM cause "                                                    \
     "  WHERE ?1 = 'null' AND ?3 IS NULL AND ?2 = 'all' AND state != 'withdrawn' "                  \
     "  UNION SELECT cause, incident, NULL, 0 FROM cause_branch "                                   \
     "  WHERE ?1 = 'null' AND ?3 NOT NULL AND branch = ?3 AND ?2 IN (state, 'all') "                \
     "  UNION SELECT c.id, i.incident, NULL, 0 FROM cause c CROSS JOIN incident i ON i.cause = c.id " \
     "  WHERE ?1 = 'null' AND ?2 IN ('active', 'all') AND c.state = 'active' "                      \
-    "  AND i.state = 'active' AND coalesce(i.branch = ?3, 1) "                                     \
+    "  AND " IS_OF_KIND("?4") " AND i.state = 'active' AND coalesce(i.branch = ?3, 1) "            \
     "  UNION SELECT x.cause, x.incident, x.repo, EXISTS (SELECT 1 FROM suspect "                   \
     "    WHERE (cause, incident, position, hash) = (x.cause, x.incident, 0, x.hash)) "             \
     "  FROM json_each(?1, '$.hashes') w CROSS JOIN range_commit x "                                \

@@ -1,5 +1,6 @@
 #include "schema/read/warnings.h"
 
+#include "schema/facts/warnings.h"
 #include "schema/read/sql.h"
 
 /* Of the cause ?1 on the branch ?2, which may be NULL. */
@@ -118,7 +119,10 @@ static const char notices_sql[] =
     "  UNION ALL SELECT w.signature, 1, k.position = w.first AND w.good >= 0 FROM timeline t "
     "  CROSS JOIN coverage k USING (configuration, position) "
     "  CROSS JOIN warning_spell w ON w.configuration = k.configuration "
-    "  WHERE t.build = ?1 AND " SHOWS_SPELL ") "
+    "  WHERE t.build = ?1 AND ?2 != 'slowdown' AND ((" SHOWS_SPELL ") OR (k.position >= w.first "
+    "  AND (w.fixed < 0 OR k.position <= w.last) AND +w.signature IN (SELECT signature "
+    "  FROM edition_warning WHERE edition = edition() AND warning IN "
+    "  (SELECT value FROM json_each(?3)))))) "
     "SELECT c.id AS cause, sum(runs) AS failure_count, "
     "max(began OR (NOT c.standing AND (c.state = 'pull-request' OR EXISTS ("
     "  SELECT 1 FROM incident WHERE cause = c.id AND first_bad = ?1 AND last_good NOT NULL)))) "
@@ -128,10 +132,16 @@ static const char notices_sql[] =
 /* clang-format on */
 
 json_t *
-fl_read_build_notices(FlStore *store, gint64 build, FlCauseKind kind)
+fl_read_build_notices(FlStore *store, gint64 build, FlCauseKind kind, const GArray *places)
 {
+    g_autoptr(GString) ids = g_string_new("[0");
+
+    for (guint i = 0; places != NULL && i < places->len; i++)
+        g_string_append_printf(ids, ",%" G_GINT64_FORMAT,
+                               g_array_index(places, FlWarningPlace, i).warning);
+    g_string_append_c(ids, ']');
     return fl_select_array(store, notices_sql, FL_INT(build),
-                           FL_TEXT(fl_cause_kind_to_string(kind)));
+                           FL_TEXT(fl_cause_kind_to_string(kind)), FL_TEXT(ids->str));
 }
 
 json_t *

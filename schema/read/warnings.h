@@ -19,8 +19,9 @@ gint64 fl_read_last_warning_build(FlStore *store, const char *cause);
 GArray *fl_read_cause_warnings(FlStore *store, const char *cause);
 
 /* {cause, failure_count, new} for each slowdown or warning of KIND that BUILD shows, new ones
- * first. Of a pull request's, those of its configure and build steps have no cause. */
-json_t *fl_read_build_notices(FlStore *store, gint64 build, FlCauseKind kind);
+ * first. Of a pull request's, those of its configure and build steps have no cause. PLACES, which
+ * may be NULL, are its FlWarningPlace. */
+json_t *fl_read_build_notices(FlStore *store, gint64 build, FlCauseKind kind, const GArray *places);
 
 /* {fingerprint, gist, title, text, test} for each report in a test that passed in BUILD. */
 json_t *fl_read_build_reports(FlStore *store, gint64 build);

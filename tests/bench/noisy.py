@@ -4,19 +4,20 @@ import time
 from pathlib import Path
 
 from measure import peak_megabytes, running, seconds_to_classify, seconds_to_store, typical_seconds
-from support import Build
+from support import Build, Repo
 from support.fleet import query
 
 WARNINGS = 50_000
 NIGHTS = 4
 
 
-def build(name, night, count):
+def build(name, night, count, commits):
     """Every line moves each night, and the last night brings one warning more."""
     lines = [f"/ci/src/part{i % 2000}/file{i % 5000}.c:{i // 500 + night + 1}:5: warning: "
              f"unused variable 'v{i}' [-Wunused-variable]"
              for i in range(count + (count > 0 and night == NIGHTS - 1))]
-    return Build(name, night, {f"t{i}": None for i in range(100)}, warnings=lines)
+    return Build(name, night, {f"t{i}": None for i in range(100)}, commits[night],
+                 warnings=lines)
 
 
 def kilobytes(db):
@@ -35,15 +36,18 @@ def noisy():
     """50,000 standing warnings: the first build, later ones, another configuration's, and the
     pages, beside xmlwf and beside a project without warnings."""
     with tempfile.TemporaryDirectory() as scratch:
-        path = build("gcc", 0, WARNINGS).write(scratch) / "Build.xml"
+        repo = Repo(Path(scratch, "source"))
+        commits = [repo.commit(f"Change {n}") for n in range(10 * NIGHTS + 1)][::10]
+        path = build("gcc", 0, WARNINGS, commits).write(scratch) / "Build.xml"
         print(f"xmlwf: {typical_seconds('xmlwf', path):.2f} s")
         for count in (0, WARNINGS):
-            with running(Path(scratch, f"{count}.db")) as daemon:
+            with running(Path(scratch, f"{count}.db"),
+                         "--project", "P", "--repo", repo.path) as daemon:
                 for night in range(NIGHTS):
                     send(daemon, f"{count} warnings, night {night}",
-                         build("gcc", night, count).parts())
+                         build("gcc", night, count, commits).parts())
                 number = daemon.items("/projects/P/builds")[0]["id"]
-                send(daemon, "a quiet configuration", build("clang", NIGHTS, 0).parts())
+                send(daemon, "a quiet configuration", build("clang", NIGHTS, 0, commits).parts())
                 for route, more in (("/projects/P/overview", {}), ("/projects/P/causes", {}),
                                     ("/projects/P/causes", {"kind": "warning"}),
                                     (f"/builds/{number}", {}),

@@ -78,7 +78,7 @@ def test_a_new_warning_is_one_cause_whatever_the_line_style_and_compiler(load, n
     assert NEW in cause["title"] and cause["kind"] == "warning"
     assert commits(daemon, cause) == {night.commits[2]}
     assert cause["configuration_count"] == 2 and ":43:5" in cause["places"]["lines"][0]
-    assert len(listed(daemon, "active")) == 5
+    assert [len(row["incident"]["ranges"]) for row in listed(daemon)] == [1, 0, 0, 0, 0]
     assert daemon.get("/projects/P/overview")["kinds"]["warning"]["causes"] == 5
 
     build = daemon.items("/projects/P/builds")[0]["id"]
@@ -125,6 +125,9 @@ def test_a_build_that_may_have_missed_it_is_no_fix_and_no_good_end(load, night, 
     [cause] = [each for each in news(daemon) if NEW in each["title"]]
     assert commits(daemon, cause) == set(night.commits[1:3])
     assert cause["state"] == "active"
+    last = daemon.items("/projects/P/builds")[0]["id"]
+    assert len(daemon.items(f"/builds/{last}/causes", kind="warning")) == len(
+        doubtful["warnings"] or ())
     daemon.submit("P", night(4, old(), configure=FRESH))
     assert daemon.cause(cause["id"])["state"] == "fixed"
 

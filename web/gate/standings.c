@@ -8,6 +8,7 @@
 #include "schema/records/result.h"
 #include "web/routes/answers.h"
 #include "web/routes/rows.h"
+#include "web/routes/warnings.h"
 
 #define SAMPLE_FAILURES 5
 
@@ -212,7 +213,9 @@ fl_describe_standing(FlStore *store, gint64 build, json_t *item)
 static void
 add_notices(const FlCall *call, FlCauseKind kind, json_t *standings)
 {
-    g_autoptr(json_t) notices = fl_read_build_notices(call->store, call->id, kind);
+    g_autoptr(GArray) places =
+        kind != FL_CAUSE_SLOWDOWN ? fl_list_warning_places(call->store, call->id, NULL) : NULL;
+    g_autoptr(json_t) notices = fl_read_build_notices(call->store, call->id, kind, places);
     g_autoptr(json_t) old =
         json_pack("{s:s, s:s, s:n}", "standing", "branch", "reason",
                   "It is not known to have begun with this build.", "unexcused");
