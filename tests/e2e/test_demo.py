@@ -21,12 +21,12 @@ def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind
                    if build["outage"]]
         health = demo.get("/projects/Sample/scorecard")
         [slowdown] = demo.items("/projects/Sample/causes", kind="slowdown", state="all")
+        warning, *standing = demo.items("/projects/Sample/causes", kind="warning")
         assert "sample" in demo.get("/session")["notice"]
     finally:
         demo.stop()
     assert list(tmp_path.iterdir()) == []
 
-        warning, *standing = demo.items("/projects/Sample/causes", kind="warning")
     assert warning["incident"]["suspects"][0]["subject"] == "Back off when the residual grows"
     assert [row["always_there"] for row in standing] == [True, True]
     assert slowdown["title"] == "4 tests take 2.1 times as long"
