@@ -44,6 +44,8 @@ static const FlNoise SUITE_NOISE = {.deviation = 0.1, .spike_rate = 0.05};
 #define MEDIAN_LOSS 1.15
 /* Tests feel a busy node unequally, by about this share of what they have in common. */
 #define UNEVEN_PACE 0.3
+/* A test that took at least so many runs to grow has crept, and no one range is to blame. */
+#define CREEPING_RUNS 6
 /* Of the Student distribution that the noise is taken to have: its tails are heavy. */
 #define TAIL_DEGREES 3.0
 /* Every onset that fits within this much evidence of the best is possible, and is in the range. */
@@ -295,6 +297,50 @@ place_onset(const Split *split, FlRise *rise)
     rise->reconfigured = is_reconfigured(&split->samples[split->before]);
 }
 
+/* How much of the spread of LEVELS a straight line through SHAPE accounts for. */
+static double
+measure_fit(const double *levels, const double *shape, guint count)
+{
+    double mean = 0;
+    double spread = 0;
+    double shared = 0;
+
+    for (guint i = 0; i < count; i++)
+        mean += shape[i] / count;
+    for (guint i = 0; i < count; i++) {
+        spread += pow(shape[i] - mean, 2);
+        shared += (shape[i] - mean) * levels[i];
+    }
+    return shared * fabs(shared) / spread;
+}
+
+/* Whether a slope from some run on fits better than the step. */
+static gboolean
+has_crept(const Split *split)
+{
+    double levels[FL_TIMESHEET_LAPS];
+    double shape[FL_TIMESHEET_LAPS];
+    double margin = (split->high - split->low) / 2;
+
+    for (guint i = 0; i < split->count; i++) {
+        /* A spike is to favour neither. */
+        double side = i < split->before ? split->low : split->high;
+
+        levels[i] = CLAMP(get_level(split, i), side - margin, side + margin);
+        shape[i] = i >= split->before;
+    }
+
+    double step = measure_fit(levels, shape, split->count);
+
+    for (guint from = 0; from + CREEPING_RUNS < split->count; from++) {
+        for (guint i = 0; i < split->count; i++)
+            shape[i] = i > from ? i - from : 0;
+        if (measure_fit(levels, shape, split->count) > step)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean
 is_near(const FlSeries *series, guint index, gint64 lap)
 {
@@ -319,7 +365,7 @@ fl_step_find(const FlSeries *series, gint64 test, FlNoise noise, gint64 near, Fl
             (split.evidence == best.evidence && split.witness > best.witness))
             best = split;
     }
-    if (best.evidence < LEAST_EVIDENCE)
+    if (best.evidence < LEAST_EVIDENCE || has_crept(&best))
         return FALSE;
 
     double level = fl_samples_get_level(best.samples, best.before);

@@ -61,15 +61,16 @@ static const char branches_sql[] =
 /* clang-format on */
 
 static void
-describe_branch(GString *text, const json_t *branch, gboolean after_fix)
+describe_branch(GString *text, const json_t *branch, const char *active, gboolean after_fix)
 {
     const char *state = fl_json_get_string(branch, "state");
     const char *fix = fl_json_get_string(branch, "fixed_by");
+    gboolean is_active = g_str_equal(state, "active");
 
-    if (g_str_equal(state, "active"))
-        state = fl_json_get_boolean(branch, "flaky") ? "flaky" : "failing";
+    if (is_active)
+        state = fl_json_get_boolean(branch, "flaky") ? "flaky" : active;
     g_string_append_printf(text, "%s%s%s on %s", text->len > 0 ? ", " : "",
-                           after_fix && *state == 'f' ? "still " : "",
+                           after_fix && is_active ? "still " : "",
                            g_str_equal(state, "stale") ? "no longer reported" : state,
                            fl_json_get_string(branch, "name") ?: "the default branch");
     if (fl_json_get_boolean(branch, "deleted"))
@@ -84,7 +85,7 @@ describe_branch(GString *text, const json_t *branch, gboolean after_fix)
 
 /* The fixes come first, since what follows refers to them. */
 static json_t *
-summarize(const json_t *branches)
+summarize(const json_t *branches, const char *active)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     json_t *branch = NULL;
@@ -92,14 +93,14 @@ summarize(const json_t *branches)
 
     json_array_foreach (branches, i, branch) {
         if (g_str_equal(fl_json_get_string(branch, "state"), "fixed"))
-            describe_branch(text, branch, FALSE);
+            describe_branch(text, branch, active, FALSE);
     }
 
     gboolean fixed = text->len > 0;
 
     json_array_foreach (branches, i, branch) {
         if (!g_str_equal(fl_json_get_string(branch, "state"), "fixed"))
-            describe_branch(text, branch, fixed);
+            describe_branch(text, branch, active, fixed);
     }
     return text->len > 0 ? json_string(text->str) : NULL;
 }
@@ -109,8 +110,12 @@ fl_add_cause_branches(FlStore *store, json_t *row, const char *cause)
 {
     json_t *branches = fl_select_array(store, branches_sql, FL_TEXT(cause));
     gboolean several = fl_select_int(store, "SELECT 1 FROM configuration WHERE branch != ''") != 0;
+    static const char *const active[] = {[FL_CAUSE_FAILURE] = "failing",
+                                         [FL_CAUSE_SLOWDOWN] = "slow",
+                                         [FL_CAUSE_WARNING] = "present"};
+    FlCauseKind kind = fl_cause_kind_from_string(fl_json_get_string(row, "kind"));
 
-    fl_json_set(row, "branch_summary", several ? summarize(branches) : NULL);
+    fl_json_set(row, "branch_summary", several ? summarize(branches, active[kind]) : NULL);
     fl_json_set(row, "branches", branches);
 }
 

@@ -53,6 +53,20 @@ write_stack(FlPage *page, const json_t *frames)
     }
 }
 
+/* It has no log. */
+static void
+write_slowdown(FlPage *page, const json_t *cause)
+{
+    double cost =
+        json_number_value(fl_json_get(fl_json_get(cause, "slowdown"), "seconds_per_night"));
+
+    write_member(page, "$", fl_json_get(cause, "evidence"), "text");
+    write_member(page, "~", cause, "reason");
+    if (cost >= 1)
+        fl_page_write(page, FL_BLOCK_DETAIL, "It costs # second(s) of machine time each night.",
+                      (gint64)cost);
+}
+
 void
 fl_account_write_evidence(FlPage *page, const json_t *finding)
 {
@@ -63,7 +77,11 @@ fl_account_write_evidence(FlPage *page, const json_t *finding)
     fl_page_write(page, FL_BLOCK_HEADING, test != NULL ? "Evidence, from $" : "Evidence", test);
     for (gsize i = 0; i < json_array_size(context); i++)
         write_line(page, json_array_get(context, i), evidence);
-    write_member(page, evidence != NULL ? "Why this line: ~" : "Why no line: ~", finding, "reason");
+    if (fl_json_get(finding, "slowdown") != NULL)
+        write_slowdown(page, finding);
+    else
+        write_member(page, evidence != NULL ? "Why this line: ~" : "Why no line: ~", finding,
+                     "reason");
     write_member(page, "This may be wrong: ~", finding, "caveat");
     if (fl_json_get_boolean(finding, "weak") || fl_json_get(finding, "weakness") != NULL)
         fl_page_write(page, FL_BLOCK_DETAIL,
@@ -150,7 +168,9 @@ write_tests(FlPage *page, const json_t *cause)
         return;
     fl_page_write(page, FL_BLOCK_HEADING, "Tests");
     for (gsize i = 0; i < MIN(json_array_size(tests), SHOWN_TESTS); i++)
-        fl_page_write(page, FL_BLOCK_DETAIL, "$ (# failure(s))",
+        fl_page_write(page, FL_BLOCK_DETAIL,
+                      fl_json_get(cause, "slowdown") != NULL ? "$ (# slow run(s))"
+                                                             : "$ (# failure(s))",
                       fl_json_get_string(json_array_get(tests, i), "name"),
                       fl_json_get_integer(json_array_get(tests, i), "failures"));
     if (count > SHOWN_TESTS)

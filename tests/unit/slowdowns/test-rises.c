@@ -9,8 +9,8 @@
 #define LINES_A_NIGHT 3
 
 /* A series has a character for each night. A digit is a factor, '.' is 1, '+' is 1.15, '-' is a
- * half, 'm' a thousand, '0' no time and 'T' a timeout after ten times as long. It is 1 from its end
- * on. */
+ * half, 'm' a thousand, '0' no time and 'T' a timeout after ten times as long. With '/' it is 6%
+ * more than the night before. It is 1 from its end on. */
 typedef struct {
     const char *name;
     const char *first[3]; /* of test 1, in each configuration that there is */
@@ -38,6 +38,7 @@ static const Case steps[] = {
     {"two-speeds", {"..2.2..2...2.2..2222"}, "", ""},
     {"two-speeds-by-the-day", {"..2.2..2...2.222", "..2.2..2...2.222", "..2.2..2...2.222"}, "", ""},
     {"two-speeds-in-hindsight", {"..........2222...2.22..2.2."}, "", ""},
+    {"creeps", {"........////////////////////", "........////////////////////"}, "", ""},
     {"small", {"............+++++++++"}, "", ""},
     {"short", {"............333333333"}, "", "", .usual = 100},
     {"short-by-much", {"............999"}, "", "1:12-13-0", .usual = 150},
@@ -70,8 +71,8 @@ static const Case limits[] = {
 static void
 add_time(char mark, gint64 test, double usual, GArray *passes, GArray *cut_off)
 {
-    static const char marks[] = ".+-mT";
-    static const double factors[] = {1, 1.15, 0.5, 1000, 10};
+    static const char marks[] = ".+-mT/";
+    static const double factors[] = {1, 1.15, 0.5, 1000, 10, 1};
     double factor = g_ascii_isdigit(mark) ? mark - '0' : factors[strchr(marks, mark) - marks];
     FlTime time = {test, llround(usual * factor)};
 
@@ -94,6 +95,8 @@ run_night(const Case *self, Site *site, guint configuration, guint night, GRand 
         double usual = test == 1 && self->usual != 0 ? (double)self->usual : USUAL_MILLIS;
         char mark = (night < strlen(series) ? series + night : ".")[0];
 
+        for (guint age = 0; mark == '/' && series[night - age] == '/'; age++)
+            usual *= 1.06;
         add_time(mark, test, mark == 'T' ? usual : usual * g_rand_double_range(dice, 0.98, 1.02),
                  passes, cut_off);
     }

@@ -10,6 +10,7 @@ import {
   issueText,
   KINDS,
   newsBadges,
+  nightlyCost,
   onsetWords,
   causeBadge,
   triageBadges,
@@ -120,6 +121,7 @@ const remarks = (cause) =>
     (cause.flaky || cause.perhaps_flaky) &&
       h('span.warn.nowrap', icon('flaky'), ' ', flakiness(cause)),
     cause.weak && h('span.nowrap', { title: WEAK_EVIDENCE }, 'weak evidence'),
+    nightlyCost(cause) && `costs ${nightlyCost(cause)}`,
     progress(cause),
     cause.blocked_requests > 0 && `blocks ${count(cause.blocked_requests, 'pull request')}`,
   ]);

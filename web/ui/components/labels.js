@@ -1,6 +1,6 @@
 // The words and badges for states, statuses, builds and configurations.
 import { h } from '../lib/dom.js';
-import { capital, DAY, day, percent } from '../lib/format.js';
+import { capital, DAY, day, duration, percent } from '../lib/format.js';
 import { to } from '../lib/router.js';
 import { badge, exactly, outsideLink } from './basics.js';
 
@@ -177,3 +177,7 @@ export const failureName = ({ test, target, status }) => {
   if (status === 'warning') return 'Warnings that began here';
   return status === 'configure-error' ? 'Configure step' : `Build of ${target ?? 'the project'}`;
 };
+
+/** The machine time that a slowdown costs, if it costs any. @param {CauseRow} cause */
+export const nightlyCost = ({ slowdown }) =>
+  slowdown && slowdown.seconds_per_night > 0 && `${duration(slowdown.seconds_per_night)} a night`;

@@ -23,6 +23,7 @@ import {
   muteEnd,
   muteTerms,
   newsBadges,
+  nightlyCost,
   onsetWords,
   causeBadge,
   triageBadges,
@@ -118,6 +119,7 @@ function summary(cause) {
       ['Issue', issueText(cause.triage) ?? none('None')],
       ['Muted', muted && capital(muteTerms(mute ?? {}).trim() || 'yes')],
       ['Mute', cause.triage.mute_ended && `Ended ${muteEnd(cause.triage.mute_ended)}`],
+      ['Costs', nightlyCost(cause)],
       [now, number(cause.failing)],
       [`${capital(unit)}s`, failureCount(cause)],
       ['Blocks', cause.blocked_requests > 0 && count(cause.blocked_requests, 'pull request')],
@@ -232,14 +234,15 @@ export function causeView(id) {
         cause.kind === 'slowdown' ? slowdownSection(cause) : evidenceSection(cause),
         cause.state !== 'withdrawn' && [newestIncident(cause), gridSection(cause)],
         places(cause) ??
-          section(
-            `${capital(KINDS[cause.kind].unit)}s`,
-            null,
-            h(
-              'div.card',
-              listed(failures, failureTable, h('p.padded.muted', 'None count any more.')),
-            ),
-          ),
+          (cause.kind !== 'slowdown' &&
+            section(
+              `${capital(KINDS[cause.kind].unit)}s`,
+              null,
+              h(
+                'div.card',
+                listed(failures, failureTable, h('p.padded.muted', 'None count any more.')),
+              ),
+            )),
         earlierIncidents(cause),
         commands(cause),
       ),

@@ -106,18 +106,20 @@ export function grouping(cause) {
       'div.stack',
       h(
         'p.muted',
-        places
-          ? 'Warnings with one file, flag and message are one, whatever the line and the compiler.'
-          : rule
-            ? [
-                'The rule ',
-                h('code', rule),
-                ' recognises the evidence, and takes the fingerprint from it.',
-              ]
-            : [
-                'No rule knows this failure, so its fingerprint is its evidence, with what varies masked. ',
-                ruleLink && h('a', { href: ruleLink }, 'Write a rule'),
-              ],
+        cause.slowdown
+          ? 'Each test has a fingerprint for each time that it got slower.'
+          : places
+            ? 'Warnings with one file, flag and message are one, whatever the line and the compiler.'
+            : rule
+              ? [
+                  'The rule ',
+                  h('code', rule),
+                  ' recognises the evidence, and takes the fingerprint from it.',
+                ]
+              : [
+                  'No rule knows this failure, so its fingerprint is its evidence, with what varies masked. ',
+                  ruleLink && h('a', { href: ruleLink }, 'Write a rule'),
+                ],
       ),
       h(
         'div.card',

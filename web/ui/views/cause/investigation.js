@@ -29,7 +29,7 @@ function outcome({ outcome: name, culprit, setting, reason, left, passes }, over
   if (name === 'environment')
     return say('No commit is to blame', 'The last good commit now shows it too.');
   if (name === 'not-reproduced')
-    return say('Not reproduced', 'The first bad commit passed every trial.');
+    return say('Not reproduced', 'No trial of the first bad commit showed it.');
   if (name === 'inconclusive') return say('Trials could not settle it', reason ?? '');
   return say('Trials are under way', left > 0 ? `${count(left, 'commit')} left.` : '');
 }
