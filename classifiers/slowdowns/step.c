@@ -30,7 +30,7 @@
 #define SUITE_RUNS 5
 #define SUITE_SECONDS ((gint64)3 * 86400)
 #define SETTING_EVIDENCE 3.0
-/* Until it has stayed for so many runs, it needs another configuration to have done the same. One
+/* Until it has stayed for so many runs, it needs other configurations to have done the same. One
  * whose node is known to be busy at times must stay longer. */
 #define LONE_SUITE_RUNS 7
 #define ONCE_BUSY_RUNS 9
@@ -376,7 +376,8 @@ fl_step_find(const FlSeries *series, gint64 test, FlNoise noise, gint64 near, Fl
     if (rise->first != first)
         rise->usual = llround(fl_samples_get_seconds(best.samples, best.before) * 1000);
     rise->evidence = (gint64)(MIN(best.evidence, FL_MOST_EVIDENCE) * FL_EVIDENCE_UNIT);
-    rise->witness = (gint64)(CLAMP(best.witness, 0, FL_MOST_WITNESS) * FL_EVIDENCE_UNIT);
+    rise->witness =
+        (gint64)(CLAMP(best.witness, 0, MIN(best.evidence, FL_MOST_WITNESS)) * FL_EVIDENCE_UNIT);
     rise->level = (gint64)ceil(exp(level) * 1000);
     rise->factor = llround(exp(best.high - level) * FL_FACTOR_UNIT);
     return TRUE;

@@ -7,6 +7,8 @@ from support import Build, Result, fail, faultline
 from support.history import cache, changes, commits, line_of, modules
 from support.snapshot import anonymous, assert_same
 
+pytest_plugins = "browser"
+
 USUAL = {f"t{number}": 10 + 3 * number for number in range(12)}
 
 
@@ -175,3 +177,20 @@ def test_a_worker_finds_the_commit_by_timing_it_on_a_machine_of_its_own(repo, se
     assert work("50") == ("not-reproduced", None)
     assert work("($(cat n) < 3 ? 50 : 100)") == ("culprit", code[3])
     assert "slowdown.culprit" in events(daemon)
+
+
+@pytest.mark.browser
+def test_the_pages_plot_the_step_and_the_limit(serve, page):
+    daemon = serve().submit("P", *nights(None, lambda name, night, test: (
+        fail("", "Timeout", seconds=60) if (test, night) == ("t1", 0)
+        else 3 if test in ("t0", "t1") and night >= 10 else 1)))
+    [cause] = slowdowns(daemon)
+    page.open(f"{daemon.url}/causes/{cause['id']}")
+    page.find(".summary", "a night")
+    assert [len(page.texts(f".plot {mark}")) for mark in (".step", ".limit", "circle")] == [2, 0, 28]
+    page.visit(f"/causes/{cause['id']}?test=t1")
+    page.find(".plot", "limit 60 s")
+    page.visit("/projects/P/test?name=t1")
+    page.find(".plot", "its former 13 s")
+    assert [len(page.texts(f".plot {mark}")) for mark in (".step", ".limit", ".failed")] == [2] * 3
+    assert page.violations() == []
