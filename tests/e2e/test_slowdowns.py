@@ -193,4 +193,4 @@ def test_the_pages_plot_the_step_and_the_limit(serve, page):
     page.visit("/projects/P/test?name=t1")
     page.find(".plot", "its former 13 s")
     assert [len(page.texts(f".plot {mark}")) for mark in (".step", ".limit", ".failed")] == [2] * 3
-    assert page.violations() == []
+    assert page.accessibility_violations() == []
