@@ -187,7 +187,8 @@ def test_the_pages_plot_the_step_and_the_limit(serve, page):
     [cause] = slowdowns(daemon)
     page.open(f"{daemon.url}/causes/{cause['id']}")
     page.find(".summary", "a night")
-    assert [len(page.texts(f".plot {mark}")) for mark in (".step", ".limit", "circle")] == [2, 0, 28]
+    assert [len(page.texts(f".plot {mark}")) for mark in (".step", "circle")] == [2, 28]
+    page.find(".plot", "limit perhaps 60 s")
     page.visit(f"/causes/{cause['id']}?test=t1")
     page.find(".plot", "limit 60 s")
     page.visit("/projects/P/test?name=t1")

@@ -98,7 +98,13 @@ function caption({ runs, steps, limit }) {
           ? `was ${times(step.factor)} slower for a time`
           : `${times(step.factor)} its former ${duration(step.usual_seconds)}`,
       ),
-    limit && h('span', { title: LIMIT_SOURCES[limit.source] }, `limit ${duration(limit.seconds)}`),
+    limit &&
+      h(
+        'span',
+        { title: LIMIT_SOURCES[limit.source] },
+        limit.source === 'others' ? 'limit perhaps ' : 'limit ',
+        duration(limit.seconds),
+      ),
   ]);
 }
 
