@@ -22,6 +22,8 @@
 #define ESTABLISHED_RUNS 9
 /* The share of tests that have two speeds, by the node or the order that they happen to run in. */
 #define TWO_SPEED_SHARE 0.05
+/* A second speed looks like noise too, so noise is not believed to make more of the runs high. */
+#define MOST_HIGH_BY_NOISE 0.1
 /* A fast run after the step is so much likelier of such a test than of one that got slower. */
 #define STRAY_ODDS 30
 
@@ -162,9 +164,25 @@ find_chance_of_spikes(const Split *split, double rate)
     return pow(rate, MAX(runs, 0));
 }
 
-/* That the test has two speeds, at any odds, by its runs before the step. */
+/* That a usual run lies nearer to the slow side, by a spike or by plain noise. */
 static double
-find_chance_of_two_speeds(const Split *split, double spike_rate)
+find_chance_of_high(const Split *split, double spike_rate)
+{
+    double distances[FL_TIMESHEET_LAPS];
+
+    for (guint i = 0; i < split->before; i++)
+        distances[i] = fabs(get_level(split, i) - split->low);
+
+    double deviation = FL_MAD_TO_DEVIATION * fl_median(distances, split->before);
+    double noise = erfc((split->high - split->low) / 2 / MAX(deviation, 1e-9) / G_SQRT2) / 2;
+
+    return MAX(spike_rate, MIN(noise, MOST_HIGH_BY_NOISE));
+}
+
+/* That the test has two speeds, at any odds, by its runs before the step. With one speed, a run is
+ * high at RATE. */
+static double
+find_chance_of_two_speeds(const Split *split, double rate)
 {
     double two = TWO_SPEED_SHARE;
     double one = 1 - TWO_SPEED_SHARE;
@@ -173,7 +191,7 @@ find_chance_of_two_speeds(const Split *split, double spike_rate)
         gboolean high = is_high(split, i);
 
         two *= (high ? slow + 1.0 : i - slow + 1.0) / (i + 2);
-        one *= high ? spike_rate : 1 - spike_rate;
+        one *= high ? rate : 1 - rate;
         slow += high;
     }
     return two / (two + one);
@@ -223,13 +241,16 @@ weigh_suite(const Split *split)
 {
     const FlSample *first = &split->samples[split->before];
     guint runs = split->count - split->before;
+    gboolean once_busy = FALSE;
 
     if (is_reconfigured(first))
         return split->evidence + SETTING_EVIDENCE;
     if (runs < SUITE_RUNS ||
         split->samples[split->count - 1].lap->start - first->lap->start < SUITE_SECONDS)
         return 0;
-    return runs >= (count_high_before(split) > 0 ? ONCE_BUSY_RUNS : LONE_SUITE_RUNS)
+    for (guint i = 0; i < split->before; i++)
+        once_busy |= get_level(split, i) > split->high - split->deviation;
+    return runs >= (once_busy ? ONCE_BUSY_RUNS : LONE_SUITE_RUNS)
                ? split->evidence
                : MIN(split->evidence, LEAST_EVIDENCE);
 }
@@ -251,7 +272,8 @@ try_split(const FlSeries *series, guint before, gint64 test, FlNoise noise)
         return split;
     split.deviation = measure_deviation(&split, noise.deviation);
 
-    double two_speeds = find_chance_of_two_speeds(&split, noise.spike_rate);
+    double two_speeds =
+        find_chance_of_two_speeds(&split, find_chance_of_high(&split, noise.spike_rate));
     double streak = find_chance_of_streak(&split);
     double chance =
         find_chance_of_noise(&split, test) + find_chance_of_spikes(&split, noise.spike_rate);
@@ -365,7 +387,8 @@ fl_step_find(const FlSeries *series, gint64 test, FlNoise noise, gint64 near, Fl
             (split.evidence == best.evidence && split.witness > best.witness))
             best = split;
     }
-    if (best.evidence < LEAST_EVIDENCE || has_crept(&best))
+    if (best.evidence < LEAST_EVIDENCE ||
+        (!is_reconfigured(&best.samples[best.before]) && has_crept(&best)))
         return FALSE;
 
     double level = fl_samples_get_level(best.samples, best.before);

@@ -13,6 +13,14 @@
 /* No node is so much slower or faster than another: the times are in another unit. */
 #define OTHER_UNIT 100
 
+/* A crowd is the tests within so much of its middle, which is found in so many rounds. Two crowds
+ * are no mere ends of one spread if they are so far apart, and hold so much of the suite. */
+#define CROWD_REACH 0.25
+#define CROWD_ROUNDS 3
+#define CROWDS_APART 0.5
+#define CROWDED 0.8
+#define ABOUT_HALF 0.35
+
 /* A spike is so many times as long as the runs on both sides of it. */
 #define SPIKE 1.4
 /* Until the configuration shows its own, spikes are taken to be as in so many runs at this rate. */
@@ -144,20 +152,68 @@ find_median(GArray *values)
     return fl_median((double *)(gpointer)values->data, values->len);
 }
 
-/* The logarithm of the pace of a lap whose tests are too few or too short to tell it. */
+/* The logarithm of the pace of the last few laps. */
 static double
-guess_pace(const FlTimesheet *self, const Comparison *comparison)
+find_usual_pace(const FlTimesheet *self)
 {
     double paces[USUAL_SAMPLES] = {0};
     guint count = MIN(self->count, USUAL_SAMPLES);
 
     for (guint age = 0; age < count; age++)
         paces[age] = get_log_pace(&self->laps[get_slot(self, age)]);
+    return fl_median(paces, MAX(count, 1));
+}
 
-    double usual = fl_median(paces, MAX(count, 1));
-    double shared = comparison->all->len >= FEWEST_TELLING ? find_median(comparison->all) : usual;
+/* Of a lap whose tests are too few or too short to tell it. ALL is as in Comparison. */
+static double
+guess_pace(GArray *all, double usual)
+{
+    double shared = all->len >= FEWEST_TELLING ? find_median(all) : usual;
 
     return fabs(shared - usual) > log(OTHER_UNIT) ? shared : usual;
+}
+
+/* Tests that are about equally far above their usual levels. */
+typedef struct {
+    double middle;
+    double share;
+} Crowd;
+
+/* The one around the value at the quantile START of SORTED (of double). */
+static Crowd
+find_crowd(const GArray *sorted, double start)
+{
+    const double *values = (const double *)(gpointer)sorted->data;
+    Crowd crowd = {values[(guint)(start * sorted->len)]};
+
+    for (guint round = 0; round < CROWD_ROUNDS; round++) {
+        guint first = 0;
+        guint end = sorted->len;
+
+        while (first + 1 < end && values[first] < crowd.middle - CROWD_REACH)
+            first++;
+        while (first + 1 < end && values[end - 1] > crowd.middle + CROWD_REACH)
+            end--;
+        crowd = (Crowd){(values[(first + end - 1) / 2] + values[(first + end) / 2]) / 2,
+                        (double)(end - first) / sorted->len};
+    }
+    return crowd;
+}
+
+/* Many tests that step would pull a plain median after them. If they are about half, the pace is
+ * that of the half which is nearer to the USUAL one. TELLING is as in Comparison. */
+static double
+find_pace(GArray *telling, double usual)
+{
+    double median = find_median(telling);
+    Crowd low = find_crowd(telling, 0.25);
+    Crowd high = find_crowd(telling, 0.75);
+
+    if (high.middle - low.middle < CROWDS_APART || low.share + high.share < CROWDED)
+        return median;
+    if (MIN(low.share, high.share) < ABOUT_HALF)
+        return low.share > high.share ? low.middle : high.middle;
+    return fabs(low.middle - usual) < fabs(high.middle - usual) ? low.middle : high.middle;
 }
 
 static gint64
@@ -185,7 +241,8 @@ fl_timesheet_measure(FlTimesheet *self, FlLap *lap, const GArray *times)
     }
 
     gboolean told = telling->len >= FEWEST_TELLING;
-    double pace = told ? find_median(telling) : guess_pace(self, &comparison);
+    double usual = find_usual_pace(self);
+    double pace = told ? find_pace(telling, usual) : guess_pace(all, usual);
 
     lap->pace = (gint64)CLAMP(round(exp(pace) * FL_FACTOR_UNIT), 1, 1e15);
     lap->timed = times->len;

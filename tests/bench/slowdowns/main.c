@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-#define FIRST_SEED 1001
+#define FIRST_SEED 2001
 #define SEEDS 20
 #define MONTH 30.0
 #define DAY 86400

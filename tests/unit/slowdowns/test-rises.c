@@ -19,6 +19,7 @@ typedef struct {
     guint reconfigured;   /* the night, from 1, on which the settings change */
     gint64 usual;         /* of test 1, unless it is that of the others */
     gint64 limit;         /* in the settings */
+    guint alike;          /* how many more tests do as test 1 */
 } Case;
 
 static const Case steps[] = {
@@ -91,7 +92,7 @@ run_night(const Case *self, Site *site, guint configuration, guint night, GRand 
                  .settings = self->reconfigured != 0 && night + 1 >= self->reconfigured ? 2 : 1};
 
     for (gint64 test = 1; test <= TESTS; test++) {
-        const char *series = test == 1 ? self->first[configuration] : self->others;
+        const char *series = test <= 1 + self->alike ? self->first[configuration] : self->others;
         double usual = test == 1 && self->usual != 0 ? (double)self->usual : USUAL_MILLIS;
         char mark = (night < strlen(series) ? series + night : ".")[0];
 
@@ -160,6 +161,18 @@ test_a_spike_before_the_step_is_outvoted(void)
 }
 
 static void
+test_half_of_the_tests_are_not_the_whole(void)
+{
+    const Case half = {.first = {"............2222222"}, .others = "", .alike = TESTS / 2 - 1};
+    g_autoptr(GArray) believed = list_believed(&half, FALSE);
+
+    g_assert_cmpuint(believed->len, ==, TESTS / 2);
+    for (guint i = 0; i < believed->len; i++)
+        g_assert_cmpfloat_with_epsilon(
+            (double)g_array_index(believed, FlPooledRise, i).rise.factor / FL_FACTOR_UNIT, 2, 0.1);
+}
+
+static void
 add_cases(const char *group, const Case *cases, gsize count, GTestDataFunc test)
 {
     for (gsize i = 0; i < count; i++) {
@@ -178,5 +191,7 @@ main(int argc, char **argv)
     add_cases("/rises/limits/", limits, G_N_ELEMENTS(limits), test_limits);
     g_test_add_func("/rises/a-spike-before-the-step-is-outvoted",
                     test_a_spike_before_the_step_is_outvoted);
+    g_test_add_func("/rises/half-of-the-tests-are-not-the-whole",
+                    test_half_of_the_tests_are_not_the_whole);
     return g_test_run();
 }
