@@ -133,7 +133,7 @@ def test_no_page_loads_more_than_it_shows(repo, db, ingest, serve, page):
         page.visit(path)
         replies = {url: size for url, size in page.requests().items() if "/api/" in url}
         loaded = sum(len(daemon.get(url.split("/api/v1")[1]).get("items", ())) for url in replies)
-        shown = page.texts("[data-row], .grid tbody tr, [name=configuration] [value='1']")
+        shown = page.texts("[data-row], .plot, .grid tbody tr, [name=configuration] [value='1']")
         assert loaded <= len(shown) <= 51, name
         assert 0 < sum(replies.values()) < 100_000, (name, replies)
 

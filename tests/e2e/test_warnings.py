@@ -5,11 +5,13 @@ import random
 import pytest
 
 from support import Build, DAY, EPOCH, Result, faultline, snapshot
-from support.cdash import VERSIONS, CDash, recent_epoch
+from support.cdash import CDash, recent_epoch
 from support.contract import Contract
 from support.history import bounds
 from support.loopback import Loopback
 from support.worker import Broken
+
+pytest_plugins = "browser"
 
 FRESH = "-- The C compiler identification is GNU 13.2.0\n-- Build files have been written to: /b\n"
 REUSED = "-- Configuring done\n-- Build files have been written to: /b\n"
@@ -150,7 +152,7 @@ def test_a_warning_is_not_merged_with_a_failure(load, night):
     assert reply.status in (400, 409), reply.body
 
 
-@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize("version", ["2.6", "5.3"])
 def test_warnings_are_pulled_from_cdash(db, serve, version):
     with CDash(version) as cdash:
         for n in range(2):
@@ -178,6 +180,9 @@ def test_a_report_in_a_pass_is_not_fixed_by_a_cut(load, night):
     [cause] = news(daemon)
     assert (cause["state"], commits(daemon, cause)) == ("active", set(night.commits[1:3]))
     assert daemon.causes("P") == []
+    [row] = daemon.items(f"/causes/{cause['id']}/grid")
+    assert [cell["outcome"] for cell in row["cells"] if cell] == [
+        "pass", "not-run", "cause", "cause", "not-run"]
     daemon.submit("P", night(5))
     assert daemon.cause(cause["id"])["state"] == "fixed"
 
@@ -276,3 +281,22 @@ def test_pruning_keeps_what_is_concluded(ingest, serve, night, repo, db):
     faultline("reclassify", "--db", db)
     daemon = serve().settle()
     assert [commits(daemon, cause) for cause in news(daemon)] == [{night.commits[2]}] * 2
+
+
+@pytest.mark.browser
+def test_the_pages_show_warnings_apart_from_failures(load, night, page):
+    daemon = load(night(0, old()), night(1, old() + [unused()]),
+                  night(2, old() + [unused("io.c")], attributes={"ChangeId": "7"}))
+    [cause] = news(daemon)
+    page.open(daemon.url)
+    page.find("h1", "No failures")
+    page.find(".heading", "5 warnings, 1 new")
+    assert page.accessibility_violations() == []
+    page.click("[data-row] a", "cells")
+    page.find("h2", "1 place")
+    assert page.accessibility_violations() == []
+    page.visit(f"/builds/{cause['places']['build']['id']}")
+    page.find("[data-row]", "New here")
+    page.visit(f"/builds/{daemon.items('/projects/P/builds')[0]['id']}")
+    page.find(".notice", "1 new warning")
+    assert page.accessibility_violations() == []

@@ -2,11 +2,8 @@
 
 #include <string.h>
 
-#include "classifiers/builds/parts.h"
-#include "classifiers/log/reports.h"
 #include "classifiers/warnings/identity.h"
 #include "schema/conclusions/warnings.h"
-#include "schema/facts/digests.h"
 #include "schema/facts/tests.h"
 #include "schema/facts/warnings.h"
 #include "schema/read/causes.h"
@@ -84,9 +81,7 @@ would_have_reported(Base *self, gint64 test)
 
     if (winner == NULL || winner->attempt.status != FL_STATUS_PASSED)
         return winner == NULL && self->results != NULL;
-    if (winner->attempt.digest == 0)
-        return fl_parts_find(self->results->parts, winner->part)->with_output;
-    return (fl_store_get_digest_marks(self->store, winner->attempt.digest) & FL_DIGEST_CUT) == 0;
+    return fl_pass_is_whole(self->store, self->results, winner);
 }
 
 static gboolean

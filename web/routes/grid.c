@@ -7,12 +7,28 @@
 #include "schema/read/warnings.h"
 #include "web/routes/answers.h"
 #include "web/routes/results.h"
+#include "web/routes/warnings.h"
 
 /* So many of the newest builds are looked at on each side, which keeps the page quick. */
 #define PLACE_LIMIT 300
 
 /* The grid of a cause that is over goes on for a third of its days, and at most for these. */
 #define DAYS_AFTER 7
+
+static gboolean
+may_hide_report(const FlCall *call, const FlResults *results, const GArray *witnesses)
+{
+    if (fl_store_get_cause_status(call->store, call->cause).kind != FL_FINDING_REPORT)
+        return FALSE;
+    for (guint i = 0; i < witnesses->len; i++) {
+        const FlWinner *winner = fl_results_get(results, g_array_index(witnesses, gint64, i));
+
+        if (winner != NULL && winner->attempt.status == FL_STATUS_PASSED &&
+            !fl_pass_is_whole(call->store, results, winner))
+            return TRUE;
+    }
+    return FALSE;
+}
 
 static FlOutcome
 judge(const FlCall *call, gint64 build, GArray *witnesses)
@@ -24,7 +40,9 @@ judge(const FlCall *call, gint64 build, GArray *witnesses)
 
     g_autoptr(FlResults) results = fl_dup_results(build, witnesses, call->store);
 
-    return fl_outcome_judge_witnesses(results, witnesses);
+    return may_hide_report(call, results, witnesses)
+               ? FL_OUTCOME_UNTESTED
+               : fl_outcome_judge_witnesses(results, witnesses);
 }
 
 /* From a build's id to its failures of the cause. */

@@ -1,6 +1,8 @@
 #include "web/routes/warnings.h"
 
 #include "classifiers/builds/parts.h"
+#include "classifiers/log/reports.h"
+#include "schema/facts/digests.h"
 #include "schema/facts/parts.h"
 #include "schema/facts/warnings.h"
 #include "schema/read/builds.h"
@@ -88,4 +90,12 @@ fl_describe_warning_places(FlStore *store, const char *cause)
         json_array_append_new(shown, json_string(lines->pdata[i]));
     return json_pack("{s:o, s:i, s:o}", "build", fl_read_build_name(store, build), "count",
                      lines->len, "lines", shown);
+}
+
+gboolean
+fl_pass_is_whole(FlStore *store, const FlResults *results, const FlWinner *pass)
+{
+    if (pass->attempt.digest == 0)
+        return fl_parts_find(results->parts, pass->part)->with_output;
+    return (fl_store_get_digest_marks(store, pass->attempt.digest) & FL_DIGEST_CUT) == 0;
 }

@@ -170,7 +170,9 @@ write_tests(FlPage *page, const json_t *cause)
     for (gsize i = 0; i < MIN(json_array_size(tests), SHOWN_TESTS); i++)
         fl_page_write(page, FL_BLOCK_DETAIL,
                       fl_json_get(cause, "slowdown") != NULL ? "$ (# slow run(s))"
-                                                             : "$ (# failure(s))",
+                      : g_strcmp0(fl_json_get_string(cause, "kind"), "warning") == 0
+                          ? "$ (# sighting(s))"
+                          : "$ (# failure(s))",
                       fl_json_get_string(json_array_get(tests, i), "name"),
                       fl_json_get_integer(json_array_get(tests, i), "failures"));
     if (count > SHOWN_TESTS)
