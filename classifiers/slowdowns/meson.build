@@ -4,6 +4,7 @@ sources += files(
   'numbers.c',
   'pool.c',
   'rises.c',
+  'split.c',
   'step.c',
   'times.c',
   'timesheet.c',

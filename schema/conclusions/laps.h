@@ -27,8 +27,8 @@ GArray *fl_store_list_rises(FlStore *store, gint64 configuration, gint64 number)
 GArray *fl_store_list_like_rises(FlStore *store, gint64 configuration, const FlRise *rise);
 
 /* FINGERPRINT is that of its findings; NULL if it has no episode. */
-void fl_store_set_rise(FlStore *store, const FlPooledRise *rise, const char *fingerprint);
-void fl_store_drop_rise(FlStore *store, const FlPooledRise *rise);
+void fl_store_set_rise(FlStore *store, const FlPooledRise *pooled, const char *fingerprint);
+void fl_store_drop_rise(FlStore *store, const FlPooledRise *pooled);
 
 /* Of FlRiseEdges, oldest first: those of TEST in the configuration that show one of SIGNATURES (of
  * gint64). */
