@@ -189,12 +189,14 @@ static void
 describe_nearness(const Test *test, FlRise *rise, FlLimit limit)
 {
     guint runs = MIN(test->series.count, FL_LASTING_RUNS);
-    double now = fl_samples_get_seconds(get_newest(test) + 1 - runs, runs);
+    FlSample now = {.seconds = fl_samples_get_seconds(get_newest(test) + 1 - runs, runs)};
 
+    if (fl_limit_is_clear(limit, &now))
+        now = *get_newest(test);
     rise->last = test->lap->number;
     rise->limit = limit.millis;
     rise->limit_source = limit.source;
-    rise->factor = llround(now * 1000 / (double)MAX(rise->usual, 1) * FL_FACTOR_UNIT);
+    rise->factor = llround(now.seconds * 1000 / (double)MAX(rise->usual, 1) * FL_FACTOR_UNIT);
 }
 
 static void

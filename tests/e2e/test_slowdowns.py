@@ -82,6 +82,7 @@ def test_a_whole_configuration_that_gets_slower_names_the_setting(site):
     assert cause["title"].startswith("All of gcc takes ")
     assert cause["slowdown"]["factor"] == pytest.approx(2, rel=0.1)
     assert (cause["origin"], changes(cause["incident"])) == ("environment", [("blas", "1", "2")])
+    assert cause["commands"]["rerun"] == "ctest"
     assert [len(row["steps"]) for row in daemon.items("/projects/P/times")] == [1, 0]
 
 

@@ -78,7 +78,7 @@ add_reach(FlPage *page, const json_t *cause)
     else if (tests > 0)
         fl_page_add(page, "# test(s)", tests);
     else
-        fl_page_add(page, "The build");
+        fl_page_add(page, fl_json_get(cause, "slowdown") != NULL ? "All tests" : "The build");
     fl_page_add(page, " in # configuration(s)", fl_json_get_integer(extent, "configuration_count"));
 }
 

@@ -84,6 +84,10 @@ dup_reproducer(const FlCall *call, const json_t *failure)
             json_array_remove(options, i);
     }
     json_object_update_new(reproducer, fl_dup_task(failures));
+    /* Only a whole suite that got slower passes without being a test. */
+    if (fl_json_get(failure, "test") == NULL &&
+        g_strcmp0(fl_json_get_string(failure, "status"), "passed") == 0)
+        fl_json_set(reproducer, "step", json_string("test"));
     fl_json_set(reproducer, "revisions", list_revisions(call, sources));
     return reproducer;
 }
@@ -186,6 +190,12 @@ static void
 add_test(GString *script, const json_t *cause, const json_t *reproducer)
 {
     g_auto(GStrv) tests = fl_json_dup_strv(json_object_get(reproducer, "tests"), NULL);
+
+    if (tests[0] == NULL) {
+        g_string_append(script, "ctest");
+        return;
+    }
+
     gboolean memcheck = FALSE;
     g_autofree char *pattern = fl_setup_dup_test_pattern((const char *const *)tests, &memcheck);
 
