@@ -139,27 +139,16 @@ tie_requests(gpointer key, gpointer value, gpointer data)
 }
 
 /* BY_ID has the signatures that count. A fingerprint that goes on beside its successor is another
- * defect, and one that the rules have split has no one successor. */
+ * defect. */
 static void
 tie_successors(const FlKinship *self, const GArray *successions, GHashTable *by_id)
 {
-    g_autoptr(GHashTable) renamed = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) split = g_hash_table_new(NULL, NULL);
-
-    for (guint i = 0; i < successions->len; i++) {
-        const FlSuccession *each = &g_array_index(successions, FlSuccession, i);
-
-        if (each->by_rules && g_hash_table_contains(by_id, GSIZE_TO_POINTER(each->successor)) &&
-            !g_hash_table_add(renamed, GSIZE_TO_POINTER(each->predecessor)))
-            g_hash_table_add(split, GSIZE_TO_POINTER(each->predecessor));
-    }
     for (guint i = 0; i < successions->len; i++) {
         const FlSuccession *each = &g_array_index(successions, FlSuccession, i);
         const FlSignature *old = g_hash_table_lookup(by_id, GSIZE_TO_POINTER(each->predecessor));
         const FlSignature *new = g_hash_table_lookup(by_id, GSIZE_TO_POINTER(each->successor));
 
-        if (old != NULL && new != NULL && !each->beside &&
-            !(each->by_rules && g_hash_table_contains(split, GSIZE_TO_POINTER(old->id))))
+        if (old != NULL && new != NULL && !each->beside)
             self->tie(new, old, FL_TIE_SUCCESSION, NULL, self->data);
     }
 }

@@ -68,6 +68,16 @@ dup_written_case(const char *name, const char *test)
     return written;
 }
 
+/* Numbered tests run one program on several inputs, so where a guess finds the same words in them
+ * it has found one failure. */
+static char *
+dup_series(const char *test)
+{
+    static FlPattern number = {"(?<=[A-Za-z])(?:[-_./]\\d+)+$"};
+
+    return fl_pattern_replace(&number, test, "_N");
+}
+
 /* NAMES stand between bars, and the first that has a value counts. A vague message gives way. */
 static void
 add_part(Key *self, const char *names)
@@ -87,6 +97,12 @@ add_part(Key *self, const char *names)
             continue;
         for (char *at = value; evidence->rule->fold_key && *at != '\0'; at++)
             *at = g_ascii_tolower(*at);
+
+        if (g_str_equal(*name, "test") && evidence->rule->rank == FL_RANK_HINT && !self->vague) {
+            g_autofree char *test = value;
+
+            value = dup_series(test);
+        }
 
         Part part = {g_strdup(*name), is_case && find_part(self, places) != NULL
                                           ? dup_written_case(value, evidence->unit->test)

@@ -3,6 +3,7 @@ rules:
   - id: missing-executable
     title: 'The executable[ {target}] was not there'
     kind: unbuilt
+    may_follow: true
     match:
       - '^Unable to find executable: (?<target>.+)'
       - '^Could not find executable (?<target>.+)'
@@ -20,7 +21,9 @@ rules:
         - {log: 'Unable to find executable: /build/io/io_tests', status: not-run}
         - 'slurmstepd: error: execve(): /build/io/io_tests: No such file or directory'
         - '[proxy:0:0@n1] HYDU_create_process (launch.c:73): execvp error on file ./io_tests (No such file or directory)'
-      no_match: ['-- Looking for executable io_tests']
+      no_match:
+        - '-- Looking for executable io_tests'
+        - "job.sh: line 4: mpicc: command not found\nslurmstepd: error: execve(): /build/io/io_tests: No such file or directory"
 
   - id: missing-prerequisite
     title: 'Tests could not run without {needed}'

@@ -225,6 +225,8 @@ rules:
     rank: error
     match:
       - '(?:cannot find|library not found for|unable to find library) -l(?<library>[\w.+-]+)'
+      # GNU ld in French, Spanish, Russian and Chinese
+      - 'ld ?: (?:ne peut (?:pas )?trouver|no se puede encontrar|невозможно найти|找不到) -l(?<library>[\w.+-]+)'
       - '\bld: library ''(?<library>[^'']+)'' not found|cannot open (?:input )?file ''(?:[^'']*[\\/])?(?<library>[^'']+)\.lib'''
       - 'error LNK1(?:104|181): [^"'']+["''](?:[^"'']*[\\/])?(?<library>[^"'']+)\.lib["'']'
     key: [library]
@@ -232,6 +234,7 @@ rules:
     examples:
       match:
         - {log: '/usr/bin/ld: cannot find -lmetis: No such file or directory', fingerprint: 'missing-link-library: metis'}
+        - {log: '/usr/bin/ld : ne peut trouver -lmetis', fingerprint: 'missing-link-library: metis'}
         - {log: 'ld.lld: error: unable to find library -lmetis', fingerprint: 'missing-link-library: metis'}
         - {log: "ld: library 'metis' not found", fingerprint: 'missing-link-library: metis'}
         - {log: "LINK : fatal error LNK1181: cannot open input file 'metis.lib'", fingerprint: 'missing-link-library: metis'}

@@ -46,14 +46,24 @@ begin(FlEdition *edition, GError **error)
     return fl_edition_commit(edition, error);
 }
 
+static gboolean
+conclude(FlEdition *edition, GHashTable *touched, GError **error)
+{
+    for (gboolean again = TRUE; again;) {
+        if (!fl_stage_builds(edition, error) || !fl_stage_slowdowns(edition, error) ||
+            !fl_stage_timelines(edition, touched, error) ||
+            !fl_stage_causes(edition, &again, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean
 fl_pass_run(FlEdition *edition, GError **error)
 {
     g_autoptr(GHashTable) touched = g_hash_table_new(NULL, NULL);
     gboolean done = begin(edition, error) && fl_stage_places(edition, error) &&
-                    fl_stage_builds(edition, error) && fl_stage_slowdowns(edition, error) &&
-                    fl_stage_timelines(edition, touched, error) &&
-                    fl_stage_causes(edition, error) && fl_stage_trials(edition, error) &&
+                    conclude(edition, touched, error) && fl_stage_trials(edition, error) &&
                     fl_passes_thin(edition, touched, error);
 
     fl_cache_trim(edition->cache);

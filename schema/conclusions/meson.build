@@ -16,6 +16,7 @@ sources += files(
   'revisions.c',
   'search.c',
   'signatures.c',
+  'splits.c',
   'successions.c',
   'tasks.c',
   'tracks.c',

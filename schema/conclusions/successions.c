@@ -1,5 +1,6 @@
 #include "schema/conclusions/successions.h"
 
+#include "schema/conclusions/splits.h"
 #include "schema/db/query.h"
 
 GArray *
@@ -125,10 +126,11 @@ fl_store_list_successions(FlStore *store, gint64 project)
 {
     g_autoptr(FlQuery) q =
         fl_query(store,
-                 "SELECT predecessor, successor, 0, build, beside FROM succession "
-                 "UNION ALL SELECT p.id, s.id, 1, 0, 0 FROM renaming r "
+                 "SELECT predecessor, successor, 0, build, beside, 1 FROM succession "
+                 "UNION ALL SELECT p.id, min(s.id), 1, 0, 0, count(DISTINCT s.id) FROM renaming r "
                  "CROSS JOIN signature p ON p.fingerprint = r.predecessor "
-                 "CROSS JOIN signature s ON s.fingerprint = r.successor WHERE r.project = ?1",
+                 "CROSS JOIN signature s ON s.fingerprint = r.successor "
+                 "WHERE r.project = ?1 GROUP BY r.predecessor",
                  FL_INT(project));
     GArray *successions = g_array_new(FALSE, FALSE, sizeof(FlSuccession));
 
@@ -136,6 +138,11 @@ fl_store_list_successions(FlStore *store, gint64 project)
         FlSuccession each = {fl_query_int(q, 0), fl_query_int(q, 1), fl_query_int(q, 2) != 0,
                              fl_query_int(q, 3), fl_query_int(q, 4) != 0};
 
+        if (each.by_rules && fl_query_int(q, 5) > 1) {
+            if (fl_store_has_whole_log(store, each.predecessor))
+                continue;
+            each.successor = fl_store_find_heir(store, project, each.predecessor);
+        }
         g_array_append_val(successions, each);
     }
     return successions;

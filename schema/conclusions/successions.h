@@ -39,5 +39,7 @@ void fl_store_set_moves(FlStore *store, gint64 successor, const GArray *moves);
 /* Brings `beside` up to date for the predecessors with a need. TRUE if that is a change. */
 gboolean fl_store_update_moves(FlStore *store);
 
-/* Of FlSuccession: the changes of place, and the renamings whose fingerprints the edition has. */
+/* Of FlSuccession: the changes of place, and the renamings whose fingerprints the edition has.
+ * Of one that was split there is only its heir (see splits.h), and none while a whole log shows it.
+ */
 GArray *fl_store_list_successions(FlStore *store, gint64 project);

@@ -43,10 +43,34 @@ fl_store_is_issued(FlStore *store, const char *id)
 }
 
 void
-fl_store_add_renaming(FlStore *store, gint64 project, gint64 predecessor, gint64 successor)
+fl_store_add_renaming(FlStore *store, gint64 project, const FlRenaming *renaming)
 {
     fl_exec(store,
-            "INSERT OR IGNORE INTO renaming SELECT ?1, p.fingerprint, s.fingerprint "
+            "INSERT OR IGNORE INTO renaming SELECT ?1, p.fingerprint, s.fingerprint, ?4, ?5 "
             "FROM signature p, signature s WHERE (p.id, s.id) = (?2, ?3)",
-            FL_INT(project), FL_INT(predecessor), FL_INT(successor));
+            FL_INT(project), FL_INT(renaming->predecessor), FL_INT(renaming->successor),
+            FL_INT(renaming->test), FL_INT(renaming->build));
+}
+
+gboolean
+fl_store_has_renaming(FlStore *store, gint64 project, const FlRenaming *renaming)
+{
+    return fl_select_int(store,
+                         "SELECT 1 FROM signature p CROSS JOIN signature s CROSS JOIN renaming r "
+                         "WHERE (p.id, s.id) = (?2, ?3) AND (r.project, r.predecessor, "
+                         "r.successor, r.test, r.build) "
+                         "= (?1, p.fingerprint, s.fingerprint, ?4, ?5)",
+                         FL_INT(project), FL_INT(renaming->predecessor),
+                         FL_INT(renaming->successor), FL_INT(renaming->test),
+                         FL_INT(renaming->build)) != 0;
+}
+
+GArray *
+fl_store_list_renamed(FlStore *store, gint64 project, const char *successor)
+{
+    return fl_select_ints(store,
+                          "SELECT DISTINCT p.id FROM renaming r INDEXED BY renaming_by_successor "
+                          "CROSS JOIN signature p ON p.fingerprint = r.predecessor "
+                          "WHERE (r.project, r.successor) = (?1, ?2)",
+                          FL_INT(project), FL_TEXT(successor));
 }

@@ -13,5 +13,15 @@ gint64 fl_store_issue_configuration_id(FlStore *store, gint64 project, const cha
 void fl_store_issue_cause_id(FlStore *store, gint64 project, const char *id, gint64 signature);
 gboolean fl_store_is_issued(FlStore *store, const char *id);
 
-/* Records that only the rules made the signature SUCCESSOR of PREDECESSOR. */
-void fl_store_add_renaming(FlStore *store, gint64 project, gint64 predecessor, gint64 successor);
+/* In a test of a build, one signature took the place of another because of the rules alone. */
+typedef struct {
+    gint64 predecessor;
+    gint64 successor;
+    gint64 test;
+    gint64 build;
+} FlRenaming;
+
+void fl_store_add_renaming(FlStore *store, gint64 project, const FlRenaming *renaming);
+gboolean fl_store_has_renaming(FlStore *store, gint64 project, const FlRenaming *renaming);
+/* Of gint64: the signatures that SUCCESSOR is on record as having taken the place of. */
+GArray *fl_store_list_renamed(FlStore *store, gint64 project, const char *successor);

@@ -248,8 +248,11 @@ CREATE TABLE renaming (
     project     INTEGER NOT NULL REFERENCES project,
     predecessor TEXT NOT NULL,
     successor   TEXT NOT NULL,
-    PRIMARY KEY (project, predecessor, successor)
+    test        INTEGER NOT NULL, -- in which it did
+    build       INTEGER NOT NULL, -- the successor's first there
+    PRIMARY KEY (project, predecessor, test, successor, build)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX renaming_by_successor ON renaming (project, successor, predecessor);
 
 -- The cause that it was given to. Which cause it is about today is a conclusion.
 DROP INDEX verdict_by_cause;

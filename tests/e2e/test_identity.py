@@ -166,12 +166,34 @@ def test_pruning_joins_nothing_that_the_rules_tell_apart(db, ingest, serve):
     assert len(serve().causes("P")) == 2
 
 
-def test_a_rule_that_splits_a_pruned_cause_is_obeyed(db, ingest, serve):
-    ingest([Build("gcc", night, {"A": stopped("roof") + "." * night,
-                                 "B": stopped("wall") + "." * night}) for night in (0, 1)])
-    faultline("prune", "--db", db, "--before", "2026-03-02")
+@pytest.mark.parametrize("whole, later", [(1, []), (0, ["ABC"]), (0, ["B", "A", "C"])],
+                         ids=["some-pruned", "all-pruned", "one-by-one"])
+def test_a_rule_that_splits_a_pruned_cause_leaves_only_its_parts(whole, later, db, ingest, serve):
+    def build(night, tests="ABC"):
+        return Build("gcc", night, {test: stopped("roof" if test == "A" else "wall") + "." * night
+                                    for test in tests})
+
+    ingest([Build("gcc", 0, dict.fromkeys("ABCD")), Build("gcc", 1, {"D": None}), build(2),
+            Build("gcc", 3, {"D": stopped("door")}), Build("gcc", 4, {"D": None})]
+           + [build(5)] * whole)
+    daemon = serve()
+    [before] = daemon.causes("P")
+    decide(daemon, before, kind="owner", owner="roofers")
+    faultline("prune", "--db", db, "--before", "2026-03-06")
     use_rule(db, SAG)
-    assert [cause["test_count"] for cause in serve().causes("P") if cause["rule"]] == [1, 1]
+    for night, tests in enumerate(later, 5):
+        daemon.submit("P", build(night, tests))
+
+    live = conclusions(daemon)
+    for _ in range(2):
+        roof, wall = sorted(daemon.causes("P"), key=lambda cause: cause["id"] != before["id"])
+        assert (roof["id"], roof["onset"], roof["rule"]) == (before["id"], before["onset"], "sag")
+        assert (wall["onset"], wall["rule"]) == (before["onset"], "sag")
+        assert (roof["test_count"], wall["test_count"]) == (2, 2)
+        assert (roof["triage"]["owner"], wall["triage"]["owner"]) == ("roofers", None)
+        assert conclusions(daemon) == live
+        faultline("prune", "--db", db, "--before", "2026-03-19")
+        faultline("reclassify", "--db", db)
 
 
 def test_a_flood_is_one_cause_and_one_message_and_excuses_nothing_new(db, serve):
@@ -215,3 +237,15 @@ def test_silent_deaths_are_joined_only_by_one_signal(ingest, serve):
     ingest([Build("gcc", 0, dict.fromkeys(deaths)),
             Build("gcc", 1, {test: fail("step 3\n", code) for test, code in deaths.items()})])
     assert sorted(cause["test_count"] for cause in serve().causes("P")) == [1, 1, 2]
+
+
+@pytest.mark.parametrize("tests, log, count", [
+    (["tide_1", "tide_2"], "The gauges do not match.\n", 1),
+    (["tide_1", "wave_2"], "The gauges do not match.\n", 2),
+    (["sha1", "sha256"], "The digests do not match.\n", 2),
+    (["tide_1", "tide_2"], "It failed.\n", 2),
+], ids=["series", "two-series", "two-names", "vague"])
+def test_a_guess_is_one_fingerprint_in_numbered_tests(tests, log, count, tmp_path):
+    (tmp_path / "log").write_text(log)
+    answers = [faultline("explain", "--json", "--test", test, tmp_path / "log") for test in tests]
+    assert len({json.loads(answer.stdout)["fingerprint"] for answer in answers}) == count

@@ -6,6 +6,7 @@
 #include "schema/conclusions/builds.h"
 #include "schema/conclusions/findings.h"
 #include "schema/conclusions/occurrences.h"
+#include "schema/conclusions/splits.h"
 #include "schema/conclusions/tasks.h"
 #include "web/routes/results.h"
 
@@ -54,6 +55,7 @@ conclude(FlEdition *edition, const FlTask *task, GError **error)
     g_autoptr(FlResults) results = fl_dup_results(task->build, NULL, store);
     g_autoptr(GArray) occurrences = fl_store_list_build_findings(store, task->build, strings);
 
+    fl_store_follow_splits(store, edition->project, task->build, occurrences);
     fl_roles_conclude(occurrences, results, placement.voided, &summary);
     if (!fl_edition_commit(edition, error) || !fl_reports_take(edition, task, results, error))
         return FALSE;

@@ -18,6 +18,7 @@
 #include "schema/conclusions/needs.h"
 #include "schema/conclusions/occurrences.h"
 #include "schema/conclusions/signatures.h"
+#include "schema/conclusions/splits.h"
 #include "schema/conclusions/successions.h"
 #include "schema/conclusions/tasks.h"
 #include "schema/decisions/imports.h"
@@ -35,6 +36,7 @@ typedef struct {
     FlEdition *edition;
     GHashTable *analyses; /* a signature to its own FlAnalysis */
     guint kept_weight;
+    gboolean reopened; /* builds have to be read again first */
 } Stage;
 
 static guint
@@ -98,12 +100,22 @@ survey_signature(Stage *self, const FlSignature *signature)
     return survey;
 }
 
+static void
+reopen_split(gpointer predecessor, gpointer value, gpointer data)
+{
+    Stage *self = data;
+
+    self->reopened |= fl_store_reopen_split(self->edition->store, self->edition->project,
+                                            (gint64)GPOINTER_TO_SIZE(predecessor));
+}
+
 /* Surveys SIGNATURES from *NEXT on, as many as make a batch. */
 static gboolean
 survey_batch(Stage *self, const GPtrArray *signatures, guint *next, GError **error)
 {
     FlStore *store = self->edition->store;
     g_autoptr(GArray) surveys = g_array_new(FALSE, FALSE, sizeof(Survey));
+    g_autoptr(GHashTable) renamed = g_hash_table_new(NULL, NULL);
 
     g_array_set_clear_func(surveys, clear_survey);
     fl_store_begin_read(store);
@@ -122,10 +134,12 @@ survey_batch(Stage *self, const GPtrArray *signatures, guint *next, GError **err
         fl_store_set_resting(store, survey->signature, survey->resting);
         if (survey->outlines != NULL)
             fl_store_set_outlines(store, survey->signature, survey->outlines);
-        if (fl_predecessors_store(&survey->predecessors, self->edition, survey->signature) ||
+        if (fl_predecessors_store(&survey->predecessors, self->edition, survey->signature,
+                                  renamed) ||
             survey->regroup)
             fl_store_add_own_task(store, FL_TASK_REGROUP, 0, FALSE);
     }
+    g_hash_table_foreach(renamed, reopen_split, self);
     return fl_edition_commit(self->edition, error);
 }
 
@@ -148,7 +162,7 @@ group(Stage *self, GError **error)
 
     g_autoptr(GArray) tasks = fl_store_list_tasks(store, FL_TASK_REGROUP);
 
-    if (tasks->len == 0)
+    if (tasks->len == 0 || self->reopened)
         return TRUE;
     if (!fl_regroup(self->edition, error))
         return FALSE;
@@ -301,7 +315,7 @@ write_batch(Stage *self, const GArray *needy, guint *next, GError **error)
 }
 
 gboolean
-fl_stage_causes(FlEdition *edition, GError **error)
+fl_stage_causes(FlEdition *edition, gboolean *again, GError **error)
 {
     g_autoptr(GHashTable) analyses =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)fl_analysis_free);
@@ -309,6 +323,9 @@ fl_stage_causes(FlEdition *edition, GError **error)
 
     if (!group(&self, error))
         return FALSE;
+    *again = self.reopened;
+    if (*again)
+        return TRUE;
 
     g_autoptr(GArray) tasks = fl_store_list_tasks(edition->store, FL_TASK_CAUSES);
     g_autoptr(GArray) needy = fl_store_list_needy_causes(edition->store);

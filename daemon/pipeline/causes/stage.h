@@ -2,4 +2,5 @@
 #pragma once
 #include "daemon/pipeline/edition.h"
 
-gboolean fl_stage_causes(FlEdition *edition, GError **error);
+/* Sets *AGAIN if it has stopped because the results of some builds have to be read again first. */
+gboolean fl_stage_causes(FlEdition *edition, gboolean *again, GError **error);

@@ -13,6 +13,7 @@ typedef struct {
     const FlEdition *edition;
     const FlSignature *signature;
     GArray *alike;    /* of gint64: the others with its gist */
+    GArray *known;    /* of gint64: those that it is on record as having replaced */
     gboolean unheard; /* no rules have given its fingerprint before */
     gint64 configuration;
     FlPredecessors found;
@@ -79,12 +80,13 @@ reads_as_successor(const Search *self, const char *test, const FlShowingLog *bef
 
 /* BEFORE was pruned. If the rules that did so never saw AFTER, its text has to tell. */
 static gboolean
-was_alike(const Search *self, const FlShowingLog *before, const FlShowingLog *after)
+was_alike(const Search *self, const FlShowingLog *before, const FlShowingLog *after,
+          gint64 predecessor)
 {
     if (!self->edition->live)
         return fl_store_were_read_alike(self->edition->store, self->edition->project,
                                         before->failure, after->failure);
-    if (!before->pruned_by_others || !self->unheard)
+    if (!before->pruned_by_others || !(self->unheard || holds(self->known, predecessor)))
         return FALSE;
 
     g_autoptr(GBytes) excerpt = dup_log(self, before);
@@ -112,7 +114,7 @@ is_renaming(const Search *self, const char *test, gint64 test_id, const FlTakeov
 
     /* Where the rules can see a whole log and still give the old fingerprint, they mean it. */
     return (takeover->alone || g_strcmp0(before.test_case, after.test_case) == 0) &&
-           was_alike(self, &before, &after) &&
+           was_alike(self, &before, &after, takeover->predecessor) &&
            !fl_store_has_whole_log(store, takeover->predecessor);
 }
 
@@ -126,18 +128,21 @@ search_track(const char *test, const FlTrack *track, gpointer data)
         const FlTakeover *takeover = &g_array_index(takeovers, FlTakeover, i);
         gboolean moved = holds(self->alike, takeover->predecessor);
 
-        /* A renaming shows when the edition first meets the fingerprint, and is then on record. */
-        if (!moved &&
-            (self->signature->on_branch || holds(self->found.renamed, takeover->predecessor)))
+        /* A renaming shows when the edition first meets the fingerprint, and is then on record.
+         * Other tests and configurations may follow later. */
+        if (!moved && self->signature->on_branch && !holds(self->known, takeover->predecessor))
             continue;
 
         gint64 build = fl_store_find_timeline_build(self->edition->store, self->configuration,
                                                     takeover->after);
+        FlRenaming renaming = {takeover->predecessor, self->signature->id, track->test, build};
 
         if (moved)
             add_move(self, takeover->predecessor, build);
-        else if (is_renaming(self, test, track->test, takeover, build))
-            g_array_append_val(self->found.renamed, takeover->predecessor);
+        else if (fl_store_has_renaming(self->edition->store, self->edition->project, &renaming)
+                     ? !self->signature->on_branch
+                     : is_renaming(self, test, track->test, takeover, build))
+            g_array_append_val(self->found.renamed, renaming);
     }
 }
 
@@ -146,11 +151,14 @@ fl_predecessors_find(const FlEdition *edition, const FlSignature *signature)
 {
     FlStore *store = edition->store;
     g_autoptr(GArray) alike = fl_store_list_alike(store, signature);
-    Search self = {edition, signature, alike,
+    g_autoptr(GArray) known =
+        fl_store_list_renamed(store, edition->project, signature->fingerprint);
+    Search self = {edition, signature, alike, known,
                    .found = {g_array_new(FALSE, FALSE, sizeof(FlSuccession)),
-                             g_array_new(FALSE, FALSE, sizeof(gint64))}};
+                             g_array_new(FALSE, FALSE, sizeof(FlRenaming))}};
 
-    if (signature->kind != FL_FINDING_WARNING && (alike->len > 0 || !signature->on_branch)) {
+    if (signature->kind != FL_FINDING_WARNING &&
+        (alike->len > 0 || known->len > 0 || !signature->on_branch)) {
         g_autofree char *id = fl_cause_dup_id(edition->repos->project_name, signature->fingerprint);
         g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof(gint64));
         g_autoptr(GArray) configurations =
@@ -175,12 +183,16 @@ fl_predecessors_clear(FlPredecessors *self)
 }
 
 gboolean
-fl_predecessors_store(const FlPredecessors *self, const FlEdition *edition, gint64 signature)
+fl_predecessors_store(const FlPredecessors *self, const FlEdition *edition, gint64 signature,
+                      GHashTable *renamed)
 {
     if (self->moves != NULL)
         fl_store_set_moves(edition->store, signature, self->moves);
-    for (guint i = 0; i < self->renamed->len; i++)
-        fl_store_add_renaming(edition->store, edition->project,
-                              g_array_index(self->renamed, gint64, i), signature);
+    for (guint i = 0; i < self->renamed->len; i++) {
+        const FlRenaming *renaming = &g_array_index(self->renamed, FlRenaming, i);
+
+        fl_store_add_renaming(edition->store, edition->project, renaming);
+        g_hash_table_add(renamed, GSIZE_TO_POINTER(renaming->predecessor));
+    }
     return self->moves != NULL || self->renamed->len > 0;
 }
