@@ -659,7 +659,7 @@ components:
         value: {type: object}
         cause: *text-or-null
         title: {type: [string, "null"], description: Of the cause.}
-        merged_from: {type: [string, "null"], description: "The title of the cause that it was given to, if a person has merged that into this one."}
+        merged_from: {type: [string, "null"], description: "The title of the cause that it was given to, if a person has merged that into this one. For a mute or a mark as known, also if history has joined that to this one."}
         into_title: {type: [string, "null"], description: Of the cause that a merge names.}
         build: *int-or-null
         build_name: *text-or-null

@@ -10,7 +10,7 @@ has_come_back(const FlCauseStatus *cause, const FlCauseVerdict *verdict)
 static gboolean
 is_culprit_verdict(const FlCauseSummary *cause, const FlCauseVerdict *verdict)
 {
-    return g_str_equal(verdict->kind, "culprit") && !verdict->merged &&
+    return g_str_equal(verdict->kind, "culprit") && verdict->bond != FL_BOND_MERGED &&
            !has_come_back(&cause->status, verdict);
 }
 
@@ -44,7 +44,8 @@ apply_mute(FlTriage *self, const FlCauseVerdict *mute, gint64 now)
 
 /* A later verdict takes the place of an earlier one of its kind, even once it has lapsed. Those of
  * a merged cause come first, so its issue only stands in where there is none. What would hide the
- * cause, give it away or name its culprit was not said of it. */
+ * cause, give it away or name its culprit was not said of it. One that history joined to it is the
+ * same defect and may give it an owner, but whoever hid that had not seen this evidence. */
 static void
 apply(FlTriage *self, const FlCauseVerdict *verdict, gint64 now)
 {
@@ -54,13 +55,13 @@ apply(FlTriage *self, const FlCauseVerdict *verdict, gint64 now)
         self->issue = verdict;
     else if (g_str_equal(verdict->kind, "note"))
         self->notes++;
-    else if (verdict->merged)
+    else if (verdict->bond == FL_BOND_MERGED)
         return;
     else if (g_str_equal(verdict->kind, "owner"))
         self->owner = g_strcmp0(verdict->owner, "") != 0 ? verdict->owner : NULL;
-    else if (g_str_equal(verdict->kind, "known"))
+    else if (verdict->bond == FL_BOND_OWN && g_str_equal(verdict->kind, "known"))
         self->known = !has_come_back(cause, verdict);
-    else if (g_str_equal(verdict->kind, "mute"))
+    else if (verdict->bond == FL_BOND_OWN && g_str_equal(verdict->kind, "mute"))
         apply_mute(self, verdict, now);
 }
 

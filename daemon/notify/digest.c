@@ -9,8 +9,8 @@
 #include "schema/notify/collected.h"
 #include "schema/notify/outbox.h"
 #include "schema/read/causes.h"
-#include "schema/read/summaries.h"
 #include "web/routes/events.h"
+#include "web/routes/rows.h"
 
 /* Some megabyte of JSON. The rest are only counted. */
 #define MOST_ITEMS 200
@@ -36,10 +36,9 @@ find_last_due(const FlNotifier *notifier, gint64 now)
 static gboolean
 is_muted(FlStore *store, const char *cause)
 {
-    FlCauseSummary *summary = fl_read_summary(store, cause);
-    g_autoptr(FlTriage) triage = summary != NULL ? fl_triage_new(summary, fl_now()) : NULL;
+    g_autoptr(FlTriage) triage = fl_dup_triage(store, cause);
 
-    return triage != NULL && triage->mute != NULL;
+    return triage != NULL && fl_triage_is_silent(triage);
 }
 
 /* ITEMS has the last event of each cause, which lists the kinds of those before it. */

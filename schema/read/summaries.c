@@ -58,10 +58,10 @@ add_verdicts(FlStore *store, FlCauseSummary *cause)
             .test_count = (guint)fl_query_int(q, 10),
             .configuration_count = (guint)fl_query_int(q, 11),
             .id = fl_query_int(q, 12),
-            .merged = fl_query_int(q, 13) == FL_BOND_MERGED,
+            .bond = (FlBond)fl_query_int(q, 13),
         };
 
-        if (g_str_equal(verdict.kind, "mute") && !verdict.merged)
+        if (g_str_equal(verdict.kind, "mute") && verdict.bond == FL_BOND_OWN)
             fl_add_mute_course(store, cause->id, fl_query_int(q, 14), &verdict);
         g_array_append_val(cause->verdicts, verdict);
     }

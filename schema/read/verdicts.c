@@ -2,7 +2,7 @@
 
 #include "schema/read/sql.h"
 
-G_STATIC_ASSERT(FL_BOND_OWN == 0 && FL_BOND_MERGED == 2);
+G_STATIC_ASSERT(FL_BOND_OWN == 0 && FL_BOND_JOINED == 1 && FL_BOND_MERGED == 2);
 
 #define TITLE_OF(id) "(SELECT " TITLE " FROM cause c WHERE c.id = " id ")"
 #define INTO "json_extract(v.value, '$.into')"
@@ -13,7 +13,8 @@ G_STATIC_ASSERT(FL_BOND_OWN == 0 && FL_BOND_MERGED == 2);
     "v.id, v.kind, v.value AS 'value:json', v.build, v.author, v.time, v.undone_by, "              \
     "v.undone_time, vc.cause, " TITLE_OF("vc.cause") " AS title, v.batch, "                        \
     "(SELECT count(*) FROM verdict WHERE batch = v.batch AND undone_time IS NULL) AS batch_size, " \
-    "iif(vc.bond = 2, coalesce((SELECT title FROM finding WHERE failure = v.anchor "               \
+    "iif(vc.bond = 2 OR vc.bond = 1 AND v.kind IN ('known', 'mute'), "                             \
+    "  coalesce((SELECT title FROM finding WHERE failure = v.anchor "                              \
     "  AND line = v.anchor_line), v.given_to), NULL) AS merged_from, "                             \
     TITLE_OF("coalesce((SELECT cause FROM redirect WHERE id = " INTO "), " INTO ")")               \
     " AS into_title, (SELECT name FROM received_build WHERE id = v.build) AS build_name, "         \

@@ -32,7 +32,7 @@ typedef struct {
     guint configuration_count;
     FlMuteCourse course; /* of a mute, whose two counts above are summed likewise */
     gint64 id;
-    gboolean merged; /* it was given to a cause that a person has merged into this one */
+    FlBond bond; /* of the cause that it was given to, with this one */
 } FlCauseVerdict;
 
 typedef struct {

@@ -129,6 +129,29 @@ def test_a_join_by_history_is_split_until_that_is_undone(desk):
     assert desk.ids == [desk.id]
 
 
+@pytest.mark.parametrize("verdict, key", [({"kind": "known"}, "known"),
+                                          ({"kind": "mute", "until": 2**32}, "muted")])
+def test_weak_evidence_that_was_hidden_does_not_hide_what_it_joins(desk, verdict, key):
+    silent = fail("step 1\n", "Timeout")
+    desk.night(0, desk.commits[0], "gcc clang")
+    desk.night(1, desk.commits[2], "clang", a=silent)
+    desk.id, = desk.ids
+    weak = desk.cause
+    desk.decide(**verdict)
+    desk.decide(kind="owner", owner="mesh")
+    desk.night(1, desk.commits[2], "gcc", a=HALO)
+    desk.id, = desk.ids
+    cause = desk.cause
+    assert (cause["folded"], cause["triage"][key], cause["triage"]["owner"]) == (
+        False, False, "mesh")
+    assert [each["merged_from"] for each in cause["verdicts"]] == [None, weak["title"]]
+
+    desk.night(2, desk.commits[3], "clang", a=silent)
+    desk.decide(**verdict)
+    faultline("reclassify", "--db", desk.daemon.db)
+    assert desk.cause["triage"][key]
+
+
 def test_a_successor_is_split_off_with_its_own_successors(desk):
     def moved(file):
         return f"mesh: /ci/src/{file}:41: void refine(int): Assertion `cells > 0' failed.\n"

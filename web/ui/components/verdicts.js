@@ -101,7 +101,7 @@ function sequel(verdict, onItsPage) {
   if (undone !== null) return [`undone by ${undoer}, `, when(undone)];
   if (ended) return ['ended ', muteEnd(ended)];
   const host = onItsPage || !cause ? 'this cause' : causeLink(cause, title);
-  return verdict.merged_from && kind !== 'merge' && ['before that was merged into ', host];
+  return verdict.merged_from && kind !== 'merge' && ['before that became part of ', host];
 }
 
 /** @param {Verdict} verdict @param {boolean} onItsPage */
