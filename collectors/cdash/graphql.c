@@ -7,9 +7,10 @@
 
 /* Rows in one reply. CDash builds a reply in memory, so the larger the rows, the fewer. */
 #define LOGS_AT_ONCE 20
-#define ERRORS_AT_ONCE 100 /* each with a command's output */
-#define NAMES_AT_ONCE 500  /* subprojects, or changed files */
-#define TESTS_AT_ONCE 1000 /* without their logs */
+#define ERRORS_AT_ONCE 100   /* each with a command's output */
+#define NAMES_AT_ONCE 500    /* subprojects, or changed files */
+#define TESTS_AT_ONCE 1000   /* without their logs */
+#define LABELLED_AT_ONCE 100 /* tests, each with a list of its own */
 
 static const FlCdashQuery about_query = {
     .fields = "id name site { name } stamp updateStep { revision }",
@@ -27,6 +28,11 @@ static const FlCdashQuery files_query = {.within = "updateStep",
                                          .page = NAMES_AT_ONCE};
 static const FlCdashQuery tests_query = {
     .list = "tests", .fields = "id name status details runningTime", .page = TESTS_AT_ONCE};
+/* The server makes a query for each test's, so the many that pass are left out. */
+static const FlCdashQuery labels_query = {.list = "tests",
+                                          .filters = "{ne: {status: PASSED}}",
+                                          .fields = "id labels { edges { node { text } } }",
+                                          .page = LABELLED_AT_ONCE};
 static const FlCdashQuery errors_query = {.list = "buildErrors",
                                           .filters = "{eq: {type: ERROR}}",
                                           .fields = "stdOutput stdError command exitCondition",
@@ -45,6 +51,37 @@ add_list(FlCdashServer *server, json_t *build, const FlCdashQuery *query, GError
     json_t *rows = fl_cdash_query_list(server, fl_cdash_get_count(build, "id"), query, error);
 
     return rows != NULL && json_object_set_new(build, query->list, rows) == 0;
+}
+
+/* Gives BUILD's tests their `labels`, as texts. A build is worth having without them. */
+static void
+add_labels(FlCdashServer *server, const json_t *build)
+{
+    const json_t *tests = json_object_get(build, "tests");
+    g_autoptr(json_t) failing = json_object();
+    json_t *row;
+    gsize i;
+
+    json_array_foreach (tests, i, row) {
+        if (!fl_cdash_text_is(row, "status", "PASSED"))
+            json_object_set(failing, fl_json_get_string(row, "id"), row);
+    }
+
+    g_autoptr(json_t) rows =
+        json_object_size(failing) > 0
+            ? fl_cdash_query_list(server, fl_cdash_get_count(build, "id"), &labels_query, NULL)
+            : NULL;
+
+    json_array_foreach (rows, i, row) {
+        const json_t *edges = fl_json_get(fl_json_get(row, "labels"), "edges");
+        json_t *texts = json_array();
+
+        for (gsize j = 0; j < json_array_size(edges); j++)
+            json_array_append(texts,
+                              fl_json_get(fl_json_get(json_array_get(edges, j), "node"), "text"));
+        json_object_set_new(json_object_get(failing, fl_json_get_string(row, "id")), "labels",
+                            texts);
+    }
 }
 
 typedef struct {
@@ -69,6 +106,7 @@ fetch_member(FlCdashServer *server, guint index, gconstpointer data, GError **er
     if ((family->row->has_tests && !add_list(server, build, &tests_query, error)) ||
         (family->row->build_errors > 0 && !add_list(server, build, &errors_query, error)))
         return NULL;
+    add_labels(server, build);
     if (family->row->only_warnings)
         json_object_set_new(
             build, "warnings",
@@ -175,6 +213,7 @@ read_member(FlCdashBuild *build, const json_t *member, GError **error)
         test->build = fl_cdash_get_count(member, "id");
         test->seconds = fl_cdash_get_number(row, "runningTime");
         test->subproject = g_strdup(subproject);
+        fl_cdash_test_read_labels(test, json_object_get(row, "labels"));
         test->page = g_strdup_printf("tests/%" G_GINT64_FORMAT, test->id);
     }
     return TRUE;

@@ -78,20 +78,6 @@ read_link(FlCdashTest *test, const char *link)
     return test->id > 0;
 }
 
-static char *
-dup_labels(const json_t *labels, const char *subproject)
-{
-    GString *lines = g_string_new(NULL);
-
-    for (gsize i = 0; i < json_array_size(labels); i++) {
-        g_autofree char *label = fl_cdash_dup_value(json_array_get(labels, i));
-
-        if (label != NULL && g_strcmp0(g_strstrip(label), subproject) != 0)
-            g_string_append_printf(lines, "%s%s", lines->len > 0 ? "\n" : "", label);
-    }
-    return g_string_free(lines, lines->len == 0);
-}
-
 static gboolean
 read_test(FlCdashBuild *build, const json_t *row, GError **error)
 {
@@ -103,7 +89,7 @@ read_test(FlCdashBuild *build, const json_t *row, GError **error)
     test->build = fl_cdash_get_count(row, "buildid");
     test->seconds = fl_cdash_get_number(row, "execTimeFull");
     test->subproject = fl_cdash_dup_text(row, "subprojectname");
-    test->labels = dup_labels(json_object_get(row, "labels"), test->subproject);
+    fl_cdash_test_read_labels(test, json_object_get(row, "labels"));
     if (link == NULL || !read_link(test, link))
         return fl_fail(error, FL_ERROR_INVALID, "a test has no link to its details");
     return TRUE;

@@ -67,6 +67,20 @@ fl_cdash_test_new(const json_t *row, GError **error)
     return g_steal_pointer(&test);
 }
 
+void
+fl_cdash_test_read_labels(FlCdashTest *self, const json_t *labels)
+{
+    GString *lines = g_string_new(NULL);
+
+    for (gsize i = 0; i < json_array_size(labels); i++) {
+        g_autofree char *label = fl_cdash_dup_value(json_array_get(labels, i));
+
+        if (label != NULL && g_strcmp0(g_strstrip(label), self->subproject) != 0)
+            g_string_append_printf(lines, "%s%s", lines->len > 0 ? "\n" : "", label);
+    }
+    self->labels = g_string_free(lines, lines->len == 0);
+}
+
 static char *
 dup_measurement(const json_t *measurements, const char *name)
 {

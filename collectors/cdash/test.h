@@ -26,5 +26,8 @@ FlCdashTest *fl_cdash_test_new(const json_t *row, GError **error);
 void fl_cdash_test_free(FlCdashTest *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlCdashTest, fl_cdash_test_free)
 
+/* LABELS is an array of texts. The subproject must be set, since that is among them. */
+void fl_cdash_test_read_labels(FlCdashTest *self, const json_t *labels);
+
 /* Reads the `command` and `output` of LOG, and MEASUREMENTS, an array of {name, value}. */
 void fl_cdash_test_read_log(FlCdashTest *self, const json_t *log, const json_t *measurements);

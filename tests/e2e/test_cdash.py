@@ -98,8 +98,9 @@ def test_pulling_gives_the_causes_of_the_xml(cdash, pull, serve, history):
     assert cdash.requests and only_lists(cdash.requests)
 
 
+@pytest.mark.parametrize("cdash", ["2.6", "5.0"], indirect=True)
 def test_labels_count_as_packages(cdash, pull, serve):
-    cdash.add(night(0, {"t": Result("failed", BOUNDS, "Failed", labels=(" mesh", 7))}))
+    cdash.add(night(0, {"s": None, "t": Result("failed", BOUNDS, "Failed", labels=(" mesh", 7))}))
     pull(cdash.url)
     assert [cause["packages"] for cause in serve().causes("P")] == [["7", "mesh"]]
 

@@ -181,7 +181,8 @@ class CDash(Loopback):
                 for index, (kind, line) in enumerate(lines) if child == bool(entry.packages)]),
             "tests": connection([
                 t | {"id": str(t["id"]), "status": t["status"].upper().replace(" ", "_"),
-                     "runningTime": t["seconds"], "testMeasurements": []}
+                     "runningTime": t["seconds"], "testMeasurements": [],
+                     "labels": {"edges": [{"node": {"text": str(x)}} for x in t["labels"]]}}
                 for t in entry.tests() if t["build"] == number])}
 
 

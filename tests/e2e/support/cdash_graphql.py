@@ -23,20 +23,22 @@ type UpdateFile {
 }
 type Note { name: String! text: String! }
 type Measurement { name: String! value: String! }
+type Label { text: String! }
+enum TestStatus { PASSED FAILED NOT_RUN }
 type Test {
-  id: ID! name: String! status: String! details: String! runningTime: Float!
-  testMeasurements: [Measurement!]! %(output)s
+  id: ID! name: String! status: TestStatus! details: String! runningTime: Float!
+  testMeasurements: [Measurement!]! labels(first: Int, after: String): Labels! %(output)s
 }
 enum BuildErrorType { ERROR WARNING }
 type BuildError {
   id: ID! stdOutput: String! stdError: String! command: String exitCondition: String
   targetName: String workingDirectory: String
 }
-input Field { id: ID type: BuildErrorType stdError: String }
-input Filter { eq: Field contains: Field any: [Filter] all: [Filter] }
+input Field { id: ID status: TestStatus type: BuildErrorType stdError: String }
+input Filter { eq: Field ne: Field contains: Field any: [Filter] all: [Filter] }
 """ + "".join(f"type {node}Edge {{ node: {node}! }}\n"
               f"type {node}s {{ pageInfo: PageInfo! edges: [{node}Edge!]! }}\n"
-              for node in ["Build", "Note", "Test", "BuildError", "UpdateFile"])
+              for node in ["Build", "Note", "Test", "Label", "BuildError", "UpdateFile"])
 
 SYSTEM = " ".join(f"{name}: String" for name in [
     "operatingSystemName", "operatingSystemRelease", "operatingSystemPlatform", "compilerName",
@@ -56,7 +58,9 @@ def holds(filters, row):
     if operator in ("any", "all"):
         return (any if operator == "any" else all)(holds(inner, row) for inner in operand)
     [(name, value)] = operand.items()
-    return value == row[name] if operator == "eq" else value in row[name]
+    if operator == "contains":
+        return value in row[name]
+    return (value == row[name]) == (operator == "eq")
 
 
 class GraphQL:
