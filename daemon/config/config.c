@@ -57,6 +57,7 @@ fl_config_free(FlConfig *self)
     g_strfreev(self->hosts);
     g_strfreev(self->proxy_addresses);
     g_free(self->proxy_user_header);
+    g_free(self->proxy_runs_as);
     g_strfreev(self->proxy_scopes);
     g_ptr_array_unref(self->rule_files);
     json_decref(self->projects);

@@ -270,10 +270,11 @@ read_server(FlConfig *self, const FlYamlNode *root)
     self->auth_required =
         fl_yaml_as_choice(fl_yaml_get(root, "auth"), KEYS("loopback", "required"), 0);
     self->hosts = dup_strings(root, "hosts");
-    if (fl_yaml_expect_map(proxy, KEYS("addresses", "user_header", "scopes")))
+    if (fl_yaml_expect_map(proxy, KEYS("addresses", "user_header", "runs_as", "scopes")))
         fl_yaml_require(proxy, "addresses");
     self->proxy_addresses = dup_strings(proxy, "addresses");
     self->proxy_user_header = dup_string(proxy, "user_header");
+    self->proxy_runs_as = dup_string(proxy, "runs_as");
     self->proxy_scopes = dup_strings(proxy, "scopes");
     fl_yaml_expect_map(limits, KEYS("body_megabytes", "idle"));
     self->body_limit = (guint64)read_count(limits, "body_megabytes", MOST_BODY_MEGABYTES) << 20;

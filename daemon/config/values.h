@@ -14,6 +14,7 @@ typedef struct {
     GStrv hosts;
     GStrv proxy_addresses;
     char *proxy_user_header;
+    char *proxy_runs_as;
     GStrv proxy_scopes;
     guint64 body_limit;
     gint64 idle_seconds;

@@ -144,6 +144,7 @@ server_new(Service *service, const FlConfig *config, GError **error)
         .hosts = (const char *const *)config->hosts,
         .trusted_proxies = (const char *const *)config->proxy_addresses,
         .user_header = config->proxy_user_header,
+        .proxy_account = config->proxy_runs_as,
         .proxy_scopes = (const char *const *)config->proxy_scopes,
         .body_limit = config->body_limit,
         .idle_seconds = (guint)config->idle_seconds,

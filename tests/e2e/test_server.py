@@ -1,4 +1,5 @@
 """What ctest sends, who counts as local, and signing in."""
+import os
 import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -134,6 +135,15 @@ def test_only_a_configured_proxy_names_the_user(configured, proxy, user):
     assert daemon.request("GET", "/api/v1/session",
                           headers={"X-User": "duty"}).json()["user"] == user
     assert daemon.get("/session")["via"] == ("anonymous" if user else "local")
+
+
+@pytest.mark.parametrize("offset, user", [(0, "duty"), (1, None)])
+def test_on_loopback_only_the_proxys_account_names_the_user(configured, offset, user):
+    daemon = configured("proxy: {addresses: [127.0.0.1], user_header: X-User, "
+                        f"runs_as: {os.geteuid() + offset}}}\n")
+    assert daemon.request("GET", "/api/v1/session",
+                          headers={"X-User": "duty"}).json()["user"] == user
+    assert ("set proxy.runs_as" in daemon.output) == (user is None)
 
 
 def test_the_dashboard_works_behind_a_path_prefix(configured):

@@ -56,8 +56,9 @@ typedef struct {
     const char *const *hosts;           /* further names that Host may have */
     const char *const *trusted_proxies; /* addresses, or networks such as 10.0.0.0/8 */
     const char *user_header;            /* in which those proxies name the user */
-    const char *const *proxy_scopes;    /* of such users; read and triage if NULL */
-    guint64 body_limit;                 /* of a submission; 0 for the default */
-    guint idle_seconds;                 /* before a silent client is dropped; 0 for the default */
-    const char *notice;                 /* a line shown on every page */
+    const char *proxy_account;       /* that one on loopback runs as; NULL for the daemon's own */
+    const char *const *proxy_scopes; /* of such users; read and triage if NULL */
+    guint64 body_limit;              /* of a submission; 0 for the default */
+    guint idle_seconds;              /* before a silent client is dropped; 0 for the default */
+    const char *notice;              /* a line shown on every page */
 } FlServerOptions;

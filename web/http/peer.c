@@ -70,7 +70,7 @@ ask_kernel(const struct inet_diag_req_v2 *wanted, struct inet_diag_msg *found)
 }
 
 gboolean
-fl_peer_is_own_user(int socket)
+fl_peer_is_user(int socket, uid_t user)
 {
     g_autoptr(GInetSocketAddress) ours = dup_end(socket, FALSE);
     g_autoptr(GInetSocketAddress) theirs = dup_end(socket, TRUE);
@@ -91,5 +91,5 @@ fl_peer_is_own_user(int socket)
     /* If the connection is gone, the kernel offers a listener on the same port, which has no other
      * end. A socket that was closed has no inode, and may read as root's. */
     return ask_kernel(&wanted, &found) && found.id.idiag_dport == wanted.id.idiag_dport &&
-           found.idiag_inode != 0 && found.idiag_uid == geteuid();
+           found.idiag_inode != 0 && found.idiag_uid == user;
 }

@@ -1,6 +1,8 @@
 #include "web/http/site.h"
 
 #include <netdb.h>
+#include <pwd.h>
+#include <unistd.h>
 
 #include "schema/records/error.h"
 #include "web/http/peer.h"
@@ -87,6 +89,21 @@ read_proxies(FlSite *self, const FlServerOptions *options, GError **error)
     return TRUE;
 }
 
+/* ACCOUNT is a name or a number, or NULL. */
+static gboolean
+read_proxy_account(FlSite *self, const char *account, GError **error)
+{
+    const struct passwd *entry = account != NULL ? getpwnam(account) : NULL;
+    guint64 number = entry != NULL ? entry->pw_uid : geteuid();
+
+    if (account != NULL && entry == NULL &&
+        !g_ascii_string_to_unsigned(account, 10, 0, G_MAXUINT32, &number, NULL))
+        return fl_fail(error, FL_ERROR_INVALID, "proxy.runs_as: this machine has no user \"%s\"",
+                       account);
+    self->proxy_account = (uid_t)number;
+    return TRUE;
+}
+
 /* In lower case, without the port. Empty if AUTHORITY is NULL or malformed. */
 static char *
 dup_host_name(const char *authority)
@@ -125,7 +142,8 @@ fl_site_new(const FlServerOptions *options, const FlServerHooks *hooks, GError *
         self->prefix = g_strdup("");
     else if (!read_public_url(self, options->public_url, hosts, error))
         return NULL;
-    if (!read_listener(self, options->listen, error) || !read_proxies(self, options, error))
+    if (!read_listener(self, options->listen, error) || !read_proxies(self, options, error) ||
+        !read_proxy_account(self, options->proxy_account, error))
         return NULL;
     add_host(hosts, "localhost");
     add_host(hosts, self->host);
@@ -222,7 +240,7 @@ fl_site_is_local(const FlSite *self, const FlRequest *request)
 
     g_autofree char *name = dup_host_name(fl_request_get_header(request, "host"));
 
-    return is_loopback(name) && fl_peer_is_own_user(request->socket);
+    return is_loopback(name) && fl_peer_is_user(request->socket, geteuid());
 }
 
 const char *
@@ -234,7 +252,16 @@ fl_site_get_proxy_user(const FlSite *self, const FlRequest *request)
     g_autofree char *header = g_ascii_strdown(self->options.user_header, -1);
     const char *user = fl_request_get_header(request, header);
 
-    return user != NULL && *user != '\0' ? user : NULL;
+    if (user == NULL || *user == '\0')
+        return NULL;
+    /* Every user of the machine can connect from a loopback address. */
+    if (!g_inet_address_get_is_loopback(request->peer) ||
+        fl_peer_is_user(request->socket, self->proxy_account))
+        return user;
+    g_warning_once("%s was ignored, as it came from another user of this machine than the "
+                   "proxy's: set proxy.runs_as to the user that the proxy runs as",
+                   self->options.user_header);
+    return NULL;
 }
 
 char *

@@ -16,6 +16,7 @@ typedef struct {
     GStrv hosts;        /* in lower case */
     GPtrArray *proxies; /* of GInetAddressMask */
     guint proxy_scopes;
+    uid_t proxy_account;
 } FlSite;
 
 FlSite *fl_site_new(const FlServerOptions *options, const FlServerHooks *hooks, GError **error);
