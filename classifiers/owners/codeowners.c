@@ -26,6 +26,7 @@ struct FlCodeowners {
     Forge forge;
     char *place;
     GPtrArray *sections; /* each of Rule; NULL if the file could not be read */
+    GHashTable *matches; /* each path that was asked about, to the array of its rules */
 };
 
 typedef struct {
@@ -255,6 +256,8 @@ fl_codeowners_new(const json_t *files, const char *web, const json_t *tracker)
 
     for (char **line = lines; *line != NULL; line++)
         g_strstrip(*line);
+    self->matches =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     self->place = g_strdup(fl_json_get_string(file, "place"));
     self->forge = name_forge(self->place) ?: hosts ?: guess_forge(lines);
     if (text != NULL)
@@ -266,6 +269,7 @@ void
 fl_codeowners_free(FlCodeowners *self)
 {
     g_free(self->place);
+    g_hash_table_unref(self->matches);
     g_clear_pointer(&self->sections, g_ptr_array_unref);
     g_free(self);
 }
@@ -312,18 +316,32 @@ add_last_match(const GPtrArray *section, char *const *names, GPtrArray *found)
         g_ptr_array_add(found, last);
 }
 
-char *
-fl_codeowners_dup_owners(const FlCodeowners *self, const char *path, char **where)
+static const GPtrArray *
+get_rules(FlCodeowners *self, const char *path)
 {
-    g_auto(GStrv) names = g_strsplit(path, "/", -1);
-    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    GPtrArray *found = g_hash_table_lookup(self->matches, path);
 
+    if (found != NULL)
+        return found;
+
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+
+    found = g_ptr_array_new();
     for (guint i = 0; self->sections != NULL && i < self->sections->len; i++) {
         if (self->forge == FORGE_GITEA)
             add_every_match(self->sections->pdata[i], path, found);
         else
             add_last_match(self->sections->pdata[i], names, found);
     }
+    g_hash_table_insert(self->matches, g_strdup(path), found);
+    return found;
+}
+
+char *
+fl_codeowners_dup_owners(FlCodeowners *self, const char *path, char **where)
+{
+    const GPtrArray *found = get_rules(self, path);
+
     if (found->len == 0)
         return NULL;
 

@@ -16,8 +16,8 @@ const char *fl_codeowners_get_place(const FlCodeowners *self);
 gboolean fl_codeowners_is_readable(const FlCodeowners *self);
 
 /* The owners of PATH, one a line; NULL if it has none. *WHERE then gets the lines that say so:
- * "line 3", or "lines 3, 8". */
-char *fl_codeowners_dup_owners(const FlCodeowners *self, const char *path, char **where);
+ * "line 3", or "lines 3, 8". It keeps what it found, so is for one thread at a time. */
+char *fl_codeowners_dup_owners(FlCodeowners *self, const char *path, char **where);
 
 /* Adds each owner that it names to the set NAMES, which frees its keys. */
 void fl_codeowners_collect_names(const FlCodeowners *self, GHashTable *names);

@@ -46,7 +46,11 @@ step_matches(const char *step, const char *name)
         if (*step != *name || *step == '\0')
             return *step == *name;
     }
-    return fnmatch(step, name, 0) == 0;
+
+    const char *plain = step + strspn(step, "*?");
+
+    return memmem(name, strlen(name), plain, strcspn(plain, "*?[\\")) != NULL &&
+           fnmatch(step, name, 0) == 0;
 }
 
 /* Only the last ANY_FOLDERS is ever tried again, so no pattern takes long. */

@@ -14,18 +14,20 @@
 struct FlOwnership {
     json_t *teams;
     GHashTable *codeowners; /* a repository's name to its FlCodeowners */
-    GHashTable *packages;   /* a package to its team or NULL, since many tests share each */
+    GMutex mutex;           /* held while a cause is judged */
+    GHashTable *matches;    /* what was looked up among the teams, to its FlTeamMatch */
 };
 
 FlOwnership *
 fl_ownership_new(json_t *teams, const json_t *repos)
 {
-    FlOwnership *self = g_new0(FlOwnership, 1);
+    FlOwnership *self = g_atomic_rc_box_new0(FlOwnership);
 
-    self->teams = json_incref(teams);
+    g_mutex_init(&self->mutex);
+    self->teams = json_deep_copy(teams);
     self->codeowners =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)fl_codeowners_free);
-    self->packages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->matches = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (gsize i = 0; i < json_array_size(repos); i++) {
         const json_t *repo = json_array_get(repos, i);
         FlCodeowners *file =
@@ -38,13 +40,27 @@ fl_ownership_new(json_t *teams, const json_t *repos)
     return self;
 }
 
-void
-fl_ownership_free(FlOwnership *self)
+FlOwnership *
+fl_ownership_ref(FlOwnership *self)
 {
+    return g_atomic_rc_box_acquire(self);
+}
+
+static void
+clear(gpointer data)
+{
+    FlOwnership *self = data;
+
     json_decref(self->teams);
     g_hash_table_unref(self->codeowners);
-    g_hash_table_unref(self->packages);
-    g_free(self);
+    g_hash_table_unref(self->matches);
+    g_mutex_clear(&self->mutex);
+}
+
+void
+fl_ownership_unref(FlOwnership *self)
+{
+    g_atomic_rc_box_release_full(self, clear);
 }
 
 gboolean
@@ -155,26 +171,40 @@ elect(const Poll *self, FlOwnerSource source, const char *giver, const char *who
                                         count > MOST_SHARERS ? " and more" : ""));
 }
 
-static const char *
-find_package(FlOwnership *self, const char *package)
-{
-    gpointer team = NULL;
+typedef enum {
+    PACKAGE,
+    TEST,
+    CONFIGURATION,
+    PATH,
+} Holding;
 
-    if (package == NULL || *package == '\0')
-        return NULL;
-    if (!g_hash_table_lookup_extended(self->packages, package, NULL, &team)) {
-        team = (gpointer)fl_teams_find_package(self->teams, package).team;
-        g_hash_table_insert(self->packages, g_strdup(package), team);
-    }
-    return team;
+/* WITHIN is a configuration's site or a path's repository. Every list asks about the same ones, so
+ * the answers are kept. */
+static FlTeamMatch
+find_team(FlOwnership *self, Holding holding, const char *within, const char *name)
+{
+    if (name == NULL || *name == '\0' || json_array_size(self->teams) == 0)
+        return (FlTeamMatch){0};
+
+    g_autofree char *key = g_strdup_printf("%d %s\n%s", holding, within ?: "\n", name);
+    const FlTeamMatch *kept = g_hash_table_lookup(self->matches, key);
+
+    if (kept != NULL)
+        return *kept;
+
+    FlTeamMatch match = holding == PACKAGE ? fl_teams_find_package(self->teams, name)
+                        : holding == TEST  ? fl_teams_find_test(self->teams, name)
+                        : holding == PATH  ? fl_teams_find_path(self->teams, within, name)
+                                           : fl_teams_find_configuration(self->teams, within, name);
+
+    g_hash_table_insert(self->matches, g_steal_pointer(&key), g_memdup2(&match, sizeof match));
+    return match;
 }
 
 static FlOwner *
 judge_path(FlOwnership *self, const FlOwnerClues *clues)
 {
-    FlTeamMatch match = clues->file != NULL
-                            ? fl_teams_find_path(self->teams, clues->repo, clues->file)
-                            : (FlTeamMatch){0};
+    FlTeamMatch match = find_team(self, PATH, clues->repo, clues->file);
 
     if (match.team == NULL)
         return NULL;
@@ -191,7 +221,7 @@ judge_build_errors(FlOwnership *self, const FlOwnerClues *clues)
     for (gsize i = 0; i < json_array_size(clues->subprojects); i++) {
         const char *package = json_string_value(json_array_get(clues->subprojects, i));
 
-        vote(&poll, find_package(self, package), "package ", package);
+        vote(&poll, find_team(self, PACKAGE, NULL, package).team, "package ", package);
     }
     return elect(&poll, FL_OWNER_CONFIGURATION, LIST, "its", "build error");
 }
@@ -200,12 +230,12 @@ static void
 vote_for_test(FlOwnership *self, const json_t *test, Poll *poll)
 {
     const json_t *packages = json_object_get(test, "packages");
-    FlTeamMatch match = fl_teams_find_test(self->teams, fl_json_get_string(test, "name"));
+    FlTeamMatch match = find_team(self, TEST, NULL, fl_json_get_string(test, "name"));
     const char *kind = match.team != NULL ? "pattern " : "package ";
 
     for (gsize i = 0; match.team == NULL && i < json_array_size(packages); i++) {
         match.pattern = json_string_value(json_array_get(packages, i));
-        match.team = find_package(self, match.pattern);
+        match.team = find_team(self, PACKAGE, NULL, match.pattern).team;
     }
     vote(poll, match.team, kind, match.pattern);
 }
@@ -233,8 +263,8 @@ judge_configurations(FlOwnership *self, const FlOwnerClues *clues)
 
     for (gsize i = 0; i < json_array_size(clues->configurations); i++) {
         const json_t *item = json_array_get(clues->configurations, i);
-        FlTeamMatch match = fl_teams_find_configuration(
-            self->teams, fl_json_get_string(item, "site"), fl_json_get_string(item, "name"));
+        FlTeamMatch match = find_team(self, CONFIGURATION, fl_json_get_string(item, "site"),
+                                      fl_json_get_string(item, "name"));
 
         vote(&poll, match.team, "pattern ", match.pattern);
     }
@@ -243,7 +273,7 @@ judge_configurations(FlOwnership *self, const FlOwnerClues *clues)
                : NULL;
 }
 
-static const FlCodeowners *
+static FlCodeowners *
 get_codeowners(const FlOwnership *self, const char *repo)
 {
     return repo != NULL ? g_hash_table_lookup(self->codeowners, repo) : NULL;
@@ -252,7 +282,7 @@ get_codeowners(const FlOwnership *self, const char *repo)
 static FlOwner *
 judge_culprit(FlOwnership *self, const FlOwnerClues *clues, FlOwnerSource source)
 {
-    const FlCodeowners *codeowners = get_codeowners(self, clues->culprit_repo);
+    FlCodeowners *codeowners = get_codeowners(self, clues->culprit_repo);
     gboolean by_file = source == FL_OWNER_CODEOWNERS;
     g_auto(Poll) poll = {0};
 
@@ -266,7 +296,7 @@ judge_culprit(FlOwnership *self, const FlOwnerClues *clues, FlOwnerSource source
         g_autofree char *where = NULL;
         g_autofree char *owners =
             by_file ? fl_codeowners_dup_owners(codeowners, *path, &where)
-                    : g_strdup(fl_teams_find_path(self->teams, clues->culprit_repo, *path).team);
+                    : g_strdup(find_team(self, PATH, clues->culprit_repo, *path).team);
 
         vote(&poll, owners, "", *path);
     }
@@ -280,7 +310,7 @@ judge_culprit(FlOwnership *self, const FlOwnerClues *clues, FlOwnerSource source
 static FlOwner *
 judge_codeowners(FlOwnership *self, const FlOwnerClues *clues)
 {
-    const FlCodeowners *codeowners = get_codeowners(self, clues->repo);
+    FlCodeowners *codeowners = get_codeowners(self, clues->repo);
     g_autofree char *where = NULL;
     g_autofree char *owners =
         codeowners != NULL ? fl_codeowners_dup_owners(codeowners, clues->file, &where) : NULL;
@@ -316,6 +346,7 @@ explain_lack(const FlOwnership *self, const FlOwnerClues *clues)
 FlOwner *
 fl_ownership_judge(FlOwnership *self, const FlOwnerClues *clues)
 {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
     FlOwner *owner =
         clues->launcher || clues->environment ? judge_configurations(self, clues) : NULL;
 

@@ -5,10 +5,11 @@
 typedef struct FlOwnership FlOwnership;
 
 /* TEAMS is as in teams.h, or NULL. REPOS is an array of {name, files, web, tracker}, the last three
- * as in codeowners.h. It is for one thread. */
+ * as in codeowners.h. Threads may share it. */
 FlOwnership *fl_ownership_new(json_t *teams, const json_t *repos);
-void fl_ownership_free(FlOwnership *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlOwnership, fl_ownership_free)
+FlOwnership *fl_ownership_ref(FlOwnership *self);
+void fl_ownership_unref(FlOwnership *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlOwnership, fl_ownership_unref)
 
 /* Whether the project has nothing to go by. */
 gboolean fl_ownership_is_empty(const FlOwnership *self);

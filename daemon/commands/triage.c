@@ -162,7 +162,7 @@ decide(Triage *self, const json_t *bodies, GError **error)
 static gboolean
 settle(const Triage *self, GError **error)
 {
-    static const char *const moving[] = {"merge", "split", "void", "rule", NULL};
+    static const char *const moving[] = {"merge", "split", "void", "rule", "culprit", NULL};
 
     for (const char *const *kind = moving; self->backend->store != NULL && *kind != NULL; kind++) {
         if (fl_json_find(self->verdicts, "kind", *kind) != NULL)

@@ -4,6 +4,7 @@ sources += files(
   'index.c',
   'notices.c',
   'pass.c',
+  'patches.c',
   'pipeline.c',
   'rebuild.c',
   'repos.c',

@@ -9,13 +9,20 @@
     "(SELECT json_object('type', type, 'url', url) FROM tracker WHERE project = r.project)"
 
 char *
-fl_read_ownership_version(FlStore *store)
+fl_read_ownership_version(FlStore *store, gint64 *project)
 {
-    return fl_select_text(store, "SELECT json_array(owner_rules, (SELECT json_group_array("
-                                 "  json_array(r.name, r.web_url, " TRACKER
-                                 ", o.place, o.blob, o.text IS NULL)) "
-                                 "  FROM repo r CROSS JOIN repo_codeowners o ON o.repo = r.id "
-                                 "  WHERE " IN_USE ")) FROM project WHERE id = " PROJECT_ID);
+    // clang-format off
+    g_autoptr(FlQuery) q = fl_query(store,
+        "SELECT id, (SELECT json_group_array(json_array(r.name, r.web_url, " TRACKER ", "
+        "  o.place, o.blob, o.text IS NULL)) "
+        "  FROM repo r CROSS JOIN repo_codeowners o ON o.repo = r.id WHERE " IN_USE ") "
+        "|| coalesce(owner_rules, '') FROM project WHERE id = " PROJECT_ID);
+    // clang-format on
+
+    if (!fl_query_next(q))
+        return NULL;
+    *project = fl_query_int(q, 0);
+    return fl_query_dup_text(q, 1);
 }
 
 json_t *
@@ -76,6 +83,21 @@ fl_read_changed_files(FlStore *store, const char *repo, const char *hash)
                                     FL_TEXT(repo), FL_TEXT(hash));
 
     return fl_query_next(q) ? fl_query_dup_lines(q, 0) : NULL;
+}
+
+json_t *
+fl_read_culprits_without_patch(FlStore *store)
+{
+    // clang-format off
+    return fl_select_array(store,
+        "SELECT x.* FROM (SELECT cause, repo, hash FROM investigated WHERE hash NOT NULL UNION "
+        "  SELECT cause, json_extract(value, '$.repo'), json_extract(value, '$.commit') "
+        "  FROM cause_verdict WHERE kind = 'culprit' AND undone_time IS NULL "
+        "  AND json_extract(value, '$.confirmed')) x "
+        "CROSS JOIN repo r ON r.name = x.repo AND " IN_USE " "
+        "CROSS JOIN repo_commit k ON (k.repo, k.hash) = (r.id, x.hash) "
+        "WHERE NOT EXISTS (SELECT 1 FROM patch WHERE (repo, hash) = (r.id, x.hash))");
+    // clang-format on
 }
 
 json_t *

@@ -3,8 +3,8 @@
 #include "schema/db/store.h"
 #include "schema/records/json.h"
 
-/* Changes when anything that the two functions below give does. */
-char *fl_read_ownership_version(FlStore *store);
+/* Changes when anything that the two functions below give does. Sets PROJECT to the one in view. */
+char *fl_read_ownership_version(FlStore *store, gint64 *project);
 /* The project's `owners`, or NULL. */
 json_t *fl_read_teams(FlStore *store);
 /* Its repositories that have a CODEOWNERS. */
@@ -19,6 +19,8 @@ json_t *fl_read_owner_basis(FlStore *store, const char *cause);
 json_t *fl_read_files_named(FlStore *store, const char *name);
 /* The files that a commit changed; NULL if they are not known. */
 GStrv fl_read_changed_files(FlStore *store, const char *repo, const char *hash);
+/* [{cause, repo, hash}]: the proven or confirmed culprits of which they are not, but could be. */
+json_t *fl_read_culprits_without_patch(FlStore *store);
 
 json_t *fl_read_error_subprojects(FlStore *store, const char *cause);
 json_t *fl_read_tests_with_packages(FlStore *store, const char *cause);

@@ -1,6 +1,7 @@
 """A cause gets an owner unasked, and says why."""
 import json
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -69,6 +70,19 @@ def test_the_configuration_gives_packages_tests_configurations_and_paths_to_team
     assert daemon.get("/projects/P/overview")["owners"] == ["GPU team", "Mesh team", "Solvers team"]
 
 
+@pytest.mark.threads
+def test_requests_at_once_each_get_their_projects_owners(serve, tmp_path):
+    config = tmp_path / "faultline.yaml"
+    config.write_text(json.dumps({"projects": {
+        name: {"owners": {f"Team {name}": {"tests": "*"}}} for name in "PQ"}}))
+    daemon = serve("--config", config)
+    for name in "PQ":
+        daemon.submit(name, Build("gnu", 0, {"t": bounds()}))
+    with ThreadPoolExecutor(8) as pool:
+        found = pool.map(lambda name: owners(daemon.items(f"/projects/{name}/causes")), "PQ" * 8)
+    assert list(found) == [{"t": "Team P"}, {"t": "Team Q"}] * 8
+
+
 def test_a_verdict_outranks_the_rest_until_it_is_undone(serve, configure):
     daemon = serve("--config", configure(owners={"Mesh team": {"tests": "*"}}))
     [cause] = daemon.submit("P", Build("gnu", 0, {"t": bounds()})).causes("P")
@@ -126,6 +140,15 @@ def test_the_files_of_a_culprit_count_once_it_is_proven(repo, ingest, listed, db
               '[ ! -e mesh/halo.cpp ] || { echo "$0"; false; }', bounds())
     [cause] = listed()
     assert cause["triage"]["owner"] == "@mesh" and bad[:10] in cause["triage"]["owner_reason"]
+
+
+def test_a_culprit_need_not_be_in_the_range(repo, ingest, listed, db):
+    repo.commit("Start", {"CODEOWNERS": "mesh/ @mesh\n"})
+    early = repo.commit("Narrow the halo", {"mesh/halo.cpp": "halo"})
+    ingest([Build("gnu", 0, {"t": None}, revision=repo.commit("Rest")),
+            Build("gnu", 1, {"t": bounds()}, revision=repo.commit("Grow"))], "--repo", repo.path)
+    faultline("triage", "--db", db, listed()[0]["id"], "--culprit", early[:10])
+    assert owners(listed()) == {"t": "@mesh"}
 
 
 def test_ctest_gives_subprojects_to_build_errors_and_labels_to_tests(tmp_path, configure, listed,

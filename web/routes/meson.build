@@ -15,6 +15,7 @@ sources += files(
   'mutes.c',
   'overview.c',
   'owners.c',
+  'ownerships.c',
   'ranges.c',
   'report.c',
   'results.c',

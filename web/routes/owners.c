@@ -1,47 +1,11 @@
 #include "web/routes/owners.h"
 
 #include "classifiers/owners/files.h"
-#include "classifiers/owners/ownership.h"
 #include "classifiers/owners/teams.h"
 #include "schema/conclusions/findings.h"
 #include "schema/read/call.h"
 #include "schema/read/owners.h"
-
-/* Every row of a list asks, and a CODEOWNERS may have thousands of lines. */
-typedef struct {
-    char *version;
-    FlOwnership *ownership;
-} Cache;
-
-static void
-cache_free(gpointer data)
-{
-    g_free(((Cache *)data)->version);
-    fl_ownership_free(((Cache *)data)->ownership);
-    g_free(data);
-}
-
-/* It lasts until this thread's next call. */
-static FlOwnership *
-get_ownership(FlStore *store)
-{
-    static GPrivate key = G_PRIVATE_INIT(cache_free);
-    g_autofree char *version = fl_read_ownership_version(store);
-    Cache *cache = g_private_get(&key);
-
-    if (cache != NULL && cache->version != NULL && g_strcmp0(cache->version, version) == 0)
-        return cache->ownership;
-
-    g_autoptr(json_t) teams = fl_read_teams(store);
-    g_autoptr(json_t) repos = fl_read_codeowners(store);
-    g_autofree char *still = fl_read_ownership_version(store);
-
-    cache = g_new(Cache, 1);
-    cache->version = g_strcmp0(still, version) == 0 ? g_steal_pointer(&version) : NULL;
-    cache->ownership = fl_ownership_new(teams, repos);
-    g_private_replace(&key, cache);
-    return cache->ownership;
-}
+#include "web/routes/ownerships.h"
 
 /* {repo, path}, or NULL. With no list of the project's files, a path is taken as it was logged. */
 static json_t *
@@ -110,7 +74,7 @@ fl_dup_owner(FlStore *store, const FlTriage *triage)
         return fl_owner_new(NULL, FL_OWNER_VERDICT,
                             g_strdup_printf("It was left without an owner by %s.", author));
 
-    FlOwnership *ownership = get_ownership(store);
+    g_autoptr(FlOwnership) ownership = fl_dup_ownership(store);
 
     return fl_ownership_is_empty(ownership) ? fl_owner_new(NULL, FL_OWNER_NONE, NULL)
                                             : judge(store, ownership, triage);
@@ -138,7 +102,8 @@ fl_is_owned_by(FlStore *store, const FlTriage *triage, const char *typed)
 json_t *
 fl_list_owners(FlStore *store, const GPtrArray *triages)
 {
-    g_autoptr(GHashTable) names = fl_ownership_dup_names(get_ownership(store));
+    g_autoptr(FlOwnership) ownership = fl_dup_ownership(store);
+    g_autoptr(GHashTable) names = fl_ownership_dup_names(ownership);
     json_t *list = json_array();
 
     for (guint i = 0; i < triages->len; i++) {

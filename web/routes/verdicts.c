@@ -49,6 +49,8 @@ queue_consequences(const FlCall *call, const json_t *verdict)
     else if (g_strcmp0(kind, "void") == 0)
         fl_store_add_task(call->store, FL_TASK_BUILD, call->project,
                           fl_json_get_integer(verdict, "build"));
+    else if (g_strcmp0(kind, "culprit") == 0) /* its files are read with those that trials prove */
+        fl_store_add_task(call->store, FL_TASK_TRIALS, call->project, 0);
     else if (g_strcmp0(kind, "rule") == 0)
         fl_store_request_rebuild(call->store, 0);
     else if (g_strcmp0(kind, "issue") == 0)

@@ -7,6 +7,7 @@
 #include "classifiers/log/lines.h"
 #include "classifiers/suspects/naming.h"
 #include "daemon/pipeline/builds/logs.h"
+#include "daemon/pipeline/patches.h"
 #include "schema/conclusions/configurations.h"
 #include "schema/conclusions/findings.h"
 #include "schema/conclusions/incidents.h"
@@ -119,40 +120,6 @@ list_reported_commits(FlEdition *edition, const FlIncident *incident, FlRange *r
                               "update step reported, and some may be missing");
 }
 
-/* Has git read the patches of COMMITS that are not stored yet. */
-static gboolean
-fetch_patches(FlEdition *edition, FlProjectRepo *repo, const GArray *commits)
-{
-    g_autoptr(GPtrArray) missing = g_ptr_array_new();
-    g_autoptr(GError) error = NULL;
-
-    for (guint i = 0; i < commits->len; i++) {
-        const char *hash = g_array_index(commits, FlRangeCommit, i).hash;
-
-        if (!fl_store_has_patch(edition->store, repo->id, hash))
-            g_ptr_array_add(missing, (gpointer)hash);
-    }
-    if (missing->len == 0)
-        return TRUE;
-    g_ptr_array_add(missing, NULL);
-
-    FlRepo *git = fl_repos_open(edition->repos, repo);
-    g_autoptr(GPtrArray) patches =
-        git != NULL ? fl_repo_read_patches(git, (const char *const *)missing->pdata, &error) : NULL;
-    FlRedactor *redactor = patches != NULL ? fl_repos_get_redactor(edition->repos, &error) : NULL;
-
-    if (error != NULL)
-        fl_repos_note_failure(edition->repos, repo, error);
-    if (redactor == NULL)
-        return FALSE;
-    for (guint i = 0; i < patches->len; i++)
-        fl_redact_patch(redactor, g_ptr_array_index(patches, i));
-    fl_store_begin(edition->store);
-    for (guint i = 0; i < patches->len; i++)
-        fl_store_add_patch(edition->store, repo->id, g_ptr_array_index(patches, i));
-    return fl_store_commit(edition->store, NULL);
-}
-
 /* FALSE if a repository could not be read. */
 static gboolean
 add_commits(FlEdition *edition, const FlRange *range, Candidates *candidates)
@@ -161,7 +128,13 @@ add_commits(FlEdition *edition, const FlRange *range, Candidates *candidates)
 
     if (repo == NULL)
         return TRUE;
-    if (!fetch_patches(edition, repo, range->commits))
+
+    g_autoptr(GPtrArray) hashes = g_ptr_array_new();
+
+    for (guint i = 0; i < range->commits->len; i++)
+        g_ptr_array_add(hashes, g_array_index(range->commits, FlRangeCommit, i).hash);
+    g_ptr_array_add(hashes, NULL);
+    if (!fl_patches_fetch(edition->repos, repo, (const char *const *)hashes->pdata))
         return FALSE;
     for (guint i = 0; i < range->commits->len; i++) {
         const char *hash = g_array_index(range->commits, FlRangeCommit, i).hash;

@@ -1,6 +1,7 @@
 #include "daemon/pipeline/trials/stage.h"
 
 #include "classifiers/causes/news.h"
+#include "daemon/pipeline/patches.h"
 #include "daemon/pipeline/trials/reading.h"
 #include "schema/conclusions/investigations.h"
 #include "schema/conclusions/tasks.h"
@@ -158,6 +159,8 @@ fl_stage_trials(FlEdition *edition, GError **error)
             if (!settle(edition, *cause, error))
                 return FALSE;
     }
+    if (edition->live && !fl_patches_fetch_culprits(edition->repos, error))
+        return FALSE;
     fl_store_begin(store);
 
     g_autoptr(json_t) untold = edition->live ? fl_read_untold_culprits(store) : NULL;
