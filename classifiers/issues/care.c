@@ -9,6 +9,8 @@
 #define JITTER HOUR
 /* Seconds before the first retry. Each later pause is as long as the trouble has lasted. */
 #define FIRST_PAUSE 2
+/* Each takes a hidden line of the comment, of which GitHub allows 64 kB. */
+#define MOST_COMPANIONS 200
 
 static const FlIssueBranch *
 get_branch(const FlIssueCause *cause, guint index)
@@ -20,7 +22,7 @@ gboolean
 fl_issue_is_worth_filing(const FlIssueCause *cause, guint kinds)
 {
     if ((kinds & (1U << fl_cause_kind_of(cause->kind))) == 0 ||
-        cause->kind == FL_FINDING_LAUNCHER || cause->muted || cause->linked)
+        cause->kind == FL_FINDING_LAUNCHER || cause->muted || cause->standing || cause->linked)
         return FALSE;
     for (guint i = 0; i < cause->branches->len; i++) {
         const FlIssueBranch *branch = get_branch(cause, i);
@@ -112,6 +114,112 @@ choose_news(const FlIssue *issue, const FlIssueCause *cause)
     return FL_STEP_NONE;
 }
 
+static guint
+count_fellows(const FlIssueCause *cause)
+{
+    return cause->fellows != NULL ? cause->fellows->len : 0;
+}
+
+static gboolean
+is_open(FlState state)
+{
+    return state == FL_STATE_ACTIVE || state == FL_STATE_DISABLED || state == FL_STATE_STALE;
+}
+
+guint
+fl_issue_count_open_fellows(const FlIssueCause *cause)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < count_fellows(cause); i++)
+        count += is_open(((const FlIssueFellow *)cause->fellows->pdata[i])->cause.state);
+    return count;
+}
+
+static gboolean
+have_all_stayed_fixed(const FlIssueCause *cause)
+{
+    for (guint i = 0; i < count_fellows(cause); i++) {
+        const FlIssueFellow *fellow = cause->fellows->pdata[i];
+
+        if (fellow->cause.state == FL_STATE_FIXED && !has_stayed_fixed(&fellow->cause))
+            return FALSE;
+    }
+    return fl_issue_count_open_fellows(cause) == 0 && has_stayed_fixed(cause);
+}
+
+/* One night's builds come one by one, and the next may end a fellow that has not failed since. A
+ * warning is not seen again until its file is compiled, which may take months. */
+static gboolean
+awaits_fellow(const FlIssueCause *cause)
+{
+    gint64 ended = 0;
+
+    for (guint i = 0; i < cause->branches->len; i++)
+        ended = MAX(ended, get_branch(cause, i)->ended);
+    for (guint i = 0; i < count_fellows(cause); i++) {
+        const FlIssueFellow *fellow = cause->fellows->pdata[i];
+
+        if (fellow->cause.state == FL_STATE_ACTIVE && fellow->cause.kind != FL_FINDING_WARNING &&
+            fellow->cause.last_seen < ended)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Whether the readers were told of the same culprit, or of a return on the same night. */
+static gboolean
+has_fellow_told(const FlIssueCause *cause, FlIssueStep news)
+{
+    for (guint i = 0; i < count_fellows(cause); i++) {
+        const FlIssueFellow *fellow = cause->fellows->pdata[i];
+
+        if (news == FL_STEP_TELL_CULPRIT && g_strcmp0(fellow->issue->culprit, cause->culprit) == 0)
+            return TRUE;
+        if (news == FL_STEP_TELL_BACK && cause->returned != 0 &&
+            fellow->issue->told == FL_STATE_ACTIVE &&
+            ABS(fellow->cause.returned - cause->returned) < DAY - JITTER)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static FlIssueStep
+choose_telling(const FlIssueCause *cause, FlIssueStep news)
+{
+    if ((news == FL_STEP_TELL_FIXED || news == FL_STEP_TELL_DISABLED) && awaits_fellow(cause))
+        return FL_STEP_NONE;
+    return has_fellow_told(cause, news) ? FL_STEP_SPARE : news;
+}
+
+gboolean
+fl_issue_needs_fellows(const FlIssue *issue, const FlIssueCause *cause)
+{
+    FlIssue open = *issue;
+
+    /* It may turn out to have been reopened. */
+    open.state = FL_ISSUE_OPEN;
+    return choose_news(&open, cause) != FL_STEP_NONE ||
+           (issue->own && cause->state == FL_STATE_FIXED);
+}
+
+/* The one that the issue was filed for takes its own return in, since it may have to reopen. */
+GPtrArray *
+fl_issue_list_companions(const FlIssueCause *cause, FlIssueStep step)
+{
+    GPtrArray *companions = g_ptr_array_new();
+
+    for (guint i = 0; i < count_fellows(cause) && companions->len < MOST_COMPANIONS; i++) {
+        FlIssueFellow *fellow = cause->fellows->pdata[i];
+
+        if (fellow->issue->sending == NULL && choose_news(fellow->issue, &fellow->cause) == step &&
+            (step != FL_STEP_TELL_BACK || !fellow->issue->own) &&
+            (step != FL_STEP_TELL_CULPRIT || g_strcmp0(fellow->cause.culprit, cause->culprit) == 0))
+            g_ptr_array_add(companions, fellow);
+    }
+    return companions;
+}
+
 FlIssueStep
 fl_issue_choose_step(const FlIssue *issue, const FlIssueCause *cause, gboolean closes)
 {
@@ -123,7 +231,7 @@ fl_issue_choose_step(const FlIssue *issue, const FlIssueCause *cause, gboolean c
     g_autoptr(json_t) labels = fl_issue_list_new_labels(issue, cause);
 
     if (!issue->own)
-        return news;
+        return choose_telling(cause, news);
     if (closes && !open && news == FL_STEP_TELL_BACK)
         return FL_STEP_REOPEN;
     if (g_strcmp0(issue->written, cause->outline) != 0 &&
@@ -131,10 +239,9 @@ fl_issue_choose_step(const FlIssue *issue, const FlIssueCause *cause, gboolean c
         return FL_STEP_EDIT;
     if (open && json_array_size(labels) > 0)
         return FL_STEP_LABEL;
-    if (news == FL_STEP_NONE && closes && open && !issue->settled && !cause->shared &&
-        has_stayed_fixed(cause))
+    if (news == FL_STEP_NONE && closes && open && !issue->settled && have_all_stayed_fixed(cause))
         return FL_STEP_CLOSE;
-    return news;
+    return choose_telling(cause, news);
 }
 
 void
@@ -167,8 +274,9 @@ fl_issue_take_step(FlIssue *issue, const FlIssueCause *cause, FlIssueStep step)
 {
     g_autoptr(json_t) labels = fl_issue_list_new_labels(issue, cause);
 
-    switch (step) {
+    switch (step == FL_STEP_SPARE ? choose_news(issue, cause) : step) {
     case FL_STEP_NONE:
+    case FL_STEP_SPARE:
         break;
     case FL_STEP_FILE:
         /* Whoever files a cause that is long over wants the issue open. */

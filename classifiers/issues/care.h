@@ -13,13 +13,22 @@ typedef struct {
     const GArray *branches; /* of FlIssueBranch */
     FlFindingKind kind;
     gboolean muted;
+    gboolean standing;   /* a warning that was always there */
     const char *culprit; /* a hash, or NULL */
     const char *outline; /* changes when the body of its issue should */
     const json_t *labels;
     gboolean linked;     /* it has an issue */
     gboolean superseded; /* and that is not the one in question, as after a merge */
-    gboolean shared;     /* another cause, which is not fixed, is linked to the one in question */
+    gint64 last_seen;
+    gint64 returned;          /* its onset if it has come back after a fix, else 0 */
+    const GPtrArray *fellows; /* of FlIssueFellow; may be NULL */
 } FlIssueCause;
+
+/* Another cause that is linked to the issue in question, with the record of its own link. */
+typedef struct {
+    FlIssue *issue;
+    FlIssueCause cause;
+} FlIssueFellow;
 
 /* Whether it is to be filed unasked. KINDS has a bit for each FlCauseKind that the project wants
  * so. */
@@ -40,10 +49,18 @@ typedef enum {
     FL_STEP_TELL_DISABLED,
     FL_STEP_TELL_CULPRIT,
     FL_STEP_CLOSE,
+    FL_STEP_SPARE, /* the readers have its news from a fellow's comment */
 } FlIssueStep;
 
 /* The next thing to do. CLOSES says that the project has issues closed and reopened unasked. */
 FlIssueStep fl_issue_choose_step(const FlIssue *issue, const FlIssueCause *cause, gboolean closes);
+
+/* Whether the next step may depend on the cause's fellows. */
+gboolean fl_issue_needs_fellows(const FlIssue *issue, const FlIssueCause *cause);
+/* Of FlIssueFellow, lent: those whose news is STEP too, so that one comment tells of them all. */
+GPtrArray *fl_issue_list_companions(const FlIssueCause *cause, FlIssueStep step);
+/* How many fellows are not fixed. */
+guint fl_issue_count_open_fellows(const FlIssueCause *cause);
 
 /* Notes in ISSUE that STEP was taken. */
 void fl_issue_take_step(FlIssue *issue, const FlIssueCause *cause, FlIssueStep step);

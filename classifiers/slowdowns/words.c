@@ -111,6 +111,18 @@ get_share(const FlRise *rise)
     return (double)rise->usual * get_factor(rise) / (double)rise->limit;
 }
 
+char *
+fl_rise_dup_times(const FlRise *rise)
+{
+    g_autofree char *usual = dup_time(rise->usual);
+    g_autofree char *slow = dup_time(llround((double)rise->usual * get_factor(rise)));
+    g_autofree char *limit = dup_time(rise->limit);
+    const char *when = rise->back != 0 ? "for a while" : "now";
+
+    return rise->near_limit ? g_strdup_printf("%s %s, with a limit of %s", slow, when, limit)
+                            : g_strdup_printf("%s before, and %s %s", usual, slow, when);
+}
+
 /* While some rises last, those that are over say nothing of how slow it is. */
 static Sum
 add_up(const GArray *rises)

@@ -14,6 +14,9 @@ gboolean fl_rise_shows_in(const FlPooledRise *rise, const FlLap *lap);
 FlFinding *fl_rise_dup_finding(const FlPooledRise *rise, const char *test, const char *branch,
                                gint64 millis);
 
+/* "20 s before, and 60 s since" */
+char *fl_rise_dup_times(const FlRise *rise);
+
 /* RISES (of FlCauseRise, at least one) are those of a cause, sorted by test. */
 FlCauseName fl_slowdown_name(const GArray *rises);
 

@@ -1,4 +1,5 @@
 sources += files(
+  'fellows.c',
   'news.c',
   'round.c',
   'settings.c',

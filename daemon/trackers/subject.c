@@ -1,6 +1,7 @@
 #include "daemon/trackers/subject.h"
 
 #include "daemon/system/dates.h"
+#include "daemon/trackers/fellows.h"
 #include "schema/decisions/issues.h"
 #include "schema/read/issues.h"
 #include "schema/read/packages.h"
@@ -96,8 +97,8 @@ fl_issue_subject_new(FlStore *store, const FlIssue *issue, const FlTrackerSettin
     *cause = fl_describe_issue_cause(triage, self->branches);
     cause->linked = link != NULL && (linked == NULL || linked->state != FL_ISSUE_GONE);
     cause->superseded = issue->url != NULL && g_strcmp0(link, issue->url) != 0;
-    cause->shared = cause->state == FL_STATE_FIXED && issue->own &&
-                    fl_read_is_issue_shared(store, issue->cause, issue->url);
+    if (fl_issue_needs_fellows(issue, cause))
+        cause->fellows = self->fellows = fl_fellows_list(store, issue);
     cause->labels = self->labels = list_labels(store, issue->cause, settings);
     cause->outline = self->outline = dup_outline(self->row, cause->superseded);
     return self;
@@ -108,6 +109,7 @@ fl_issue_subject_free(FlIssueSubject *self)
 {
     fl_triage_free(self->triage);
     g_array_unref(self->branches);
+    g_clear_pointer(&self->fellows, g_ptr_array_unref);
     json_decref(self->row);
     json_decref(self->labels);
     g_free(self->outline);

@@ -7,7 +7,8 @@ typedef struct {
     FlIssueCause cause; /* borrows from the rest */
     FlTriage *triage;
     GArray *branches;
-    json_t *row; /* a CauseRow */
+    GPtrArray *fellows; /* NULL where they do not matter */
+    json_t *row;        /* a CauseRow */
     json_t *labels;
     char *outline;
 } FlIssueSubject;

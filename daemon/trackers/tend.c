@@ -32,6 +32,7 @@ static const struct {
                                "Would comment \"disabled\" on"},
     [FL_STEP_TELL_CULPRIT] = {"culprit", "Named the culprit on", "Would name the culprit on"},
     [FL_STEP_CLOSE] = {NULL, "Closed", "Would close"},
+    [FL_STEP_SPARE] = {NULL, NULL, NULL},
 };
 
 typedef struct {
@@ -77,9 +78,22 @@ dup_title(const Visit *self)
                                   ?: self->issue->cause);
 }
 
+/* A dry run comes to each cause of a comment in turn, and names the comment only for the first. */
+static gboolean
+is_companions_turn(const Visit *self, FlIssueStep step)
+{
+    g_autoptr(GPtrArray) companions = fl_issue_list_companions(self->cause, step);
+
+    return self->tending->dry && companions->len > 0 &&
+           ((FlIssueFellow *)companions->pdata[0])->issue->id < self->issue->id;
+}
+
 static void
 say(const Visit *self, FlIssueStep step)
 {
+    if (step == FL_STEP_SPARE || is_companions_turn(self, step))
+        return;
+
     g_autofree char *title = dup_title(self);
     g_autofree char *line = g_strdup_printf(
         "%s %s for cause %s: %s", self->tending->dry ? steps[step].planned : steps[step].done,
@@ -291,21 +305,57 @@ end_doubt(Visit *self, GError **error)
     return TRUE;
 }
 
+/* It has each companion's marker too, so that they find it if faultline stops before noting it. */
+static char *
+dup_comment(const Visit *self, FlIssueStep step, const GPtrArray *companions, GError **error)
+{
+    const FlTending *tending = self->tending;
+    const FlIssue *issue = self->issue;
+    FlIssueNews news = {self->subject, step, companions, tending->dashboard,
+                        issue->own && self->tracker->wire.settings->closes && !issue->settled};
+    g_autoptr(GPtrArray) markers = g_ptr_array_new_with_free_func(g_free);
+
+    g_ptr_array_add(markers, dup_marker(issue, step));
+    for (guint i = 0; i < companions->len; i++)
+        g_ptr_array_add(markers, dup_marker(((FlIssueFellow *)companions->pdata[i])->issue, step));
+    g_ptr_array_add(markers, NULL);
+    fl_store_begin_read(tending->store);
+    fl_store_use_live_edition(tending->store, tending->project);
+
+    g_autofree char *markdown = fl_news_dup_comment(tending->store, &news);
+    g_autofree char *head = g_strjoinv("\n", (char **)markers->pdata);
+
+    return fl_store_commit(tending->store, error) ? fl_issue_dup_comment(head, markdown) : NULL;
+}
+
+static gboolean
+post_comment(Visit *self, FlIssueStep step, GError **error)
+{
+    g_autoptr(GPtrArray) companions = fl_issue_list_companions(self->cause, step);
+    g_autofree char *text = dup_comment(self, step, companions, error);
+
+    if (text == NULL || !post(self, step, text, error))
+        return FALSE;
+    fl_store_begin(self->tending->store);
+    for (guint i = 0; i < companions->len; i++) {
+        FlIssueFellow *fellow = companions->pdata[i];
+
+        fl_issue_take_step(fellow->issue, &fellow->cause, step);
+        note_comment(fellow->issue);
+        fl_store_update_issue(self->tending->store, fellow->issue);
+    }
+    return fl_store_commit(self->tending->store, error);
+}
+
 /* A database that was put back to an earlier copy does not know what it has said, so it looks. */
 static gboolean
 tell(Visit *self, FlIssueStep step, GError **error)
 {
-    FlIssue *issue = self->issue;
-    g_autofree char *marker = dup_marker(issue, step);
-    g_autofree char *news =
-        fl_news_dup_comment(self->subject, step, self->tending->dashboard,
-                            issue->own && self->tracker->wire.settings->closes && !issue->settled);
-    g_autofree char *text = fl_issue_dup_comment(marker, news);
     gboolean found = FALSE;
 
-    if (!look_for(self, step, &found, error) || (!found && !post(self, step, text, error)))
+    if (!look_for(self, step, &found, error) || (!found && !post_comment(self, step, error)))
         return FALSE;
-    note_comment(issue);
+    note_comment(self->issue);
     return TRUE;
 }
 
@@ -327,7 +377,7 @@ perform(Visit *self, FlIssueStep step, GError **error)
         return body != NULL && (g_strcmp0(body, self->remote.body) == 0 ||
                                 fl_tracker_set_body(self->tracker, address, body, error));
     }
-    return tell(self, step, error);
+    return step == FL_STEP_SPARE || tell(self, step, error);
 }
 
 /* An edit or a label that is refused holds up neither the news nor the closing. */

@@ -113,6 +113,18 @@ fl_store_list_issues(FlStore *store, gint64 project, gint64 read_after)
     // clang-format on
 }
 
+GArray *
+fl_store_list_fellow_issues(FlStore *store, const FlIssue *issue)
+{
+    // clang-format off
+    return fl_select_ints(store,
+        "SELECT i.id FROM issue i CROSS JOIN verdict v ON v.id = i.verdict "
+        "WHERE i.project = (SELECT project FROM issue WHERE id = ?1) AND i.id != ?1 "
+        "AND v.undone_time IS NULL AND (i.address = ?2 OR " URL " = ?3) ORDER BY i.id",
+        FL_INT(issue->id), FL_TEXT(issue->address), FL_TEXT(issue->url));
+    // clang-format on
+}
+
 gint64
 fl_store_find_linked_issue(FlStore *store, const char *cause, const char *url)
 {

@@ -17,6 +17,9 @@ FlIssue *fl_store_dup_issue(FlStore *store, gint64 id);
  * whose cause is known to be fixed, is left out if it was read after READ_AFTER. */
 GArray *fl_store_list_issues(FlStore *store, gint64 project, gint64 read_after);
 
+/* Of gint64: the other links to ISSUE's page or its address that have not been undone. */
+GArray *fl_store_list_fellow_issues(FlStore *store, const FlIssue *issue);
+
 /* The one of those by which CAUSE is linked to URL; 0 if there is none. */
 gint64 fl_store_find_linked_issue(FlStore *store, const char *cause, const char *url);
 /* The one that waits to be filed for CAUSE, or 0. */

@@ -6,10 +6,14 @@
 /* They mostly share one reason, so a few tell the story. */
 #define MOST_TROUBLES_SHOWN 20
 
-/* Of the cause ?1: its builds b of the followed branches, and their configurations k. */
+/* Of the cause ?1: its builds b of the followed branches, and their configurations k. A compiler's
+ * warning is stored only where it begins and ends. */
 #define SHOWN_IN                                                                                   \
-    "FROM signature s CROSS JOIN signature_build b ON s.cause = ?1 AND b.signature = s.id "        \
-    "AND b.off_branch = 0 CROSS JOIN configuration k ON k.id = b.configuration "
+    "FROM (SELECT b.build, b.start, b.configuration FROM signature s CROSS JOIN signature_build "  \
+    "b "                                                                                           \
+    "  ON s.cause = ?1 AND b.signature = s.id AND b.off_branch = 0 "                               \
+    "  UNION ALL SELECT k.build, k.start, k.configuration " WARNING_BUILDS ") b "                  \
+    "CROSS JOIN configuration k ON k.id = b.configuration "
 
 /* A build in which no test passed does not say that a test's cause stayed away. */
 /* clang-format off */
@@ -51,17 +55,6 @@ fl_read_issue_branches(FlStore *store, const char *cause)
         g_array_append_val(branches, branch);
     }
     return branches;
-}
-
-gboolean
-fl_read_is_issue_shared(FlStore *store, const char *cause, const char *url)
-{
-    return fl_select_int(store,
-                         "SELECT 1 FROM cause_verdict v CROSS JOIN cause c ON c.id = v.cause "
-                         "WHERE v.kind = 'issue' AND undone_time IS NULL AND c.id != ?1 "
-                         "AND json_extract(value, '$.url') = ?2 "
-                         "AND c.state IN ('active', 'disabled', 'stale')",
-                         FL_TEXT(cause), FL_TEXT(url)) != 0;
 }
 
 GStrv

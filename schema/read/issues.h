@@ -6,9 +6,6 @@
 /* Of FlIssueBranch. */
 GArray *fl_read_issue_branches(FlStore *store, const char *cause);
 
-/* Whether a cause other than CAUSE, which is not fixed, is linked to URL. */
-gboolean fl_read_is_issue_shared(FlStore *store, const char *cause, const char *url);
-
 /* The ids of the active causes that have never had an issue from faultline, and wait for none. */
 GStrv fl_read_unfiled_causes(FlStore *store);
 

@@ -118,7 +118,25 @@ def test_a_slowdown_waits_for_a_person(project, forge):
     project.configure()
     project.run("issue", cause["id"])
     [issue] = forge.issues()
-    assert issue.title == cause["title"] and "`t0`" in issue.body
+    assert issue.title == cause["title"]
+    assert "- `t0` in `gcc`: 20 s before, and 60 s now" in issue.body
+
+
+@only("gitlab")
+def test_a_new_warning_is_filed_and_closed_and_an_old_one_is_not(project, forge):
+    old, new = (f"/ci/src/{name}.c:4:5: warning: unused variable '{name}' [-Wunused-variable]"
+                for name in ("old", "cells"))
+    fresh = "-- The C compiler identification is GNU 13.2.0\n-- Build files have been written to: /b\n"
+    project.configure(kinds=["warning"])
+    project.nights([0], {}, warnings=[old], configure=fresh)
+    project.nights([1], {}, warnings=[old, new], configure=fresh)
+    assert forge.issues() == []
+    project.nights([2, 3], {}, warnings=[old, new], configure=fresh)
+    [issue] = forge.issues()
+    assert "cells" in issue.title and new in issue.body and "the build on 2026-03-04" in issue.body
+    assert "last seen in `gcc` on `cluster`, `20260304-" in issue.body
+    project.nights([4, 7], {}, warnings=[old], configure=fresh)
+    assert news(forge, 1) == ["Fixed"] and not forge.issues()[0].open
 
 
 @only("gitlab")
@@ -189,6 +207,36 @@ def test_the_link_survives_a_merge_and_an_undo(project, forge, serve):
     assert [issue.open for issue in forge.issues()] == [False, False]
     assert project.run("issue", halo["id"]).stdout.strip() in (kept.url, other.url)
     assert sorted(issue.open for issue in forge.issues()) == [False, True]
+
+
+@only("gitlab")
+def test_causes_that_share_an_issue_share_its_comments(project, forge):
+    def night(number, **results):
+        """Each test has a configuration of its own, so that its news comes in a round of its own."""
+        for test, result in results.items():
+            project.ingest(Build(test, number, {test: result, "Other": None}))
+
+    width = bounds("width")
+    project.configure(file="manual")
+    project.ingest(*(Build(test, number, {test: log, "Other": None}) for number in (-1, 0)
+                     for test, log in {"Halo": HALO, "Depth": DEPTH, "Width": width}.items()))
+    url = project.run("issue", project.cause("halo")["id"]).stdout.strip()
+    ids = [project.cause(name)["id"] for name in ("halo", "depth", "width")]
+    project.run("triage", ids[1], "--issue", url)
+    project.run("triage", ids[2], "--issue", url + "#note_1")
+    project.run("triage", *ids[:2], "--culprit", "a" * 40)
+    assert project.run("issue", "--dry-run").stdout.count("Would name the culprit") == 1
+    forge.lose_reply(("/comments", "/notes"))
+    project.round(status=1)
+    night(1, Halo=None, Depth=None, Width=width)
+    assert news(forge, 1) == ["The culprit is known", "Fixed"]
+    fixed = forge.comments(1)[1]
+    assert "view halo" in fixed and "view depth" in fixed and "leaves 1 cause of" in fixed
+
+    night(5, Halo=None, Depth=None, Width=None)
+    assert forge.issues()[0].open
+    night(6, Depth=DEPTH, Halo=HALO)
+    assert news(forge, 1) == ["The culprit is known", "Fixed", "Fixed", "Back again"]
 
 
 def test_other_peoples_text_does_nothing(project, forge, repo):

@@ -17,8 +17,11 @@ fl_describe_issue_cause(const FlTriage *triage, const GArray *branches)
         .branches = branches,
         .kind = triage->cause->status.kind,
         .muted = triage->mute != NULL,
+        .standing = triage->cause->status.standing,
         .culprit = triage->culprit != NULL ? triage->culprit->commit : NULL,
         .linked = triage->issue != NULL,
+        .last_seen = triage->cause->status.last_seen,
+        .returned = triage->cause->status.regression ? triage->cause->status.onset : 0,
     };
 }
 

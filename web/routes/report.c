@@ -1,5 +1,7 @@
 #include "web/routes/report.h"
 
+#include "classifiers/slowdowns/words.h"
+#include "schema/conclusions/laps.h"
 #include "schema/read/failures.h"
 #include "schema/read/issues.h"
 #include "web/routes/answers.h"
@@ -9,6 +11,7 @@
 
 #define SHOWN_CONFIGURATIONS 20
 #define SHOWN_TESTS 10
+#define SHOWN_RISES 10
 /* In bytes. With the longest of each, half of GitHub's limit is left for what people add. */
 #define TESTS_SIZE 12000
 #define SCRIPT_SIZE 8000
@@ -65,16 +68,38 @@ write_configurations(FlPage *page, const json_t *configurations)
 }
 
 static void
+write_run_times(FlPage *page, FlStore *store, const char *cause)
+{
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
+    g_autoptr(GArray) rises = fl_store_list_cause_rises(store, cause, strings);
+
+    if (rises->len > 0)
+        fl_page_write(page, FL_BLOCK_HEADING, "Run times");
+    for (guint i = 0; i < MIN(rises->len, SHOWN_RISES); i++) {
+        const FlCauseRise *own = &g_array_index(rises, FlCauseRise, i);
+        g_autofree char *times = fl_rise_dup_times(&own->rise);
+
+        fl_page_write(page, FL_BLOCK_ITEM, own->test != NULL ? "$" : "All tests together",
+                      own->test);
+        fl_page_add(page, " in $: ~", own->configuration_name, times);
+    }
+    if (rises->len > SHOWN_RISES)
+        fl_page_write(page, FL_BLOCK_ITEM, "and # more", (gint64)rises->len - SHOWN_RISES);
+}
+
+static void
 write_reproducer(FlPage *page, FlStore *store, const json_t *cause)
 {
     g_autoptr(json_t) failure = fl_read_failure_row(store, fl_json_get_integer(cause, "failure"));
     const json_t *commands = fl_json_get(cause, "commands");
     const char *script = fl_json_get_string(commands, "reproduce") ?: "";
+    const json_t *warned = fl_json_get(fl_json_get(cause, "places"), "build");
+    const json_t *last = warned ?: failure;
 
     fl_page_write(page, FL_BLOCK_HEADING, "To reproduce");
     fl_page_write(page, FL_BLOCK_PARAGRAPH, "It was last seen in $ on $, $.",
-                  fl_json_get_string(failure, "build"), fl_json_get_string(failure, "site"),
-                  fl_json_get_string(failure, "stamp"));
+                  fl_json_get_string(last, warned != NULL ? "name" : "build"),
+                  fl_json_get_string(last, "site"), fl_json_get_string(last, "stamp"));
     if (strlen(script) > SCRIPT_SIZE) {
         fl_page_add(page, " The commands are too long to give here, and are on the cause's page.");
         return;
@@ -108,6 +133,8 @@ fl_dup_report(const FlCall *call, const char *home)
     shorten(fl_json_get(cause, "frames"), "function", FL_QUOTE_LENGTH);
     shorten(fl_json_get(cause, "frames"), "file", FL_QUOTE_LENGTH);
     fl_account_write(page, cause);
+    if (fl_json_get(cause, "slowdown") != NULL)
+        write_run_times(page, call->store, call->cause);
     write_configurations(page, configurations);
     write_reproducer(page, call->store, cause);
     fl_page_write(page, FL_BLOCK_PARAGRAPH, "This is cause & in faultline.", call->cause, link);

@@ -134,9 +134,18 @@ test_what_keeps_it_open(World *self, gconstpointer unused)
     self->main->some_disabled = TRUE;
     EXPECT("fixed");
     self->main->some_disabled = FALSE;
-    self->cause.shared = TRUE;
+
+    g_autoptr(GPtrArray) fellows = g_ptr_array_new();
+    g_autoptr(GArray) lately = g_array_copy(self->branches);
+    FlIssueFellow fellow = {&(FlIssue){.told = FL_STATE_FIXED}, {FL_STATE_ACTIVE, lately}};
+
+    g_ptr_array_add(fellows, &fellow);
+    self->cause.fellows = fellows;
     EXPECT("");
-    self->cause.shared = FALSE;
+    fellow.cause.state = FL_STATE_FIXED;
+    g_array_index(lately, FlIssueBranch, 0).ended = self->main->last_run;
+    EXPECT("");
+    self->cause.fellows = NULL;
     g_array_append_vals(self->branches, &(FlIssueBranch){FL_STATE_STALE}, 1);
     EXPECT("");
     g_array_index(self->branches, FlIssueBranch, 1).abandoned = TRUE;
