@@ -255,18 +255,11 @@ fl_issue_observe(FlIssue *issue, const FlIssueCause *cause, FlIssueState state)
         issue->told = FL_STATE_FIXED;
 }
 
-static void
-set_text(char **text, const char *value)
-{
-    g_free(*text);
-    *text = g_strdup(value);
-}
-
 void
 fl_issue_catch_up(FlIssue *issue, const FlIssueCause *cause)
 {
     issue->told = get_certain_state(cause) ?: FL_STATE_ACTIVE;
-    set_text(&issue->culprit, cause->culprit);
+    fl_issue_set_text(&issue->culprit, cause->culprit);
 }
 
 void
@@ -281,7 +274,7 @@ fl_issue_take_step(FlIssue *issue, const FlIssueCause *cause, FlIssueStep step)
     case FL_STEP_FILE:
         /* Whoever files a cause that is long over wants the issue open. */
         issue->settled = has_stayed_fixed(cause);
-        set_text(&issue->written, cause->outline);
+        fl_issue_set_text(&issue->written, cause->outline);
         fl_issue_catch_up(issue, cause);
         break;
     case FL_STEP_REOPEN:
@@ -289,7 +282,7 @@ fl_issue_take_step(FlIssue *issue, const FlIssueCause *cause, FlIssueStep step)
         fl_issue_observe(issue, cause, step == FL_STEP_CLOSE ? FL_ISSUE_CLOSED : FL_ISSUE_OPEN);
         break;
     case FL_STEP_EDIT:
-        set_text(&issue->written, cause->outline);
+        fl_issue_set_text(&issue->written, cause->outline);
         break;
     case FL_STEP_LABEL:
         json_array_extend(issue->labels, labels);
@@ -304,7 +297,7 @@ fl_issue_take_step(FlIssue *issue, const FlIssueCause *cause, FlIssueStep step)
         issue->told = FL_STATE_DISABLED;
         break;
     case FL_STEP_TELL_CULPRIT:
-        set_text(&issue->culprit, cause->culprit);
+        fl_issue_set_text(&issue->culprit, cause->culprit);
         break;
     }
 }

@@ -1,4 +1,5 @@
 sources += files(
+  'comments.c',
   'fellows.c',
   'news.c',
   'round.c',
@@ -6,5 +7,6 @@ sources += files(
   'subject.c',
   'tend.c',
   'tracker.c',
+  'visit.c',
   'wire.c',
 )

@@ -33,3 +33,10 @@ fl_issue_free(FlIssue *self)
     g_free(self->problem);
     g_free(self);
 }
+
+void
+fl_issue_set_text(char **field, const char *value)
+{
+    g_free(*field);
+    *field = g_strdup(value);
+}

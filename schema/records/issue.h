@@ -47,6 +47,9 @@ typedef struct {
 void fl_issue_free(FlIssue *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlIssue, fl_issue_free)
 
+/* Makes FIELD, one of an issue's texts, a copy of VALUE. */
+void fl_issue_set_text(char **field, const char *value);
+
 /* How a cause stands on one followed branch that has shown it. Times are those of builds. */
 typedef struct {
     FlState state;

@@ -126,7 +126,8 @@ def test_a_slowdown_waits_for_a_person(project, forge):
 def test_a_new_warning_is_filed_and_closed_and_an_old_one_is_not(project, forge):
     old, new = (f"/ci/src/{name}.c:4:5: warning: unused variable '{name}' [-Wunused-variable]"
                 for name in ("old", "cells"))
-    fresh = "-- The C compiler identification is GNU 13.2.0\n-- Build files have been written to: /b\n"
+    fresh = ("-- The C compiler identification is GNU 13.2.0\n"
+             "-- Build files have been written to: /b\n")
     project.configure(kinds=["warning"])
     project.nights([0], {}, warnings=[old], configure=fresh)
     project.nights([1], {}, warnings=[old, new], configure=fresh)
@@ -212,7 +213,7 @@ def test_the_link_survives_a_merge_and_an_undo(project, forge, serve):
 @only("gitlab")
 def test_causes_that_share_an_issue_share_its_comments(project, forge):
     def night(number, **results):
-        """Each test has a configuration of its own, so that its news comes in a round of its own."""
+        """Each test has its own configuration, so its news comes in a round of its own."""
         for test, result in results.items():
             project.ingest(Build(test, number, {test: result, "Other": None}))
 
