@@ -1,6 +1,19 @@
 /* One look at one issue: what is noted and said of it, and how a text is posted only once. */
 #pragma once
-#include "daemon/trackers/tend.h"
+#include "daemon/trackers/subject.h"
+#include "daemon/trackers/tracker.h"
+
+/* Everything in it is lent. */
+typedef struct {
+    FlTracker *tracker;
+    FlStore *store;
+    gint64 project;
+    const char *dashboard; /* without a last slash; may be NULL */
+    gboolean dry;          /* nothing is written, there or here */
+    /* Is told each thing done, or that a dry run would do. May be NULL. */
+    void (*say)(const char *line, gpointer data);
+    gpointer data;
+} FlTending;
 
 /* All but REMOTE is lent. */
 typedef struct {

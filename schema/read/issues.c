@@ -1,6 +1,7 @@
 #include "schema/read/issues.h"
 
 #include "schema/conclusions/tasks.h"
+#include "schema/read/recovery.h"
 #include "schema/read/sql.h"
 
 /* They mostly share one reason, so a few tell the story. */
@@ -9,13 +10,11 @@
 /* Of the cause ?1: its builds b of the followed branches, and their configurations k. A compiler's
  * warning is stored only where it begins and ends. */
 #define SHOWN_IN                                                                                   \
-    "FROM (SELECT b.build, b.start, b.configuration FROM signature s CROSS JOIN signature_build "  \
-    "b "                                                                                           \
-    "  ON s.cause = ?1 AND b.signature = s.id AND b.off_branch = 0 "                               \
+    "FROM (SELECT b.build, b.start, b.configuration FROM signature s "                             \
+    "  CROSS JOIN signature_build b ON s.cause = ?1 AND b.signature = s.id AND b.off_branch = 0 "  \
     "  UNION ALL SELECT k.build, k.start, k.configuration " WARNING_BUILDS ") b "                  \
     "CROSS JOIN configuration k ON k.id = b.configuration "
 
-/* A build in which no test passed does not say that a test's cause stayed away. */
 /* clang-format off */
 static const char branches_sql[] =
     "SELECT x.state, x.flaky, x.perhaps_flaky, r.deleted OR NOT EXISTS ("
@@ -24,12 +23,7 @@ static const char branches_sql[] =
     "iif(x.state = 'active', (SELECT count(DISTINCT b.build) " SHOWN_IN
     "  WHERE k.branch = x.branch AND b.start >= i.onset "
     "  AND EXISTS (SELECT 1 FROM news_build WHERE build = b.build)), 0), "
-    "i.ended, "
-    "iif(x.state = 'fixed', (SELECT max((SELECT start FROM build WHERE configuration = k.id "
-    "    AND on_branch AND NOT (outage OR voided OR misdated) AND (passed > 0 OR i.test_count = 0) "
-    "    ORDER BY start DESC LIMIT 1)) "
-    "  FROM signature s CROSS JOIN signature_configuration t ON s.cause = ?1 AND t.signature = s.id "
-    "  CROSS JOIN configuration k ON k.id = t.configuration AND k.branch = x.branch), 0) "
+    "i.ended, x.branch, i.onset "
     "FROM cause_branch x CROSS JOIN branch r ON r.branch = x.branch "
     "CROSS JOIN incident i ON (i.cause, i.incident) = (x.cause, x.incident) WHERE x.cause = ?1";
 /* clang-format on */
@@ -49,9 +43,15 @@ fl_read_issue_branches(FlStore *store, const char *cause)
             .some_disabled = fl_query_int(q, 4) != 0,
             .news_builds = (guint)fl_query_int(q, 5),
             .ended = fl_query_int(q, 6),
-            .last_run = fl_query_int(q, 7),
         };
 
+        if (branch.state == FL_STATE_FIXED) {
+            FlRecovery recovery =
+                fl_read_recovery(store, cause, fl_query_text(q, 7), fl_query_int(q, 8));
+
+            branch.ended = MAX(branch.ended, recovery.since);
+            branch.last_run = recovery.until;
+        }
         g_array_append_val(branches, branch);
     }
     return branches;

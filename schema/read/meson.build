@@ -15,6 +15,7 @@ sources += files(
   'projects.c',
   'range-groups.c',
   'ranges.c',
+  'recovery.c',
   'reporters.c',
   'scorecard.c',
   'search.c',

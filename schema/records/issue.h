@@ -58,6 +58,6 @@ typedef struct {
     gboolean abandoned;     /* the branch was deleted, or is no longer built */
     gboolean some_disabled; /* tests that showed it were turned off */
     guint news_builds;      /* that showed its incident, and were no backfill */
-    gint64 ended;
-    gint64 last_run; /* of the configurations that showed it, if it is fixed */
+    gint64 ended;           /* in the last place where it did */
+    gint64 last_run;        /* if it is fixed: each of its tests has run without it since then */
 } FlIssueBranch;

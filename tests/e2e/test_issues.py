@@ -189,6 +189,20 @@ def test_it_closes_only_once_every_branch_has_the_fix(project, forge):
 
 
 @only("gitlab")
+def test_the_days_count_from_the_last_fix_and_only_while_the_tests_run(project, forge):
+    def night(number, gcc, clang):
+        project.ingest(*(Build(name, number, {"Halo": result, "Other": None})
+                         for name, result in (("gcc", gcc), ("clang", clang))))
+        return [issue.open for issue in forge.issues()]
+
+    night(0, HALO, HALO)
+    night(1, None, HALO)
+    assert night(4, None, None) == [True] and news(forge, 1) == ["Fixed"]
+    assert night(7, not_run("Disabled"), not_run("Disabled")) == [True]
+    assert night(8, None, None) == [False]
+
+
+@only("gitlab")
 def test_the_link_survives_a_merge_and_an_undo(project, forge, serve):
     project.nights([0, 1], {"Halo": HALO, "Depth": DEPTH})
     halo, depth = project.cause("halo"), project.cause("depth")
