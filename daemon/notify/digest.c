@@ -9,8 +9,8 @@
 #include "schema/notify/collected.h"
 #include "schema/notify/outbox.h"
 #include "schema/read/causes.h"
+#include "schema/read/summaries.h"
 #include "web/routes/events.h"
-#include "web/routes/rows.h"
 
 /* Some megabyte of JSON. The rest are only counted. */
 #define MOST_ITEMS 200
@@ -36,7 +36,8 @@ find_last_due(const FlNotifier *notifier, gint64 now)
 static gboolean
 is_muted(FlStore *store, const char *cause)
 {
-    g_autoptr(FlTriage) triage = fl_dup_triage(store, cause);
+    FlCauseSummary *summary = fl_read_summary(store, cause);
+    g_autoptr(FlTriage) triage = summary != NULL ? fl_triage_new(summary, fl_now()) : NULL;
 
     return triage != NULL && fl_triage_is_silent(triage);
 }

@@ -13,12 +13,20 @@
 #include "schema/read/branches.h"
 #include "schema/read/causes.h"
 #include "schema/read/owners.h"
+#include "schema/read/summaries.h"
 #include "schema/records/branch.h"
 #include "web/routes/events.h"
-#include "web/routes/rows.h"
 
 /* One transaction's worth. */
 #define BATCH_EVENTS 50
+
+static FlTriage *
+dup_triage(FlStore *store, const char *cause)
+{
+    FlCauseSummary *summary = fl_read_summary(store, cause);
+
+    return summary != NULL ? fl_triage_new(summary, fl_now()) : NULL;
+}
 
 /* The event's data for CAUSE, its id today; NULL if the rest of its builds made it void. A cause
  * that has since changed its state has a later event for that, so this one stays as it was. */
@@ -175,7 +183,7 @@ route(FlStore *store, const FlNotifier *notifier, const FlUnrouted *unrouted)
     fl_store_use_live_edition(store, unrouted->project);
 
     g_autofree char *cause = fl_read_todays_id(store, unrouted->cause);
-    g_autoptr(FlTriage) triage = fl_dup_triage(store, cause);
+    g_autoptr(FlTriage) triage = dup_triage(store, cause);
 
     if (fl_unrouted_is_draft(store, unrouted->event)) {
         g_autoptr(json_t) data = unrouted->internal ? describe_internal(store, unrouted, cause)

@@ -4,7 +4,7 @@
 
 /* Starts of builds; 0 if there is none. */
 typedef struct {
-    gint64 since; /* the last place that showed it was first without it */
+    gint64 since; /* when the last place that showed it was first without it */
     gint64 until; /* each of its tests has run without it at this time or later */
 } FlRecovery;
 
