@@ -1,6 +1,6 @@
 """A build with 50,000 warnings, night after night."""
+import os
 import tempfile
-import time
 from pathlib import Path
 
 from measure import peak_megabytes, running, seconds_to_classify, seconds_to_store, typical_seconds
@@ -25,10 +25,16 @@ def kilobytes(db):
                      "FROM pragma_page_count, pragma_freelist_count, pragma_page_size")
 
 
+def processor_seconds(daemon):
+    fields = Path(f"/proc/{daemon.process.pid}/stat").read_text().split()
+    return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+
+
 def send(daemon, what, parts):
-    before = kilobytes(daemon.db)
+    before, used = kilobytes(daemon.db), processor_seconds(daemon)
     stored = seconds_to_store(daemon, parts)
     print(f"{what}: stored in {stored:.2f} s, classified in {seconds_to_classify(daemon):.2f} s, "
+          f"{processor_seconds(daemon) - used:.2f} s of processor, "
           f"{kilobytes(daemon.db) - before} kB more")
 
 
@@ -52,7 +58,8 @@ def noisy():
                                     ("/projects/P/causes", {"kind": "warning"}),
                                     (f"/builds/{number}", {}),
                                     (f"/builds/{number}/causes", {"kind": "warning"})):
-                    start = time.perf_counter()
+                    used = processor_seconds(daemon)
                     daemon.get(route, **more)
-                    print(f"  {route} {more or ''}: {time.perf_counter() - start:.3f} s")
+                    print(f"  {route} {more or ''}: "
+                          f"{processor_seconds(daemon) - used:.2f} s of processor")
                 print(f"  peak {peak_megabytes(daemon.process)} MB")
