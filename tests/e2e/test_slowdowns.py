@@ -4,6 +4,7 @@ import random
 import pytest
 
 from support import Build, Result, fail, faultline
+from support.contract import Contract
 from support.history import cache, changes, commits, line_of, modules
 from support.snapshot import anonymous, assert_same
 
@@ -67,7 +68,8 @@ def test_tests_that_step_together_are_one_cause_until_the_time_is_back(site):
     assert fixed["slowdown"]["seconds_per_night"] == 0
     assert sorted(events(daemon)) == ["slowdown.fixed", "slowdown.new"]
 
-    [gcc] = [row for row in daemon.items("/projects/P/times", test="t2") if row["name"] == "gcc"]
+    times = Contract(daemon).call("GET", "/api/v1/projects/P/times", test="t2").json()
+    [gcc] = [row for row in times["items"] if row["name"] == "gcc"]
     [step] = gcc["steps"]
     assert (step["cause"], step["first_build"], step["back_build"]) == (
         cause["id"], gcc["runs"][9]["build_id"], gcc["runs"][13]["build_id"])
@@ -99,6 +101,8 @@ def test_a_limit_is_known_from_a_timeout_and_from_the_settings(site):
     found = slowdowns(daemon)
     assert [(cause["test"], cause["configuration_count"], cause["slowdown"]["limit_seconds"])
             for cause in found] == [("t0", 1, 15), ("t11", 1, 70)]
+    Contract(daemon).call("GET", "/api/v1/projects/P/causes", kind="slowdown")
+    Contract(daemon).call("GET", "/api/v1/projects/P/times", test="t0")
     assert all("is heading for a timeout" in cause["title"] for cause in found)
     assert [row["limit"] for row in daemon.items("/projects/P/times", test="t0")] == [
         {"seconds": 15, "source": "timeout"}, {"seconds": 70, "source": "setting"}]
