@@ -1,4 +1,4 @@
-/* A project's `tracker:` in the configuration. See docs/issues.md. */
+/* A project's `tracker:` in the configuration. See docs/reference/trackers.md. */
 #pragma once
 #include "classifiers/yaml.h"
 #include "schema/records/links.h"
