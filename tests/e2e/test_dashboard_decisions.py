@@ -80,7 +80,7 @@ def test_a_merge_gives_what_its_dialog_showed_and_can_be_split(desk, page):
     assert page.find("header.stack time").get_attribute("datetime") == began
     assert all(words in page.find(".summary").text for words in ("mesh", "#2"))
     assert "Known" not in page.find("header.stack").text
-    assert "before that was merged" in page.find(".verdict", "to solvers").text
+    assert "before that became part of" in page.find(".verdict", "to solvers").text
 
     page.visit(f"/causes/{desk.id}")
     page.click("summary", "2 fingerprints were joined")
