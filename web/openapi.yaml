@@ -252,6 +252,7 @@ components:
         trials: {type: array, items: {$ref: "#/components/schemas/Trial"}, description: Oldest first. Absent in a cause's row.}
 
     TrialTask:
+      required: [step, tests, targets, options, modules, variables]
       properties:
         step: {enum: [configure, build, test], description: The last that has to be done.}
         tests: *texts
