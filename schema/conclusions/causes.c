@@ -34,7 +34,7 @@ count_failures(FlStore *store, const char *cause, gint64 blocked_since, FlTally 
         "  CROSS JOIN configuration c ON c.id = x.configuration AND NOT c.stale "
         "  CROSS JOIN build b ON b.id = c.last_build "
         "  CROSS JOIN occurrence o ON (o.signature, o.off_branch, o.start, o.build) "
-        "  = (s.id, 0, b.start, b.id) AND o.role != 4 AND o.lane != 5) "
+        "  = (s.id, 0, b.start, b.id) AND o.role != 4 WHERE s.kind != 5) "
         OF_CAUSE("signature_configuration"),
         FL_TEXT(cause), FL_INT(blocked_since));
     // clang-format on

@@ -85,6 +85,9 @@ open_database(FlStore *self, gboolean create, GError **error)
                         NULL) != SQLITE_OK)
         fl_store_note_error(self);
     sqlite3_busy_handler(self->db, wait_for_lock, NULL);
+    /* Otherwise a statement whose value may suit a partial index is compiled anew for each run. */
+    if (self->db != NULL)
+        sqlite3_db_config(self->db, SQLITE_DBCONFIG_ENABLE_QPSG, 1, NULL);
     return fl_store_check(self, error);
 }
 

@@ -802,7 +802,8 @@ CREATE TABLE edition_occurrence (
 INSERT INTO edition_occurrence SELECT b.project, o.*, 0
 FROM occurrence o CROSS JOIN received_build b ON b.id = o.build;
 DROP TABLE occurrence;
-CREATE INDEX occurrence_by_signature ON edition_occurrence (edition, signature, off_branch, start);
+CREATE INDEX occurrence_by_signature
+    ON edition_occurrence (edition, signature, off_branch, start, build, failure, ordinal, role);
 CREATE INDEX retried_occurrence ON edition_occurrence (edition, signature, build)
     WHERE role = 4 AND off_branch;
 
