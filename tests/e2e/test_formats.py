@@ -16,12 +16,14 @@ from support.shim import preload
 FORMAT_1 = pytest.mark.parametrize("name", ["1", "1-pruned"])
 
 EVENTS = "SELECT id, project, time, kind, cause, quiet, data FROM event"
+# The table also gains rows for passes, in which sanitizers' reports are looked for.
+FAILURES = "failure WHERE status BETWEEN 3 AND 9"
 # What was received and what was decided, in words that both formats understand.
 LASTING = [
     "SELECT id, build, kind, hash, start, change_id, revision FROM part",
     "SELECT part, block, attempts FROM result_block",
-    "SELECT id, part, test, status, log FROM failure",
-    "SELECT id, size, pruned, zstd FROM log",
+    f"SELECT id, part, test, status, log FROM {FAILURES}",
+    f"SELECT id, size, pruned, zstd FROM log WHERE id IN (SELECT log FROM {FAILURES})",
     "SELECT * FROM note",
     "SELECT * FROM repo_commit",
     "SELECT id, kind, value, fingerprint, anchor, build, author, time, undone_by FROM verdict",
@@ -37,6 +39,13 @@ LASTING = [
 
 def lasting(db):
     return {sql: set(select(db, sql)) for sql in LASTING}
+
+
+def comparer(db):
+    """Format 1 gave a merged cause an incident of its own, so only the target's range stays."""
+    merged = {id for id, in select(db, "SELECT cause FROM verdict WHERE kind = 'merge'")}
+    return lambda found: {id: (state, failures, incidents[-1][1:] if id in merged else incidents)
+                          for id, (state, failures, incidents) in found.items()}
 
 
 @pytest.mark.parametrize("rebuild", [False, True])
@@ -68,12 +77,7 @@ def test_everything_of_format_1_is_found_before_and_after_each_rebuild(name, db,
     builds = select(db, "SELECT id, name, stamp, passed, failed, voided, pull_request FROM build")
     evidence = select(db, "SELECT failure, line, text FROM finding WHERE text NOT NULL")
     assert causes and ids and verdicts and builds and evidence
-    merged = {id for id, in select(db, "SELECT cause FROM verdict WHERE kind = 'merge'")}
-
-    def comparable(found):
-        """Format 1 gave a merged cause an incident of its own, so only the target's range stays."""
-        return {id: (state, failures, incidents[-1][1:] if id in merged else incidents)
-                for id, (state, failures, incidents) in found.items()}
+    comparable = comparer(db)
 
     def check():
         assert lasting(db) == kept
@@ -163,6 +167,7 @@ def test_an_upgrade_that_is_cut_short_is_undone_or_finished(mishap, tmp_path, se
         db = tmp_path / f"{at}.db"
         samples.unpack("1-pruned", db)
         whole, kept, causes = samples.dump(db), lasting(db), stored_causes(db)
+        comparable = comparer(db)
         done = faultline("reclassify", "--db", db, status=None,
                          env=shim | {"AT": at, "MISHAP": mishap})
         if done.returncode == 0:
@@ -173,7 +178,7 @@ def test_an_upgrade_that_is_cut_short_is_undone_or_finished(mishap, tmp_path, se
             upgraded = query(db, "PRAGMA user_version") > 1
             assert upgraded or samples.dump(db) == whole
             daemon = serve(db=db).settle()
-            assert (served_causes(daemon), lasting(db)) == (causes, kept)
+            assert (comparable(served_causes(daemon)), lasting(db)) == (comparable(causes), kept)
             daemon.stop()
             if upgraded:
                 break
