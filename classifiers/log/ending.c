@@ -12,6 +12,7 @@
 /* Blank or another test's; it bounds the search in an interleaved log. */
 #define MAX_SKIPPED_LINES 1000
 #define MAX_STACK_TRIES 8 /* every rank may report the crash, and each try reads a stack */
+#define STARS "*** "
 
 static gboolean
 has_hit_at(const FlUnit *unit, guint line)
@@ -25,7 +26,18 @@ has_hit_at(const FlUnit *unit, guint line)
     return FALSE;
 }
 
-/* Reads the unit's nearest line before AT that is not blank, and moves AT to it. */
+/* FALSE for a blank line, and for one that only decorates others. */
+static gboolean
+says_something(const char *text)
+{
+    for (const char *at = text; *at != '\0'; at = g_utf8_next_char(at)) {
+        if (g_unichar_isalnum(g_utf8_get_char(at)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Reads the unit's nearest line before AT that says something, and moves AT to it. */
 static gboolean
 read_previous(const FlUnit *unit, FlCursor *at, FlLine *line)
 {
@@ -35,7 +47,8 @@ read_previous(const FlUnit *unit, FlCursor *at, FlLine *line)
                     fl_log_read_before(&unit->scan->log, *at, line);
          i++) {
         *at = line->place;
-        if (line->text->len > 0 && (section->label == 0 || section->label == line->writer.label))
+        if (says_something(line->text->str) &&
+            (section->label == 0 || section->label == line->writer.label))
             return TRUE;
     }
     return FALSE;
@@ -313,6 +326,23 @@ find_command_below(const FlUnit *unit, const FlEvidence *failure)
     return NULL;
 }
 
+/* Makefiles mark each line of a message with stars. Returns where the one that has LAST begins. */
+static FlCursor
+find_message_start(const FlUnit *unit, const FlLine *last)
+{
+    g_auto(FlLine) line = {0};
+    FlCursor start = last->place;
+
+    if (!g_str_has_prefix(last->text->str, STARS))
+        return start;
+    while (last->place.number - start.number < HINT_REACH &&
+           start.offset > unit->section->start.offset &&
+           fl_log_read_before(&unit->scan->log, start, &line) &&
+           g_str_has_prefix(line.text->str, STARS) && says_something(line.text->str))
+        start = line.place;
+    return start;
+}
+
 /* Moves FAILURE to the last line before AT, and after line FIRST, if the command printed it. */
 static FlEvidence *
 show_last_output(const FlUnit *unit, FlEvidence *failure, FlCursor at, guint first)
@@ -324,8 +354,9 @@ show_last_output(const FlUnit *unit, FlEvidence *failure, FlCursor at, guint fir
     if (unit->scan->is_job && read_previous(unit, &at, &line) && at.number > first &&
         !fl_job_is_work(line.text->str) && !fl_pattern_match(&echo, line.text->str, NULL) &&
         !fl_veto_line(unit->scan, &line)) {
-        failure->place = at;
-        failure->reason = "It is the last line before the build tool said that a command failed.";
+        failure->place = find_message_start(unit, &line);
+        failure->reason =
+            "It is the last message before the build tool said that a command failed.";
     }
     return failure;
 }

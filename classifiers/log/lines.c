@@ -11,6 +11,10 @@
 
 #define CLOCK "\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d+)?"
 #define DATE_TIME "(?:\\d{4}[-/]\\d\\d[-/]\\d\\d[T ])?" CLOCK "(?:Z|[-+]\\d\\d:?\\d\\d)?"
+/* Mozharness adds a clock of its own and a level, which it guesses from the line's words. */
+#define TASKCLUSTER                                                                                \
+    "\\[(?:task|taskcluster|setup|vcs|fetches) " DATE_TIME "\\]"                                   \
+    "(?: " CLOCK " +(?:INFO|WARNING|ERROR) -(?= |$))?"
 
 /* Groups 1 to 4 are labels, 5 and 6 are pids. */
 static FlPattern prefix = {
@@ -19,9 +23,10 @@ static FlPattern prefix = {
     "|\\[ *\\d+\\.\\d+s?\\]|\\d+\\.\\d+s:|#\\d+ \\d+\\.\\d+(?= )"          /* UCX, Flux, Docker */
     "|\\[ *\\d+s\\]|[\\w.-]+[_-]\\d+ +\\|(?= |$)"                          /* OBS, Docker Compose */
     "|\\d+:\\d\\d\\.\\d\\d(?= |$)"                                         /* Mozilla's mach */
-    "|\\[(?:exec|java|javac|junit|testng|apply|cc)\\](?=\\s|$)"            /* Ant */
-    "|\\w{3} \\w{3} [ \\d]\\d " CLOCK " \\d{4}(?=\\[\\d)"    /* Open MPI's timestamps */
-    "|\\[[A-Za-z][\\w+.-]*\\](?= \\d+: )|(?:MPT:|##)(?= |$)" /* Jenkins, HPE MPI, TAP */
+    "|" TASKCLUSTER "|(?:GECKO\\(\\d+\\)|PID \\d+) \\|(?= |$)"  /* Taskcluster, Firefox */
+    "|\\[(?:exec|java|javac|junit|testng|apply|cc)\\](?=\\s|$)" /* Ant */
+    "|\\w{3} \\w{3} [ \\d]\\d " CLOCK " \\d{4}(?=\\[\\d)"       /* Open MPI's timestamps */
+    "|\\[[A-Za-z][\\w+.-]*\\](?= \\d+: )|(?:MPT:|##)(?= |$)"    /* Jenkins, HPE MPI, TAP */
     "|\\[[\\w.@-]+,(\\d+)\\](?:\\[[\\w.-]+:\\d+\\])? ?<std(?:out|err|diag)>:"     /* Open MPI */
     "|\\[(?:[Rr]ank ?)?(\\d+)\\]:?"                                               /* MPICH, PETSc */
     "|(?:p=|[a-z][\\w.-]*\\d{3}[\\w.-]* (?=\\d+: ))?(\\d+)(?::(?=[ A-Za-z]|$)|>)" /* Slurm, jsrun,

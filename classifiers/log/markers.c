@@ -60,6 +60,11 @@ static FlMarker markers[] = {
       "(?:FAILED$|Dubious)"},
      FL_LEVEL_CASE,
      FL_MARK_ITEM_FAIL},
+    /* Mozilla's harnesses. Any check may say TEST-PASS, so a test is over when the next starts. */
+    {{"^(?:REFTEST )?(?:TEST-START \\| |SUITE-END \\| )"}, FL_LEVEL_CASE, FL_MARK_ITEM_PASS},
+    {{"^(?:REFTEST )?(?:TEST-UNEXPECTED-[A-Z-]+|PROCESS-CRASH) \\| "},
+     FL_LEVEL_CASE,
+     FL_MARK_ITEM_FAIL},
     /* Teuchos and ITK */
     {{"^Exception message for expected exception|^Caught expected exception"},
      FL_LEVEL_CASE,
@@ -139,10 +144,11 @@ static FlMarker markers[] = {
       "|\" (?:failed and )?exited with [1-9]"},
      FL_LEVEL_STEP,
      FL_MARK_FAIL},
-    /* GitHub's and GitLab's pages, Jenkins, CircleCI, AppVeyor and Buildkite */
+    /* GitHub's and GitLab's pages, Jenkins, CircleCI, AppVeyor, Buildkite and Taskcluster */
     {{"^Error: Process completed with exit code|^ERROR: (?:Job failed|script returned exit)"
       "|^Exited with code (?:exit status )?[1-9]|^Command exited with code [1-9]"
-      "|Error: The command exited with status|^program finished with exit code -?[1-9]"},
+      "|Error: The command exited with status|^program finished with exit code -?[1-9]"
+      "|^Unsuccessful task run with exit code|^\\[taskcluster:error\\] exit status "},
      FL_LEVEL_STEP,
      FL_MARK_FAIL},
 };

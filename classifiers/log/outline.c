@@ -8,6 +8,7 @@
 #define MAX_RECLAIMED 64 /* hits looked at again for one failed command */
 #define CLOSING_LINES 3  /* a step that an annotation ended prints no more than these after it */
 #define VERDICT_LINES 3  /* in LastTest.log, from the end of a test's output to its verdict */
+#define SEARCH_LINES 100 /* CTest lists fewer places in which it looked for a test's program */
 
 struct FlOutline {
     FlScan *scan;
@@ -304,6 +305,19 @@ forgive_attempts(const FlOutline *self, const char *name)
     g_hash_table_remove(self->failed_tests, name);
 }
 
+/* CTest says that it did not find the program of TEST before the line that begins its section. */
+static void
+claim_missing_program(const FlOutline *self, FlSection *test)
+{
+    for (guint i = self->scan->hits->len;
+         i-- > 0 && get_hit(self, i)->place.number + SEARCH_LINES > test->verdict.number;) {
+        FlHit *hit = get_hit(self, i);
+
+        if (hit->section == test->parent && hit->trigger->rule->kind == FL_FINDING_UNBUILT)
+            hit->section = test;
+    }
+}
+
 /* CTest's result line follows a test's output under -V, and precedes it otherwise. */
 static void
 end_test(FlOutline *self, FlMark mark, const FlMatch *match)
@@ -334,6 +348,8 @@ end_test(FlOutline *self, FlMark mark, const FlMatch *match)
     if (status != NULL)
         section->status =
             strstr(status, "Not Run") != NULL ? FL_STATUS_NOT_RUN : fl_status_of_failed(status);
+    if (section->status == FL_STATUS_NOT_RUN)
+        claim_missing_program(self, section);
 }
 
 /* Only CTest follows the test's name with its command. */

@@ -5,6 +5,8 @@
 /* A harness's own line for a test, whose name may hold any word. */
 static FlPattern verdict = {"^(?:(?:X?PASS(?:ED)?|XFAIL|SKIP(?:PED)?)\\b|(?:not )?ok\\b.*# "
                             "*(?i:skip|todo)|ok(?: +\\d|\\s+\\S+/)"
+                            /* Mozilla's say UNEXPECTED of any result that fails the job. */
+                            "|(?:REFTEST )?TEST-(?!UNEXPECTED)[A-Z-]+(?:\\(\\S+\\))? \\| "
                             "|[✓✔√○] |--- (?:PASS|SKIP): |=== (?:RUN|PAUSE|CONT) |\\[ "
                             "*(?:[Oo][Kk]|PASS(?:ED)?|SKIP(?:PED)?|RUN"
                             "|skip|ignore) *\\]|Start +\\d+: \\S+$)"

@@ -70,10 +70,11 @@ rules:
     match:
       - 'No output has been received in the last|Too long with no output|The job exceeded the maximum (?:time limit|log length)'
       - 'has exceeded the maximum execution time|Job failed: execution took longer than|Build timed out \(after|^Cancelling nested steps due to timeout'
+      - '^\[taskcluster:error\] Task (?:aborted - max run time exceeded|timeout after )'
     key: [test]
     advice: The lines above show what was running. Give the tests a TIMEOUT, so that CTest names the one that hangs.
     examples:
-      match: ['ERROR: Job failed: execution took longer than 1h0m0s seconds']
+      match: ['ERROR: Job failed: execution took longer than 1h0m0s seconds', '[taskcluster:error] Task aborted - max run time exceeded']
       no_match: ['Test timeout computed to be: 1500']
 
   - id: ci-cancelled

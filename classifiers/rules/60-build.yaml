@@ -54,6 +54,7 @@ rules:
       - 'fatal error: ''(?<header>[^'']+)'' file not found'
       - '[Cc]annot open (?:source|include|module) file:? ["''](?<header>[^"'']+)'
       - '[Cc]an''t open module file ''(?<header>[^'']+)'
+      - '\): (?:fatal )?error G[0-9A-F]{8}: (?:(?<header>\S+): No such file or directory|''(?<header>[^'']+)'' file not found)'
       # MSVC speaks the user's language, and only its numbers stay.
       - 'fatal error C1083: [^:]+: ["'']?(?<header>[^\s"'']+?)["'']?: No such file or directory'
     unless: [&probe '^(?:\S*/)?(?:conftest|_configtest)\.\w+:|^\S*/(?:CMakeTmp|CMakeScratch|meson-private)/\S+:']
@@ -65,17 +66,18 @@ rules:
         - {log: "b.c:4:10: fatal error: 'mesh.h' file not found", fingerprint: 'missing-header: mesh.h'}
         - {log: 'a.cu(1): catastrophic error: cannot open source file "mesh.h"', fingerprint: 'missing-header: mesh.h'}
         - {log: 'a.c(1): fatal error C1083: Datei kann nicht geöffnet werden: "mesh.h": No such file or directory', fingerprint: 'missing-header: mesh.h'}
+        - {log: 'a.c(1,10): error G0C1D2E3F: mesh.h: No such file or directory', fingerprint: 'missing-header: mesh.h'}
       no_match: ['-- Looking for mesh.h - not found']
 
   - id: unknown-name
     title: '{name} is not declared in {file}'
     rank: error
     match:
-      # gcc
-      - '(?<file>[^\s:\]]+):\d+(?::\d+)?: error: (?:.* has no member named ''|implicit declaration of function ''|unknown type name '')(?<name>\w+)'''
-      - '(?<file>[^\s:\]]+):\d+(?::\d+)?: error: ''(?:\w+::)*(?<name>\w+)'' (?:was not declared|undeclared|has not been declared|is not a member of|(?:in namespace \S+ )?does not name a)'
+      # gcc. Visual Studio puts the place in brackets, and makes up a code.
+      - '(?<file>[^\s:\]]+)(?::\d+(?::\d+)?|\([\d,]+\)): error(?: G[0-9A-F]{8})?: (?:.* has no member named ''|implicit declaration of function ''|unknown type name '')(?<name>\w+)'''
+      - '(?<file>[^\s:\]]+)(?::\d+(?::\d+)?|\([\d,]+\)): error(?: G[0-9A-F]{8})?: ''(?:\w+::)*(?<name>\w+)'' (?:was not declared|undeclared|has not been declared|is not a member of|(?:in namespace \S+ )?does not name a)'
       # clang
-      - '(?<file>[^\s:\]]+):\d+(?::\d+)?: error: (?:use of undeclared identifier|call to undeclared (?:library )?function|no (?:member|type|template) named) ''(?<name>\w+)'''
+      - '(?<file>[^\s:\]]+)(?::\d+(?::\d+)?|\([\d,]+\)): error(?: G[0-9A-F]{8})?: (?:use of undeclared identifier|call to undeclared (?:library )?function|no (?:member|type|template) named) ''(?<name>\w+)'''
       # nvcc, Intel and NVHPC
       - '(?<file>[^\s:("]+)(?:\(\d+\)|", line \d+): error(?: #\d+)?: (?:identifier "(?<name>\w+)" is undefined|.* has no (?:member|field) "(?<name>\w+)")'
       # MSVC
@@ -88,6 +90,8 @@ rules:
         - {log: "/a/io.cpp:8:15: error: ‘setw’ is not a member of ‘std’", fingerprint: 'unknown-name: io.cpp | setw'}
         - {log: "io.cpp:8:15: error: no member named 'setw' in namespace 'std'", fingerprint: 'unknown-name: io.cpp | setw'}
         - {log: '/.../io.cpp(8): error: namespace "std" has no member "setw"', fingerprint: 'unknown-name: io.cpp | setw'}
+        - {log: "io.cpp(8,15): error G1B2C3D4E: 'setw' is not a member of 'std'", fingerprint: 'unknown-name: io.cpp | setw'}
+        - {log: "io.cpp(8,15): error GA0B1C2D3: use of undeclared identifier 'setw'", fingerprint: 'unknown-name: io.cpp | setw'}
       no_match: ["io.cpp:8:15: warning: implicit declaration of function 'setw'"]
 
   - id: unformatted-code
@@ -109,7 +113,7 @@ rules:
     rank: error
     match:
       - '(?<file>[^\s:\]]+):(?<line>\d+)(?::\d+)?: (?:fatal )?error: (?<message>.+)'
-      - '(?<file>[^\s:(]+)\((?<line>\d+)(?:,\d+)?\) ?:  ?(?:fatal |catastrophic )?error(?: #?C?\d+(?:-D)?)?: (?<message>.+?)(?: \[\S+proj\])?$'
+      - '(?<file>[^\s:(]+)\((?<line>\d+)(?:,\d+)?\) ?:  ?(?:fatal |catastrophic )?error(?: #?C?\d+(?:-D)?| G[0-9A-F]{8})?: (?<message>.+?)(?: \[\S+proj\])?$'
       - '"(?<file>[^"]+)", line (?<line>\d+): (?:catastrophic )?error(?: #\d+)?: (?<message>.+)'
       - '(?:NVFORTRAN|PGF90|PGC|NVC\+\+)-[SF]-\d+-(?<message>.+) \((?<file>[^\s:]+): (?<line>\d+)\)'
       - '^ftn-\d+ \w+: ERROR (?<message>.*), File = (?<file>[^\s,]+), Line = (?<line>\d+)'
@@ -129,7 +133,8 @@ rules:
         - {log: "/a/io.c:8:15: error: too few arguments to function 'put'", fingerprint: 'compile-error: io.c:8'}
         - {log: 'io.c:8:19: error: too few arguments to function call, expected 2, have 1', fingerprint: 'compile-error: io.c:8'}
         - {log: '/b/io.c(8): error: too few arguments in function call', fingerprint: 'compile-error: io.c:8'}
-      no_match: ["io.c:8:15: warning: unused variable 'error'"]
+        - {log: "io.c(8,15): error G5E6F7A8B: too few arguments to function 'put'", fingerprint: 'compile-error: io.c:8'}
+      no_match: ["io.c:8:15: warning: unused variable 'error'", "io.c(8,15): warning G5E6F7A8B: unused variable 'n'"]
 
   # Before version 4.3, gcc said so once and went on calling them warnings.
   - id: fatal-warning
@@ -325,7 +330,10 @@ rules:
   - id: cmake-error
     title: 'CMake error: {message}[ {subject}]'
     rank: error
-    match: '^CMake Error(?: \(dev\))?(?:: (?<message>.+)| (?:at|in) (?<file>[^\s:]+)(?::(?<line>\d+))?|:$)'
+    match:
+      - '^CMake Error(?: \(dev\))?(?:: (?<message>.+)| (?:at|in) (?<file>[^\s:]+)(?::(?<line>\d+))?|:$)'
+      # As MSBuild rewrites it.
+      - '^(?<configuring>CUSTOMBUILD|EXEC) : CMake error : (?<message>.+)'
     # TriBITS ends every failed advanced test with this.
     unless: ['^CMake Error at \S*DriveAdvancedTest\.cmake']
     after:
@@ -348,6 +356,8 @@ rules:
         - "CMake Error at mpi.cmake:4 (message):\n  MPI is too old\nCall Stack (most recent call first):\n  CMakeLists.txt:9 (include)"
         - log: "CMake Error at put.cmake:4 (message):\n  put() cannot find\n  '/src/tide/run.py'\nCall Stack (most recent call first):\n  cmake_install.cmake:46 (include)"
           fingerprint: 'cmake-error: put() cannot find | run.py'
+        - {log: 'CMake Error: The generator is not known', fingerprint: 'cmake-error: The generator is not known'}
+        - {log: 'CUSTOMBUILD : CMake error : The generator is not known [D:\b\io.vcxproj]', fingerprint: 'cmake-error: The generator is not known'}
       no_match:
         - 'CMake Warning at CMakeLists.txt:4 (message):'
         - "CMake Error at CMakeLists.txt:4 (message):\n  execute_process(python3 gen.py) returned error code 1"

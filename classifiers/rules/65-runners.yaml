@@ -125,6 +125,32 @@ rules:
       match: [{log: "t/read.t ... ok\nt/write.t .. \nDubious, test returned 1 (wstat 256, 0x100)", fingerprint: 'prove-script: t/write.t'}]
       no_match: ['t/plot.t ... skipped: gnuplot not found']
 
+  - id: mozilla-test
+    title: '[{case}: ]{message}'
+    rank: check
+    match:
+      # A crash's test stands before or after its signature. The harness may name its own script.
+      - '^(?:REFTEST )?PROCESS-CRASH \| (?<message>[^|]*\[(?:@ .*|None)\]) \| (?:\w*automation\.py|(?<case>\S+))'
+      - '^(?:REFTEST )?(?:TEST-UNEXPECTED-[A-Z-]+|PROCESS-CRASH) \| (?![^|]*\[(?:@ |None\]))(?:\w*automation\.py|(?<case>[^|]+?)) \| (?<message>.+)'
+      - '^(?:REFTEST )?(?<message>TEST-UNEXPECTED-[A-Z-]+) \| (?<case>[^|]+?)(?: \|)?$'
+    before: ['^(?:REFTEST )?TEST-START \| (?<case>.+)']
+    within: 200
+    key: [case|test, message]
+    weak: check
+    advice: Run the one test with mach test. If its result has rightly changed, update what its manifest expects.
+    examples:
+      match:
+        - log: '[task 2026-01-02T03:04:05.678Z] 03:04:05     INFO - TEST-UNEXPECTED-FAIL | grid/test_refine.js | got 3 cells, expected 4'
+          fingerprint: 'mozilla-test: grid/test_refine.js | got N cells, expected N'
+        - log: "TEST-START | test_refine.js\nTEST-UNEXPECTED-TIMEOUT | automation.py | no output for 60 seconds"
+          fingerprint: 'mozilla-test: test_refine.js | no output for N seconds'
+        - log: 'PROCESS-CRASH | application crashed [@ Grid::refine] | test_refine.js'
+          fingerprint: 'mozilla-test: test_refine.js | application crashed [@ Grid::refine]'
+        - log: 'PROCESS-CRASH | test_refine.js | application crashed [@ Grid::refine]'
+          fingerprint: 'mozilla-test: test_refine.js | application crashed [@ Grid::refine]'
+        - 'REFTEST TEST-UNEXPECTED-PASS | grid.html == grid-ref.html'
+      no_match: ['TEST-KNOWN-FAIL | test_refine.js | got 3 cells', 'TEST-FAIL | /grid/refine.html | took 12ms']
+
   - id: reported-test
     title: 'Check failed: {message}'
     generic: true

@@ -30,7 +30,7 @@ rules:
     title: 'Assertion failed[ in {file}]: {assertion}'
     rank: error
     match:
-      - '(?:(?<file>[^\s:]+):(?<line>\d+):? (?>[^(]*?\b(?<routine>\w++)(?=\(|: A))?.*)?[Aa]ssertion [`''"](?<assertion>.+?)[`''"] failed'
+      - '(?:(?!\d+:)(?<file>[^\s:]+):(?<line>\d+):? (?>[^(]*?\b(?<routine>\w++)(?=\(|: A))?.*)?[Aa]ssertion [`''"](?<assertion>.+?)[`''"] failed'
       - 'Assertion failed: \(?(?<assertion>.+?)\)?, (?:function (?<routine>.*), )?file (?<file>[^\s,]+)'
       - 'Assertion failed in file (?<file>\S+) at line (?<line>\d+): (?<assertion>.+)'
       - '(?:Asserted condition|Assertion|Expected precondition|Ensured postcondition) [`''](?<assertion>.+?)[`''] evaluated (?:to )?false'
@@ -40,6 +40,7 @@ rules:
       - '^(?:Exception: )?Assertion failed: (?<assertion>.+?) in \w+, line +\d+ of (?<file>\S+)'
       - '^assertion (?<assertion>.+) failed at (?<file>\S+) \+?(?<line>\d+)'
       - 'Assertion failed in (?<file>\S+) on line (?<line>\d+): (?<assertion>.+)'
+      - 'Assertion failure: (?<assertion>.+), at (?<file>\S+):(?<line>\d+)$'
     after: ['^(?:Error at "|\.\.\. in file: )(?<file>[^":]+)"?:(?<line>\d+)|'' failed, file "(?<file>[^"]+)']
     key: [file, assertion]
     advice: The code's own condition does not hold. Builds with NDEBUG skip the check and go on with the same bad state.
@@ -49,6 +50,9 @@ rules:
           fingerprint: 'assertion: grid.c | cells > 0'
         - log: 'Assertion failed: (cells > 0), function refine, file grid.c, line 41.'
           fingerprint: 'assertion: grid.c | cells > 0'
+        - {log: 'Assertion failure: cells > 0, at /src/grid.c:41', fingerprint: 'assertion: grid.c | cells > 0'}
+        # A clock is no place.
+        - {log: "May 4 09:15:02 mesh: grid.c:41: refine: Assertion `cells > 0' failed.", fingerprint: 'assertion: grid.c | cells > 0'}
       no_match: ['All tests passed (41 assertions in 3 test cases)']
 
   - id: standard-exception
@@ -166,6 +170,7 @@ rules:
       - '(?:::Error::\d+::|Fatal Error\. Aborting at |^MFEM abort: |^Exception: (?!.*terminating\.\.\.$)|\bABORT(?:ING)? +(?:with|from) )(?<message>.*[A-Za-z].*)'
       - '^(?<message>Abort was called at \d+ line in file|(?:ASSERT(?:ION)? FAILED|Assertion [Ff]ailed[:!] |ASSERT: ).+)'
       - '^#+ \w+ (?:FATAL )?ERROR$|Exiting: Called CmiAbort'
+      - 'Hit MOZ_CRASH\((?<message>.+)\) at \S+:\d+$'
     unless:
       - '^\[?(?:FATAL|Fatal)\S* +0$|-D\w*FATAL|ARE_FATAL|message ?\(|MPI error, error stack|(?:level|severity): FATAL( ERROR)?$'
       # Source code, under a compiler's warning.
@@ -177,7 +182,7 @@ rules:
     evidence: message
     key: [message]
     examples:
-      match: ['FATAL from PE 12: the halo is wider than the tile', "--> FOAM FATAL ERROR:\ncannot find patch inlet"]
+      match: ['FATAL from PE 12: the halo is wider than the tile', "--> FOAM FATAL ERROR:\ncannot find patch inlet", 'Hit MOZ_CRASH(the halo is torn) at /src/halo.cpp:41']
       no_match: ['-- Performing Test HAVE_FATAL_WARNINGS']
 
   - id: error-banner
@@ -213,6 +218,8 @@ rules:
       - '(?<message>Error response from daemon: .+)|^\[exception\]: (?<message>.+)'
       - '^(?<message>(?:\S+: )?(?:[Uu]nknown|[Uu]nrecogni[sz]ed|[Ii]nvalid|[Ii]llegal) option\b.+)'
       - '^(?:cp|mv|mkdir|install|chmod|touch): (?<message>cannot .+)'
+      # MSBuild rewrites the error lines of the commands that it runs.
+      - '^(?:CUSTOMBUILD|EXEC) : (?:fatal )?error : (?<message>.+)'
       # ROCm's runtime logs its errors at level 0.
       - '^:0:\S+ *: *\d+ *: \d+ us: (?:\d+ *: )?(?:\[[^\]]*\] )?(?<message>.+)'
       - '^STOP (?!.*(?i:normal|success|done|complete|finish|\bend|\bok))(?<message>.*[A-Za-z]{3}.*)'
@@ -239,7 +246,7 @@ rules:
     evidence: message
     key: [message]
     examples:
-      match: ['ERROR: the restart file has 3 fields, not 4', 'Solver error: the matrix is singular', 'STOP negative depth', 'run.sh: line 9: ncdump: command not found']
+      match: ['ERROR: the restart file has 3 fields, not 4', 'Solver error: the matrix is singular', 'STOP negative depth', 'run.sh: line 9: ncdump: command not found', 'EXEC : error : the table has no rows']
       no_match: ['L2 error: 1.5e-07', 'Completed with 0 errors', 'WARNING: Error in the optional table, ignored', "rm: cannot remove 'a.dat': No such file or directory"]
 
   # It has no pattern: with nothing better, it takes the first line that the baseline lacks.

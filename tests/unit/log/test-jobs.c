@@ -13,6 +13,11 @@
     "1/3 Test: grid\nCommand: grid\nOutput:\n" output "<end of output>\nTest time = 0.1 "          \
     "sec\n----\n"
 #define GITHUB_END "##[error]Process completed with exit code 1.\n"
+#define TASK(text) "[task 2026-01-02T03:04:05.678Z] 03:04:05     INFO - " text "\n"
+#define NOT_RUN(name)                                                                              \
+    "    Start 1: " name "\nCould not find executable /b/" name                                    \
+    "\nLooked in the following places:\n/b/" name "\n1/2 Test #1: " name                           \
+    " ....***Not Run   0.00 sec\n"
 
 static const struct {
     const char *name;
@@ -84,6 +89,28 @@ static const struct {
     {"a-commands-last-words-under-make",
      "./gen\n" HERE "a terminal is needed\nmake: *** [table.c] Error 1\n"},
     {"a-command-line-is-no-last-word", "cc -c grid.c\n" HERE "make: *** [grid.o] Error 1\n"},
+    {"a-line-with-no-words-is-no-last-word",
+     "./gen\n" HERE "a terminal is needed\n=====\nmake: *** [table.c] Error 1\n"},
+    {"a-starred-message-shows-its-start",
+     "*** Step two\n***\n" HERE
+     "*** Plots are switched off.\n*** Switch them on first.\n***\nmake: *** [plots] Error 1\n"},
+    {"ctest-did-not-find-the-program",
+     "    Start 1: grid\n" HERE
+     "Could not find executable /b/grid\n1/1 Test #1: grid ....***Not Run   0.00 sec\n"},
+    {"mozillas-passing-tests-print-errors",
+     TASK("TEST-START | a.js") TASK("GECKO(41) | FATAL: as the test asks") TASK("TEST-OK | a.js")
+         TASK("TEST-START | b.js") HERE TASK("TEST-UNEXPECTED-FAIL | b.js | too few cells")
+             TASK("TEST-START | c.js") TASK("GECKO(41) | FATAL: as this one asks")
+                 TASK("SUITE-END | took 4s")},
+    {"mozillas-failed-test-keeps-its-error",
+     TASK("TEST-START | b.js") HERE TASK("PID 41 | Assertion failure: cells > 0, at grid.cpp:4")
+         TASK("TEST-PASS | b.js | it loads") TASK(
+             "PROCESS-CRASH | application crashed [@ refine] | b.js") TASK("TEST-START | c.js")},
+    {"mozillas-expected-failure-is-no-evidence",
+     HERE TASK("the halo differs") TASK("TEST-ERROR | a.html | took 4ms")},
+    {"an-error-that-a-task-outlived",
+     "ERROR: the cache is cold\n" AGES HERE "the halo differs\n"
+     "[taskcluster 2026-01-02 03:04:05.678Z] Unsuccessful task run with exit code: 1\n"},
     {"ninja-prints-the-output-below",
      "the cache is missing\nFAILED: table.c\n./gen\n" HERE "the table is invalid\nsee the manual\n"
      "ninja: build stopped: subcommand failed.\n"},
@@ -156,6 +183,16 @@ test_each_reported_case_is_a_finding(void)
     g_assert_cmpstr(((FlFinding *)findings->pdata[1])->test_case, ==, "TestCoarsen");
 }
 
+static void
+test_each_test_has_its_missing_program(void)
+{
+    g_autoptr(GPtrArray) findings = explain(NOT_RUN("grid") NOT_RUN("halo"));
+
+    g_assert_cmpuint(findings->len, ==, 2);
+    g_assert_cmpstr(((FlFinding *)findings->pdata[0])->fingerprint, ==, "missing-executable: grid");
+    g_assert_cmpstr(((FlFinding *)findings->pdata[1])->fingerprint, ==, "missing-executable: halo");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -170,5 +207,7 @@ main(int argc, char **argv)
         g_test_add_data_func(path, jobs[i].log, test_job);
     }
     g_test_add_func("/jobs/each-reported-case-is-a-finding", test_each_reported_case_is_a_finding);
+    g_test_add_func("/jobs/each-test-has-its-missing-program",
+                    test_each_test_has_its_missing_program);
     return g_test_run();
 }
