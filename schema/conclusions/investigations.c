@@ -15,7 +15,7 @@ fl_store_reopen_trials(FlStore *store, const char *cause)
 {
     g_autoptr(GArray) builds =
         fl_select_ints(store,
-                       "SELECT DISTINCT x.build FROM signature s CROSS JOIN signature_build x "
+                       "SELECT x.build FROM signature s CROSS JOIN signature_build x "
                        "ON (x.signature, x.off_branch) = (s.id, 0) CROSS JOIN investigation i ON "
                        "i.build = x.build "
                        "WHERE s.cause = ?1 AND EXISTS (SELECT 1 FROM investigation)",

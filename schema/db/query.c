@@ -19,13 +19,20 @@ destroy(FlQuery *self)
     g_free(self);
 }
 
+/* Statements are long and few. Their lengths tell most apart, for much less than a hash costs. */
+static guint
+hash_sql(gconstpointer sql)
+{
+    return (guint)strlen(sql);
+}
+
 /* The cached statement, or a second one while that is in use. */
 static FlQuery *
 prepare(FlStore *store, const char *sql)
 {
     if (store->queries == NULL)
         store->queries =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)destroy);
+            g_hash_table_new_full(hash_sql, g_str_equal, g_free, (GDestroyNotify)destroy);
 
     FlQuery *cached = g_hash_table_lookup(store->queries, sql);
 

@@ -57,11 +57,13 @@ fl_store_run_script(FlStore *self, const char *sql)
         fl_store_note_error(self);
 }
 
-/* Keeping count of its memory makes SQLite take one lock, for all threads, in every allocation. */
+/* Keeping count of its memory makes SQLite take one lock, for all threads, in every allocation.
+ * And it would set up twenty pages for each DISTINCT or IN, of which most need one. */
 static gpointer
 configure_sqlite(gpointer data)
 {
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
     return NULL;
 }
 

@@ -61,7 +61,6 @@ typedef struct {
     GArray *resting;
     GArray *outlines; /* NULL if they are as stored */
     FlPredecessors predecessors;
-    gboolean regroup; /* it may belong elsewhere now */
 } Survey;
 
 static void
@@ -75,15 +74,12 @@ clear_survey(gpointer data)
 static Survey
 survey_signature(Stage *self, const FlSignature *signature)
 {
-    /* The thousands of warnings that a build may bring are joined to nothing. */
-    gboolean joins = signature->kind != FL_FINDING_WARNING;
     g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof(gint64));
     g_autoptr(GArray) stored = fl_store_list_outlines(self->edition->store, signature->id);
     g_autoptr(GArray) outlines = fl_outlines_new();
     g_autoptr(FlAnalysis) analysis =
         signature->kind != FL_FINDING_LAUNCHER
-            ? fl_analyse(self->edition, g_array_append_val(alone, signature->id),
-                         joins ? outlines : NULL)
+            ? fl_analyse(self->edition, g_array_append_val(alone, signature->id), outlines)
             : NULL;
     Survey survey = {signature->id, analysis != NULL ? g_array_ref(analysis->resting)
                                                      : g_array_new(FALSE, FALSE, sizeof(gint64))};
@@ -91,7 +87,6 @@ survey_signature(Stage *self, const FlSignature *signature)
     if (!fl_outlines_equal(outlines, stored))
         survey.outlines = g_steal_pointer(&outlines);
     survey.predecessors = fl_predecessors_find(self->edition, signature);
-    survey.regroup = survey.outlines != NULL || !signature->counts || signature->cause == NULL;
     if (analysis != NULL && self->kept_weight < KEPT_WEIGHT) {
         self->kept_weight += weigh(analysis);
         g_hash_table_insert(self->analyses, GSIZE_TO_POINTER(signature->id),
@@ -116,12 +111,20 @@ survey_batch(Stage *self, const GPtrArray *signatures, guint *next, GError **err
     FlStore *store = self->edition->store;
     g_autoptr(GArray) surveys = g_array_new(FALSE, FALSE, sizeof(Survey));
     g_autoptr(GHashTable) renamed = g_hash_table_new(NULL, NULL);
+    gboolean regroup = FALSE; /* one may belong elsewhere now */
 
     g_array_set_clear_func(surveys, clear_survey);
     fl_store_begin_read(store);
     while (*next < signatures->len && surveys->len < BATCH_WEIGHT / CAUSE_WEIGHT &&
            !g_cancellable_is_cancelled(self->edition->cancellable)) {
-        Survey survey = survey_signature(self, signatures->pdata[(*next)++]);
+        const FlSignature *signature = signatures->pdata[(*next)++];
+
+        regroup |= !signature->counts || signature->cause == NULL;
+        /* The thousands of warnings that a build may bring have no tracks, and join nothing. */
+        if (signature->kind == FL_FINDING_WARNING)
+            continue;
+
+        Survey survey = survey_signature(self, signature);
 
         g_array_append_val(surveys, survey);
     }
@@ -134,11 +137,12 @@ survey_batch(Stage *self, const GPtrArray *signatures, guint *next, GError **err
         fl_store_set_resting(store, survey->signature, survey->resting);
         if (survey->outlines != NULL)
             fl_store_set_outlines(store, survey->signature, survey->outlines);
-        if (fl_predecessors_store(&survey->predecessors, self->edition, survey->signature,
-                                  renamed) ||
-            survey->regroup)
-            fl_store_add_own_task(store, FL_TASK_REGROUP, 0, FALSE);
+        regroup |= survey->outlines != NULL;
+        regroup |=
+            fl_predecessors_store(&survey->predecessors, self->edition, survey->signature, renamed);
     }
+    if (regroup)
+        fl_store_add_own_task(store, FL_TASK_REGROUP, 0, FALSE);
     g_hash_table_foreach(renamed, reopen_split, self);
     return fl_edition_commit(self->edition, error);
 }

@@ -157,8 +157,7 @@ fl_predecessors_find(const FlEdition *edition, const FlSignature *signature)
                    .found = {g_array_new(FALSE, FALSE, sizeof(FlSuccession)),
                              g_array_new(FALSE, FALSE, sizeof(FlRenaming))}};
 
-    if (signature->kind != FL_FINDING_WARNING &&
-        (alike->len > 0 || known->len > 0 || !signature->on_branch)) {
+    if (alike->len > 0 || known->len > 0 || !signature->on_branch) {
         g_autofree char *id = fl_cause_dup_id(edition->repos->project_name, signature->fingerprint);
         g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof(gint64));
         g_autoptr(GArray) configurations =
