@@ -30,6 +30,27 @@ fl_suspects_dup_obstacle(const FlIncident *incident)
     return NULL;
 }
 
+/* One a line. The ranking speaks of a failure, and of an error in its log. */
+static char *
+dup_reasons(const FlSuspect *suspect, const FlClues *clues)
+{
+    const FlFinding *finding =
+        clues->findings != NULL && clues->findings->len > 0 ? clues->findings->pdata[0] : NULL;
+    FlCauseKind kind = finding != NULL ? fl_cause_kind_of(finding->kind) : FL_CAUSE_FAILURE;
+    g_autofree char *noun = g_strconcat("the ", fl_cause_kind_to_string(kind), NULL);
+    GString *all = g_string_new(NULL);
+
+    for (char **reason = suspect->reasons; reason != NULL && *reason != NULL; reason++) {
+        g_autoptr(GString) text = g_string_new(*reason);
+
+        /* Only the first is ours: the reason may end in a quotation. */
+        if (kind != FL_CAUSE_FAILURE && g_string_replace(text, "the failure", noun, 1) == 0)
+            g_string_replace(text, "the error", noun, 1);
+        g_string_append_printf(all, "%s%s", all->len > 0 ? "\n" : "", text->str);
+    }
+    return g_string_free(all, FALSE);
+}
+
 void
 fl_suspects_name(const FlClues *clues, GPtrArray *patches, GPtrArray *commits, FlIncident *incident)
 {
@@ -42,8 +63,7 @@ fl_suspects_name(const FlClues *clues, GPtrArray *patches, GPtrArray *commits, F
         FlSuspectCommit *commit = g_steal_pointer(&commits->pdata[suspect->index]);
 
         commit->score = suspect->score;
-        commit->reasons =
-            suspect->reasons != NULL ? g_strjoinv("\n", suspect->reasons) : g_strdup("");
+        commit->reasons = dup_reasons(suspect, clues);
         g_ptr_array_add(incident->suspects, commit);
         incident->clear_suspect |= suspect->clear && by_commit;
     }

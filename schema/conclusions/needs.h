@@ -31,6 +31,6 @@ typedef struct {
     gint64 news; /* the oldest of theirs */
 } FlNeedyCause;
 
-/* Of FlNeedyCause. */
+/* Of FlNeedyCause. Warnings come last, since they may be thousands. */
 GArray *fl_store_list_needy_causes(FlStore *store);
 void fl_store_clear_needs(FlStore *store, const char *cause);

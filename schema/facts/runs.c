@@ -78,3 +78,11 @@ fl_store_add_warning_run(FlStore *store, gint64 part, GBytes *text)
     fl_packed_log_free(log);
     return id;
 }
+
+FlFindingKind
+fl_store_get_run_lane(FlStore *store, gint64 failure)
+{
+    return (FlFindingKind)fl_select_int(store,
+                                        "SELECT max(ordinal - ?2, 0) FROM failure WHERE id = ?1",
+                                        FL_INT(failure), FL_INT(FIRST_ORDINAL));
+}

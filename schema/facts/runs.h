@@ -15,3 +15,6 @@ gint64 fl_store_find_reporting_run(FlStore *store, gint64 part, gint64 test);
 
 /* The row, new or old, whose log is the TEXT of some warnings of PART. */
 gint64 fl_store_add_warning_run(FlStore *store, gint64 part, GBytes *text);
+
+/* The lane that the row FAILURE was made for; FL_FINDING_PLAIN if it is a failure's. */
+FlFindingKind fl_store_get_run_lane(FlStore *store, gint64 failure);

@@ -60,8 +60,10 @@ G_STATIC_ASSERT(FL_FINDING_LAUNCHER == 1 && FL_PART_NOTES == 4);
  * a condition. */
 #define NEWEST_ERRORS                                                                              \
     "failure nf CROSS JOIN part np CROSS JOIN build nb CROSS JOIN signature es "                   \
-    "CROSS JOIN occurrence eo CROSS JOIN failure ef CROSS JOIN part ep "                           \
-    "WHERE nf.id = c.failure AND nf.test = 0 AND np.id = nf.part AND nb.id = np.build "            \
+    "CROSS JOIN edition_occurrence eo INDEXED BY occurrence_by_signature "                         \
+    "CROSS JOIN failure ef CROSS JOIN part ep "                                                    \
+    "WHERE eo.edition = edition() "                                                                \
+    "AND nf.id = c.failure AND nf.test = 0 AND np.id = nf.part AND nb.id = np.build "              \
     "AND es.cause = c.id AND (eo.signature, eo.off_branch, eo.start, eo.build, eo.test) "          \
     "= (es.id, NOT nb.on_branch, nb.start, nb.id, 0) AND ef.id = eo.failure AND ep.id = ef.part"
 #define ERROR_SUBPROJECT "coalesce(ef.subproject, ep.subproject)"

@@ -144,6 +144,14 @@ def test_an_incremental_build_after_a_change_of_the_file_is_a_fix(load, night, r
                                                                              False: "active"}
 
 
+def test_the_reasons_of_a_suspect_speak_of_a_warning(load, night, repo):
+    culprit = repo.commit("Count the cells", {"src/mesh.c": "int cells;\n"})
+    daemon = load(night(6, old()), night(7, old() + [unused(line=1)], revision=culprit))
+    reasons = " ".join(news(daemon)[0]["incident"]["suspects"][0]["reasons"])
+    assert "which the warning names" in reasons
+    assert "failure" not in reasons and "error" not in reasons
+
+
 def test_a_warning_is_not_merged_with_a_failure(load, night):
     daemon = load(night(0, [unused()], tests={"t": bounds()}))
     reply = daemon.request("POST", f"/api/v1/causes/{listed(daemon)[0]['id']}/verdicts",
@@ -272,6 +280,20 @@ def test_any_order_and_a_rebuild_give_the_same_conclusions(ingest, serve, night,
     daemon.stop()
     faultline("reclassify", "--db", db)
     snapshot.assert_same(conclusions(serve(db=db)), expected)
+
+
+def test_a_withdrawn_id_resolves_after_a_rebuild(load, serve, night, db):
+    daemon = load(night(0, old()), night(1, old() + [unused(), unused(name="faces", line=9)],
+                                         tests={"t": overflow()}, configure=POLICY + FRESH))
+    titles = {row["id"]: (row["title"], "withdrawn") for row in listed(daemon)
+              if "old" not in row["title"]}
+    daemon.request("POST", f"/api/v1/builds/{daemon.items('/projects/P/builds')[0]['id']}/verdicts",
+                   {"kind": "void"}, token=daemon.admin_token)
+    daemon.settle().stop()
+    faultline("reclassify", "--db", db)
+    daemon = serve().settle()
+    assert len(titles) == 4
+    assert {id: (daemon.cause(id)["title"], daemon.cause(id)["state"]) for id in titles} == titles
 
 
 def test_pruning_keeps_what_is_concluded(ingest, serve, night, repo, db):

@@ -3,6 +3,8 @@
 #include "classifiers/log/explain.h"
 #include "classifiers/log/lines.h"
 #include "classifiers/log/needle.h"
+#include "classifiers/warnings/identity.h"
+#include "schema/records/warnings.h"
 #include "tests/fuzz/fuzz.h"
 
 static void
@@ -23,6 +25,31 @@ check_search(GBytes *log)
     fl_terms_free(fl_terms_new(log, NULL));
 }
 
+static void
+check_warning(const char *stored, guint line, gpointer data)
+{
+    g_autofree char *text = fl_warning_dup_text(stored, line);
+    g_autoptr(FlFinding) finding = fl_warning_dup_finding(text, NULL, NULL);
+
+    check_text(text);
+    if (finding == NULL)
+        return;
+    check_text(finding->fingerprint);
+    check_text(finding->title);
+    check_text(finding->text);
+}
+
+static void
+check_warnings(const uint8_t *data, size_t size, gboolean of_configure)
+{
+    g_autofree char *text = g_strndup((const char *)data, size);
+    g_autoptr(FlWarnings) warnings = fl_warnings_new(of_configure);
+
+    fl_warnings_read(warnings, text);
+    check_text(warnings->compiled->str);
+    fl_warnings_foreach(warnings->text->str, check_warning, NULL);
+}
+
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -39,6 +66,8 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert_cmpuint(findings->len, >, 0);
     check_text(readable);
     check_search(log);
+    check_warnings(data, size, FALSE);
+    check_warnings(data, size, TRUE);
     for (guint i = 0; i < findings->len; i++) {
         const FlFinding *finding = findings->pdata[i];
 

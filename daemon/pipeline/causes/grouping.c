@@ -3,6 +3,7 @@
 #include "classifiers/causes/grouping.h"
 #include "classifiers/causes/ids.h"
 #include "daemon/pipeline/causes/events.h"
+#include "daemon/pipeline/causes/withdrawn.h"
 #include "schema/conclusions/causes.h"
 #include "schema/conclusions/redirects.h"
 #include "schema/conclusions/signatures.h"
@@ -275,8 +276,11 @@ move_followers(const Grouping *self)
         fl_announce(self->edition, *id, 0);
     }
     for (guint i = 0; i < self->homeless->len; i++) {
-        if (fl_store_withdraw_cause(store, self->homeless->pdata[i]))
-            fl_announce(self->edition, self->homeless->pdata[i], 0);
+        const FlFollower *id = g_hash_table_lookup(self->ids, self->homeless->pdata[i]);
+
+        fl_withdrawn_add_findings(self->edition, &id->anchor);
+        if (fl_store_withdraw_cause(store, id->id))
+            fl_announce(self->edition, id->id, 0);
     }
 }
 
