@@ -34,6 +34,14 @@ static Mask dialect[] = {
     {{"(?i)\\blines? "
       "\\d+|\\b(?:tmpxft_|cc)(?=\\w*\\d)\\w{6,}|\\bD\\.\\d+|(?<=_anon_)\\d+|\\b0x[0-9a-f]{5,}"},
      "N"},
+    /* GCC's and Clang's words for the commonest warnings. */
+    {{"^(?:non-void function does not return a value(?: in all control paths)?"
+      "|no return statement in function returning non-void)$"},
+     "control reaches end of non-void function"},
+    {{"^comparison of integers of different signs"},
+     "comparison of integer expressions of different signedness"},
+    {{"^unused function ('[^']*')$"}, "$1 defined but not used"},
+    {{" is invalid in C99$"}, ""},
 };
 
 static char *

@@ -82,10 +82,12 @@ GArray *
 fl_store_list_needy_causes(FlStore *store)
 {
     g_autoptr(FlQuery) q =
-        fl_query(store, "SELECT cause, max(need), min(nullif(news, 0)) "
-                        "FROM edition_signature INDEXED BY needy_signature "
-                        "WHERE edition = edition() AND need > 0 AND cause NOT NULL GROUP BY cause "
-                        "ORDER BY min(kind) = ?1, cause", FL_INT(FL_FINDING_WARNING));
+        fl_query(store,
+                 "SELECT cause, max(need), min(nullif(news, 0)) "
+                 "FROM edition_signature INDEXED BY needy_signature "
+                 "WHERE edition = edition() AND need > 0 AND cause NOT NULL GROUP BY cause "
+                 "ORDER BY min(kind) = ?1, cause",
+                 FL_INT(FL_FINDING_WARNING));
     GArray *causes = g_array_new(FALSE, FALSE, sizeof(FlNeedyCause));
 
     g_array_set_clear_func(causes, clear_needy);

@@ -91,6 +91,19 @@ def test_a_new_warning_is_one_cause_whatever_the_line_style_and_compiler(load, n
         assert contract.call("GET", f"/api/v1{path}").status == 200
 
 
+def test_gcc_and_clang_share_common_warnings_in_their_own_words(load, night):
+    words = {"return-type": ("control reaches end of non-void function",
+                             "non-void function does not return a value in all control paths"),
+             "unused-function": ("‘refine’ defined but not used", "unused function 'refine'"),
+             "sign-compare": (
+                 "comparison of integer expressions of different signedness: ‘int’ and ‘size_t’",
+                 "comparison of integers of different signs: 'int' and 'size_t'")}
+    daemon = load(*(night(0, [f"/ci/src/mesh.c:4:1: warning: {both[i]} [-W{flag}]"
+                              for flag, both in words.items()], name)
+                    for i, name in enumerate(("gcc", "clang"))))
+    assert [row["configuration_count"] for row in listed(daemon)] == [2, 2, 2]
+
+
 def test_those_who_ask_for_no_kind_see_no_difference(ingest, serve, night, repo, tmp_path):
     def seen(warns):
         db = tmp_path / f"{warns}.db"
