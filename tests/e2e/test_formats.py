@@ -10,7 +10,7 @@ from support import Build, faultline, samples, wait_until
 from support.fleet import BOUNDS, counts, query
 from support.locks import held
 from support.loopback import Loopback
-from support.samples import select, served_causes, stored_causes
+from support.samples import comparer, select, served_causes, stored_causes
 from support.shim import preload
 
 FORMAT_1 = pytest.mark.parametrize("name", ["1", "1-pruned"])
@@ -39,13 +39,6 @@ LASTING = [
 
 def lasting(db):
     return {sql: set(select(db, sql)) for sql in LASTING}
-
-
-def comparer(db):
-    """Format 1 gave a merged cause an incident of its own, so only the target's range stays."""
-    merged = {id for id, in select(db, "SELECT cause FROM verdict WHERE kind = 'merge'")}
-    return lambda found: {id: (state, failures, incidents[-1][1:] if id in merged else incidents)
-                          for id, (state, failures, incidents) in found.items()}
 
 
 @pytest.mark.parametrize("rebuild", [False, True])

@@ -202,6 +202,7 @@ def test_ingest_says_so_and_its_next_run_completes(disk, start, check, repo, tmp
 def test_an_upgrade_that_does_not_fit_leaves_the_old_format(disk, db, serve):
     samples.unpack("1-pruned", db)
     whole, causes = samples.dump(db), samples.stored_causes(db)
+    comparable = samples.comparer(db)
     shutil.copy(db, disk.outside)
     for room in (0, MB // 16, MB // 4):
         disk.fill(leaving=room)
@@ -211,7 +212,7 @@ def test_an_upgrade_that_does_not_fit_leaves_the_old_format(disk, db, serve):
         left = shutil.copytree(disk.outside, db.with_name(f"left-{room}"))
         assert samples.dump(left / db.name) == whole
     daemon = serve(db=disk.path / db.name, under=disk.under).settle()
-    assert samples.served_causes(daemon) == causes
+    assert comparable(samples.served_causes(daemon)) == comparable(causes)
 
 
 def test_a_limit_on_file_size_is_met_like_a_full_disk(db, repo, ingest, serve):

@@ -52,3 +52,10 @@ def served_causes(daemon):
               for row in daemon.items("/projects/P/causes", state="all")]
     return {cause["id"]: (cause["state"], cause["failures"],
                           list(map(describe, cause["incidents"]))) for cause in causes}
+
+
+def comparer(db):
+    """Format 1 gave a merged cause an incident of its own, so only the target's range stays."""
+    merged = {id for id, in select(db, "SELECT cause FROM verdict WHERE kind = 'merge'")}
+    return lambda found: {id: (state, failures, incidents[-1][1:] if id in merged else incidents)
+                          for id, (state, failures, incidents) in found.items()}
