@@ -3,6 +3,8 @@
 #include "classifiers/history/chance.h"
 #include "classifiers/history/order.h"
 
+#include <string.h>
+
 /* Fewer failures give too rough a rate to call any gap between them a fix. */
 #define FAILURES_TO_SPLIT 6
 
@@ -17,6 +19,10 @@
 /* The search for a good revision gathers this many times the passes it needs, since those of
  * configurations that lag are of little use. */
 #define SEARCH_DEPTH 3
+
+/* Two such digits span half a year of seconds. */
+#define DIGIT_BITS 12
+#define DIGITS (1 << DIGIT_BITS)
 
 /* What the cause's pairs did in one build. */
 typedef struct {
@@ -110,13 +116,31 @@ weigh(GArray *tallies)
     }
 }
 
-static int
-compare_starts(gconstpointer left, gconstpointer right)
+/* A stable radix sort. Every build sorts some ten thousand tallies for each flaky cause of a large
+ * site, and comparing them took a tenth of its time. */
+static void
+sort_by_start(GArray *tallies)
 {
-    const Tally *a = left;
-    const Tally *b = right;
+    Tally *all = (Tally *)tallies->data;
+    g_autofree Tally *sorted = g_new(Tally, tallies->len);
+    gint64 first = G_MAXINT64, last = G_MININT64;
 
-    return (a->start > b->start) - (a->start < b->start);
+    for (guint i = 0; i < tallies->len; i++) {
+        first = MIN(first, all[i].start);
+        last = MAX(last, all[i].start);
+    }
+    for (guint shift = 0; shift < 64 && first < last && (last - first) >> shift > 0;
+         shift += DIGIT_BITS) {
+        guint places[DIGITS + 1] = {0};
+
+        for (guint i = 0; i < tallies->len; i++)
+            places[((all[i].start - first) >> shift) % DIGITS + 1]++;
+        for (guint digit = 1; digit < DIGITS; digit++)
+            places[digit] += places[digit - 1];
+        for (guint i = 0; i < tallies->len; i++)
+            sorted[places[((all[i].start - first) >> shift) % DIGITS]++] = all[i];
+        memcpy(all, sorted, tallies->len * sizeof(Tally));
+    }
 }
 
 static GArray *
@@ -127,7 +151,7 @@ list_tallies(GArray *spells)
     for (guint first = 0; first < spells->len;)
         first = tally_configuration(spells, first, tallies);
     weigh(tallies);
-    g_array_sort(tallies, compare_starts);
+    sort_by_start(tallies);
     return tallies;
 }
 
