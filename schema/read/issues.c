@@ -72,8 +72,9 @@ fl_read_unfiled_causes(FlStore *store)
 
 /* Those of the build `last`. */
 #define TESTS                                                                                      \
-    "FROM occurrence o CROSS JOIN test t ON t.id = o.test WHERE o.build = last.build "             \
-    "AND +o.signature IN " SIGNATURES
+    "FROM signature s CROSS JOIN occurrence o ON s.cause = ?1 "                                    \
+    "AND (o.signature, o.off_branch, o.start, o.build) = (s.id, 0, last.start, last.build) "       \
+    "CROSS JOIN test t ON t.id = o.test"
 
 /* clang-format off */
 static const char tests_sql[] =
