@@ -144,7 +144,7 @@ rules:
   - id: gpu-race
     title: 'Data race in a GPU kernel[: {function}]'
     in_passed_cases: true
-    match: '^=+ (?:Error|ERROR): ?(?:\(.*?\) )?(?:Race reported between|Potential [RW]A[RW] hazard detected)'
+    match: '^=+ (?:Error|ERROR|Warning|WARN): ?(?:\(.*?\) )?(?:Race reported between|Potential [RW]A[RW] hazard detected)'
     after: &kernel ['(?:access|Thread \(.*?\)|^=+ +) ?at (?:0x\w+ in )?(?:\S+:\d+:)?(?<function>[^\n+]+)']
     within: 2
     key: [function|test]
@@ -154,6 +154,8 @@ rules:
         - log: '========= Error: Race reported between Write access at tide::scan(int *)+0xa0 in scan.cu:26'
           fingerprint: 'gpu-race: tide::scan'
         - log: '========= ERROR: Race reported between Read access at 0x00000128 in /src/scan.cu:26:tide::scan(int*)'
+          fingerprint: 'gpu-race: tide::scan'
+        - log: '========= Warning: Race reported between Write access at tide::scan(int *)+0xa0 in scan.cu:26'
           fingerprint: 'gpu-race: tide::scan'
       no_match: ['========= RACECHECK SUMMARY: 0 hazards displayed (0 errors, 0 warnings)']
 
