@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "schema/records/branch.h"
+#include "schema/records/numbers.h"
 
 /* A later incident may have come and gone while an earlier one goes on. */
 static void
@@ -76,12 +77,6 @@ absorb(FlAnalysis *whole, FlAnalysis *part)
     g_array_append_vals(whole->resting, part->resting->data, part->resting->len);
 }
 
-static int
-compare_ids(gconstpointer a, gconstpointer b)
-{
-    return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);
-}
-
 FlAnalysis *
 fl_combine(GPtrArray *analyses)
 {
@@ -92,6 +87,6 @@ fl_combine(GPtrArray *analyses)
     for (guint i = 0; i < analyses->len; i++)
         absorb(whole, analyses->pdata[i]);
     g_ptr_array_set_size(analyses, 0);
-    g_array_sort(whole->resting, compare_ids);
+    g_array_sort(whole->resting, fl_numbers_compare);
     return whole;
 }

@@ -1,5 +1,7 @@
 #include "classifiers/builds/rhythm.h"
 
+#include "schema/records/numbers.h"
+
 #include <stdlib.h>
 
 #define DAY ((gint64)86400)
@@ -24,12 +26,6 @@
  * one, weekly builds would be given a whole further week. */
 #define SHORTEST_PAUSE (2 * DAY)
 #define LONGEST_PAUSE (6 * DAY)
-
-static int
-compare_gaps(const void *a, const void *b)
-{
-    return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);
-}
 
 /* The newest of COUNT builds that has results, else the newest. Where none ran a test, compiling is
  * all that the configuration does, and a build step without errors is a result too. */
@@ -64,7 +60,7 @@ fl_rhythm_measure(FlRhythm *self, const GArray *builds)
 
     for (guint i = 0; i < count; i++)
         gaps[i] = ABS(recent[i + 1].start - recent[i].start);
-    qsort(gaps, count, sizeof *gaps, compare_gaps);
+    qsort(gaps, count, sizeof *gaps, fl_numbers_compare);
     self->last_build = last->id;
     self->last_start = last->start;
     /* A rerun of an old revision shows that it still reports. */

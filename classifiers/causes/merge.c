@@ -1,5 +1,7 @@
 #include "classifiers/causes/merge.h"
 
+#include "schema/records/numbers.h"
+
 #include <string.h>
 
 static gint64
@@ -148,12 +150,6 @@ arrange(FlAnalysis *whole)
     whole->rate = states[0].rate;
 }
 
-static int
-compare_ids(gconstpointer a, gconstpointer b)
-{
-    return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);
-}
-
 void
 fl_merge_histories(FlAnalysis *whole, FlAnalysis *part, GHashTable *grown)
 {
@@ -168,5 +164,5 @@ fl_merge_histories(FlAnalysis *whole, FlAnalysis *part, GHashTable *grown)
     /* One more failure cannot simply be counted, since it may be of either's incident. */
     g_array_append_vals(whole->resting, part->resting->data, part->resting->len);
     g_array_set_size(whole->resting, whole->state == FL_STATE_ACTIVE ? 0 : whole->resting->len);
-    g_array_sort(whole->resting, compare_ids);
+    g_array_sort(whole->resting, fl_numbers_compare);
 }

@@ -1,6 +1,7 @@
 #include "classifiers/scorecard/score.h"
 
 #include "classifiers/scorecard/stints.h"
+#include "schema/records/numbers.h"
 
 #define DAY ((gint64)86400)
 
@@ -86,16 +87,10 @@ fl_score_add(FlScore *self, const GArray *stints)
     }
 }
 
-static int
-compare_seconds(gconstpointer a, gconstpointer b)
-{
-    return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);
-}
-
 static gint64
 find_median(GArray *seconds)
 {
-    g_array_sort(seconds, compare_seconds);
+    g_array_sort(seconds, fl_numbers_compare);
     return (g_array_index(seconds, gint64, (seconds->len - 1) / 2) +
             g_array_index(seconds, gint64, seconds->len / 2)) /
            2;
