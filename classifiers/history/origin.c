@@ -345,6 +345,28 @@ excuse_settings(const FlProjectView *project, GArray *edges)
                     : "The builds report no settings, so a change in them is not ruled out.";
 }
 
+/* How to say that a cause was absent. */
+typedef struct {
+    const char *never;
+    const char *same_code;
+    const char *before;
+} Words;
+
+static const Words *
+get_words(FlFindingKind kind)
+{
+    static const Words words[] = {
+        [FL_CAUSE_FAILURE] = {"No affected test is known to have passed before it.",
+                              "The same code passed before.", "It passed before."},
+        [FL_CAUSE_SLOWDOWN] = {"It is not known to have been much quicker.",
+                               "The same code was quicker before.", "It was quicker before."},
+        [FL_CAUSE_WARNING] = {"No earlier build is known to have been without it.",
+                              "The same code did not give it before.", "It was not there before."},
+    };
+
+    return &words[fl_cause_kind_of(kind)];
+}
+
 void
 fl_origin_describe(const FlProjectView *project, const FlDraft *draft, FlIncident *incident)
 {
@@ -357,18 +379,17 @@ fl_origin_describe(const FlProjectView *project, const FlDraft *draft, FlInciden
                                     ? find_common_changes(project, edges)
                                     : compare_with_passing(project, edges, &other);
     gboolean changed = changes != NULL && changes->len > 0;
+    const Words *words = get_words(project->kind);
 
     describe_changes(fix_changes, incident->fix_changes);
     if (changed)
         blame_setting(incident, changes, other, edges->len);
     else if (!passed)
-        set_origin(incident, FL_ORIGIN_UNKNOWN,
-                   g_strdup("No affected test is known to have passed before it."));
+        set_origin(incident, FL_ORIGIN_UNKNOWN, g_strdup(words->never));
     else if (fl_window_is_empty(draft->window))
-        set_origin(
-            incident, FL_ORIGIN_UNKNOWN,
-            g_strdup_printf("The same code passed before. %s", excuse_settings(project, edges)));
+        set_origin(incident, FL_ORIGIN_UNKNOWN,
+                   g_strjoin(" ", words->same_code, excuse_settings(project, edges), NULL));
     else
         set_origin(incident, FL_ORIGIN_COMMIT,
-                   g_strdup_printf("It passed before. %s", excuse_settings(project, edges)));
+                   g_strjoin(" ", words->before, excuse_settings(project, edges), NULL));
 }

@@ -1,6 +1,7 @@
 /* The rest of the project, as the analysis of one cause sees it. */
 #pragma once
 #include "classifiers/history/graph.h"
+#include "schema/records/finding.h"
 #include "schema/records/timeline.h"
 
 /* A cause with no good build is compared with builds that started at most this far from it. That
@@ -17,5 +18,6 @@ typedef struct {
      * within a week, if the cause's tests passed there. Costly. The caller frees the array. */
     GPtrArray *(*list_passing_builds)(gint64 time, gpointer data);
     gpointer data;
-    gboolean lasting; /* chance has been ruled out of each of the cause's spells */
+    gboolean lasting;   /* chance has been ruled out of each of the cause's spells */
+    FlFindingKind kind; /* of the cause */
 } FlProjectView;

@@ -223,30 +223,12 @@ fl_slowdown_describe(const GArray *rises, gboolean active,
                      nearest != NULL ? json_real(round_to_hundredths(get_share(nearest))) : NULL);
 }
 
-static void
-reword_origin(FlIncident *incident, gboolean near_limit)
-{
-    GString *text = g_string_new(incident->origin_reason);
-
-    g_string_replace(text, "It passed before.", "It was quicker before.", 1);
-    g_string_replace(text, "code passed before.", "code was quicker before.", 1);
-    if (incident->last_good.id == 0 && near_limit) {
-        g_string_assign(text, "It is not known to have been much quicker.");
-        g_ptr_array_set_size(incident->changes, 0);
-        incident->compared_with = (FlMilestone){0};
-        incident->origin = FL_ORIGIN_UNKNOWN;
-    }
-    g_free(incident->origin_reason);
-    incident->origin_reason = g_string_free(text, FALSE);
-}
-
 void
 fl_slowdown_reword(FlAnalysis *analysis, gboolean near_limit)
 {
     for (guint i = 0; i < analysis->incidents->len; i++) {
         FlIncident *incident = analysis->incidents->pdata[i];
 
-        reword_origin(incident, near_limit);
         if (incident->state == FL_STATE_ACTIVE)
             incident->state_reason = near_limit ? "It is not clear of the limit everywhere."
                                                 : "The time has not come back everywhere.";

@@ -10,23 +10,6 @@ was_always_there(const FlIncident *incident)
     return incident->last_good.id == 0 && !incident->regression;
 }
 
-static void
-reword_origin(FlIncident *incident)
-{
-    static const char *const phrases[][2] = {
-        {"No affected test is known to have passed before it.",
-         "No earlier build is known to have been without it."},
-        {"The same code passed before.", "The same code did not give it before."},
-        {"It passed before.", "It was not there before."},
-    };
-    GString *reason = g_string_new(incident->origin_reason);
-
-    for (gsize i = 0; i < G_N_ELEMENTS(phrases); i++)
-        g_string_replace(reason, phrases[i][0], phrases[i][1], 1);
-    g_free(incident->origin_reason);
-    incident->origin_reason = g_string_free(reason, FALSE);
-}
-
 static const char *
 explain_state(FlFindingKind kind, const FlIncident *incident)
 {
@@ -59,7 +42,6 @@ fl_warning_complete_analysis(FlFindingKind kind, FlAnalysis *analysis)
         /* No commit is more likely than another to have brought it, and there may be thousands. */
         if (was_always_there(incident))
             g_ptr_array_set_size(incident->ranges, 0);
-        reword_origin(incident);
         incident->state_reason = explain_state(kind, incident);
         /* A compiler does not warn by chance. */
         incident->one_off &= kind != FL_FINDING_WARNING;

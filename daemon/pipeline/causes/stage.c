@@ -196,6 +196,21 @@ clear_cause(gpointer data)
 }
 
 static FlAnalysis *
+analyse_rangeless(const FlEdition *edition, const char *cause, const FlTally *tally)
+{
+    gint64 eldest =
+        fl_store_find_first_kin(edition->store, cause, tally->failures == 0, G_MININT64);
+    FlSighting first = fl_store_find_first_sighting(edition->store, eldest, tally->failures == 0,
+                                                    FALSE, G_MININT64);
+    g_auto(GStrv) branches = fl_store_dup_shown_branches(edition->store, cause);
+    FlAnalysis *analysis = fl_rangeless_analyse(tally, first.build, edition->newest);
+
+    for (char **branch = branches; *branch != NULL; branch++)
+        fl_combine_label(analysis, *branch);
+    return analysis;
+}
+
+static FlAnalysis *
 analyse(Stage *self, const Cause *cause, GArray *members)
 {
     const FlTally *tally = &cause->tally;
@@ -209,32 +224,28 @@ analyse(Stage *self, const Cause *cause, GArray *members)
                                         (gpointer *)&analysis);
         analysis = analysis ?: fl_analyse_cause(self->edition, cause->needy->cause);
     }
-    if (analysis != NULL)
-        return analysis;
-
-    gint64 eldest = fl_store_find_first_kin(self->edition->store, cause->needy->cause,
-                                            tally->failures == 0, G_MININT64);
-    FlSighting first = fl_store_find_first_sighting(self->edition->store, eldest,
-                                                    tally->failures == 0, FALSE, G_MININT64);
-
-    g_auto(GStrv) branches = fl_store_dup_shown_branches(self->edition->store, cause->needy->cause);
-
-    analysis = fl_rangeless_analyse(tally, first.build, self->edition->newest);
-    for (char **branch = branches; *branch != NULL; branch++)
-        fl_combine_label(analysis, *branch);
+    analysis = analysis ?: analyse_rangeless(self->edition, cause->needy->cause, tally);
+    fl_warning_complete_analysis(tally->kind, analysis);
     return analysis;
 }
 
 static FlCauseName
-name_cause(FlStore *store, const FlTally *tally)
+name_cause(FlStore *store, const char *cause, const FlTally *tally)
 {
+    FlCauseName name = fl_cause_kind_of(tally->kind) == FL_CAUSE_SLOWDOWN
+                           ? fl_findings_name_cause(store, cause)
+                           : (FlCauseName){0};
+
+    if (name.title != NULL)
+        return name;
+
     g_autoptr(GPtrArray) findings = fl_store_list_finding(store, tally->failure, tally->ordinal);
     g_autofree char *slot = fl_store_dup_slot(store, tally->leader);
     g_autofree char *test = NULL;
     g_autofree char *package = NULL;
 
     fl_store_describe_test(store, tally->test, &test, &package);
-    return findings->len > 0 ? fl_cause_name(findings->pdata[0], test, slot) : (FlCauseName){0};
+    return findings->len > 0 ? fl_cause_name(findings->pdata[0], test, slot) : name;
 }
 
 static Cause
@@ -251,14 +262,9 @@ work_out(Stage *self, const FlNeedyCause *needy)
                                             : g_array_index(members, gint64, 0),
                                         edition->newest - FL_BLOCKED_SECONDS, &cause.tally);
     if (cause.counts) {
-        if (fl_cause_kind_of(cause.tally.kind) == FL_CAUSE_SLOWDOWN)
-            cause.name = fl_findings_name_cause(edition->store, needy->cause);
-        if (cause.name.title == NULL)
-            cause.name = name_cause(edition->store, &cause.tally);
+        cause.name = name_cause(edition->store, needy->cause, &cause.tally);
         cause.analysis = analyse(self, &cause, members);
     }
-    if (cause.analysis != NULL)
-        fl_warning_complete_analysis(cause.tally.kind, cause.analysis);
     return cause;
 }
 
