@@ -1,6 +1,7 @@
 #include "classifiers/causes/grouping.h"
 
 #include "classifiers/causes/flood.h"
+#include "classifiers/causes/torn.h"
 #include "classifiers/history/join.h"
 #include "classifiers/slowdowns/together.h"
 
@@ -177,6 +178,23 @@ join_slowdowns(const FlKinship *kinship, const GPtrArray *members, GHashTable *b
     }
 }
 
+static void
+join_torn_reports(const FlKinship *kinship, const GPtrArray *members, GHashTable *by_id)
+{
+    for (guint i = 0; i < members->len; i++) {
+        Member *member = members->pdata[i];
+        const FlSignature *whole = member->left == NULL && member->parent == member
+                                       ? fl_torn_find_whole(kinship, member->signature)
+                                       : NULL;
+
+        if (whole == NULL)
+            continue;
+        member->parent = get_member(by_id, whole->id);
+        member->result->reason = g_strdup("Its frames are missing, and the same test gave this "
+                                          "report in full just before or after.");
+    }
+}
+
 /* Whether a verdict after the one at INDEX split HEAD off. */
 static gboolean
 is_split_later(const GArray *merges, guint index, const Member *head)
@@ -247,6 +265,7 @@ fl_grouping_decide(GPtrArray *signatures, GHashTable *outlines, const GArray *su
     gather_kin(&kinship, members);
     join_by_history(members);
     join_slowdowns(&kinship, members, by_id);
+    join_torn_reports(&kinship, members, by_id);
     for (guint i = 0; i < members->len; i++)
         ((Member *)members->pdata[i])->head = find_root(members->pdata[i]);
     join_by_verdict(merges, by_id);

@@ -10,6 +10,7 @@ sources += files(
   'shortlist.c',
   'takeover.c',
   'title.c',
+  'torn.c',
   'triage.c',
   'urgency.c',
 )

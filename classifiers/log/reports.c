@@ -6,6 +6,7 @@
 #include "classifiers/log/digest.h"
 #include "classifiers/log/literals.h"
 #include "classifiers/log/scanner.h"
+#include "classifiers/log/stack.h"
 
 /* So that it is never the fingerprint of a failure, which begins with a rule's id. */
 #define PREFIX "in a pass, "
@@ -22,6 +23,29 @@ put_before(char **text, const char *prefix)
     *text = old != NULL ? g_strconcat(prefix, old, NULL) : NULL;
 }
 
+/* CTest cuts in the middle of a line, and what follows the cut belongs to another report. Frames
+ * that end before the project's own would name another function. */
+static void
+drop_torn_frames(FlEvidence *evidence, guint cut)
+{
+    GPtrArray *frames = fl_evidence_get_frames(evidence);
+    gboolean torn = FALSE;
+
+    while (frames->len > 0) {
+        const FlFrame *last = frames->pdata[frames->len - 1];
+
+        torn |= last->log_line + 2 >= cut;
+        if (last->log_line + 1 < cut)
+            break;
+        g_ptr_array_set_size(frames, (int)frames->len - 1);
+    }
+
+    const FlFrame *culprit = fl_stack_get_culprit(frames);
+
+    if (torn && culprit != NULL && !culprit->own)
+        g_ptr_array_set_size(frames, 0);
+}
+
 /* Each report is a unit of its own, since none follows from another as a failure's symptoms do. */
 static FlFinding *
 dup_report(FlScan *scan, FlHit *hit, const char *test)
@@ -32,9 +56,18 @@ dup_report(FlScan *scan, FlHit *hit, const char *test)
     g_ptr_array_add(hits, hit);
 
     g_autoptr(FlEvidence) evidence = fl_choose_resolve(&unit, hit);
+    guint cut = unit.section->cut.number;
+    guint line = hit->place.number;
 
     if (evidence == NULL)
         return NULL;
+    /* Of a line that lost its end only the place is sure, and not even that if it lost its start.
+     */
+    if (cut > 0 &&
+        (line == cut + 1 || (line + 1 == cut && fl_evidence_get(evidence, "line") == NULL)))
+        return NULL;
+    if (line < cut)
+        drop_torn_frames(evidence, cut);
     evidence->reason = "The test passed, but it printed this report.";
 
     FlFinding *finding = fl_evidence_dup_finding(evidence);
@@ -43,11 +76,34 @@ dup_report(FlScan *scan, FlHit *hit, const char *test)
     put_before(&finding->fingerprint, PREFIX);
     put_before(&finding->gist, PREFIX);
     g_clear_pointer(&finding->prose, g_free);
-    if (unit.section->cut.number > 0)
+    if (cut > 0)
         finding->caveat = g_strdup("CTest cut this output, and one that is cut proves neither that "
                                    "the report is new nor that it is gone. Raise "
                                    "CTEST_CUSTOM_MAXIMUM_PASSED_TEST_OUTPUT_SIZE.");
     return finding;
+}
+
+gboolean
+fl_report_is_of_defect(const char *fingerprint, const char *weakness)
+{
+    g_autofree char *start =
+        g_strconcat(PREFIX, weakness, strchr(weakness, ':') != NULL ? " | " : ": ", NULL);
+
+    return g_str_has_prefix(fingerprint, start);
+}
+
+/* A report that names no function adds nothing to one of the same defect before it. */
+static gboolean
+adds_nothing(const GPtrArray *findings, const FlFinding *finding)
+{
+    for (guint i = 0; i < findings->len; i++) {
+        const char *known = ((const FlFinding *)findings->pdata[i])->fingerprint;
+
+        if (g_str_equal(known, finding->fingerprint) ||
+            (finding->weakness != NULL && fl_report_is_of_defect(known, finding->weakness)))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 GPtrArray *
@@ -55,7 +111,6 @@ fl_reports_find(const FlRules *rules, GBytes *log, const char *test)
 {
     g_autofree char *name = test != NULL ? g_utf8_make_valid(test, -1) : NULL;
     g_autoptr(FlScan) scan = fl_scan_log(rules, log, FALSE);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *findings = g_ptr_array_new_with_free_func((GDestroyNotify)fl_finding_free);
     guint line = 0;
 
@@ -70,10 +125,8 @@ fl_reports_find(const FlRules *rules, GBytes *log, const char *test)
             continue;
         read++;
         line = hit->place.number;
-        if (g_hash_table_contains(seen, finding->fingerprint))
-            continue;
-        g_hash_table_add(seen, finding->fingerprint);
-        g_ptr_array_add(findings, g_steal_pointer(&finding));
+        if (!adds_nothing(findings, finding))
+            g_ptr_array_add(findings, g_steal_pointer(&finding));
     }
     return findings;
 }

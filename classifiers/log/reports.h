@@ -6,6 +6,10 @@
 /* Of FlFinding, with no fingerprint twice; most often none. TEST may be NULL. */
 GPtrArray *fl_reports_find(const FlRules *rules, GBytes *log, const char *test);
 
+/* Whether the report with FINGERPRINT is of the tool and the defect that a weak one has as its
+ * WEAKNESS. */
+gboolean fl_report_is_of_defect(const char *fingerprint, const char *weakness);
+
 /* Tells from a digest whether its logs are worth reading for reports. Nearly none is. */
 typedef struct FlReportSieve FlReportSieve;
 

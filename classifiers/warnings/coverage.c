@@ -40,8 +40,20 @@ fl_coverage_is_whole(const FlCoverage *builds, guint count, const FlRepetition *
     /* A tree that is used again may have been cleaned, and then most warnings come again. */
     if (build->reused)
         return repetition->repeated > 1 && repetition->repeated >= USUAL_SHARE * repetition->files;
-    return 2 * repetition->repeated >= repetition->files ||
+    return fl_coverage_repeats_most(repetition) ||
            (repetition->files == 1 && repetition->warnings <= FEW_WARNINGS);
+}
+
+gboolean
+fl_coverage_may_be_whole(const FlCoverage *builds, guint count)
+{
+    return builds[count - 1].built && !builds[count - 1].reused && is_of_usual_size(builds, count);
+}
+
+gboolean
+fl_coverage_repeats_most(const FlRepetition *repetition)
+{
+    return 2 * repetition->repeated >= repetition->files;
 }
 
 gboolean
@@ -57,6 +69,7 @@ fl_coverage_add_path(GHashTable *files, const char *path)
 {
     g_autofree char *slashed = g_strdelimit(g_strdup(path), "\\", '/');
 
+    g_hash_table_add(files, g_strconcat("./", slashed, NULL));
     for (const char *end = slashed; end != NULL; end = strchr(end, '/')) {
         end += *end == '/';
         g_hash_table_add(files, g_strdup(end));

@@ -14,6 +14,11 @@ typedef struct {
 gboolean fl_coverage_is_whole(const FlCoverage *builds, guint count,
                               const FlRepetition *repetition);
 
+/* Whether nothing but its lack of warnings speaks against the last of COUNT BUILDS. */
+gboolean fl_coverage_may_be_whole(const FlCoverage *builds, guint count);
+
+gboolean fl_coverage_repeats_most(const FlRepetition *repetition);
+
 /* Whether FILE is compiled by itself, so that one warning in it shows that all would have come. */
 gboolean fl_coverage_is_source(const char *file);
 

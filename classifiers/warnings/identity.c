@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "classifiers/log/mask.h"
-#include "classifiers/log/path.h"
 #include "classifiers/log/pattern.h"
+#include "classifiers/warnings/place.h"
+#include "schema/records/checkout.h"
 
 /* In characters. The limits are those of a failure's finding. */
 #define MAX_TITLE 160
@@ -105,26 +106,41 @@ fl_warning_dup_finding(const char *text, char **file, FlPartKind *step)
     if (!fl_warning_parse(text, &warning))
         return NULL;
 
-    /* CMake gives the project's own files from its root. */
-    gboolean relative = warning.of_configure && !g_path_is_absolute(warning.file) &&
-                        strchr(warning.file, ':') == NULL;
-    g_autofree char *own =
-        relative ? g_strdup(warning.file) : fl_path_dup_in_project(warning.file, FALSE);
+    /* CMake gives the project's own files from its root, so the others are its modules. */
+    gboolean whole = fl_path_is_whole(warning.file);
+    g_autofree char *path = warning.of_configure && whole ? g_strdup(fl_path_get_base(warning.file))
+                                                          : fl_place_dup_path(warning.file);
+    const char *name = fl_place_get_name(path);
+    const char *own = whole ? name : path;
     g_autofree char *message = apply(clutter, G_N_ELEMENTS(clutter), warning.message);
     FlFinding *finding = fl_finding_new();
 
     finding->kind = FL_FINDING_WARNING;
-    finding->fingerprint = dup_fingerprint(&warning, own, message);
+    finding->fingerprint = dup_fingerprint(&warning, name, message);
     finding->title = dup_title(&warning, own, message);
     finding->category = g_strdup("code");
     finding->text = dup_evidence(&warning, text);
     finding->reason = g_strdup(warning.of_configure ? "It is a warning of the configure step."
                                                     : "It is a warning of the build step.");
     if (file != NULL)
-        *file = g_steal_pointer(&own);
+        *file =
+            g_strconcat(!whole && *own != '\0' && strchr(own, '/') == NULL ? "./" : "", own, NULL);
     if (step != NULL)
         *step = warning.of_configure ? FL_PART_CONFIGURE : FL_PART_BUILD;
     return finding;
+}
+
+gboolean
+fl_warning_may_be(const char *fingerprint, const char *other)
+{
+    if (!g_str_has_prefix(fingerprint, FL_WARNING_PREFIX) ||
+        !g_str_has_prefix(other, FL_WARNING_PREFIX))
+        return FALSE;
+
+    g_autofree char *one = g_strconcat("/", fingerprint + strlen(FL_WARNING_PREFIX), NULL);
+    g_autofree char *two = g_strconcat("/", other + strlen(FL_WARNING_PREFIX), NULL);
+
+    return g_str_has_suffix(one, two) || g_str_has_suffix(two, one);
 }
 
 static void

@@ -1,1 +1,1 @@
-sources += files('coverage.c', 'identity.c', 'spells.c', 'standing.c')
+sources += files('coverage.c', 'identity.c', 'place.c', 'spells.c', 'standing.c')

@@ -1,11 +1,14 @@
 #include "classifiers/warnings/spells.h"
 
+#include "classifiers/history/order.h"
 #include "classifiers/history/pairs.h"
 #include "classifiers/warnings/coverage.h"
 
 /* So many incremental builds before a new warning are asked whether they compiled its file. That
  * takes git, and further back only a whole build is looked for. */
 #define BUILDS_ASKED 20
+/* So many builds in a row that give the same warnings were no run of edits to those files. */
+#define BUILDS_OF_HABIT 3
 /* What so many builds show is kept in memory. */
 #define BUILDS_KEPT 8
 
@@ -113,6 +116,77 @@ measure_repetition(const Walk *self, GHashTable *shown)
     return repetition;
 }
 
+/* The last build before POSITION that got through the build step, or FL_NO_POSITION. */
+static int
+find_built(const Walk *self, int position)
+{
+    while (--position > FL_NO_POSITION && !self->coverage[position].built)
+        continue;
+    return position;
+}
+
+/* Whether the build at POSITION warned of a file that it had no reason to compile again. */
+static gboolean
+warns_of_untouched(const Walk *self, int position)
+{
+    g_autoptr(GHashTable) touched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const FlWarningKey *key = NULL;
+    GHashTableIter iter;
+
+    self->source->add_compiled(position, touched, self->source->data);
+    g_hash_table_iter_init(&iter, get_shown(self, position));
+    while (g_hash_table_iter_next(&iter, NULL, (gpointer *)&key)) {
+        if (key->step == FL_PART_BUILD && !g_hash_table_contains(touched, key->file))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Whether, up to position LAST, the configuration compiled everything every time. */
+static gboolean
+is_always_whole(const Walk *self, int last)
+{
+    guint seen = 0;
+
+    for (int i = last; i != FL_NO_POSITION && seen < BUILDS_OF_HABIT;
+         i = find_built(self, i), seen++) {
+        if (!self->coverage[i].whole || self->coverage[i].reused)
+            return FALSE;
+
+        FlRepetition repetition = measure_repetition(self, get_shown(self, i));
+
+        if (!fl_coverage_repeats_most(&repetition))
+            return FALSE;
+    }
+    return seen > 1 && warns_of_untouched(self, last);
+}
+
+static gboolean
+is_same_work(const Walk *self, int one, int other)
+{
+    const FlBuild *a = self->configuration->builds->pdata[one];
+    const FlBuild *b = self->configuration->builds->pdata[other];
+
+    return a->settings == b->settings && fl_order_is_same_code(a, b);
+}
+
+/* Most warnings are missing at POSITION, as REPETITION says, and no step tells how its tree began.
+ * One such build may have found little to do. Two in a row, of new code or settings, and where all
+ * was compiled every time, have had their warnings mended or switched off. */
+static gboolean
+confirms_clean_up(const Walk *self, int position, const FlRepetition *repetition)
+{
+    int first = find_built(self, position);
+    int last = first != FL_NO_POSITION ? find_built(self, first) : FL_NO_POSITION;
+
+    if (last == FL_NO_POSITION || self->coverage[first].whole ||
+        !fl_coverage_may_be_whole(self->coverage, position + 1) ||
+        !fl_coverage_may_be_whole(self->coverage, first + 1) || !self->coverage[last].whole)
+        return FALSE;
+    return measure_repetition(self, get_shown(self, first)).repeated == repetition->repeated &&
+           !is_same_work(self, last, first) && is_always_whole(self, last);
+}
+
 /* A merged topic's build may lack the code that brought a warning in, so it ends none. */
 static void
 end_spells(const Walk *self, int position, GHashTable *shown)
@@ -182,7 +256,8 @@ fl_warning_spells_follow(const FlConfiguration *configuration, GArray *coverage,
         FlRepetition repetition = measure_repetition(&self, now);
 
         self.coverage[position].whole =
-            fl_coverage_is_whole(self.coverage, position + 1, &repetition);
+            fl_coverage_is_whole(self.coverage, position + 1, &repetition) ||
+            confirms_clean_up(&self, (int)position, &repetition);
         end_spells(&self, (int)position, now);
         begin_spells(&self, (int)position, now);
     }

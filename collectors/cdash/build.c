@@ -301,6 +301,8 @@ finish_compilation(FlCdashBuild *self, GError **error)
     if (!self->row->only_warnings && self->row->build_errors == 0)
         fl_cdash_build_begin_warnings(self);
     part->warnings = g_steal_pointer(&self->warnings);
+    if (part->warnings != NULL)
+        fl_warnings_finish(part->warnings);
     for (guint i = 0; i < self->warned->len; i++) {
         fl_warnings_count(part->warnings, ((Entry *)self->warned->pdata[i])->scraped, FALSE);
         fl_warnings_count(part->warnings, ((Entry *)self->warned->pdata[i])->launched, TRUE);

@@ -39,11 +39,12 @@ static const FlCdashQuery errors_query = {.list = "buildErrors",
                                           .extras = "id targetName workingDirectory",
                                           .page = ERRORS_AT_ONCE};
 
-static const FlCdashQuery warnings_query = {.list = "buildErrors",
-                                            .filters = "{eq: {type: WARNING}}",
-                                            .fields = "stdOutput stdError command exitCondition",
-                                            .extras = "id",
-                                            .page = ERRORS_AT_ONCE};
+static const FlCdashQuery warnings_query = {
+    .list = "buildErrors",
+    .filters = "{eq: {type: WARNING}}",
+    .fields = "sourceFile stdOutput stdError command exitCondition",
+    .extras = "id",
+    .page = ERRORS_AT_ONCE};
 
 static gboolean
 add_list(FlCdashServer *server, json_t *build, const FlCdashQuery *query, GError **error)
@@ -176,6 +177,7 @@ read_warning(FlCdashBuild *build, const json_t *row, const char *subproject)
     const char *err = fl_json_get_string(row, "stdError");
 
     fl_cdash_build_begin_warnings(build);
+    fl_warnings_add_source(build->warnings, fl_json_get_string(row, "sourceFile"));
     if (*(fl_json_get_string(row, "command") ?: "") != '\0' ||
         *(fl_json_get_string(row, "exitCondition") ?: "") != '\0')
         fl_cdash_build_add_warned_command(build, subproject, out, err);

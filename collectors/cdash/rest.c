@@ -276,8 +276,10 @@ read_warnings(FlCdashBuild *build, const json_t *reply, GError **error)
         g_autofree char *context = dup_in_context(row);
         g_autofree char *out = fl_cdash_dup_html(row, "stdoutput");
         g_autofree char *err = fl_cdash_dup_html(row, "stderror");
+        g_autofree char *source = fl_cdash_dup_html(row, "sourcefile");
 
         fl_cdash_build_begin_warnings(build);
+        fl_warnings_add_source(build->warnings, source);
         if (line != NULL)
             fl_cdash_build_add_warning(build, subproject, line, context);
         else

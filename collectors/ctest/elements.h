@@ -46,11 +46,13 @@
     X(ERROR_AFTER, ERROR, "PostContext", AFTER)                                                    \
     X(WARNING, BUILD, "Warning", NONE)                                                             \
     X(WARNING_TEXT, WARNING, "Text", OUTPUT)                                                       \
+    X(WARNING_SOURCE, WARNING, "SourceFile", SOURCE)                                               \
     X(WARNING_BEFORE, WARNING, "PreContext", BEFORE)                                               \
     X(WARNING_AFTER, WARNING, "PostContext", AFTER)                                                \
     X(FAILURE, BUILD, "Failure", NONE)                                                             \
     X(ACTION, FAILURE, "Action", NONE)                                                             \
     X(TARGET, ACTION, "TargetName", NAME)                                                          \
+    X(ACTION_SOURCE, ACTION, "SourceFile", SOURCE)                                                 \
     X(COMMAND, FAILURE, "Command", NONE)                                                           \
     X(COMMAND_DIRECTORY, COMMAND, "WorkingDirectory", DIRECTORY)                                   \
     X(ARGUMENT, COMMAND, "Argument", OWN)                                                          \

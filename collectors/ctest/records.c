@@ -150,6 +150,7 @@ fl_ctest_end_failure(FlCtestReader *self, GError **error)
 {
     GString *output = self->fields[FIELD_OUTPUT];
 
+    fl_warnings_add_source(self->part->warnings, get(self, FIELD_SOURCE));
     if (!is(self, FIELD_STATUS, "Error")) {
         self->launched_warnings++;
         fl_warnings_read(self->part->warnings, get(self, FIELD_BEFORE));
@@ -184,6 +185,7 @@ fl_ctest_end_warning(FlCtestReader *self)
     if (g_str_has_prefix(self->fields[FIELD_OUTPUT]->str, FL_CTEST_FAILED_BUILD))
         append_with_context(self, self->failed_command);
     self->scraped_warnings++;
+    fl_warnings_add_source(self->part->warnings, get(self, FIELD_SOURCE));
     fl_warnings_read_context(self->part->warnings, get(self, FIELD_BEFORE));
     fl_warnings_read(self->part->warnings, get(self, FIELD_OUTPUT));
     fl_warnings_read_context(self->part->warnings, get(self, FIELD_AFTER));
@@ -194,6 +196,7 @@ fl_ctest_end_build(FlCtestReader *self, GError **error)
 {
     const GString *log = self->part->build_errors > 0 ? self->errors : self->failed_command;
 
+    fl_warnings_finish(self->part->warnings);
     fl_warnings_count(self->part->warnings, self->scraped_warnings, FALSE);
     fl_warnings_count(self->part->warnings, self->launched_warnings, TRUE);
     if (log->len == 0)

@@ -160,6 +160,7 @@ fl_build_log_finish(FlBuildLog *self, FlRun *run, GError **error)
 
     if (run->parts->len == 0 && !failed && !unconfigured && !built)
         return TRUE;
+    fl_warnings_finish(self->warnings);
     run->names_checkout = self->seen[LINE_CHECKOUT];
     fl_part_add_note(fl_run_add_part(run, FL_PART_NOTES), FL_NOTE_CONSOLE, self->note->str);
     if (unconfigured || self->seen[LINE_CONFIGURED]) {

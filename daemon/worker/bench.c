@@ -3,12 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <string.h>
 #include <sys/file.h>
 
 #include "classifiers/trials/setup.h"
 #include "collectors/git/worktree.h"
 #include "daemon/system/folder.h"
 #include "daemon/worker/environment.h"
+#include "schema/records/checkout.h"
 #include "schema/records/error.h"
 
 /* No checkout's folder starts with an underscore. */
@@ -231,7 +233,7 @@ static void
 force_compilation(const json_t *order, json_t *checkouts, const char *build)
 {
     const char *source = fl_json_get_string(fl_json_get(order, "warning"), "source");
-    g_autofree char *ending = g_strconcat("/", source, NULL);
+    g_autofree char *ending = source != NULL ? fl_path_dup_resolved(source, strlen(source)) : NULL;
     const char *name = NULL;
     json_t *folder = NULL;
     gboolean found = FALSE;

@@ -102,6 +102,12 @@ fl_read_last_warning_build(FlStore *store, const char *cause)
                          FL_TEXT(cause));
 }
 
+char *
+fl_read_cause_fingerprint(FlStore *store, const char *cause)
+{
+    return fl_select_text(store, "SELECT fingerprint FROM cause WHERE id = ?1", FL_TEXT(cause));
+}
+
 GArray *
 fl_read_cause_warnings(FlStore *store, const char *cause)
 {

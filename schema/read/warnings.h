@@ -15,6 +15,8 @@ gboolean fl_read_warning_is_absent(FlStore *store, const char *cause, gint64 bui
 
 /* The newest build that is known to show it; 0 for any other cause. */
 gint64 fl_read_last_warning_build(FlStore *store, const char *cause);
+
+char *fl_read_cause_fingerprint(FlStore *store, const char *cause);
 /* Of gint64: the stored warnings that count for it. */
 GArray *fl_read_cause_warnings(FlStore *store, const char *cause);
 

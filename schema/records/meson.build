@@ -2,6 +2,7 @@ sources += files(
   'branch.c',
   'build.c',
   'cause.c',
+  'checkout.c',
   'cut.c',
   'error.c',
   'escape.c',

@@ -8,8 +8,10 @@
 /* What a warning counts as. Borrows its text. */
 typedef struct {
     gint64 signature;
-    FlPartKind step;  /* FL_PART_CONFIGURE or FL_PART_BUILD */
-    const char *file; /* the end of its path, which is within the project; "" if it names none */
+    FlPartKind step; /* FL_PART_CONFIGURE or FL_PART_BUILD */
+    /* The end of its path, which is within the project; "" if it names none. One that is known to
+     * lie in the project's root begins with "./". */
+    const char *file;
 } FlWarningKey;
 
 /* What a build can tell of the warnings that it does not show. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "schema/records/checkout.h"
 #include "schema/records/text.h"
 
 /* A message about templates can run to megabytes, and has said what it is about long before. */
@@ -112,8 +113,12 @@ fl_warning_clear(FlWarning *self)
 FlWarnings *
 fl_warnings_new(gboolean of_configure)
 {
-    FlWarnings self = {of_configure, 0, g_string_new(NULL), g_string_new(NULL),
-                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    FlWarnings self = {of_configure,
+                       0,
+                       g_string_new(NULL),
+                       g_string_new(NULL),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                       fl_checkout_new()};
 
     return g_memdup2(&self, sizeof self);
 }
@@ -124,6 +129,7 @@ fl_warnings_free(FlWarnings *self)
     g_string_free(self->text, TRUE);
     g_string_free(self->compiled, TRUE);
     g_hash_table_unref(self->seen);
+    fl_checkout_free(self->checkout);
     g_free(self->place);
     g_free(self);
 }
@@ -183,16 +189,31 @@ read_configure_line(FlWarnings *self, const char *line)
         self->flags |= FL_WARNINGS_REUSED;
 }
 
+/* An object's path mostly follows its source's, with "__" for "..". The few that CTest gives as
+ * context do not help to find the checkout: they differ from night to night. */
 static void
-read_build_line(FlWarnings *self, const char *line)
+add_compiled(FlWarnings *self, const char *object, gboolean is_context)
 {
+    g_autofree char *source =
+        g_regex_replace_literal(REGEX("\\b__(?=[/\\\\])"), object, -1, 0, "..", 0, NULL);
+    g_autofree char *resolved = fl_path_dup_resolved(source, strlen(source));
+
+    add_line(self, self->compiled, "", resolved + 1);
+    if (!is_context)
+        fl_checkout_add_name(self->checkout, resolved + 1);
+}
+
+static void
+read_build_line(FlWarnings *self, const char *line, gboolean is_context)
+{
+    fl_checkout_read_line(self->checkout, line);
     if (*line == '[' && strstr(line, "] Building ") != NULL) {
         g_autofree char *source =
             g_regex_replace(REGEX("^.*? object (.*?)CMakeFiles.[^/\\\\]+\\.dir.(.+)\\.o(?:bj)?$"),
                             line, -1, 0, "\\1\\2", 0, NULL);
 
         if (source != NULL && *source != '[')
-            add_line(self, self->compiled, "", source);
+            add_compiled(self, source, is_context);
     } else if (g_str_has_prefix(line, CTEST_CAP_WORDS)) {
         self->flags |= FL_WARNINGS_CAPPED;
     } else if (g_str_has_suffix(line, ":") &&
@@ -241,7 +262,7 @@ read_line(FlWarnings *self, const char *line, gboolean may_begin)
     if (self->of_configure)
         read_configure_line(self, line);
     else
-        read_build_line(self, line);
+        read_build_line(self, line, !may_begin);
 }
 
 static void
@@ -269,6 +290,18 @@ void
 fl_warnings_read_context(FlWarnings *self, const char *text)
 {
     read_lines(self, text, FALSE);
+}
+
+void
+fl_warnings_add_source(FlWarnings *self, const char *name)
+{
+    fl_checkout_add_name(self->checkout, name);
+}
+
+void
+fl_warnings_finish(FlWarnings *self)
+{
+    fl_checkout_strip(self->checkout, self->text);
 }
 
 /* With launchers CTest stops without a word, and those who raise its limit choose a round one. */

@@ -20,6 +20,7 @@ typedef struct {
     GString *compiled; /* the sources that the output names as compiled, one a line */
     /* For reading. */
     GHashTable *seen;
+    struct FlCheckout *checkout;
     char *place; /* gfortran gives it some lines ahead of the message */
     guint room;  /* for lines that go with the last warning */
 } FlWarnings;
@@ -33,6 +34,12 @@ void fl_warnings_read(FlWarnings *self, const char *text);
 /* The same for lines that CTest gives beside a warning. They bring none of their own: that would
  * be one which the project has told CTest to ignore. */
 void fl_warnings_read_context(FlWarnings *self, const char *text);
+
+/* CTest gives NAME, which may be NULL, as the source file of a warning. */
+void fl_warnings_add_source(FlWarnings *self, const char *name);
+/* Call it when all of a build step is read. It takes the checkout off the warnings' paths, so that
+ * they are the same wherever that lies. */
+void fl_warnings_finish(FlWarnings *self);
 
 /* CTest has reported COUNT warnings, or with launchers COUNT commands that gave some. */
 void fl_warnings_count(FlWarnings *self, guint count, gboolean by_launchers);

@@ -91,6 +91,21 @@ def test_a_new_warning_is_one_cause_whatever_the_line_style_and_compiler(load, n
         assert contract.call("GET", f"/api/v1{path}").status == 200
 
 
+@pytest.mark.parametrize("style", [
+    lambda file, line: {"Text": line, "SourceFile": file}, lambda file, line: (file, line),
+], ids=["scraped", "launchers"])
+def test_a_file_is_its_path_in_the_project_wherever_that_is_checked_out(load, night, style):
+    def warnings(root, files):
+        return [style(file, unused(file).replace("/ci/src", root)) for file in files]
+
+    files = ["main.c", "fluid/lib/solve.c", "solid/lib/solve.c"]
+    daemon = load(*(night(n, warnings(root, files[:2 + (n > 1)]))
+                    for n, root in enumerate(["/w", "/ci/amber", "/src/x/birch", "C:/cedar"])))
+    assert {row["title"].split(":")[0]: (row["state"], row["always_there"])
+            for row in listed(daemon)} == {file: ("active", file != files[2]) for file in files}
+    assert commits(daemon, news(daemon)[0]) == {night.commits[2]}
+
+
 def test_gcc_and_clang_share_common_warnings_in_their_own_words(load, night):
     words = {"return-type": ("control reaches end of non-void function",
                              "non-void function does not return a value in all control paths"),
@@ -157,6 +172,38 @@ def test_an_incremental_build_after_a_change_of_the_file_is_a_fix(load, night, r
                                                                              False: "active"}
 
 
+def test_a_change_of_a_namesake_is_no_fix(load, night, repo):
+    daemon = load(night(0, [{"Text": unused(), "SourceFile": "mesh.c"}], configure=FRESH,
+                        revision=night.commits[-1]),
+                  night(1, [], configure=REUSED, revision=repo.commit("Add", {"io/mesh.c": ""})))
+    assert [row["state"] for row in listed(daemon)] == ["active"]
+
+
+@pytest.mark.parametrize("counts, more, active", [
+    ([4, 4, 0, 0], {}, 0),
+    ([4, 4, 4, 1, 1], {}, 1),
+    ([4, 4, 4, 0], {}, 4),
+    ([4, 0, 0, 0], {}, 4),
+    ([4, 0, 4, 4, 0, 0], {}, 4),
+    ([4, 4, 4, 1, 0], {}, 4),
+    ([4, 4, 0, 0], {"group": "Continuous"}, 4),
+    ([4, 4, 0, 0], {"revision": "a" * 40}, 4),
+], ids=["all", "most", "only once", "never whole", "not always whole", "other files", "continuous",
+        "same code"])
+def test_warnings_that_vanish_together_are_fixed_where_every_build_was_whole(
+        load, night, counts, more, active):
+    daemon = load(*(night(n, old(count=count), **more) for n, count in enumerate(counts)))
+    assert (len(listed(daemon, "active")), len(listed(daemon, "fixed"))) == (active, 4 - active)
+
+
+def test_files_that_were_edited_every_night_do_not_show_a_whole_build(load, night, repo):
+    edits = [repo.commit("Edit", {f"src/old{i}.c": str(n) for i in range(4)}) for n in range(3)]
+    rest = [repo.commit("Plan"), repo.commit("Describe")]
+    daemon = load(*(night(n, old() * (n < 3), revision=commit)
+                    for n, commit in enumerate(edits + rest)))
+    assert len(listed(daemon, "active")) == 4
+
+
 def test_the_reasons_of_a_suspect_speak_of_a_warning(load, night, repo):
     culprit = repo.commit("Count the cells", {"src/mesh.c": "int cells;\n"})
     daemon = load(night(6, old()), night(7, old() + [unused(line=1)], revision=culprit))
@@ -206,6 +253,34 @@ def test_a_report_in_a_pass_is_not_fixed_by_a_cut(load, night):
         "pass", "not-run", "cause", "cause", "not-run"]
     daemon.submit("P", night(5))
     assert daemon.cause(cause["id"])["state"] == "fixed"
+
+
+def race(function="take"):
+    return ("WARNING: ThreadSanitizer: data race (pid=7)\n"
+            "  Write of size 4 at 0x7b04 by thread T1:\n"
+            "    #0 memcpy ../../libsanitizer/tsan/tsan_interceptors.cpp:8 (libtsan.so.2+0x5e6)\n"
+            f"    #1 {function} /ci/src/pool.c:30 (pool+0x12)\n\n"
+            f"SUMMARY: ThreadSanitizer: data race /ci/src/pool.c:30 in {function}\n")
+
+
+def test_a_report_that_is_cut_anywhere_is_no_second_cause(load, night):
+    outputs = [race()[:end] + CUT for end in range(20, len(race()), 7)]
+    tests = {f"t{i}": Result(output=output) for i, output in enumerate(outputs)}
+    whole = dict.fromkeys(tests, Result(output=race()))
+    daemon = load(night(0, tests=dict.fromkeys(tests)), night(1, tests=tests),
+                  night(2, tests=whole), night(3, tests=tests))
+    [cause] = listed(daemon)
+    assert (cause["title"], cause["state"]) == ("ThreadSanitizer: data race in take", "active")
+    assert commits(daemon, cause) == {night.commits[1]} and not cause["regression"]
+    daemon.submit("P", night(4, tests=dict.fromkeys(tests)))
+    assert [row["state"] for row in listed(daemon)] == ["fixed"]
+
+
+def test_a_cut_report_does_not_bring_back_one_that_was_fixed(load, night):
+    outputs = [race(), "", race()[:60] + CUT]
+    daemon = load(*(night(n, tests={"t": Result(output=text)}) for n, text in enumerate(outputs)))
+    assert {row["title"]: row["state"] for row in listed(daemon)} == {
+        "ThreadSanitizer: data race in take": "fixed", "ThreadSanitizer: data race": "active"}
 
 
 @pytest.mark.parametrize("report", [

@@ -7,6 +7,7 @@
 #include "schema/facts/trials.h"
 #include "schema/read/causes.h"
 #include "schema/read/investigations.h"
+#include "schema/read/warnings.h"
 #include "schema/records/warnings.h"
 #include "web/routes/comparison.h"
 
@@ -44,6 +45,18 @@ is_of_cause(const FlFinding *finding, const char *test, gpointer data)
     return g_strcmp0(cause, question->cause) == 0;
 }
 
+/* A trial may tell more or less of where its checkout is than the builds did. */
+static gboolean
+is_the_warning(const FlQuestion *question, const FlFinding *finding)
+{
+    g_autofree char *cause = fl_read_cause_of_fingerprint(question->store, finding->fingerprint);
+    g_autofree char *sought =
+        cause == NULL ? fl_read_cause_fingerprint(question->store, question->cause) : NULL;
+
+    return sought != NULL ? fl_warning_may_be(finding->fingerprint, sought)
+                          : g_strcmp0(cause, question->cause) == 0;
+}
+
 /* The title of the cause's warning, if TEXT has it. */
 static char *
 dup_step_warning(Reader *reader, const char *text, gboolean of_configure)
@@ -51,12 +64,13 @@ dup_step_warning(Reader *reader, const char *text, gboolean of_configure)
     g_autoptr(FlWarnings) warnings = fl_warnings_new(of_configure);
 
     fl_warnings_read(warnings, text);
+    fl_warnings_finish(warnings);
 
     g_autoptr(GHashTable) findings = fl_warnings_dup_findings(warnings->text->str);
     g_autoptr(GList) all = g_hash_table_get_values(findings);
 
     for (const GList *link = all; link != NULL; link = link->next)
-        if (is_of_cause(link->data, NULL, reader))
+        if (is_the_warning(reader->inquiry->question, link->data))
             return g_strdup(((const FlFinding *)link->data)->title);
     return NULL;
 }

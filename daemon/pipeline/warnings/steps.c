@@ -199,8 +199,9 @@ fl_steps_dup_shown(FlSteps *self, gint64 build)
 
     for (guint i = 0; i < places->len; i++) {
         const FlWarningKey *key = get_key(self, g_array_index(places, FlWarningPlace, i).warning);
+        const FlWarningKey *other = g_hash_table_lookup(shown, GSIZE_TO_POINTER(key->signature));
 
-        if (key->signature != 0)
+        if (key->signature != 0 && (other == NULL || strcmp(key->file, other->file) < 0))
             g_hash_table_insert(shown, GSIZE_TO_POINTER(key->signature), (gpointer)key);
     }
     return shown;

@@ -32,7 +32,7 @@ type Test {
 enum BuildErrorType { ERROR WARNING }
 type BuildError {
   id: ID! stdOutput: String! stdError: String! command: String exitCondition: String
-  targetName: String workingDirectory: String
+  targetName: String workingDirectory: String sourceFile: String
 }
 input Field { id: ID status: TestStatus type: BuildErrorType stdError: String }
 input Filter { eq: Field ne: Field contains: Field any: [Filter] all: [Filter] }

@@ -56,6 +56,8 @@ def render_test(name, result):
 def render_warning(warning):
     if isinstance(warning, str):
         return f"<Warning>{element('Text', warning)}</Warning>\n"
+    if isinstance(warning, dict):
+        return f"<Warning>{''.join(element(*field) for field in warning.items())}</Warning>\n"
     source, output = warning
     return (f'<Failure type="Warning"><Action>{element("SourceFile", source)}</Action><Result>'
             f'{element("StdErr", output)}{element("ExitCondition", 0)}</Result></Failure>\n')
@@ -75,7 +77,7 @@ class Build:
     group: str = "Nightly"
     attributes: dict = field(default_factory=dict)  # of <Site>: ChangeId, Hostname, OSRelease...
     epoch: int = EPOCH
-    warnings: list | None = None  # a line as CTest scrapes it, or a launcher's (source, output)
+    warnings: list | None = None  # a scraped line or its elements, or a launcher's (source, output)
     configure: str | None = None  # the log of one that succeeded
 
     @property
