@@ -91,6 +91,12 @@ def test_through_a_daemon_from_anywhere(history, tmp_path):
     assert len(project.repo.git("worktree", "list").splitlines()) == 1
 
 
+def test_the_newest_failure_may_have_no_revision(history, ingest):
+    project = history([PASSES, PASSES, FAILS, FAILS])
+    ingest([Build("laptop", 2, {"Halo": CAUSE})])
+    assert project.bisect("--runs", 1, script=QUICK)["commits"] == [project.commits[2]]
+
+
 def test_a_range_of_ones_own(history):
     project = history([PASSES, PASSES, FAILS, FAILS])
     outcome = project.bisect("--range", "main~3..main~1", "--runs", 1, script=QUICK)

@@ -64,22 +64,26 @@ find_begun(const FlCall *call, const GPtrArray *inquiries)
     return NULL;
 }
 
-/* In the configuration that the cause's page tells how to reproduce, if it is of the incident. */
+/* The builds to start from, best first: that of the configuration that the cause's page tells how
+ * to reproduce, if it is of the incident. */
 static json_t *
-dup_build(const FlCall *call)
+list_builds(const FlCall *call)
 {
     g_autoptr(json_t) builds = fl_read_first_failing_builds(call->store, call->cause, 0);
     g_autoptr(json_t) row = fl_read_cause_row(call->store, call->cause, NULL, 0);
     g_autoptr(json_t) newest =
         fl_read_failure_row(call->store, fl_json_get_integer(row, "failure"));
+    json_t *ordered = json_array();
     json_t *build = NULL;
     gsize i = 0;
 
-    json_array_foreach (builds, i, build)
-        if (json_equal(json_object_get(build, "configuration"),
-                       json_object_get(newest, "configuration")))
-            return json_incref(build);
-    return json_incref(json_array_get(builds, 0));
+    json_array_foreach (builds, i, build) {
+        gboolean is_shown = json_equal(json_object_get(build, "configuration"),
+                                       json_object_get(newest, "configuration"));
+
+        json_array_insert(ordered, is_shown ? 0 : i, build);
+    }
+    return ordered;
 }
 
 static gboolean
@@ -109,13 +113,17 @@ begin(const FlCall *call, const FlQuestion *question, GError **error)
     const FlBisection asked = {call->cause, call->author, fl_json_get_string(call->body, "terms"),
                                (guint)fl_json_get_integer(call->body, "passes") ?: !is_patient,
                                fl_json_get_boolean(call->body, "reset")};
-    g_autoptr(json_t) build = dup_build(call);
+    g_autoptr(json_t) builds = list_builds(call);
+    g_autoptr(json_t) plan = NULL;
+    const json_t *build = NULL;
 
     if (!check_ranges(ranges, error))
         return 0;
-
-    g_autoptr(json_t) plan = fl_question_dup_plan(question, build, ranges, only);
-
+    /* A build that reports no revision gives no plan, though another configuration's may. */
+    for (gsize i = 0; plan == NULL && i < json_array_size(builds); i++) {
+        build = json_array_get(builds, i);
+        plan = fl_question_dup_plan(question, build, ranges, only);
+    }
     if (!check_plan(question, plan, only, error))
         return 0;
     fl_store_add_task(call->store, FL_TASK_TRIALS, call->project, fl_json_get_integer(build, "id"));
