@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 #include <sys/file.h>
+#include <utime.h>
 
 #include "classifiers/trials/setup.h"
 #include "collectors/git/worktree.h"
