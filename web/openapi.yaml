@@ -108,6 +108,11 @@ components:
           type: array
           items:
             properties: {configuration: *int-or-null, site: *text, name: *text, branch: *other-branch, group: *text-or-null, last_build: *int-or-null, last_start: *int-or-null}
+        empty_builds:
+          description: The newest builds of that day that have no results so far. The counts are of the builds before them.
+          type: array
+          items:
+            properties: {build: *int, configuration: *int, site: *text, name: *text, branch: *other-branch, start: *int}
         vanished_tests:
           description: The five configurations whose newest build lost the most tests.
           type: array
@@ -825,6 +830,7 @@ paths:
         - {name: owner, in: query, schema: *text, description: "One of the cause's `owners`, in any letter case; `-` for causes with none."}
         - {name: q, in: query, schema: *text, description: "Text in the id, title, evidence, fingerprint or a test's name."}
         - {name: folded, in: query, schema: *bool}
+        - {name: launcher, in: query, schema: *bool, description: "False leaves out the launcher's faults, as the scorecard does."}
         - {name: tried, in: query, schema: *bool, description: True keeps only the causes that have had trials.}
         - {name: since, in: query, schema: *int, description: Only causes that began or ended at or after this time.}
         - *cursor
@@ -1489,7 +1495,7 @@ paths:
                     items:
                       allOf:
                         - $ref: "#/components/schemas/SearchTally"
-                        - properties: {cause: *text-or-null, title: *text-or-null, state: *text-or-null, newest: {$ref: "#/components/schemas/Match"}}
+                        - properties: {cause: *text-or-null, title: *text-or-null, state: *text-or-null, perhaps_flaky: *bool, newest: {$ref: "#/components/schemas/Match"}}
 
   /api/v1/projects/{project}/rules/trial:
     post:

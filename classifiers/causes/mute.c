@@ -12,10 +12,13 @@ has_spread(const FlCauseVerdict *mute)
 FlMuteEnd
 fl_mute_find_end(const FlCauseVerdict *mute, gint64 now)
 {
+    gint64 spread = mute->spreads && has_spread(mute) ? mute->course.strayed : 0;
+    /* While it fails in one place, its return to another is no sign that it was fixed meanwhile. */
+    gboolean only_spread = mute->configuration_count > 0 && spread == mute->course.returned;
     const FlMuteEnd ends[] = {
         {FL_MUTE_FIXED, mute->course.fixed},
-        {FL_MUTE_RETURNED, mute->course.returned},
-        {FL_MUTE_SPREAD, mute->spreads && has_spread(mute) ? mute->course.strayed : 0},
+        {FL_MUTE_RETURNED, only_spread ? 0 : mute->course.returned},
+        {FL_MUTE_SPREAD, spread},
         {FL_MUTE_EXPIRED, mute->until <= now ? mute->until : 0},
     };
     FlMuteEnd first = {FL_MUTE_HOLDS};

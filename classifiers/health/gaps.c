@@ -25,7 +25,7 @@ static const FlGapAdvice advice[] = {
         {
             "no-notes",
             "These builds send no notes, so a changed option or module may go unnoticed.",
-            "Attach the CMake cache, and the output of `module list` if you use modules, before "
+            "Attach the CMake cache, and the list of loaded modules if you use any, before "
             "ctest_submit().",
             "list(APPEND CTEST_NOTES_FILES \"${CTEST_BINARY_DIRECTORY}/CMakeCache.txt\")",
         },

@@ -30,6 +30,7 @@ static void
 write_overview(FlPage *page, const json_t *overview)
 {
     gint64 missing = (gint64)json_array_size(fl_json_get(overview, "missing_builds"));
+    gint64 empty = (gint64)json_array_size(fl_json_get(overview, "empty_builds"));
     gint64 causes = fl_json_get_integer(overview, "causes");
     gint64 failures = fl_json_get_integer(overview, "failures");
     const char *calm =
@@ -48,6 +49,8 @@ write_overview(FlPage *page, const json_t *overview)
                   fl_json_get_integer(overview, "as_of"));
     if (missing > 0)
         fl_page_add(page, "; # build(s) missing", missing);
+    if (empty > 0)
+        fl_page_add(page, "; # build(s) without results so far", empty);
     if (fl_json_get_integer(overview, "untested") > 0)
         fl_page_add(page, "; # test(s) went untested", fl_json_get_integer(overview, "untested"));
     if (fl_json_get_integer(overview, "pending") > 0)

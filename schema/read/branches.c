@@ -60,8 +60,9 @@ static const char branches_sql[] =
     "WHERE x.cause = ?1 ORDER BY x.branch";
 /* clang-format on */
 
+/* EARLIER_FIX is what to call the fix that TEXT has told of, or NULL. */
 static void
-describe_branch(GString *text, const json_t *branch, const char *active, gboolean after_fix)
+describe_branch(GString *text, const json_t *branch, const char *active, const char *earlier_fix)
 {
     const char *state = fl_json_get_string(branch, "state");
     const char *fix = fl_json_get_string(branch, "fixed_by");
@@ -70,7 +71,7 @@ describe_branch(GString *text, const json_t *branch, const char *active, gboolea
     if (is_active)
         state = fl_json_get_boolean(branch, "flaky") ? "flaky" : active;
     g_string_append_printf(text, "%s%s%s on %s", text->len > 0 ? ", " : "",
-                           after_fix && is_active ? "still " : "",
+                           earlier_fix != NULL && is_active ? "still " : "",
                            g_str_equal(state, "stale") ? "no longer reported" : state,
                            fl_json_get_string(branch, "name") ?: "the default branch");
     if (fl_json_get_boolean(branch, "deleted"))
@@ -80,7 +81,7 @@ describe_branch(GString *text, const json_t *branch, const char *active, gboolea
     else if (fix != NULL)
         g_string_append_printf(text, " by %.*s", HASH_DIGITS, fix);
     if (fl_json_get_boolean(branch, "lacks_fix"))
-        g_string_append(text, ", which lacks it");
+        g_string_append_printf(text, ", which lacks %s", earlier_fix ?: "the fix");
 }
 
 /* The fixes come first, since what follows refers to them. */
@@ -88,19 +89,19 @@ static json_t *
 summarize(const json_t *branches, const char *active)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    const char *fix = NULL;
     json_t *branch = NULL;
     gsize i = 0;
 
     json_array_foreach (branches, i, branch) {
-        if (g_str_equal(fl_json_get_string(branch, "state"), "fixed"))
-            describe_branch(text, branch, active, FALSE);
+        if (!g_str_equal(fl_json_get_string(branch, "state"), "fixed"))
+            continue;
+        describe_branch(text, branch, active, NULL);
+        fix = fl_json_get_string(branch, "fixed_by") != NULL ? "it" : "the fix";
     }
-
-    gboolean fixed = text->len > 0;
-
     json_array_foreach (branches, i, branch) {
         if (!g_str_equal(fl_json_get_string(branch, "state"), "fixed"))
-            describe_branch(text, branch, active, fixed);
+            describe_branch(text, branch, active, fix);
     }
     return text->len > 0 ? json_string(text->str) : NULL;
 }

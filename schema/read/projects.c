@@ -127,6 +127,20 @@ fl_read_overview(const FlCall *call, const char *branch, gint64 as_of)
 }
 
 json_t *
+fl_read_empty_builds(FlStore *store, gint64 after)
+{
+    return fl_select_array(
+        store,
+        "SELECT b.id AS build, c.id AS configuration, c.site, c.name, "
+        "nullif(c.branch, '') AS branch, b.start FROM configuration c CROSS JOIN build b "
+        "ON b.id = (SELECT id FROM build WHERE configuration = c.id AND on_branch "
+        "  ORDER BY start DESC LIMIT 1) "
+        "WHERE b.start > max(c.last_start, ?1) AND b.classified "
+        "AND b.passed + b.failed + b.not_run + b.build_errors = 0 ORDER BY c.name, c.site",
+        FL_INT(after));
+}
+
+json_t *
 fl_read_configurations(const FlCall *call)
 {
     return fl_call_make_page(

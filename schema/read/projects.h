@@ -17,8 +17,10 @@ json_t *fl_read_build_counts(FlStore *store);
 /* {failures, causes: {state: count}}. */
 json_t *fl_read_cause_counts(FlStore *store);
 
-/* An Overview but for its causes, owners, missing_builds and vanished_tests. */
+/* An Overview but for its causes, owners and lists of builds. */
 json_t *fl_read_overview(const FlCall *call, const char *branch, gint64 as_of);
+/* Its empty_builds, of those that started after AFTER. */
+json_t *fl_read_empty_builds(FlStore *store, gint64 after);
 
 FlAnswerFunc fl_read_projects;
 json_t *fl_read_configurations(const FlCall *call); /* a page, but for their `overdue` */

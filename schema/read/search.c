@@ -105,7 +105,10 @@ fl_read_log_uses(FlStore *store, gint64 log, guint line)
 json_t *
 fl_read_cause_heading(FlStore *store, const char *cause)
 {
-    return fl_select_object(store, "SELECT " TITLE " AS title, state FROM cause c WHERE id = ?1",
+    return fl_select_object(store,
+                            "SELECT " TITLE
+                            " AS title, state, perhaps_flaky AS 'perhaps_flaky:bool' "
+                            "FROM cause c WHERE id = ?1",
                             FL_TEXT(cause));
 }
 

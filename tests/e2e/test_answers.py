@@ -94,6 +94,23 @@ def test_search_says_what_it_could_not_read(site, page):
     page.find(".line.chosen", "lost its quorum")
 
 
+def test_search_waits_for_a_word_and_shows_it_on_a_phone(site, page):
+    site.nights("Phone", *({"t": thrown(f"{'well ' * 20}quorum") if night == 3 else None}
+                           for night in range(5)))
+    page.emulate(width=360)
+    site.open(page, "Phone", "/search", q="==")
+    page.find(".empty", "Paste some words")
+    site.open(page, "Phone", "/search", q="quorum")
+    mark, line = page.find(".match mark").rect, page.find(".match").rect
+    assert mark["y"] + mark["height"] <= line["y"] + line["height"]
+
+    # It failed once, so no page may call it fixed.
+    assert page.texts(".found .badge") == ["Perhaps fixed"]
+    page.click(".found a")
+    page.find(".section-head", "Perhaps fixed")
+    assert "Fixed" not in page.texts(".badge")
+
+
 def test_a_commit_is_found_in_open_and_earlier_ranges(site, page):
     old = thrown("it never passed")
     site.nights("Ranges", None, *({"old": old, "back": bounds() if night in (2, 3, 4, 8) else None}
@@ -101,6 +118,8 @@ def test_a_commit_is_found_in_open_and_earlier_ranges(site, page):
     site.open(page, "Ranges", "/ranges", q=site.commits[0][:7])
     card = page.find("section.card", "it never passed").text
     assert "open range" in card and "first seen Mar 2" in card and "began" not in card
+    site.open(page, "Ranges", "/ranges", q=page.find("section.card h2 code").text)
+    page.find("section.card", "it never passed")
 
     site.open(page, "Ranges", "/ranges", q=f"commit {site.commits[2]} (HEAD -> main)")
     [card] = page.texts("section.card")
@@ -136,6 +155,10 @@ def test_only_a_commit_that_is_known_and_built_is_cleared(site, page):
         "0123abc": "0123abc is in no repository",
         f"{site.commits[3]}..{site.commits[1]}": "No commit lies between the two",
         f"{site.commits[2][:8]}..HEAD": "Give four or more digits",
+        f"{site.commits[2]} {site.commits[3]}": "Give four or more digits",
+        f"git show {site.commits[2][:8]}": "It was built",
+        f"org/source@{site.commits[2][:8]}": "It was built",
+        f"source {site.commits[1][:8]}..{site.commits[2][:8]}": "It was built",
     }.items():
         site.open(page, "Lookups", "/ranges", q=text)
         page.find("main", words)
@@ -163,6 +186,18 @@ def test_no_results_are_no_success(site, page):
     page.click("tbody a")
     page.find(".empty", "No test ran")
     assert "no test results" in site.causes_in_words("Empty")
+
+
+def test_the_night_before_does_not_stand_in_for_a_build_without_results(site, page):
+    site.daemon.submit("Blank", Build("gcc", 0, {"t": None}), Build("gcc", 1, {}, errors=[]),
+                       *(Build("compile-only", night, errors=[]) for night in range(2)))
+    site.open(page, "Blank")
+    page.find(".notice", "1 build has no results so far: gcc")
+    page.find(".empty", "Some builds have given no results")
+    assert "1 build without results" in " ".join(site.causes_in_words("Blank").split())
+    site.daemon.submit("Blank", Build("gcc", 1.1, {"t": None}))
+    page.find(".empty", "Nothing needs attention")
+    assert page.texts(".notice") == []
 
 
 def test_a_failing_source_shows_on_the_overview(site, page):
@@ -246,6 +281,10 @@ def test_branches_and_trials_have_their_place(site, page):
     site.daemon.submit("Branches", Build("gcc", 5.2, {"t": bounds()}, site.release))
     site.open(page, "Branches")
     page.find(".branch-line", "main has none · release has 1 cause")
+    page.click(".branch-line a", "main")
+    page.find("header.heading", "Newest build Mar 6, 01:00")
+    site.open(page, "Branches")
+    page.find("header.heading", "Newest build Mar 6, 05:48")
     page.click("li.cause a")
     main, release = page.texts(".branches li")
     assert f"fixed by {site.commits[4][:8]}" in main and "it lacks the fix" in release

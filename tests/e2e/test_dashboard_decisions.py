@@ -60,6 +60,36 @@ def test_a_mute_says_when_and_why_it_ended(desk, page):
     assert "halo" in page.find(".attention li.cause", "Mute ended").text
 
 
+def test_a_return_to_a_second_test_is_a_spread_while_the_first_still_fails(desk, page):
+    for night, tests in enumerate([{"a": HALO, "b": HALO}, {}, {}, {}, {"a": HALO}], 3):
+        desk.night(night, str(night) * 40, **tests)
+    desk.decide(kind="mute", spreads=True)
+    desk.night(8, "8" * 40, a=HALO, b=HALO)
+    page.open(f"{desk.daemon.url}/causes/{desk.id}")
+    page.find(".summary", "when it spread to the test b")
+
+
+def test_a_merge_promises_no_owner_that_it_does_not_give(desk, page):
+    other = desk.find("rows")["id"]
+    desk.decide(about=other, kind="owner", owner="solvers")
+    page.sign_in(desk.daemon, f"/causes/{other}")
+    page.click("button", "Merge")
+    page.click("dialog label", "halo")
+    assert "Nobody" in page.find(".merge-result", "leaves behind its owner solvers").text
+    page.click("dialog button", "Merge")
+    page.find(".notice", "is now part of this one")
+    assert "Nobody" in page.find(".summary").text
+
+
+def test_the_focus_outlasts_the_button_that_opened_a_dialog(desk, page):
+    page.sign_in(desk.daemon, f"/builds/{desk.cause['incident']['first_bad']['id']}")
+    page.click("button", "Void this build")
+    page.press(Keys.ENTER)
+    page.wait_gone("dialog")
+    page.wait_gone("button", "Void this build")
+    assert "Started" in focused(page).text and focused(page).tag_name == "section"
+
+
 def test_a_merge_gives_what_its_dialog_showed_and_can_be_split(desk, page):
     other = desk.find("rows")
     desk.decide(kind="owner", owner="mesh")

@@ -114,6 +114,27 @@ def test_a_proof_shows_with_its_trials(demo, page):
     page.find("body", "AMG stalled")
 
 
+def test_each_count_of_open_causes_opens_as_many(demo, page):
+    page.open(f"{demo.url}/projects/Sample/health")
+    page.find("header", "1 launcher fault not counted")
+    links = page.run("return [...document.querySelectorAll('[data-title=Open] a')]"
+                     ".map((link) => [link.href, link.textContent])")
+    for address, count in links[0], next(link for link in links if "Platforms" in link[0]):
+        page.visit(address)
+        assert len(page.texts(".attention li.cause")) == int(count)
+
+
+def test_what_a_list_does_not_count_is_not_called_nothing(demo, page):
+    page.open(f"{demo.url}/projects/Sample?q=last_norm")
+    page.find(".empty", "No failure matches")
+    page.find("li.cause", "may be used uninitialized")
+
+    page.visit("/projects/Sample?state=pull-request")
+    assert "0 configs" not in page.find("li.cause", "Not seen on a followed branch").text
+    page.click("li.cause a")
+    assert "Failing now" not in page.find(".summary", "1 pull request").text
+
+
 def word(n):
     """Letters, since a fingerprint masks numbers."""
     return "".join(chr(ord("a") + int(digit)) for digit in f"{n:03}")

@@ -47,7 +47,7 @@ def test_demo_shows_the_signatures_with_their_culprits_and_leaves_nothing_behind
     assert proven["triage"]["culprit"]["subject"] == "Raise the AMG drop tolerance to 0.1"
     assert by_rule["cuda-ipc-get-mem-handle"]["flaky"]
     [unported] = [cause for cause in causes if len(cause["branches"]) > 1]
-    assert unported["branch_summary"].endswith("still failing on release-2.4, which lacks it")
+    assert unported["branch_summary"].endswith("still failing on release-2.4, which lacks the fix")
     assert sorted(cause["state"] for cause in causes) == (
         ["active"] * 10 + ["disabled"] * 2 + ["fixed"] * 5 + ["pull-request"])
     assert health["totals"]["median_fix"] and health["disabled"]["forgotten"] == 1

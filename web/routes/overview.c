@@ -108,6 +108,8 @@ fl_answer_overview(const FlCall *call, GError **error)
     fl_json_set(overview, "repos", fl_read_repos(call->store, call->project));
     fl_json_set(overview, "owners", list_owners(call->store));
     fl_json_set(overview, "missing_builds", fl_list_missing_builds(call->store));
+    fl_json_set(overview, "empty_builds",
+                fl_read_empty_builds(call->store, fl_urgency_get_eve(newest)));
     fl_json_set(overview, "vanished_tests", list_vanished_tests(call->store));
     return overview;
 }

@@ -117,9 +117,13 @@ static gboolean
 is_asked_for(const FlCall *call, const FlTriage *triage)
 {
     const json_t *folded = json_object_get(call->params, "folded");
+    const json_t *launcher = json_object_get(call->params, "launcher");
     const char *owner = fl_call_get_string(call, "owner");
 
     if (folded != NULL && json_is_true(folded) != (fl_urgency_explain_fold(triage) != NULL))
+        return FALSE;
+    if (launcher != NULL &&
+        json_is_true(launcher) != (triage->cause->status.kind == FL_FINDING_LAUNCHER))
         return FALSE;
     return owner == NULL || fl_is_owned_by(call->store, triage, owner);
 }

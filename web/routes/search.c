@@ -55,6 +55,8 @@ take_match(FlStore *store, json_t *tally)
     json_object_del(tally, "line");
     fl_json_set(tally, "title", json_incref(json_object_get(heading, "title")));
     fl_json_set(tally, "state", json_incref(json_object_get(heading, "state")));
+    fl_json_set(tally, "perhaps_flaky",
+                json_boolean(fl_json_get_boolean(heading, "perhaps_flaky")));
     json_object_update_existing(match, tally);
     fl_json_set(match, "match", json_incref(json_array_get(shown, 0)));
     return match;
@@ -118,6 +120,7 @@ add_hit(const json_t *uses, guint line, gpointer data)
     json_t *hit = take_match(self->scan.call->store, tally);
 
     json_object_del(tally, "state");
+    json_object_del(tally, "perhaps_flaky");
     json_object_update(hit, tally);
     fl_json_set(hit, "cursor", make_cursor(&self->scan.place));
     json_array_append_new(self->hits, hit);

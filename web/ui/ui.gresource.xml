@@ -69,6 +69,7 @@
     <file>views/failure/lines.js</file>
     <file>views/home.js</file>
     <file>views/overview.js</file>
+    <file>views/overview/absences.js</file>
     <file>views/overview/sources.js</file>
     <file>views/ranges.js</file>
     <file>views/ranges/lookup.js</file>

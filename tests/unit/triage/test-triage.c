@@ -141,7 +141,8 @@ test_first_end_of_a_mute_is_its_reason(void)
     } cases[] = {
         {{2, 3}, {FL_MUTE_EXPIRED, 50}},
         {{2, 3, .fixed = 20, .returned = 30}, {FL_MUTE_FIXED, 20}},
-        {{3, 4, .returned = 30, .strayed = 30}, {FL_MUTE_RETURNED, 30}},
+        {{3, 4, .returned = 30, .strayed = 30}, {FL_MUTE_SPREAD, 30}},
+        {{3, 4, .returned = 30}, {FL_MUTE_RETURNED, 30}},
         {{3, 3, .fixed = 20, .strayed = 10}, {FL_MUTE_SPREAD, 10}},
         {{2, 3, .strayed = 10}, {FL_MUTE_EXPIRED, 50}},
         {{9, 9, .fixed = 60}, {FL_MUTE_EXPIRED, 50}},

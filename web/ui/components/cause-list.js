@@ -54,7 +54,8 @@ function rangeSummary({ ranges }) {
 }
 
 /** What set it off, in a few words. @param {CauseRow} cause @param {boolean} underRange */
-export function origin({ incident, investigation, triage, always_there: always }, underRange) {
+export function origin(cause, underRange) {
+  const { incident, investigation, triage, always_there: always } = cause;
   // People's verdicts are about the newest incident, so for one that is over the trials' word stands.
   const proven = incident?.state === 'active' ? null : investigation?.culprit;
   const culprit = triage.culprit ?? (proven && !triage.ruled_out.includes(proven.commit) && proven);
@@ -67,7 +68,8 @@ export function origin({ incident, investigation, triage, always_there: always }
     );
   }
   if (always) return summarise('dash', 'Always there', 'No build is known to be without it');
-  if (!incident) return summarise('merge', 'Not seen on the branch', null);
+  if (!incident || cause.branches.length === 0)
+    return summarise('merge', 'Not seen on a followed branch', null);
   if (investigation?.setting)
     return summarise(
       'setting',
@@ -182,7 +184,7 @@ const row = (cause, underRange) =>
       h(
         'span.small',
         cause.current.test_count > 0 && `${count(cause.current.test_count, 'test')} × `,
-        count(cause.current.configuration_count, 'config'),
+        cause.current.configuration_count > 0 && count(cause.current.configuration_count, 'config'),
       ),
     ),
     h('div.cause-origin', origin(cause, underRange)),

@@ -16,6 +16,9 @@ export function configurationFilter(project) {
   return choiceFilter(
     'configuration',
     'Any configuration',
-    data.map((each) => [String(each.id), configurationText(each)]),
+    data.map((each) => [
+      String(each.id),
+      configurationText(each) + (each.last_start ? '' : ' (of no followed branch)'),
+    ]),
   );
 }

@@ -1,5 +1,6 @@
 // Modal dialogs. The browser traps the focus in the top one and gives it back afterwards.
 import { h } from '../lib/dom.js';
+import { recoverFocus } from '../lib/focus.js';
 import { afterDraw, pageState, redraw } from '../lib/screen.js';
 
 /** @typedef {import('../lib/dom.js').Child} Child */
@@ -29,6 +30,8 @@ export function closeDialog() {
     field.focus({ preventScroll: true });
   }
   stack().pop()?.closed?.();
+  // What opened it may have gone meanwhile.
+  afterDraw(recoverFocus);
   redraw();
 }
 

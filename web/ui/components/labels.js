@@ -49,12 +49,15 @@ export const kindBadge = ({ kind }) =>
   kind !== 'failure' &&
   badge('warn', kind === 'warning' ? 'warning' : 'clock', capital(kind), 'It fails nothing.');
 
+/** Longer than a weekend without builds. */
+export const SILENCE = 3 * DAY;
+
 export const WEAK_EVIDENCE = 'The evidence does not by itself tell one defect from another.';
 
 /** @param {string} state */
 export const stateBadge = (state) => badge(...(STATES[state] ?? ['muted', null, state]));
 
-/** @param {Pick<CauseRow, 'state' | 'perhaps_flaky'>} cause */
+/** @param {{state: string, perhaps_flaky: boolean}} cause */
 export const causeBadge = ({ state, perhaps_flaky: doubt }) =>
   state === 'fixed' && doubt
     ? badge('warn', 'question', 'Perhaps fixed', 'It passes again, but that may be luck.')

@@ -31,23 +31,11 @@ function findLeader(target, others) {
   return later.find(({ state }) => state === 'active') ?? later.at(-1) ?? target;
 }
 
-/** @param {CauseRow['triage']} triage */
-const isAssigned = (triage) => triage.owner_source === 'verdict';
-
-/** A person's verdict on any of them outranks an owner that the target got unasked.
- * @param {CauseRow} target @param {CauseRow[]} others */
-function mergedOwner(target, others) {
-  const assigned = others.map(({ triage }) => triage).filter(isAssigned);
-  const names = new Set(assigned.map(({ owner }) => owner));
-  if (isAssigned(target.triage) || names.size === 0) return target.triage.owner ?? 'Nobody';
-  return names.size > 1 ? 'The one that was assigned last' : (assigned[0].owner ?? 'Nobody');
-}
-
 /** What was decided about OTHER, and will not hold for TARGET. @param {CauseRow} target @param {CauseRow} other */
 function leftBehind({ triage: kept }, { triage, title }) {
-  const isOutranked = isAssigned(triage) && isAssigned(kept) && triage.owner !== kept.owner;
+  const isAssigned = triage.owner_source === 'verdict';
   const lost = [
-    isOutranked && triage.owner && `its owner ${triage.owner}`,
+    isAssigned && triage.owner && triage.owner !== kept.owner && `its owner ${triage.owner}`,
     triage.issue && kept.issue && triage.issue.url !== kept.issue.url && 'its issue',
     triage.known && !kept.known && 'its mark as known',
     triage.muted && !kept.muted && 'its mute',
@@ -95,7 +83,7 @@ function preview(target, others) {
       ],
       [returns ? 'Came back' : 'Began', when(leader.onset, day)],
       ['Set off by', h('div.cause-origin', origin(leader, false))],
-      ['Owner', mergedOwner(target, others)],
+      ['Owner', target.triage.owner ?? 'Nobody'],
       ['Issue', isOpen ? 'The one that was linked last' : issue ? issueLink(issue) : 'None'],
       ['Failures', `${number(all.reduce((sum, each) => sum + each.failures, 0))} in all`],
     ]),
@@ -126,7 +114,7 @@ export function merge(causes) {
       h('input', { type: 'radio', name: 'into', checked: other.id === target?.id, onchange }),
       h(
         'span.stack.tight',
-        h('span.clip', other.title),
+        h('span', other.title),
         h('code.clip.muted', other.evidence?.text ?? other.test),
       ),
     );

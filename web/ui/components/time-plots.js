@@ -88,8 +88,9 @@ function plot(row) {
 /** What the plot shows, in words. @param {Times} row */
 function caption({ runs, steps, limit }) {
   const step = steps.at(-1);
+  const which = runs.length > 1 ? `the last of ${count(runs.length, 'run')}` : 'its only run';
   return joined([
-    `${duration(runs[runs.length - 1].seconds)} in the last of ${count(runs.length, 'run')}`,
+    `${duration(runs[runs.length - 1].seconds)} in ${which}`,
     step &&
       h(
         'a',

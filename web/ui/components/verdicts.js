@@ -78,8 +78,7 @@ const DEEDS = {
   culprit: ({ commit, confirmed }, it) => [
     confirmed === false ? 'ruled out ' : 'confirmed ',
     hash(commit),
-    ' as the culprit of ',
-    it,
+    it === 'it' ? ' as its culprit' : [' as the culprit of ', it],
   ],
   merge: ({ into }, it, { into_title: title }) => ['merged ', it, ' into ', causeLink(into, title)],
   split: ({ title }, it) => [`split “${title}” off `, it],

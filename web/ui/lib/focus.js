@@ -24,14 +24,19 @@ function give(element) {
   element.focus({ preventScroll: true });
 }
 
+/** Gives the focus back if nothing has it. @param {Element | null} [last] What had it. */
+export function recoverFocus(last) {
+  if (document.activeElement !== document.body) return;
+  const heir = [last, ...trail].find((element) => element?.isConnected);
+  if (heir instanceof HTMLElement) give(heir);
+}
+
 /** Makes a CHANGE to the document. @param {() => void} change */
 export function keepingFocus(change) {
   const focused = document.activeElement;
   change();
-  if (focused === document.body || document.activeElement !== document.body) return;
   // Moving an element, as when a list is reordered, also takes the focus from it.
-  const heir = [focused, ...trail].find((element) => element?.isConnected);
-  if (heir instanceof HTMLElement) give(heir);
+  if (focused !== document.body) recoverFocus(focused);
 }
 
 export function startFollowingFocus() {

@@ -109,6 +109,7 @@ function summary(cause) {
     culprit ??
     (clear && !isSetting(cause.origin) && !clearsCommits(cause.investigation) && suspects[0]);
   const { unit, now } = KINDS[cause.kind];
+  const isOnBranch = cause.branches.length > 0;
   const none = (/** @type {string} */ words) => h('span.muted', words);
   return h(
     'section.card.padded.stack.summary',
@@ -120,8 +121,8 @@ function summary(cause) {
       ['Muted', muted && capital(muteTerms(mute ?? {}).trim() || 'yes')],
       ['Mute', cause.triage.mute_ended && `Ended ${muteEnd(cause.triage.mute_ended)}`],
       ['Costs', nightlyCost(cause)],
-      [now, number(cause.failing)],
-      [`${capital(unit)}s`, failureCount(cause)],
+      [now, isOnBranch && number(cause.failing)],
+      [`${capital(unit)}s`, isOnBranch && failureCount(cause)],
       ['Blocks', cause.blocked_requests > 0 && count(cause.blocked_requests, 'pull request')],
       ['First seen', when(cause.first_seen)],
       ['Last seen', when(cause.last_seen)],
@@ -129,11 +130,12 @@ function summary(cause) {
       ['Rule', cause.rule && h('code', cause.rule)],
       ['Id', h('code', cause.id)],
     ]),
-    h(
-      'div.stack.tight',
-      sparkline(cause),
-      h('span.muted.small', '14 days, up to the newest build'),
-    ),
+    isOnBranch &&
+      h(
+        'div.stack.tight',
+        sparkline(cause),
+        h('span.muted.small', '14 days, up to the newest build'),
+      ),
   );
 }
 

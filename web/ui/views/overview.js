@@ -1,5 +1,5 @@
 // The morning's page: one sentence, what is missing, then the causes by need of attention.
-import { empty, exactly, fold, joined, notice, section, when } from '../components/basics.js';
+import { empty, exactly, fold, joined, section } from '../components/basics.js';
 import { causeList } from '../components/cause-list.js';
 import { chosenConfiguration, configurationFilter } from '../components/configuration-filter.js';
 import {
@@ -10,12 +10,13 @@ import {
   textFilter,
 } from '../components/filters.js';
 import { firstBuild } from '../components/first-build.js';
-import { branchName, onSite, OTHER_KINDS } from '../components/labels.js';
+import { branchName, OTHER_KINDS, SILENCE } from '../components/labels.js';
 import { listed, placeholderPage } from '../components/states.js';
 import { load, loadList, steady } from '../lib/data.js';
 import { h } from '../lib/dom.js';
 import { capital, count, DAY, day, dayAndTime, now, number } from '../lib/format.js';
 import { parameter, to } from '../lib/router.js';
+import { absences } from './overview/absences.js';
 import { noBuildYet, sourceNotices } from './overview/sources.js';
 
 /** @import {Overview, Page} from '../lib/types.js' */
@@ -23,8 +24,10 @@ import { noBuildYet, sourceNotices } from './overview/sources.js';
 const ROWS = 25;
 const OTHER_ROWS = 5;
 const SHOWN_BRANCHES = 4;
-/** Longer than a weekend without builds. */
-const SILENCE = 3 * DAY;
+
+/** @param {Overview} overview */
+const chosenBranch = ({ branches }) =>
+  branches.find((each) => [each.name, each.default && 'HEAD'].includes(parameter('branch')));
 
 /** @param {Overview} overview @param {number} asOf */
 function headline(overview, asOf) {
@@ -51,10 +54,11 @@ function headline(overview, asOf) {
       { href: to.project(project, '', { ...query, branch: parameter('branch') }) },
       words,
     );
+  const newest = chosenBranch(overview)?.last_start ?? asOf;
   const lead = joined([
-    ['Newest build ', exactly(asOf)],
-    now() - asOf > SILENCE &&
-      h('strong.warn', `no build for ${count(Math.floor((now() - asOf) / DAY), 'day')}`),
+    ['Newest build ', exactly(newest)],
+    now() - newest > SILENCE &&
+      h('strong.warn', `no build for ${count(Math.floor((now() - newest) / DAY), 'day')}`),
     count(overview.configurations, 'configuration'),
     fixed > 0 &&
       link(
@@ -117,43 +121,6 @@ function branchLine({ project, branches }) {
 }
 
 /** @param {Overview} overview */
-function absences({ missing_builds: missing, vanished_tests: vanished }) {
-  const missingItem = (/** @type {Overview['missing_builds'][0]} */ build) => [
-    build.last_build ? h('a', { href: to.build(build.last_build) }, build.name) : build.name,
-    onSite(build.site, build.branch),
-    h('span.muted', build.last_start ? [', last seen ', when(build.last_start)] : ', never seen'),
-  ];
-  const vanishedItem = (/** @type {Overview['vanished_tests'][0]} */ build) => [
-    h('a', { href: to.build(build.build) }, build.name),
-    onSite(build.site),
-    ` no longer runs ${count(build.count, 'test')}`,
-    h('span.muted', `: ${build.tests.slice(0, 3).join(', ')}${build.count > 3 ? '…' : ''}`),
-  ];
-  /** @type {<T>(title: string, items: T[], show: (item: T) => import('../lib/dom.js').Child) => import('../lib/dom.js').Child} */
-  const group = (title, items, show) => {
-    if (items.length === 1) return h('p', h('strong', `${title}: `), show(items[0]));
-    const list = () =>
-      h(
-        'ul.stack.tight',
-        items.map((item) => h('li', show(item))),
-      );
-    return items.length > 0 && fold(title, h('strong', title), list);
-  };
-  return (
-    missing.length + vanished.length > 0 &&
-    notice(
-      'warn',
-      'warning',
-      h(
-        'div.stack.tight',
-        group(`${count(missing.length, 'build')} did not arrive`, missing, missingItem),
-        group('Tests vanished', vanished, vanishedItem),
-      ),
-    )
-  );
-}
-
-/** @param {Overview} overview */
 const filterBar = ({ project, branches, groups, packages, owners }) =>
   h(
     'div.filters',
@@ -165,6 +132,8 @@ const filterBar = ({ project, branches, groups, packages, owners }) =>
         [parameter('since'), `Since ${dayAndTime(Number(parameter('since')) || 0)}`],
       ]),
     parameter('tried') && choiceFilter('tried', 'Investigated or not', [['true', 'Investigated']]),
+    parameter('launcher') &&
+      choiceFilter('launcher', 'With launcher faults', [['false', 'No launcher faults']]),
     branchFilter(branches),
     choiceFilter('group', 'Any group', groups),
     choiceFilter('package', 'Any package', packages),
@@ -185,11 +154,12 @@ function foldedCauses({ project, folded_causes: folded }) {
   return folded > 0 && h('div.folded', fold('folded', summary, content));
 }
 
-/** @param {Overview} overview @param {boolean} filtered */
-function nothing({ project, causes, passed, pending, sources }, filtered) {
+/** @param {Overview} overview @param {boolean} filtered @param {boolean} more Other kinds follow. */
+function nothing(overview, filtered, more) {
+  const { project, causes, passed, pending, sources } = overview;
   if (filtered) {
     const clear = h('a.button', { href: to.project(project) }, 'Clear the filters');
-    return empty('search', 'No cause matches', null, clear);
+    return empty('search', `No ${more ? 'failure' : 'cause'} matches`, null, clear);
   }
   if (pending > 0) return empty('clock', 'Classifying', 'Causes appear here as they are found.');
   if (causes === 0 && passed === 0) {
@@ -203,8 +173,11 @@ function nothing({ project, causes, passed, pending, sources }, filtered) {
   }
   if (sources.some(({ state }) => state === 'failing' || state === 'starting'))
     return empty('question', 'Nothing so far', 'Some results may not have been read.');
-  const text = causes > 0 ? 'Every active cause is folded away below.' : 'No cause is active.';
-  return empty('passed', 'Nothing needs attention', text);
+  if (overview.missing_builds.length + overview.empty_builds.length > 0)
+    return empty('question', 'Nothing so far', 'Some builds have given no results.');
+  const folded = causes > 0 && 'What still fails is folded away below.';
+  if (more) return empty('passed', 'No failure needs attention', folded);
+  return empty('passed', 'Nothing needs attention', folded || 'No cause is active.');
 }
 
 /** @param {string} project @returns {Page} */
@@ -214,6 +187,7 @@ export function overviewView(project) {
     state: chosenState(),
     since: Number(parameter('since')) || undefined,
     tried: parameter('tried') === 'true' || undefined,
+    launcher: parameter('launcher') === 'false' ? false : undefined,
     branch: parameter('branch'),
     group: parameter('group'),
     package: parameter('package'),
@@ -233,16 +207,20 @@ export function overviewView(project) {
 
   const { branch } = filters;
   const counts = load('/projects/{project}/overview', { project, branch }).data ?? overview;
+  const others = otherKinds({ project, ...filters });
   const content = h(
     'div.stack.loose',
     h('div.stack', headline(counts, overview.as_of), sourceNotices(overview), absences(overview)),
     h(
       'div.stack',
       filterBar(overview),
-      h('div.card.attention', listed(causes, causeList, nothing(overview, filtered))),
+      h(
+        'div.card.attention',
+        listed(causes, causeList, nothing(overview, filtered, others.some(Boolean))),
+      ),
       !filtered && foldedCauses(overview),
     ),
-    otherKinds({ project, ...filters }),
+    others,
   );
   return { title: 'Causes', project, content };
 }

@@ -1,11 +1,12 @@
 // The lead's page, called Health: how the project has fared, and what costs it most.
 import { empty, joined } from '../components/basics.js';
 import { branchFilter, choiceFilter } from '../components/filters.js';
+import { SILENCE } from '../components/labels.js';
 import { projectPage } from '../components/project-page.js';
 import { placeholder } from '../components/states.js';
 import { load, steady } from '../lib/data.js';
 import { h } from '../lib/dom.js';
-import { count, day } from '../lib/format.js';
+import { count, day, now } from '../lib/format.js';
 import { parameter } from '../lib/router.js';
 import { groups } from './scorecard/groups.js';
 import { disabledTests, flakyCauses, slowdowns } from './scorecard/lists.js';
@@ -25,6 +26,7 @@ const period = ({ since, as_of: asOf, first_build: first, launcher_faults: fault
   asOf &&
   joined([
     `${day(since, 'UTC')}${since === first ? ', when the records begin,' : ''} to ${day(asOf, 'UTC')}`,
+    now() - asOf > SILENCE && h('strong.warn', 'no build since, so ages end there'),
     'Failures on followed branches, known and muted ones too',
     faults > 0 && `${count(faults, 'launcher fault')} not counted`,
   ]);

@@ -1,7 +1,7 @@
 // "Have we seen this before?": the failures whose logs hold some text, by cause.
 import { empty, fold, joined, notice, when } from '../components/basics.js';
 import { textFilter } from '../components/filters.js';
-import { failureName, runBadges, stateBadge } from '../components/labels.js';
+import { causeBadge, failureName, runBadges } from '../components/labels.js';
 import { exceptions, matchedLine, matchList } from '../components/matches.js';
 import { projectPage } from '../components/project-page.js';
 import { listed } from '../components/states.js';
@@ -45,7 +45,7 @@ function groupItem(project, q, group) {
   return h(
     'li.stack.tight.found',
     { key: cause, 'data-row': true },
-    h('div.cause-title', state && stateBadge(state), name),
+    h('div.cause-title', state && causeBadge({ ...group, state }), name),
     matchedLine(newest, q),
     h(
       'p.muted.small',
@@ -107,7 +107,8 @@ function searchInTurn(project, typed) {
 
 /** @param {string} project @returns {Page} */
 export function searchView(project) {
-  const q = parameter('q').trim();
+  // Only letters and digits are searched for, and a text that is being typed may have none yet.
+  const q = /[\p{L}\p{N}]/u.test(parameter('q')) ? parameter('q').trim() : '';
   const groups = searchInTurn(project, q);
   /** @type {Answer | undefined} */
   const answer = groups.first;
@@ -130,7 +131,7 @@ export function searchView(project) {
     answer && [summary(answer), !answer.complete && unfinished(project, q)],
     h(
       'div.card',
-      q ? listed(groups, show, nothing) : empty('search', 'Paste part of a message', HOW),
+      q ? listed(groups, show, nothing) : empty('search', 'Paste some words of a message', HOW),
     ),
     answer && omissions(project, answer),
   );

@@ -3,7 +3,7 @@ import { empty, exactly, section, table } from '../components/basics.js';
 import { chosenConfiguration, configurationFilter } from '../components/configuration-filter.js';
 import { runBadges, runPlace, statusBadge } from '../components/labels.js';
 import { projectPage } from '../components/project-page.js';
-import { listed } from '../components/states.js';
+import { listed, notFoundPage } from '../components/states.js';
 import { timePlots } from '../components/time-plots.js';
 import { loadList } from '../lib/data.js';
 import { h } from '../lib/dom.js';
@@ -48,13 +48,14 @@ function history(results) {
 /** @param {string} project @returns {Page} */
 export function testView(project) {
   const test = parameter('name');
+  if (!test) return notFoundPage('This address names no test.');
   const configuration = chosenConfiguration();
   const params = { project, test, configuration, limit: 50 };
   const results = loadList('/projects/{project}/results', params);
   return projectPage(
     {
       project,
-      title: test || 'Test',
+      title: test,
       lead: 'How long this test takes, and every run of it, newest first.',
       error: results.error,
     },

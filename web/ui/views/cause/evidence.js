@@ -166,7 +166,7 @@ export function evidenceSection(cause) {
       excerpt(cause),
       advice && h('p.padded.part.advice', h('strong', 'What to try. '), advice),
       stack(cause),
-      grouping(cause),
+      cause.fingerprint_count > 0 && grouping(cause),
     ),
   );
 }

@@ -1,7 +1,7 @@
 // What set a cause off and what ended it, now and each earlier time.
 import { badge, facts, fold, joined, notice, section, when } from '../../components/basics.js';
 import { changeText } from '../../components/commits.js';
-import { branchName, buildLink, KINDS, stateBadge } from '../../components/labels.js';
+import { branchName, buildLink, causeBadge, KINDS, stateBadge } from '../../components/labels.js';
 import { h } from '../../lib/dom.js';
 import { capital, count, day } from '../../lib/format.js';
 import { investigationPart } from './investigation.js';
@@ -112,7 +112,7 @@ export function newestIncident(cause) {
       beginning(cause, incident, 0),
     ),
     cause.state !== 'active' &&
-      section('How it ended', stateBadge(cause.state), ending(cause, incident, 0)),
+      section('How it ended', causeBadge(cause), ending(cause, incident, 0)),
   ];
 }
 

@@ -9,7 +9,9 @@ import { count, number } from '../../lib/format.js';
 const HASH = '([0-9a-f]{4,64})\\b';
 const SPAN = `${HASH}\\s*\\.{2,3}\\s*${HASH}`;
 /** What git, the forges and people put before a hash. */
-const LEAD = '^[\\s*|`\'"(]*(?:(?:commit|revision|range)[:\\s]+)?';
+const LEAD = '^[\\s*|`\'"(]*(?:(?:commit|revision|range|git [a-z-]+)[:\\s]+|[\\w./-]+@|\\?\\.\\.)?';
+/** What makes a hash part of something else: A^, A..HEAD, or a list of hashes. */
+const MORE = '[~^]|\\s*\\.\\.|[\\s,]+(?=[a-f]*\\d)[0-9a-f]{7,}\\b';
 
 /**
  * A hash, two as A..B, a pull request's number, or a forge's address of any of these. Up to six
@@ -19,22 +21,23 @@ const LEAD = '^[\\s*|`\'"(]*(?:(?:commit|revision|range)[:\\s]+)?';
 export function understand(text) {
   if (!text) return {};
   const find = (/** @type {string} */ pattern) => text.toLowerCase().match(pattern)?.slice(1);
-  const linked = find(`(?:${LEAD}|/compare/)${SPAN}`) ?? find(`/commits?/${HASH}`);
+  const linked = find(`(?:${LEAD}|^[\\w.-]+ |/compare/)${SPAN}`) ?? find(`/commits?/${HASH}`);
   if (linked) return { commit: linked.join('..') };
   const [request] =
     find('/(?:pulls?|merge_requests)/(\\d+)') ??
     find('^(?:pr|mr|(?:pull|merge) request)?[\\s-]*[#!]?(\\d{1,6})$') ??
     [];
   if (request) return { pull_request: request };
-  // A subject may follow, as in `git log --oneline`; but A^ and A..HEAD are other commits than A.
-  const [commit] = find(`${LEAD}${HASH}(?![~^]|\\s*\\.\\.)`) ?? [];
+  // A subject may follow, as in `git log --oneline`.
+  const [commit] = find(`${LEAD}${HASH}(?!${MORE})`) ?? [];
   return commit ? { commit } : null;
 }
 
 /** @param {Sought} sought */
 function builders({ built_count: built, configuration_count: all }) {
   if (built === 0) return 'No configuration has built it yet.';
-  return built < all && `Only ${number(built)} of ${count(all, 'configuration')} have built it.`;
+  const have = built === 1 ? 'has' : 'have';
+  return built < all && `Only ${number(built)} of ${count(all, 'configuration')} ${have} built it.`;
 }
 
 /** @param {Sought} sought @param {boolean} found Whether some range holds it. */

@@ -17,13 +17,15 @@ const REMARKS = {
 /** @param {number} n */
 const figure = (n) => h('span', { class: n === 0 && 'muted' }, number(n));
 
-/** @param {string} project @param {Grouping} by @param {Score[]} scores */
-function scoreTable(project, by, scores) {
+/** @param {string} project @param {Grouping} by @param {Score[]} scores
+ * @param {boolean} hasFaults Of the launcher, which the list of causes must leave out too. */
+function scoreTable(project, by, scores, hasFaults) {
   const filters = Object.fromEntries(['branch', 'package', 'owner'].map((n) => [n, parameter(n)]));
   /** No filter picks the causes that have no package.
    * @param {Score} score @param {string} page @param {string} words */
   const link = ({ name }, page, words) => {
-    const query = { ...filters, [by]: name ?? '-', days: page && parameter('days') };
+    const own = page ? { days: parameter('days') } : { launcher: hasFaults ? false : null };
+    const query = { ...filters, [by]: name ?? '-', ...own };
     return name === null && by === 'package'
       ? words
       : h('a', { href: to.project(project, page, query) }, words);
@@ -61,7 +63,7 @@ export function groups(project, by, scorecard) {
     h(
       'div.card',
       total > 0
-        ? scoreTable(project, by, shown)
+        ? scoreTable(project, by, shown, scorecard.launcher_faults > 0)
         : h('p.padded.muted', 'No cause was open in this period.'),
       total > shown.length && h('div.more.part', more),
     ),
