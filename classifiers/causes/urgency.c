@@ -84,3 +84,53 @@ fl_urgency_sort(GPtrArray *triages, gint64 newest)
 {
     g_ptr_array_sort_with_data(triages, compare, &newest);
 }
+
+guint
+fl_urgency_count_new(const GArray *glimpses, gint64 newest)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < glimpses->len; i++) {
+        const FlCauseGlimpse *own = &g_array_index(glimpses, FlCauseGlimpse, i);
+        FlCauseSummary cause = {.status = {.state = own->active ? FL_STATE_ACTIVE : FL_STATE_NONE,
+                                           .kind = own->kind,
+                                           .onset = own->onset,
+                                           .standing = own->standing}};
+
+        count += fl_urgency_is_new(&cause, newest);
+    }
+    return count;
+}
+
+/* Plain ones come last, in the order that rank() gives them. */
+static int
+compare_glimpses(gconstpointer left, gconstpointer right)
+{
+    const FlCauseGlimpse *a = left;
+    const FlCauseGlimpse *b = right;
+    const gint64 leads[] = {
+        a->plain - b->plain,
+        b->active - a->active,
+        a->active ? 0 : b->last_seen - a->last_seen,
+        a->standing - b->standing,
+        b->onset - a->onset,
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(leads); i++) {
+        if (leads[i] != 0)
+            return leads[i] < 0 ? -1 : 1;
+    }
+    return strcmp(a->id, b->id);
+}
+
+guint
+fl_urgency_thin_out(GArray *glimpses, gint64 most)
+{
+    guint all = glimpses->len;
+
+    g_array_sort(glimpses, compare_glimpses);
+    for (guint i = 0; i < all && !g_array_index(glimpses, FlCauseGlimpse, i).plain; i++)
+        most++;
+    g_array_set_size(glimpses, (guint)MIN(all, most));
+    return all - glimpses->len;
+}

@@ -13,3 +13,9 @@ const char *fl_urgency_explain_fold(const FlTriage *triage);
 
 /* Sorts TRIAGES (of FlTriage), the most pressing first. */
 void fl_urgency_sort(GPtrArray *triages, gint64 newest);
+
+/* How many of GLIMPSES (of FlCauseGlimpse) are new. */
+guint fl_urgency_count_new(const GArray *glimpses, gint64 newest);
+
+/* Drops those of GLIMPSES that cannot be among the MOST pressing, and returns how many. */
+guint fl_urgency_thin_out(GArray *glimpses, gint64 most);

@@ -51,6 +51,10 @@ apply(Mask *masks, gsize count, const char *text)
     char *masked = g_strdup(text);
 
     for (gsize i = 0; i < count; i++) {
+        /* Few apply, and to replace nothing costs several times as much as to match. */
+        if (!fl_pattern_match(&masks[i].pattern, masked, NULL))
+            continue;
+
         g_autofree char *before = masked;
 
         masked = fl_pattern_replace(&masks[i].pattern, before, masks[i].replacement);

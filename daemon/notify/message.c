@@ -1,6 +1,7 @@
 #include "daemon/notify/message.h"
 
 #include "schema/decisions/events.h"
+#include "schema/records/finding.h"
 
 #define QUOTE_LENGTH 200 /* characters */
 #define MOST_NAMES 5     /* a message is read at a glance */
@@ -183,13 +184,23 @@ write_extent(Writer *self, const json_t *data)
         say(self, "Evidence: ", line);
         end_line(self);
     }
-    say_count(self, "", fl_json_get_integer(extent, "failures"), "failure");
+    say_count(self, "", fl_json_get_integer(extent, "failures"),
+              fl_cause_kind_from_string(fl_json_get_string(data, "kind")) == FL_CAUSE_FAILURE
+                  ? "failure"
+                  : "run");
     if (fl_json_get_integer(extent, "test_count") > 0)
         say_count(self, " of ", fl_json_get_integer(extent, "test_count"), "test");
     say_count(self, " in ", fl_json_get_integer(extent, "configuration_count"), "configuration");
     if (fl_json_get_boolean(data, "perhaps_flaky"))
         g_string_append(self->text, "; perhaps flaky, so no commit is suspected");
     g_string_append(self->text, fl_json_get_boolean(data, "flaky") ? "; flaky\n" : "\n");
+    if (fl_json_get_integer(data, "others") > 0) {
+        say_count(self,
+                  g_strcmp0(fl_json_get_string(data, "state"), "fixed") == 0 ? "It went with "
+                                                                             : "It came with ",
+                  fl_json_get_integer(data, "others"), "other warning");
+        g_string_append(self->text, ", and this message stands for those like it.\n");
+    }
     if (fl_json_get_string(data, "branch_summary") != NULL) {
         say(self, "Branches: ", fl_json_get_string(data, "branch_summary"));
         end_line(self);

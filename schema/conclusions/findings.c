@@ -176,11 +176,10 @@ dup_frames(const GPtrArray *frames)
     return list != NULL ? json_dumps(list, JSON_COMPACT) : NULL;
 }
 
-gint64
-fl_finding_writer_add(FlFindingWriter *self, gint64 failure, guint ordinal,
-                      const FlFinding *finding)
+void
+fl_finding_writer_add_known(FlFindingWriter *self, gint64 failure, guint ordinal,
+                            const FlFinding *finding, gint64 signature)
 {
-    gint64 signature = fl_finding_writer_add_signature(self, finding);
     g_autofree char *frames = dup_frames(finding->frames);
 
     fl_exec(self->store,
@@ -195,6 +194,15 @@ fl_finding_writer_add(FlFindingWriter *self, gint64 failure, guint ordinal,
             add_wording(self, finding->test_case), add_wording(self, finding->target),
             add_wording(self, frames), FL_INT(finding->incomplete),
             add_wording(self, finding->file));
+}
+
+gint64
+fl_finding_writer_add(FlFindingWriter *self, gint64 failure, guint ordinal,
+                      const FlFinding *finding)
+{
+    gint64 signature = fl_finding_writer_add_signature(self, finding);
+
+    fl_finding_writer_add_known(self, failure, ordinal, finding, signature);
     return signature;
 }
 

@@ -41,6 +41,9 @@ gint64 fl_finding_writer_add_signature(FlFindingWriter *self, const FlFinding *f
 /* Returns its signature. */
 gint64 fl_finding_writer_add(FlFindingWriter *self, gint64 failure, guint ordinal,
                              const FlFinding *finding);
+/* The same, where its SIGNATURE is stored already. */
+void fl_finding_writer_add_known(FlFindingWriter *self, gint64 failure, guint ordinal,
+                                 const FlFinding *finding, gint64 signature);
 
 /* The signature of the one that is stored there, if it says what FINDING says; else 0. */
 gint64 fl_store_find_same_finding(FlStore *store, gint64 failure, guint ordinal,

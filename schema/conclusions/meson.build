@@ -20,5 +20,6 @@ sources += files(
   'successions.c',
   'tasks.c',
   'tracks.c',
+  'twins.c',
   'warnings.c',
 )

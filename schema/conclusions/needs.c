@@ -32,6 +32,15 @@ fl_store_raise_needs_of_configuration(FlStore *store, gint64 configuration)
             FL_INT(FL_NEED_ANALYSIS), FL_INT(0), FL_INT(configuration));
 }
 
+void
+fl_store_raise_needs_of_spells(FlStore *store, gint64 configuration, guint from, gint64 news)
+{
+    fl_exec(store,
+            RAISE("SELECT signature FROM warning_spell WHERE configuration = ?3 AND max(first, "
+                  "fixed) >= ?4"),
+            FL_INT(FL_NEED_ANALYSIS), FL_INT(news), FL_INT(configuration), FL_INT(from));
+}
+
 /* The build is its configuration's nearest only to times between its two neighbours. */
 void
 fl_store_raise_needs_of_compared(FlStore *store, gint64 configuration, gint64 start, gint64 reach)

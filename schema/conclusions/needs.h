@@ -12,6 +12,9 @@ void fl_store_raise_needs_of_build(FlStore *store, gint64 build, FlNeed need, gi
 /* The rest need their analysis. These are those with a pair in the configuration. */
 void fl_store_raise_needs_of_configuration(FlStore *store, gint64 configuration);
 
+/* The warnings with a spell in it that begins or ends from position FROM on. */
+void fl_store_raise_needs_of_spells(FlStore *store, gint64 configuration, guint from, gint64 news);
+
 /* Those that have no good build, and may have been compared with a build of CONFIGURATION that
  * starts at START and is at most REACH from them. */
 void fl_store_raise_needs_of_compared(FlStore *store, gint64 configuration, gint64 start,

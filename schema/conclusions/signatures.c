@@ -213,10 +213,11 @@ fl_store_move_signature(FlStore *store, const FlSignature *signature, const char
 {
     /* One member is enough to stand for the cause that it leaves. Should that one leave too, it
      * does the same for another. */
-    fl_exec(store,
-            "UPDATE edition_signature SET need = ?3 WHERE id = "
-            "(SELECT id FROM signature WHERE cause = ?1 AND id != ?2)",
-            FL_TEXT(signature->cause), FL_INT(signature->id), FL_INT(FL_NEED_ANALYSIS));
+    if (signature->cause != NULL)
+        fl_exec(store,
+                "UPDATE edition_signature SET need = ?3 WHERE id = "
+                "(SELECT id FROM signature WHERE cause = ?1 AND id != ?2)",
+                FL_TEXT(signature->cause), FL_INT(signature->id), FL_INT(FL_NEED_ANALYSIS));
     fl_exec(store,
             "UPDATE edition_signature SET cause = ?2, joined = ?3, need = iif(?2 IS NULL, 0, ?4), "
             "news = iif(?2 IS NULL, 0, news), kin = ?5, slot = ?6, merged = ?7 WHERE id = ?1",

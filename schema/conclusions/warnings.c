@@ -116,19 +116,6 @@ fl_store_list_standing_spells(FlStore *store, gint64 configuration, guint from,
     return read_spells(q, strings);
 }
 
-/* Raises the needs of the spells that begin or end from position FROM on. */
-static void
-raise_changed(FlStore *store, gint64 configuration, guint from, gint64 news)
-{
-    g_autoptr(GArray) signatures = fl_select_ints(
-        store,
-        "SELECT signature FROM warning_spell WHERE configuration = ?1 AND max(first, fixed) >= ?2",
-        FL_INT(configuration), FL_INT(from));
-
-    for (guint i = 0; i < signatures->len; i++)
-        fl_store_raise_need(store, g_array_index(signatures, gint64, i), FL_NEED_ANALYSIS, news);
-}
-
 /* Those that are open here, and have ended elsewhere since the build before FROM. */
 static void
 raise_outlasting(FlStore *store, gint64 configuration, guint from)
@@ -150,7 +137,7 @@ void
 fl_store_set_spells(FlStore *store, gint64 configuration, const GArray *spells, guint from,
                     gint64 news)
 {
-    raise_changed(store, configuration, from, news);
+    fl_store_raise_needs_of_spells(store, configuration, from, news);
     fl_exec(store,
             "DELETE FROM edition_warning_spell WHERE (edition, configuration) = (edition(), ?1) "
             "AND first >= ?2",
@@ -172,8 +159,8 @@ fl_store_set_spells(FlStore *store, gint64 configuration, const GArray *spells, 
                 FL_INT(s->key.signature), FL_INT(configuration), FL_INT(s->first),
                 FL_INT(s->key.step), FL_TEXT(s->key.file), FL_INT(s->good), FL_INT(s->last),
                 FL_INT(s->fixed));
-        fl_store_raise_need(store, s->key.signature, FL_NEED_ANALYSIS, news);
     }
+    fl_store_raise_needs_of_spells(store, configuration, from, news);
     raise_outlasting(store, configuration, from);
 }
 
@@ -210,4 +197,14 @@ fl_store_list_proofs(FlStore *store, gint64 configuration, const GArray *spells)
         "AND position >= ?2 AND position < ?3 AND " COVERS("?4") " ORDER BY position",
         FL_INT(configuration), FL_INT(oldest->good - PROOFS_BEFORE),
         FL_INT(oldest[spells->len - 1].good), FL_INT(oldest->key.step));
+}
+
+gboolean
+fl_store_began_in_crowd(FlStore *store, const char *cause, gint64 build, guint most)
+{
+    return fl_select_int(
+               store,
+               "SELECT (SELECT 1 FROM occurrence WHERE build = ?2 AND lane = ?3 LIMIT 1 OFFSET ?4) "
+               "FROM (SELECT kind FROM signature WHERE cause = ?1 LIMIT 1) WHERE kind = ?3",
+               FL_TEXT(cause), FL_INT(build), FL_INT(FL_FINDING_WARNING), FL_INT(most)) != 0;
 }

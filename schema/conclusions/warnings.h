@@ -27,3 +27,6 @@ void fl_store_set_spells(FlStore *store, gint64 configuration, const GArray *spe
 GArray *fl_store_list_spells(FlStore *store, gint64 signature, gint64 configuration);
 gint64 fl_store_get_horizon(FlStore *store, gint64 signature);
 GArray *fl_store_list_proofs(FlStore *store, gint64 configuration, const GArray *spells);
+
+/* Whether CAUSE is a compiler's warning, and more than MOST of those began in BUILD. */
+gboolean fl_store_began_in_crowd(FlStore *store, const char *cause, gint64 build, guint most);

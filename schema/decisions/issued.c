@@ -25,15 +25,16 @@ fl_store_issue_configuration_id(FlStore *store, gint64 project, const char *site
 }
 
 void
-fl_store_issue_cause_id(FlStore *store, gint64 project, const char *id, gint64 signature)
+fl_store_issue_cause_ids(FlStore *store, gint64 project, const json_t *signatures)
 {
-    fl_exec(
-        store,
-        "INSERT OR IGNORE INTO cause_id SELECT ?2, ?1, s.fingerprint, f.failure, f.line, edition() "
-        "FROM signature s CROSS JOIN occurrence o ON o.signature = s.id AND o.role != ?4 "
-        "CROSS JOIN finding f USING (failure, ordinal) WHERE s.id = ?3 AND f.signature = s.id "
-        "LIMIT 1",
-        FL_INT(project), FL_TEXT(id), FL_INT(signature), FL_INT(FL_ROLE_BLOCKED));
+    fl_exec(store,
+            "INSERT OR IGNORE INTO cause_id SELECT j.key, ?1, s.fingerprint, n.failure, n.line, "
+            "edition() "
+            "FROM json_each(?2) j CROSS JOIN signature s ON s.id = j.value CROSS JOIN finding n "
+            "ON (n.failure, n.ordinal) = (SELECT failure, ordinal FROM occurrence o "
+            "  CROSS JOIN finding f USING (failure, ordinal) "
+            "  WHERE o.signature = s.id AND o.role != ?3 AND f.signature = s.id)",
+            FL_INT(project), FL_JSON(signatures), FL_INT(FL_ROLE_BLOCKED));
 }
 
 gboolean

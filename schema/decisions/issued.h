@@ -1,5 +1,7 @@
 /* The ids that were given out. Each resolves for good. */
 #pragma once
+#include <jansson.h>
+
 #include "schema/db/store.h"
 
 /* 0 if there is none. */
@@ -9,8 +11,9 @@ gint64 fl_store_find_configuration_id(FlStore *store, gint64 project, const char
 gint64 fl_store_issue_configuration_id(FlStore *store, gint64 project, const char *site,
                                        const char *name, const char *branch);
 
-/* Records ID, which SIGNATURE's fingerprint gives, with a finding that shows it as its anchor. */
-void fl_store_issue_cause_id(FlStore *store, gint64 project, const char *id, gint64 signature);
+/* SIGNATURES is an object, from an id to the signature whose fingerprint gives it. Records each id
+ * with a finding that shows it as its anchor. */
+void fl_store_issue_cause_ids(FlStore *store, gint64 project, const json_t *signatures);
 gboolean fl_store_is_issued(FlStore *store, const char *id);
 
 /* In a test of a build, one signature took the place of another because of the rules alone. */

@@ -53,6 +53,12 @@ fl_call_make_page(const FlCall *self, json_t *rows)
     return json_pack("{s:o, s:o?}", "items", rows, "next", next);
 }
 
+gint64
+fl_call_get_reach(const FlCall *self)
+{
+    return CLAMP(self->cursor[0], 0, G_MAXINT) + self->limit + 1;
+}
+
 json_t *
 fl_call_cut_page(const FlCall *self, const json_t *all)
 {

@@ -45,6 +45,8 @@ gint64 fl_call_get_ceiling(const FlCall *self, guint index);
 json_t *fl_call_make_page(const FlCall *self, json_t *rows);
 /* {items, next, total} for the part of ALL that the call asks for. */
 json_t *fl_call_cut_page(const FlCall *self, const json_t *all);
+/* How many rows that looks at. */
+gint64 fl_call_get_reach(const FlCall *self);
 
 /* Sets a member to VALUE, which it takes, or to null if that is NULL. */
 void fl_json_set(json_t *object, const char *key, json_t *value);

@@ -21,10 +21,19 @@
     "  CROSS JOIN configuration k ON k.id = x.configuration AND k.branch = ?7 AND NOT k.stale "    \
     "  CROSS JOIN build b ON b.id = k.last_build CROSS JOIN occurrence o "                         \
     "  ON (o.signature, o.off_branch, o.start, o.build) = (s.id, 0, b.start, b.id) "               \
-    "  AND o.role != 4), "                                                                         \
+    "  AND o.role != 4 AND c.kind != 5), "                                                             \
     "c.changed_settings, EXISTS (SELECT 1 FROM verdict_cause WHERE cause = c.id), ?7, y.incident, " \
-    IS_PROVEN ", c.standing FROM " CAUSES "CROSS JOIN cause_branch y ON (y.cause, y.branch) = (c.id, ?7) "                \
+    IS_PROVEN ", c.standing FROM " CAUSES ON_BRANCH
+#define ON_BRANCH                                                                                  \
+    "CROSS JOIN cause_branch y ON (y.cause, y.branch) = (c.id, ?7) "                               \
     "CROSS JOIN incident i ON (i.cause, i.incident) = (c.id, y.incident) "
+
+/* The columns are FlCauseGlimpse's. */
+#define GLIMPSES_OF(state, dated)                                                                  \
+    "SELECT c.id, " state ".state = 'active', " dated ".last_seen, " dated ".onset, c.standing, "  \
+    "c.kind, c.kind = 5 AND c.id NOT IN (SELECT cause FROM verdict_cause) FROM cause c "
+#define GLIMPSES GLIMPSES_OF("c", "c")
+#define BRANCH_GLIMPSES GLIMPSES_OF("y", "i") ON_BRANCH
 /* clang-format on */
 
 static void
@@ -137,8 +146,10 @@ fl_read_summary(FlStore *store, const char *cause)
     "AND (?5 IS NULL OR " HAS_TEST(IN_PACKAGE) " OR EXISTS (SELECT 1 FROM failure f "              \
     "    CROSS JOIN test t ON t.id = f.test WHERE f.id = c.failure AND " IN_PACKAGE ") "           \
     "  OR EXISTS (SELECT 1 FROM " NEWEST_ERRORS " AND " ERROR_SUBPROJECT " = ?5)) "                \
-    "AND (?6 IS NULL OR " CONTAINS("c.id || ' ' || " TITLE " || ' ' || n.title || ' ' || c.fingerprint", "?6")         \
-    "  OR " CONTAINS("n.text", "?6") " OR " CONTAINS(NEWEST_TEST("name"), "?6")                    \
+    "AND (?6 IS NULL OR EXISTS (SELECT 1 FROM finding n "                                        \
+    "  WHERE (n.failure, n.ordinal) = (c.failure, c.ordinal) AND ("                                \
+    CONTAINS("c.id || ' ' || " TITLE " || ' ' || n.title || ' ' || c.fingerprint", "?6")           \
+    "  OR " CONTAINS("n.text", "?6") ")) OR " CONTAINS(NEWEST_TEST("name"), "?6")                    \
     "  OR " HAS_TEST(CONTAINS("name", "?6")) ") AND ?7 IS ?7"
 /* clang-format on */
 
@@ -155,16 +166,70 @@ choose_list(const FlCauseFilter *filter)
     return FILTERED(SUMMARIES, "c.state != 'withdrawn'", "c") " ORDER BY c.id";
 }
 
+static const char *
+choose_glimpses(const FlCauseFilter *filter)
+{
+    if (filter->branch != NULL)
+        return FILTERED(BRANCH_GLIMPSES, "coalesce(y.state = ?1, 1)", "i");
+    if (filter->state != FL_STATE_NONE)
+        return FILTERED(GLIMPSES, "c.state = ?1", "c");
+    return FILTERED(GLIMPSES, "c.state != 'withdrawn'", "c");
+}
+
+static FlQuery *
+query_filtered(FlStore *store, const char *sql, const FlCauseFilter *filter)
+{
+    return fl_query(store, sql, FL_TEXT(fl_state_to_string(filter->state)), FL_INT(filter->since),
+                    FL_INT(filter->configuration), FL_TEXT(filter->group), FL_TEXT(filter->package),
+                    FL_TEXT(filter->text), FL_TEXT(filter->branch),
+                    FL_TEXT(fl_cause_kind_to_string(filter->kind)), FL_INT(!filter->not_standing));
+}
+
 GPtrArray *
 fl_read_summaries(FlStore *store, const FlCauseFilter *filter)
 {
-    g_autoptr(FlQuery) q =
-        fl_query(store, choose_list(filter), FL_TEXT(fl_state_to_string(filter->state)),
-                 FL_INT(filter->since), FL_INT(filter->configuration), FL_TEXT(filter->group),
-                 FL_TEXT(filter->package), FL_TEXT(filter->text), FL_TEXT(filter->branch),
-                 FL_TEXT(fl_cause_kind_to_string(filter->kind)), FL_INT(!filter->not_standing));
+    g_autoptr(FlQuery) q = query_filtered(store, choose_list(filter), filter);
 
     return read_summaries(store, q);
+}
+
+GArray *
+fl_read_glimpses(FlStore *store, const FlCauseFilter *filter, GStringChunk *strings)
+{
+    g_autoptr(FlQuery) q = query_filtered(store, choose_glimpses(filter), filter);
+    GArray *glimpses = g_array_new(FALSE, FALSE, sizeof(FlCauseGlimpse));
+
+    while (fl_query_next(q)) {
+        FlCauseGlimpse glimpse = {g_string_chunk_insert(strings, fl_query_text(q, 0)),
+                                  fl_query_int(q, 1) != 0,
+                                  fl_query_int(q, 2),
+                                  fl_query_int(q, 3),
+                                  fl_query_int(q, 4) != 0,
+                                  (FlFindingKind)fl_query_int(q, 5),
+                                  fl_query_int(q, 6) != 0};
+
+        g_array_append_val(glimpses, glimpse);
+    }
+    return glimpses;
+}
+
+GPtrArray *
+fl_read_glimpsed(FlStore *store, const GArray *glimpses, const char *branch)
+{
+    GPtrArray *causes = g_ptr_array_new_with_free_func((GDestroyNotify)fl_cause_summary_free);
+
+    for (guint i = 0; i < glimpses->len; i++) {
+        g_autoptr(FlQuery) q =
+            fl_query(store,
+                     branch != NULL ? BRANCH_SUMMARIES "WHERE c.id = ?1"
+                                    : SUMMARIES "WHERE c.id = ?1 AND ?7 IS NULL",
+                     FL_TEXT(g_array_index(glimpses, FlCauseGlimpse, i).id), FL_NULL, FL_NULL,
+                     FL_NULL, FL_NULL, FL_NULL, FL_TEXT(branch));
+
+        if (fl_query_next(q))
+            g_ptr_array_add(causes, read_summary(store, q));
+    }
+    return causes;
 }
 
 GPtrArray *

@@ -21,5 +21,9 @@ typedef struct {
 
 /* Of FlCauseSummary, in no order. */
 GPtrArray *fl_read_summaries(FlStore *store, const FlCauseFilter *filter);
-/* The same, of the causes that were ever given an owner. */
+/* Of FlCauseGlimpse, whose ids STRINGS holds: the same causes, for a tenth of the cost. */
+GArray *fl_read_glimpses(FlStore *store, const FlCauseFilter *filter, GStringChunk *strings);
+/* The summaries of GLIMPSES, as they stand on BRANCH if that is not NULL. */
+GPtrArray *fl_read_glimpsed(FlStore *store, const GArray *glimpses, const char *branch);
+/* Those of the causes that were ever given an owner. */
 GPtrArray *fl_read_assigned_summaries(FlStore *store);

@@ -1,5 +1,7 @@
 #include "schema/read/warnings.h"
 
+#include <string.h>
+
 #include "schema/facts/warnings.h"
 #include "schema/read/sql.h"
 
@@ -77,6 +79,22 @@ fl_count_warning_incident(FlStore *store, const char *cause, gint64 ordinal, jso
                          FL_INT(fl_json_get(incident, "ended") == NULL)));
 }
 
+gint64
+fl_read_warnings_beside(FlStore *store, const char *cause, gint64 ordinal)
+{
+    if (!has_spells(store, cause))
+        return 0;
+    return fl_select_int(
+        store,
+        "SELECT max(iif(first_fixed IS NULL, "
+        "  (SELECT count(*) FROM occurrence WHERE build = first_bad AND lane = ?3), "
+        "  (SELECT count(*) FROM timeline t CROSS JOIN warning_spell w ON (w.configuration, "
+        "w.fixed) "
+        "    = (t.configuration, t.position) WHERE t.build = first_fixed)) - 1, 0) "
+        "FROM incident WHERE (cause, incident) = (?1, ?2)",
+        FL_TEXT(cause), FL_INT(ordinal), FL_INT(FL_FINDING_WARNING));
+}
+
 gboolean
 fl_read_warning_is_absent(FlStore *store, const char *cause, gint64 build)
 {
@@ -117,37 +135,101 @@ fl_read_cause_warnings(FlStore *store, const char *cause)
                           FL_TEXT(cause));
 }
 
+/* The columns are those of Notice. */
 /* clang-format off */
 static const char notices_sql[] =
-    "WITH shown AS MATERIALIZED ("
-    "  SELECT signature, count(*) AS runs, 0 AS began FROM occurrence "
-    "  WHERE build = ?1 AND lane > 5 GROUP BY signature "
-    "  UNION ALL SELECT w.signature, 1, k.position = w.first AND w.good >= 0 FROM timeline t "
-    "  CROSS JOIN coverage k USING (configuration, position) "
-    "  CROSS JOIN warning_spell w ON w.configuration = k.configuration "
-    "  WHERE t.build = ?1 AND ?2 != 'slowdown' AND ((" SHOWS_SPELL ") OR (k.position >= w.first "
-    "  AND (w.fixed < 0 OR k.position <= w.last) AND +w.signature IN (SELECT signature "
-    "  FROM edition_warning WHERE edition = edition() AND warning IN "
-    "  (SELECT value FROM json_each(?3)))))) "
-    "SELECT c.id AS cause, sum(runs) AS failure_count, "
-    "max(began OR (NOT c.standing AND (c.state = 'pull-request' OR EXISTS ("
-    "  SELECT 1 FROM incident WHERE cause = c.id AND first_bad = ?1 AND last_good NOT NULL)))) "
-    "AS 'new:bool' FROM shown CROSS JOIN signature s ON s.id = shown.signature "
-    "CROSS JOIN cause c ON c.id = s.cause WHERE " IS_OF_KIND("?2") " "
-    "GROUP BY c.id ORDER BY 3 DESC, c.standing, c.title, c.id";
+    "SELECT c.id, c.title, count(*), NOT c.standing AND (c.state = 'pull-request' OR EXISTS ("
+    "  SELECT 1 FROM incident WHERE cause = c.id AND first_bad = ?1 AND last_good NOT NULL)), "
+    "c.standing FROM occurrence o CROSS JOIN signature s ON s.id = o.signature "
+    "CROSS JOIN cause c ON c.id = s.cause WHERE o.build = ?1 AND lane > 5 AND " IS_OF_KIND("?2") " "
+    "GROUP BY c.id "
+    /* There may be tens of thousands of these, so their causes are not read. */
+    "UNION ALL SELECT s.cause, s.fingerprint, 1, k.position = w.first AND (w.good >= 0 OR s.cause IN "
+    "  (SELECT cause FROM incident WHERE first_bad = ?1 AND last_good NOT NULL)), w.good < 0 "
+    "FROM timeline t CROSS JOIN coverage k USING (configuration, position) "
+    "CROSS JOIN warning_spell w ON w.configuration = k.configuration "
+    "CROSS JOIN signature s ON s.id = w.signature "
+    "WHERE t.build = ?1 AND ?2 != 'slowdown' AND s.cause NOT NULL AND ((" SHOWS_SPELL ") "
+    "OR (k.position >= w.first AND (w.fixed < 0 OR k.position <= w.last) "
+    "  AND +w.signature IN (SELECT signature FROM edition_warning WHERE edition = edition() "
+    "  AND warning IN (SELECT value FROM json_each(?3)))))";
 /* clang-format on */
 
+typedef struct {
+    const char *cause;
+    const char *name; /* that it is sorted by */
+    gint64 runs;
+    gboolean new;
+    gboolean standing;
+} Notice;
+
+static int
+compare_notices(gconstpointer left, gconstpointer right)
+{
+    const Notice *a = left;
+    const Notice *b = right;
+
+    if (a->new != b->new || a->standing != b->standing)
+        return a->new != b->new ? b->new - a->new : a->standing - b->standing;
+    return strcmp(a->name, b->name) ?: strcmp(a->cause, b->cause);
+}
+
+/* Of Notice, one for each cause. */
+static GArray *
+read_notices(FlQuery *q, GStringChunk *strings)
+{
+    GArray *notices = g_array_new(FALSE, FALSE, sizeof(Notice));
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+
+    while (fl_query_next(q)) {
+        Notice notice = {g_string_chunk_insert(strings, fl_query_text(q, 0)),
+                         g_string_chunk_insert(strings, fl_query_text(q, 1) ?: ""),
+                         fl_query_int(q, 2), fl_query_int(q, 3) != 0, fl_query_int(q, 4) != 0};
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, notice.cause));
+
+        if (place == 0) {
+            g_array_append_val(notices, notice);
+            g_hash_table_insert(places, (gpointer)notice.cause, GUINT_TO_POINTER(notices->len));
+            continue;
+        }
+
+        Notice *merged = &g_array_index(notices, Notice, place - 1);
+
+        notice.runs += merged->runs;
+        if (compare_notices(&notice, merged) < 0)
+            *merged = notice;
+        merged->runs = notice.runs;
+    }
+    return notices;
+}
+
 json_t *
-fl_read_build_notices(FlStore *store, gint64 build, FlCauseKind kind, const GArray *places)
+fl_read_build_notices(FlStore *store, gint64 build, FlCauseKind kind, const GArray *places,
+                      gint64 most, gint64 *left_out)
 {
     g_autoptr(GString) ids = g_string_new("[0");
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
+    json_t *first = json_array();
 
     for (guint i = 0; places != NULL && i < places->len; i++)
         g_string_append_printf(ids, ",%" G_GINT64_FORMAT,
                                g_array_index(places, FlWarningPlace, i).warning);
     g_string_append_c(ids, ']');
-    return fl_select_array(store, notices_sql, FL_INT(build),
-                           FL_TEXT(fl_cause_kind_to_string(kind)), FL_TEXT(ids->str));
+
+    g_autoptr(FlQuery) q = fl_query(store, notices_sql, FL_INT(build),
+                                    FL_TEXT(fl_cause_kind_to_string(kind)), FL_TEXT(ids->str));
+    g_autoptr(GArray) notices = read_notices(q, strings);
+
+    g_array_sort(notices, compare_notices);
+    for (guint i = 0; i < MIN(notices->len, most); i++) {
+        const Notice *notice = &g_array_index(notices, Notice, i);
+
+        json_array_append_new(first,
+                              json_pack("{s:s, s:I, s:b}", "cause", notice->cause, "failure_count",
+                                        (json_int_t)notice->runs, "new", notice->new));
+    }
+    *left_out = notices->len - (gint64)json_array_size(first);
+    return first;
 }
 
 json_t *

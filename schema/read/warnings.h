@@ -10,6 +10,10 @@
 void fl_count_warning_row(FlStore *store, json_t *row, const char *branch, gint64 as_of);
 void fl_count_warning_incident(FlStore *store, const char *cause, gint64 ordinal, json_t *incident);
 
+/* How many other warnings began in the same build as that incident of the warning CAUSE, or, if it
+ * is fixed, ended in the same. 0 for any other cause. */
+gint64 fl_read_warnings_beside(FlStore *store, const char *cause, gint64 ordinal);
+
 /* Whether BUILD proves that the warning CAUSE is not there. */
 gboolean fl_read_warning_is_absent(FlStore *store, const char *cause, gint64 build);
 
@@ -22,8 +26,9 @@ GArray *fl_read_cause_warnings(FlStore *store, const char *cause);
 
 /* {cause, failure_count, new} for each slowdown or warning of KIND that BUILD shows, new ones
  * first. Of a pull request's, those of its configure and build steps have no cause. PLACES, which
- * may be NULL, are its FlWarningPlace. */
-json_t *fl_read_build_notices(FlStore *store, gint64 build, FlCauseKind kind, const GArray *places);
+ * may be NULL, are its FlWarningPlace. Those after the first MOST are only counted. */
+json_t *fl_read_build_notices(FlStore *store, gint64 build, FlCauseKind kind, const GArray *places,
+                              gint64 most, gint64 *left_out);
 
 /* {fingerprint, gist, title, text, test} for each report in a test that passed in BUILD. */
 json_t *fl_read_build_reports(FlStore *store, gint64 build);

@@ -46,6 +46,17 @@ typedef struct {
     GArray *verdicts;          /* of FlCauseVerdict: by FlBond, its own last, and oldest first */
 } FlCauseSummary;
 
+/* As much of a cause as can be read of tens of thousands. */
+typedef struct {
+    const char *id;
+    gboolean active;
+    gint64 last_seen;
+    gint64 onset;
+    gboolean standing;
+    FlFindingKind kind;
+    gboolean plain; /* it is a compiler's warning without a verdict, so this tells its urgency */
+} FlCauseGlimpse;
+
 FlCauseSummary *fl_cause_summary_new(const char *id);
 void fl_cause_summary_free(FlCauseSummary *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlCauseSummary, fl_cause_summary_free)

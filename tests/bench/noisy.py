@@ -38,12 +38,22 @@ def send(daemon, what, parts):
           f"{kilobytes(daemon.db) - before} kB more")
 
 
+def show_pages(daemon, number):
+    for route, more in (("/projects/P/overview", {}), ("/projects/P/causes", {}),
+                        ("/projects/P/causes", {"kind": "warning"}), (f"/builds/{number}", {}),
+                        (f"/builds/{number}/causes", {"kind": "warning"})):
+        used = processor_seconds(daemon)
+        daemon.get(route, **more)
+        print(f"  {route} {more or ''}: {processor_seconds(daemon) - used:.2f} s of processor")
+    print(f"  peak {peak_megabytes(daemon.process)} MB")
+
+
 def noisy():
-    """50,000 standing warnings: the first build, later ones, another configuration's, and the
-    pages, beside xmlwf and beside a project without warnings."""
+    """50,000 warnings: the first build, later ones, other configurations' and the pages, beside
+    xmlwf and beside a project without warnings. In that one they are then all new."""
     with tempfile.TemporaryDirectory() as scratch:
         repo = Repo(Path(scratch, "source"))
-        commits = [repo.commit(f"Change {n}") for n in range(10 * NIGHTS + 1)][::10]
+        commits = [repo.commit(f"Change {n}") for n in range(10 * NIGHTS + 11)][::10]
         path = build("gcc", 0, WARNINGS, commits).write(scratch) / "Build.xml"
         print(f"xmlwf: {typical_seconds('xmlwf', path):.2f} s")
         for count in (0, WARNINGS):
@@ -54,12 +64,7 @@ def noisy():
                          build("gcc", night, count, commits).parts())
                 number = daemon.items("/projects/P/builds")[0]["id"]
                 send(daemon, "a quiet configuration", build("clang", NIGHTS, 0, commits).parts())
-                for route, more in (("/projects/P/overview", {}), ("/projects/P/causes", {}),
-                                    ("/projects/P/causes", {"kind": "warning"}),
-                                    (f"/builds/{number}", {}),
-                                    (f"/builds/{number}/causes", {"kind": "warning"})):
-                    used = processor_seconds(daemon)
-                    daemon.get(route, **more)
-                    print(f"  {route} {more or ''}: "
-                          f"{processor_seconds(daemon) - used:.2f} s of processor")
-                print(f"  peak {peak_megabytes(daemon.process)} MB")
+                show_pages(daemon, number)
+                send(daemon, "another configuration with them" if count else "all of them new",
+                     build("clang" if count else "gcc", NIGHTS + 1, WARNINGS, commits).parts())
+                show_pages(daemon, daemon.items("/projects/P/builds")[0]["id"])

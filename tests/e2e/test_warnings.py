@@ -318,6 +318,61 @@ def test_only_a_notifier_that_names_warnings_hears_of_the_new_one(ingest, night,
     assert "old0.c" not in request.body.decode()
 
 
+@pytest.mark.parametrize("count, ranked", [(30, True), (1001, False)])
+def test_a_crowd_of_warnings_is_one_message(ingest, serve, night, repo, tmp_path, count, ranked):
+    def send(number, warnings):
+        commit = repo.commit("Refine", {"src/old7.c": str(number)})
+        ingest([night(number, warnings, configure=FRESH, epoch=recent_epoch(3), revision=commit)],
+               "--config", config, "--repo", repo.path)
+
+    with Loopback() as hook:
+        config = tmp_path / "faultline.yaml"
+        config.write_text(json.dumps({"notify": [
+            {"name": "keen", "type": "slack", "url": hook.origin, "events": ["warning.*"]}]}))
+        send(0, [])
+        send(1, old(count=count))
+        daemon = serve().settle()
+        [row] = daemon.items("/projects/P/causes", kind="warning", q="old7.c")
+        assert row["new"] and len(commits(daemon, row)) == 1
+        assert bool(row["incident"]["suspects"]) == ranked
+        assert daemon.get("/projects/P/overview")["kinds"]["warning"]["new_causes"] == count
+        daemon.stop()
+        send(2, [])
+    new, fixed = (request.body.decode() for request in hook.requests)
+    assert f"came with {count - 1} other warnings" in new and "failure" not in new
+    assert f"went with {count - 1} other warnings" in fixed
+
+
+def test_each_of_a_crowd_is_what_it_would_be_alone(ingest, serve, night, repo, tmp_path):
+    def conclusions(count):
+        db = tmp_path / f"{count}.db"
+        for builds in ([night(n, old(n, count)) for n in (0, 1)],
+                       [night(2, old(2, count), "clang"), night(2, [], configure=FRESH)]):
+            ingest(builds, "--repo", repo.path, db=db)
+        daemon = serve(db=db)
+        return {row["id"]: snapshot.anonymous(daemon.cause(row["id"]))
+                for row in listed(daemon.settle())}
+
+    crowd, alone = conclusions(30), conclusions(4)
+    snapshot.assert_same({id: crowd[id] for id in alone}, alone)
+
+
+def test_pages_of_warnings_follow_one_order(load, night):
+    daemon = load(night(0, old(count=8)), night(1, old(count=7) + [unused("io.c")]),
+                  night(3, old(count=6) + [unused("io.c"), unused()]))
+    daemon.request("POST", f"/api/v1/causes/{listed(daemon)[2]['id']}/verdicts", {"kind": "known"},
+                   token=daemon.admin_token)
+    build = daemon.settle().items("/projects/P/builds")[0]["id"]
+    assert [row["title"][:4] for row in listed(daemon)[:2]] == ["mesh", "io.c"]
+    for path, more, total in [("/projects/P/causes", {"state": "all"}, 10),
+                              ("/projects/P/causes", {"folded": "false"}, 7),
+                              ("/projects/P/causes", {"folded": "true"}, 1),
+                              (f"/builds/{build}/causes", {}, 8)]:
+        whole = daemon.get(path, kind="warning", **more)["items"]
+        assert daemon.get(path, kind="warning", limit=1, **more)["total"] == len(whole) == total
+        assert daemon.items(path, kind="warning", limit=1, **more) == whole
+
+
 @pytest.mark.parametrize("options", [[], ["--no-store"]])
 def test_the_gate_mentions_new_warnings_and_passes(load, night, tmp_path, options):
     daemon = load(night(0, old(), tests={"t": None, "u": overflow(value=5)}))

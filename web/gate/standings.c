@@ -209,13 +209,16 @@ fl_describe_standing(FlStore *store, gint64 build, json_t *item)
     fl_json_set(item, "cause", fl_dup_cause_row(store, cause));
 }
 
-/* Adds the build's slowdowns or warnings to STANDINGS. */
-static void
+/* Adds the build's slowdowns or warnings to STANDINGS, up to the end of the call's page. Returns
+ * how many more there are. */
+static gint64
 add_notices(const FlCall *call, FlCauseKind kind, json_t *standings)
 {
     g_autoptr(GArray) places =
         kind != FL_CAUSE_SLOWDOWN ? fl_list_warning_places(call->store, call->id, NULL) : NULL;
-    g_autoptr(json_t) notices = fl_read_build_notices(call->store, call->id, kind, places);
+    gint64 left_out = 0;
+    g_autoptr(json_t) notices = fl_read_build_notices(call->store, call->id, kind, places,
+                                                      fl_call_get_reach(call), &left_out);
     g_autoptr(json_t) old =
         json_pack("{s:s, s:s, s:n}", "standing", "branch", "reason",
                   "It is not known to have begun with this build.", "unexcused");
@@ -229,6 +232,7 @@ add_notices(const FlCall *call, FlCauseKind kind, json_t *standings)
         json_object_del(item, "new");
     }
     json_array_extend(standings, notices);
+    return left_out;
 }
 
 json_t *
@@ -238,14 +242,12 @@ fl_answer_build_causes(const FlCall *call, GError **error)
     g_autoptr(json_t) standings = kind == FL_CAUSE_FAILURE || kind == FL_CAUSE_ANY
                                       ? fl_list_standings(call, call->id)
                                       : json_array();
-
-    if (kind != FL_CAUSE_FAILURE)
-        add_notices(call, kind, standings);
-
+    gint64 left_out = kind != FL_CAUSE_FAILURE ? add_notices(call, kind, standings) : 0;
     json_t *page = fl_call_cut_page(call, standings);
     json_t *item = NULL;
     gsize i = 0;
 
+    fl_json_add(page, "total", left_out);
     json_array_foreach (json_object_get(page, "items"), i, item)
         fl_describe_standing(call->store, call->id, item);
     return page;

@@ -1,8 +1,10 @@
 #include "web/routes/events.h"
 
+#include "classifiers/warnings/crowd.h"
 #include "schema/read/causes.h"
 #include "schema/read/incidents.h"
 #include "schema/read/ranges.h"
+#include "schema/read/warnings.h"
 #include "web/routes/owners.h"
 #include "web/routes/rows.h"
 
@@ -15,7 +17,10 @@ fl_dup_incident_event_data(FlStore *store, const char *cause, FlAudience audienc
     const FlCauseVerdict *culprit = triage != NULL && ordinal == 0 ? triage->culprit : NULL;
     g_autoptr(FlShortlist) shortlist =
         triage != NULL ? fl_dup_shortlist(store, triage, ordinal) : fl_shortlist_new(FALSE);
+    gint64 others = fl_read_warnings_beside(store, cause, ordinal);
 
+    if (others >= FL_CROWD_TOLD)
+        fl_json_set(data, "others", json_integer(others));
     fl_add_shortlist(incident, shortlist,
                      fl_json_get_boolean(data, "perhaps_flaky") ? 0 : FL_BRIEF_SUSPECTS);
     fl_json_set(data, "incident", incident);

@@ -47,14 +47,13 @@ add_cause_counts(FlStore *store, json_t *overview, const char *branch, gint64 ne
 static json_t *
 count_notices(FlStore *store, FlCauseKind kind, const char *branch, gint64 newest)
 {
-    g_autoptr(GPtrArray) active = fl_read_summaries(
-        store, &(FlCauseFilter){FL_STATE_ACTIVE, branch, .kind = kind, .not_standing = TRUE});
-    int new = 0;
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
+    g_autoptr(GArray) active = fl_read_glimpses(
+        store, &(FlCauseFilter){FL_STATE_ACTIVE, branch, .kind = kind, .not_standing = TRUE},
+        strings);
 
-    for (guint i = 0; i < active->len; i++)
-        new += fl_urgency_is_new(active->pdata[i], newest);
     return json_pack("{s:I, s:i}", "causes", (json_int_t)fl_read_active_count(store, kind, branch),
-                     "new_causes", new);
+                     "new_causes", (int)fl_urgency_count_new(active, newest));
 }
 
 static json_t *

@@ -128,6 +128,23 @@ is_asked_for(const FlCall *call, const FlTriage *triage)
     return owner == NULL || fl_is_owned_by(call->store, triage, owner);
 }
 
+/* Of warnings there may be too many to read. Those that come after the call's page are then counted
+ * in *LEFT_OUT, if it is known without reading them that they are asked for. */
+static GPtrArray *
+list_summaries(const FlCall *call, const FlCauseFilter *filter, guint *left_out)
+{
+    if (filter->kind == FL_CAUSE_FAILURE || fl_call_get_string(call, "owner") != NULL ||
+        fl_call_get_boolean(call, "tried"))
+        return fl_read_summaries(call->store, filter);
+
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
+    g_autoptr(GArray) glimpses = fl_read_glimpses(call->store, filter, strings);
+    guint dropped = fl_urgency_thin_out(glimpses, fl_call_get_reach(call));
+
+    *left_out = fl_call_get_boolean(call, "folded") ? 0 : dropped;
+    return fl_read_glimpsed(call->store, glimpses, filter->branch);
+}
+
 json_t *
 fl_answer_causes(const FlCall *call, GError **error)
 {
@@ -146,7 +163,8 @@ fl_answer_causes(const FlCall *call, GError **error)
         .text = fl_call_get_string(call, "q"),
         .kind = fl_cause_kind_from_string(fl_call_get_string(call, "kind")),
     };
-    g_autoptr(GPtrArray) triages = fl_list_triages(fl_read_summaries(call->store, &filter));
+    guint left_out = 0;
+    g_autoptr(GPtrArray) triages = fl_list_triages(list_summaries(call, &filter, &left_out));
     g_autoptr(json_t) indexes = json_array();
     g_auto(GStrv) tried =
         fl_call_get_boolean(call, "tried") ? fl_read_tried_causes(call->store) : NULL;
@@ -165,6 +183,7 @@ fl_answer_causes(const FlCall *call, GError **error)
     json_t *index = NULL;
     gsize i = 0;
 
+    fl_json_add(page, "total", left_out);
     json_array_foreach (items, i, index)
         json_array_set_new(
             items, i, fl_describe_cause(call->store, triages->pdata[json_integer_value(index)]));

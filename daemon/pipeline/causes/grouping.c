@@ -230,6 +230,7 @@ static void
 move_signatures(const Grouping *self)
 {
     FlStore *store = self->edition->store;
+    g_autoptr(json_t) issued = json_object();
 
     for (guint i = 0; i < self->signatures->len; i++) {
         const FlSignature *signature = self->signatures->pdata[i];
@@ -249,9 +250,10 @@ move_signatures(const Grouping *self)
         if (cause == NULL || g_hash_table_contains(self->by_id, own_id) ||
             g_hash_table_contains(self->heirs, GSIZE_TO_POINTER(signature->id)))
             continue;
-        fl_store_issue_cause_id(store, self->edition->project, own_id, signature->id);
+        json_object_set_new(issued, own_id, json_integer(signature->id));
         fl_store_set_follower(store, &(FlFollower){own_id}, cause);
     }
+    fl_store_issue_cause_ids(store, self->edition->project, issued);
 }
 
 static void

@@ -3,6 +3,7 @@
 #include "classifiers/branches/combine.h"
 #include "classifiers/causes/rangeless.h"
 #include "classifiers/causes/title.h"
+#include "classifiers/warnings/crowd.h"
 #include "classifiers/warnings/standing.h"
 #include "daemon/pipeline/causes/analysis.h"
 #include "daemon/pipeline/causes/events.h"
@@ -10,6 +11,7 @@
 #include "daemon/pipeline/causes/merges.h"
 #include "daemon/pipeline/causes/successions.h"
 #include "daemon/pipeline/causes/suspects.h"
+#include "daemon/pipeline/causes/twins.h"
 #include "daemon/pipeline/slowdowns/findings.h"
 #include "schema/conclusions/causes.h"
 #include "schema/conclusions/findings.h"
@@ -195,6 +197,8 @@ clear_cause(gpointer data)
     g_free(((Cause *)data)->name.mark);
 }
 
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cause, clear_cause)
+
 static FlAnalysis *
 analyse_rangeless(const FlEdition *edition, const char *cause, const FlTally *tally)
 {
@@ -324,6 +328,27 @@ write_batch(Stage *self, const GArray *needy, guint *next, GError **error)
     return fl_edition_commit(edition, error);
 }
 
+static gboolean
+write_twins(Stage *self, const FlTwins *twins, GError **error)
+{
+    FlEdition *edition = self->edition;
+    const FlNeedyCause needy = {(char *)g_array_index(twins->members, FlTwin, 0).cause,
+                                FL_NEED_ANALYSIS, twins->news};
+
+    fl_store_begin_read(edition->store);
+
+    g_auto(Cause) first = work_out(self, &needy);
+
+    if (!fl_edition_commit(edition, error))
+        return FALSE;
+    complete(edition, &first);
+    fl_store_begin(edition->store);
+    write_cause(edition, &first);
+    return fl_edition_commit(edition, error) &&
+           (first.analysis == NULL ||
+            fl_twins_follow(edition, twins, first.analysis, weigh(first.analysis), error));
+}
+
 gboolean
 fl_stage_causes(FlEdition *edition, gboolean *again, GError **error)
 {
@@ -338,6 +363,14 @@ fl_stage_causes(FlEdition *edition, gboolean *again, GError **error)
         return TRUE;
 
     g_autoptr(GArray) tasks = fl_store_list_tasks(edition->store, FL_TASK_CAUSES);
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
+    g_autoptr(GPtrArray) twins = fl_store_list_twins(edition->store, FL_CROWD_TOLD, strings);
+
+    for (guint i = 0; i < twins->len; i++) {
+        if (!write_twins(&self, twins->pdata[i], error))
+            return FALSE;
+    }
+
     g_autoptr(GArray) needy = fl_store_list_needy_causes(edition->store);
 
     for (guint next = 0; next < needy->len;) {

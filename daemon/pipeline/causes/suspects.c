@@ -6,6 +6,7 @@
 #include "classifiers/history/order.h"
 #include "classifiers/log/lines.h"
 #include "classifiers/suspects/naming.h"
+#include "classifiers/warnings/crowd.h"
 #include "daemon/pipeline/builds/logs.h"
 #include "daemon/pipeline/patches.h"
 #include "schema/conclusions/configurations.h"
@@ -13,6 +14,7 @@
 #include "schema/conclusions/incidents.h"
 #include "schema/conclusions/occurrences.h"
 #include "schema/conclusions/signatures.h"
+#include "schema/conclusions/warnings.h"
 #include "schema/facts/commits.h"
 #include "schema/facts/parts.h"
 #include "schema/facts/tests.h"
@@ -167,10 +169,14 @@ rank(FlStore *store, const FlSighting *clue, const Candidates *candidates, FlInc
 
 /* FALSE if it is worth trying again. */
 static gboolean
-add_suspects(FlEdition *edition, const FlSighting *clue, Candidates *candidates,
+add_suspects(FlEdition *edition, const FlSighting *clue, gboolean crowded, Candidates *candidates,
              FlIncident *incident)
 {
     incident->suspects_problem = fl_suspects_dup_obstacle(incident);
+    if (incident->suspects_problem == NULL && incident->ranges->len > 0 && crowded)
+        incident->suspects_problem = g_strdup_printf(
+            "more than %d warnings began together, so their files point to no commit",
+            FL_CROWD_RANKED);
     if (incident->suspects_problem != NULL)
         return TRUE;
     for (guint i = 0; i < incident->ranges->len; i++) {
@@ -182,6 +188,13 @@ add_suspects(FlEdition *edition, const FlSighting *clue, Candidates *candidates,
     if (candidates->patches->len > 0)
         rank(edition->store, clue, candidates, incident);
     return TRUE;
+}
+
+gboolean
+fl_suspects_have_clue(const FlEdition *edition, const char *cause, const FlIncident *incident)
+{
+    return incident->ranges->len > 0 &&
+           !fl_store_began_in_crowd(edition->store, cause, incident->first_bad.id, FL_CROWD_RANKED);
 }
 
 char *
@@ -201,8 +214,9 @@ fl_suspects_complete(FlEdition *edition, const char *cause, guint ordinal, FlInc
             list_reported_commits(edition, incident, range, &candidates);
     }
 
+    gboolean has_clue = fl_suspects_have_clue(edition, cause, incident);
     FlSighting clue =
-        incident->ranges->len > 0
+        has_clue
             ? fl_store_find_first_sighting(
                   edition->store,
                   fl_store_find_first_kin(edition->store, cause, FALSE, incident->first_bad.start),
@@ -214,6 +228,6 @@ fl_suspects_complete(FlEdition *edition, const char *cause, guint ordinal, FlInc
 
     if (fl_store_has_incident(edition->store, cause, ordinal, digest))
         return NULL;
-    return add_suspects(edition, &clue, &candidates, incident) ? g_steal_pointer(&digest)
-                                                               : g_strdup("");
+    return add_suspects(edition, &clue, !has_clue, &candidates, incident) ? g_steal_pointer(&digest)
+                                                                          : g_strdup("");
 }

@@ -297,7 +297,8 @@ store_file(FlSteps *self, FlFindingWriter *writer, const Sighting *sightings, gu
         if (finding == NULL)
             continue;
         finding->line = g_array_index(lines, guint, i);
-        o.signature = fl_finding_writer_add(writer, o.failure, o.ordinal, finding);
+        o.signature = sightings[i].key->signature;
+        fl_finding_writer_add_known(writer, o.failure, o.ordinal, finding, o.signature);
         g_array_append_val(occurrences, o);
         o.ordinal++;
     }
