@@ -190,8 +190,8 @@ join_torn_reports(const FlKinship *kinship, const GPtrArray *members, GHashTable
         if (whole == NULL)
             continue;
         member->parent = get_member(by_id, whole->id);
-        member->result->reason = g_strdup("Its frames are missing, and the same test gave this "
-                                          "report in full just before or after.");
+        member->result->reason =
+            g_strdup("It lacks frames, and fits this report, which was seen in full.");
     }
 }
 

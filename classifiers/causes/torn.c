@@ -29,6 +29,7 @@ const FlSignature *
 fl_torn_find_whole(const FlKinship *kinship, const FlSignature *signature)
 {
     const FlSignature *whole = NULL;
+    guint count = 0;
 
     if (signature->kind != FL_FINDING_REPORT || signature->weakness == NULL)
         return NULL;
@@ -36,12 +37,17 @@ fl_torn_find_whole(const FlKinship *kinship, const FlSignature *signature)
         const FlSignature *other = kinship->signatures->pdata[i];
 
         if (other->kind != FL_FINDING_REPORT || other->weakness != NULL || !other->counts ||
-            !fl_report_is_of_defect(other->fingerprint, signature->weakness) ||
-            !meet(fl_kin_get_outlines(kinship, signature), fl_kin_get_outlines(kinship, other)))
+            !fl_report_is_of_defect(other->fingerprint, signature->weakness))
             continue;
-        if (whole != NULL)
-            return NULL;
-        whole = other;
+
+        g_autofree char *half = g_strconcat(other->fingerprint, FL_REPORT_HALF, NULL);
+
+        if (g_str_equal(half, signature->fingerprint))
+            return other;
+        if (meet(fl_kin_get_outlines(kinship, signature), fl_kin_get_outlines(kinship, other))) {
+            whole = other;
+            count++;
+        }
     }
-    return whole;
+    return count == 1 ? whole : NULL;
 }

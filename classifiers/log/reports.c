@@ -13,6 +13,10 @@
 /* A loop can report without end. So many reports of one log are read. */
 #define MAX_REPORTS 200
 
+/* A stack of ThreadSanitizer's has no more lines than this, in all but a recursion. */
+#define ACCESS_LINES 100
+#define NO_CUT G_MAXINT
+
 #define MARK_BITS 2U
 
 static void
@@ -26,9 +30,8 @@ put_before(char **text, const char *prefix)
 /* CTest cuts in the middle of a line, and what follows the cut belongs to another report. Frames
  * that end before the project's own would name another function. */
 static void
-drop_torn_frames(FlEvidence *evidence, guint cut)
+drop_torn_frames(GPtrArray *frames, guint cut)
 {
-    GPtrArray *frames = fl_evidence_get_frames(evidence);
     gboolean torn = FALSE;
 
     while (frames->len > 0) {
@@ -44,6 +47,59 @@ drop_torn_frames(FlEvidence *evidence, guint cut)
 
     if (torn && culprit != NULL && !culprit->own)
         g_ptr_array_set_size(frames, 0);
+}
+
+/* ThreadSanitizer begins with whichever of a race's two accesses came last. So the race is named
+ * after the function that is first in the alphabet. FALSE if the CUT took the other access. */
+static gboolean
+choose_access(FlEvidence *evidence, guint cut)
+{
+    static FlPattern previous = {"^\\s*Previous (?:atomic )?(?:read|write) of size"};
+    const FlLog *log = &evidence->unit->scan->log;
+    const FlFrame *one = fl_stack_get_culprit(fl_evidence_get_frames(evidence));
+    guint end = evidence->match.number + ACCESS_LINES;
+    g_auto(FlLine) line = {0};
+
+    if (one == NULL || !g_str_has_prefix(fl_evidence_get(evidence, "defect") ?: "", "data race"))
+        return TRUE;
+    for (FlCursor at = evidence->match; at.number < end && fl_log_read(log, at, &line);
+         at = line.next) {
+        if (at.number + 1 >= cut)
+            return FALSE;
+        if (strstr(line.text->str, "SUMMARY: ") != NULL)
+            break;
+        if (!fl_pattern_match(&previous, line.text->str, NULL))
+            continue;
+
+        g_autoptr(GPtrArray) frames = fl_stack_read(log, at, at.number + ACCESS_LINES, FALSE);
+
+        drop_torn_frames(frames, cut);
+
+        const FlFrame *other = fl_stack_get_culprit(frames);
+
+        /* A stack that could not be restored is followed by that of the thread's creation. */
+        if (other == NULL || ((const FlFrame *)frames->pdata[0])->log_line != at.number + 1)
+            return other != NULL || cut == NO_CUT;
+        if (other->own > one->own ||
+            (other->own == one->own && strcmp(other->function, one->function) < 0)) {
+            g_ptr_array_unref(evidence->frames);
+            evidence->frames = g_steal_pointer(&frames);
+        }
+        break;
+    }
+    return TRUE;
+}
+
+/* FINDING names one access of a race, and may be the same as a report that names the other. */
+static void
+mark_half(FlFinding *finding)
+{
+    g_autofree char *whole = finding->fingerprint;
+    const char *function = g_strrstr(whole, " | ");
+
+    finding->fingerprint = g_strconcat(whole, FL_REPORT_HALF, NULL);
+    if (finding->weakness == NULL && function != NULL)
+        finding->weakness = g_strndup(whole, function - whole);
 }
 
 /* Each report is a unit of its own, since none follows from another as a failure's symptoms do. */
@@ -66,13 +122,20 @@ dup_report(FlScan *scan, FlHit *hit, const char *test)
     if (cut > 0 &&
         (line == cut + 1 || (line + 1 == cut && fl_evidence_get(evidence, "line") == NULL)))
         return NULL;
-    if (line < cut)
-        drop_torn_frames(evidence, cut);
+
+    guint next_cut = line < cut ? cut : NO_CUT;
+
+    drop_torn_frames(fl_evidence_get_frames(evidence), next_cut);
+
+    gboolean whole = choose_access(evidence, next_cut);
+
     evidence->reason = "The test passed, but it printed this report.";
 
     FlFinding *finding = fl_evidence_dup_finding(evidence);
 
     finding->kind = FL_FINDING_REPORT;
+    if (!whole)
+        mark_half(finding);
     put_before(&finding->fingerprint, PREFIX);
     put_before(&finding->gist, PREFIX);
     g_clear_pointer(&finding->prose, g_free);

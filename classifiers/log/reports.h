@@ -3,6 +3,9 @@
 #include "classifiers/log/rules.h"
 #include "schema/records/finding.h"
 
+/* Ends the fingerprint of a race that was cut between its two stacks. */
+#define FL_REPORT_HALF " | cut"
+
 /* Of FlFinding, with no fingerprint twice; most often none. TEST may be NULL. */
 GPtrArray *fl_reports_find(const FlRules *rules, GBytes *log, const char *test);
 

@@ -35,6 +35,7 @@ static Mask dialect[] = {
     {{"(?i)\\blines? "
       "\\d+|\\b(?:tmpxft_|cc)(?=\\w*\\d)\\w{6,}|\\bD\\.\\d+|(?<=_anon_)\\d+|\\b0x[0-9a-f]{5,}"},
      "N"},
+    {{"\\b\\d+(?= bytes?\\b)"}, "N"},
     /* GCC's and Clang's words for the commonest warnings. */
     {{"^(?:non-void function does not return a value(?: in all control paths)?"
       "|no return statement in function returning non-void)$"},
@@ -42,6 +43,8 @@ static Mask dialect[] = {
     {{"^comparison of integers of different signs"},
      "comparison of integer expressions of different signedness"},
     {{"^unused function ('[^']*')$"}, "$1 defined but not used"},
+    {{"^variable ('[^']*') is uninitialized when used here$"}, "$1 is used uninitialized"},
+    {{"(?<=used uninitialized) in this function$"}, ""},
     {{" is invalid in C99$"}, ""},
 };
 

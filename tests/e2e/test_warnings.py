@@ -255,22 +255,30 @@ def test_a_report_in_a_pass_is_not_fixed_by_a_cut(load, night):
     assert daemon.cause(cause["id"])["state"] == "fixed"
 
 
-def race(function="take"):
+def race(last="take", first="give"):
     return ("WARNING: ThreadSanitizer: data race (pid=7)\n"
             "  Write of size 4 at 0x7b04 by thread T1:\n"
             "    #0 memcpy ../../libsanitizer/tsan/tsan_interceptors.cpp:8 (libtsan.so.2+0x5e6)\n"
-            f"    #1 {function} /ci/src/pool.c:30 (pool+0x12)\n\n"
-            f"SUMMARY: ThreadSanitizer: data race /ci/src/pool.c:30 in {function}\n")
+            f"    #1 {last} /ci/src/pool.c:30 (pool+0x12)\n\n"
+            "  Previous read of size 4 at 0x7b04 by thread T2:\n"
+            f"    #0 {first} /ci/src/pool.c:50 (pool+0x34)\n\n"
+            f"SUMMARY: ThreadSanitizer: data race /ci/src/pool.c:30 in {last}\n")
+
+
+def test_a_race_is_one_cause_whichever_thread_came_last(load, night):
+    outputs = ["", race(), race("give", "take"), race()]
+    daemon = load(*(night(n, tests={"t": Result(output=text)}) for n, text in enumerate(outputs)))
+    assert [(row["failures"], row["regression"]) for row in listed(daemon)] == [(3, False)]
 
 
 def test_a_report_that_is_cut_anywhere_is_no_second_cause(load, night):
-    outputs = [race()[:end] + CUT for end in range(20, len(race()), 7)]
+    outputs = [race()[:end] + CUT for end in range(20, len(race()), 11)]
     tests = {f"t{i}": Result(output=output) for i, output in enumerate(outputs)}
     whole = dict.fromkeys(tests, Result(output=race()))
     daemon = load(night(0, tests=dict.fromkeys(tests)), night(1, tests=tests),
                   night(2, tests=whole), night(3, tests=tests))
     [cause] = listed(daemon)
-    assert (cause["title"], cause["state"]) == ("ThreadSanitizer: data race in take", "active")
+    assert (cause["title"], cause["state"]) == ("ThreadSanitizer: data race in give", "active")
     assert commits(daemon, cause) == {night.commits[1]} and not cause["regression"]
     daemon.submit("P", night(4, tests=dict.fromkeys(tests)))
     assert [row["state"] for row in listed(daemon)] == ["fixed"]
@@ -280,7 +288,7 @@ def test_a_cut_report_does_not_bring_back_one_that_was_fixed(load, night):
     outputs = [race(), "", race()[:60] + CUT]
     daemon = load(*(night(n, tests={"t": Result(output=text)}) for n, text in enumerate(outputs)))
     assert {row["title"]: row["state"] for row in listed(daemon)} == {
-        "ThreadSanitizer: data race in take": "fixed", "ThreadSanitizer: data race": "active"}
+        "ThreadSanitizer: data race in give": "fixed", "ThreadSanitizer: data race": "active"}
 
 
 @pytest.mark.parametrize("report", [

@@ -47,6 +47,9 @@ test_identity(void)
         {0, "[CTest: warning suppressed] a.c:1:1: warning: unused"},
         {1, "a.c:1:1: warning: bad ‘%d’ [-Wformat=]\na.c:9:2: warning: bad '%d' [-Wformat]"},
         {1, "a.h:1:1: warning: 'f<int>' is old\na.h:1:1: warning: 'f<std::pair<a, b>>' is old"},
+        {1, "a.c:1:1: warning: a frame of 1040 bytes\na.c:1:1: warning: a frame of 1056 bytes"},
+        {1, "a.c:1:1: warning: 'u' is used uninitialized in this function\n"
+            "a.c:1:1: warning: variable 'u' is uninitialized when used here"},
         {2, "a.c:1:1: warning: unused 'x1'\na.c:1:1: warning: unused 'x2'"},
         {2, "a.c:1:1: warning: unused\nb.c:1:1: warning: unused"},
     };
