@@ -16,6 +16,7 @@ install_data(
   rename: 'faultline',
   install_dir: get_option('datadir') / 'bash-completion/completions',
 )
+install_data('../CHANGELOG.md', install_dir: docdir)
 install_subdir('../docs', install_dir: docdir / 'manual', strip_directory: true)
 install_subdir('samples', install_dir: docdir / 'examples', strip_directory: true)
 
