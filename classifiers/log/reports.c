@@ -162,7 +162,7 @@ adds_nothing(const GPtrArray *findings, const FlFinding *finding)
     for (guint i = 0; i < findings->len; i++) {
         const char *known = ((const FlFinding *)findings->pdata[i])->fingerprint;
 
-        if (g_str_equal(known, finding->fingerprint) ||
+        if (g_strcmp0(known, finding->fingerprint) == 0 ||
             (finding->weakness != NULL && fl_report_is_of_defect(known, finding->weakness)))
             return TRUE;
     }

@@ -12,9 +12,12 @@
 
 static FlPattern layout = {"(?i)^(?:" SOURCES "|" TESTS ")$"};
 
-/* What people call a checkout, or what has a job's number, a date, a version or a hash in it. */
+/* What people call a checkout, or what has a compiler, a job's number, a date, a version or a hash
+ * in it. */
 static FlPattern checkout = {
-    "(?i)^(?:" BUILD_TREE "|work(?:space|dir)?|ws|checkout|repo|tmp(?:\\..*)?)$|^\\d+$|\\d\\d\\d"
+    "(?i)^(?:" BUILD_TREE
+    "|work(?:space|dir)?|ws|checkout|repo|proj(?:ect)?|master|develop|trunk|nightly|tmp(?:\\..*)?)$"
+    "|(?:^|[-_])(?:gcc|clang|msvc|release)(?:$|[-_\\d])|^\\d+$|\\d\\d\\d"
     "|[-_.@#]\\d++(?!d)|(?:job|run|night(?:ly)?|work(?:space|er)?|ws|agent|slot|checkout|ci)\\d"
     "|(?:^|[-_.@])(?=[a-f]*\\d)[0-9a-f]{7,}$"};
 

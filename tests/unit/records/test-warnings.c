@@ -83,6 +83,7 @@ test_the_layout_tells_the_file(void)
         {"/home/bot/tide/src/a/b/main.c", "a/b/main.c"},
         {"/home/bot/src/main.c", "main.c"},
         {"/home/bot/tide/main.c", "main.c"},
+        {"/ci/tide-gcc/main.c", "main.c"},
         {"/ws/job42/main.c", "main.c"},
         {"/src/20260325/src/main.c", "main.c"},
         {"/data/agent/work/5d3fa0c/main.c", "main.c"},
