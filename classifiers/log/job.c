@@ -183,6 +183,39 @@ drop_worked_past(const FlScan *scan, guint end)
     }
 }
 
+/* Drops an error of a compiler or a linker that the build worked on from for long with no word of
+ * failure, if another error or a failed check comes later. The build was trying something out. */
+static void
+drop_trials(const FlScan *scan)
+{
+    static const char *const families[] = {
+        "compile-error",    "missing-header", "unknown-name",     "missing-link-library",
+        "undefined-symbol", "link-error",     "build-tool-error", NULL};
+    guint budget = MAX_READ_LINES;
+    const FlHit *next = NULL;
+    guint dropped = 0; /* the line of the next hit, if that was a trial */
+
+    for (guint i = scan->hits->len; i-- > 0;) {
+        FlHit *hit = get_hit(scan, i);
+        const FlRule *rule = hit->trigger->rule;
+        guint line = hit->place.number;
+
+        if (!counts(hit) || (rule->rank == FL_RANK_REPORT && is_commonplace(rule)))
+            continue;
+        if (next != NULL && next->trigger->rule->rank <= FL_RANK_CHECK &&
+            line + OUTLIVED_LINES < next->place.number && is_loose(hit) &&
+            g_strv_contains(families, rule->family) &&
+            ((dropped > 0 && dropped - line <= FL_SCAN_RUN_GAP) ||
+             count_work(scan, hit->place, next->place.number, &budget) >= FL_JOB_WORK_LINES)) {
+            hit->section = NULL;
+            dropped = line;
+        } else if (next == NULL || next->place.number > line ||
+                   next->trigger->rule->rank > rule->rank) {
+            next = hit;
+        }
+    }
+}
+
 void
 fl_job_drop_noise(FlScan *scan)
 {
@@ -197,6 +230,7 @@ fl_job_drop_noise(FlScan *scan)
         drop_excused(scan, end);
         drop_outlived(scan, end);
         drop_worked_past(scan, end);
+        drop_trials(scan);
     }
     /* With no word from a build tool or a CI server, this may be the log of one program. */
     if (scan->is_job ? end > 0 : command > 0)

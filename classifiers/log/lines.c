@@ -18,15 +18,18 @@
 
 /* Groups 1 to 4 are labels, 5 and 6 are pids. */
 static FlPattern prefix = {
-    "\\A(?:\\[" DATE_TIME "\\]|" DATE_TIME "(?: \\d\\d[OE][ +]|:?(?= |$))" /* CI servers */
-    "|[^\\t]+\\t[^\\t]+\\t(?=\\d{4}-\\d\\d-\\d\\dT)"                       /* gh run view */
-    "|\\[ *\\d+\\.\\d+s?\\]|\\d+\\.\\d+s:|#\\d+ \\d+\\.\\d+(?= )"          /* UCX, Flux, Docker */
-    "|\\[ *\\d+s\\]|[\\w.-]+[_-]\\d+ +\\|(?= |$)"                          /* OBS, Docker Compose */
-    "|\\d+:\\d\\d\\.\\d\\d(?= |$)"                                         /* Mozilla's mach */
-    "|" TASKCLUSTER "|(?:GECKO\\(\\d+\\)|PID \\d+) \\|(?= |$)"  /* Taskcluster, Firefox */
-    "|\\[(?:exec|java|javac|junit|testng|apply|cc)\\](?=\\s|$)" /* Ant */
-    "|\\w{3} \\w{3} [ \\d]\\d " CLOCK " \\d{4}(?=\\[\\d)"       /* Open MPI's timestamps */
-    "|\\[[A-Za-z][\\w+.-]*\\](?= \\d+: )|(?:MPT:|##)(?= |$)"    /* Jenkins, HPE MPI, TAP */
+    "\\A(?:\\[" CLOCK "\\][ iWEF]:(?:\\s+\\[Step \\d+/\\d+\\])?"      /* TeamCity */
+    "|\\[" DATE_TIME "\\]|" DATE_TIME "(?: \\d\\d[OE][ +]|:?(?= |$))" /* CI servers */
+    "|[^\\t]+\\t[^\\t]+\\t(?=\\d{4}-\\d\\d-\\d\\dT)"                  /* gh run view */
+    "|\\[ *\\d+\\.\\d+s?\\]|\\d+\\.\\d+s:|#\\d+ \\d+\\.\\d+(?= )"     /* UCX, Flux, Docker */
+    "|\\[ *\\d+s\\]|[\\w.-]+[_-]\\d+ +\\|(?= |$)"                     /* OBS, Docker Compose */
+    "|[A-Z][a-z]{2} [ \\d]\\d " CLOCK "(?= |$)|\\(" CLOCK "\\)"       /* ts, Bazel */
+    "|(?:DEBUG util\\.py:\\d+:|BUILDSTDERR:|[a-z][\\w.+-]+>)(?= |$)"  /* mock, Nix */
+    "|\\d+:\\d\\d\\.\\d\\d(?= |$)"                                    /* Mozilla's mach */
+    "|" TASKCLUSTER "|(?:GECKO\\(\\d+\\)|PID \\d+) \\|(?= |$)"        /* Taskcluster, Firefox */
+    "|\\[(?:exec|java|javac|junit|testng|apply|cc)\\](?=\\s|$)"       /* Ant */
+    "|\\w{3} \\w{3} [ \\d]\\d " CLOCK " \\d{4}(?=\\[\\d)"             /* Open MPI's timestamps */
+    "|\\[[A-Za-z][\\w+.-]*\\](?= \\d+: )|(?:MPT:|##)(?= |$)"          /* Jenkins, HPE MPI, TAP */
     "|\\[[\\w.@-]+,(\\d+)\\](?:\\[[\\w.-]+:\\d+\\])? ?<std(?:out|err|diag)>:"     /* Open MPI */
     "|\\[(?:[Rr]ank ?)?(\\d+)\\]:?"                                               /* MPICH, PETSc */
     "|(?:p=|[a-z][\\w.-]*\\d{3}[\\w.-]* (?=\\d+: ))?(\\d+)(?::(?=[ A-Za-z]|$)|>)" /* Slurm, jsrun,

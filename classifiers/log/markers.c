@@ -40,6 +40,9 @@ static FlMarker markers[] = {
     {{"^(?:FAIL|ERROR|XFAIL|XPASS|SKIP) \\S+ \\(exit status: \\d+\\)$"},
      FL_LEVEL_CASE,
      FL_MARK_END},
+    /* LLVM's lit */
+    {{"^\\*{20} TEST '(?<name>.+)' FAILED \\*"}, FL_LEVEL_CASE, FL_MARK_BEGIN_FAILED},
+    {{"^\\*\\*\\*\\*\\*\\*\\*\\*\\*{12}$"}, FL_LEVEL_CASE, FL_MARK_END_FAILED},
     /* RSpec */
     {{"^Pending: \\(Failures listed here"}, FL_LEVEL_BLOCK, FL_MARK_ASIDE},
     {{"^Failures:$|^Finished in \\d"}, FL_LEVEL_BLOCK, FL_MARK_ASIDE_END},
@@ -117,7 +120,22 @@ static FlMarker markers[] = {
      FL_MARK_WENT_ON},
     /* rpmbuild and Docker */
     {{"^Executing\\(%\\w+\\): |^Step \\d+/\\d+ : (?:RUN|COPY) "}, FL_LEVEL_STEP, FL_MARK_BEGIN},
-    {{"^error: Bad exit status from |' returned a non-zero code: "}, FL_LEVEL_STEP, FL_MARK_FAIL},
+    {{"^Processing files: \\S+-\\d"}, FL_LEVEL_STEP, FL_MARK_BEGIN},
+    {{"^error: Bad exit status from |^RPM build errors:$|' returned a non-zero code: "},
+     FL_LEVEL_STEP,
+     FL_MARK_FAIL},
+    /* The package builders of Debian, Arch, Gentoo, FreeBSD, Nix and Spack */
+    {{"^dh_auto_(?:configure|build|test|install)(?: -|$)|^dh_(?:install|missing|makeshlibs)(?: -|$)"
+      "|^==> Starting (?:prepare|build|check|package\\S*)\\(\\)"
+      "|^>>> (?:Configuring source|Compiling source|Test phase:|Install \\S+ into) "
+      "|^=*====<phase: |^Running phase: \\w+Phase$|^==> .*Executing phase: '"},
+     FL_LEVEL_STEP,
+     FL_MARK_BEGIN},
+    {{"^dpkg-buildpackage: error: .*debian/rules |^==> ERROR: A failure occurred in "
+      "|^\\* ERROR: \\S+ failed \\(\\w+ phase\\)"
+      "|^error: builder for '\\S+' failed|^==> Error: ProcessError: "},
+     FL_LEVEL_STEP,
+     FL_MARK_FAIL},
     /* Buildbot, and Travis before it marked its steps */
     {{"^program finished with exit code 0$|\" exited with 0\\.$"},
      FL_LEVEL_STEP,

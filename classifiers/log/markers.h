@@ -25,6 +25,7 @@ typedef enum {
     FL_MARK_CHECK,      /* a failed check, which alone names its case */
     FL_MARK_END,        /* whatever was open at this level is over */
     FL_MARK_SUMMARY,    /* the same, and every case has been listed */
+    FL_MARK_END_FAILED, /* ends only what began as failed: other programs print the line too */
     FL_MARK_SUCCESS,    /* the program says that all is well */
     FL_MARK_WENT_ON,    /* a tool got to its end in spite of any errors */
     FL_MARK_CLEAN_UP,   /* the job's work is over, and what follows only tidies up */

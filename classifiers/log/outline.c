@@ -527,6 +527,10 @@ fl_outline_apply(FlOutline *self, const FlMarker *marker, const FlMatch *match)
             (level != FL_LEVEL_COMMAND || section == lane->current))
             fl_lane_close(lane, level, self->line->place);
         break;
+    case FL_MARK_END_FAILED:
+        if (section != NULL && section->state == FL_SECTION_FAILED)
+            fl_lane_close(lane, level, self->line->place);
+        break;
     case FL_MARK_SUCCESS:
         lane->current->success = self->line->place.number;
         note_pass(self);

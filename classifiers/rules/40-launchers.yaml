@@ -70,11 +70,15 @@ rules:
     match:
       - 'No output has been received in the last|Too long with no output|The job exceeded the maximum (?:time limit|log length)'
       - 'has exceeded the maximum execution time|Job failed: execution took longer than|Build timed out \(after|^Cancelling nested steps due to timeout'
+      # Azure, AppVeyor, Buildbot, and a step of GitHub's
+      - 'ran longer than the maximum time of|Build execution time has reached the maximum|^command timed out: \d+ seconds|^##\[error\]The action .*has timed out'
+      # Copr, mock, sbuild and OBS
+      - '^!! Copr timeout|Timeout\(\d+\) expired for command|Build killed with signal \w+ after \d+ minutes|^Job seems to be stuck here'
       - '^\[taskcluster:error\] Task (?:aborted - max run time exceeded|timeout after )'
     key: [test]
     advice: The lines above show what was running. Give the tests a TIMEOUT, so that CTest names the one that hangs.
     examples:
-      match: ['ERROR: Job failed: execution took longer than 1h0m0s seconds', '[taskcluster:error] Task aborted - max run time exceeded']
+      match: ['ERROR: Job failed: execution took longer than 1h0m0s seconds', '[taskcluster:error] Task aborted - max run time exceeded', '!! Copr timeout => sending INT', 'E: Build killed with signal TERM after 150 minutes of inactivity']
       no_match: ['Test timeout computed to be: 1500']
 
   - id: ci-cancelled

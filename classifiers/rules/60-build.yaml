@@ -118,6 +118,9 @@ rules:
       - '(?:NVFORTRAN|PGF90|PGC|NVC\+\+)-[SF]-\d+-(?<message>.+) \((?<file>[^\s:]+): (?<line>\d+)\)'
       - '^ftn-\d+ \w+: ERROR (?<message>.*), File = (?<file>[^\s,]+), Line = (?<line>\d+)'
       - '^"(?<file>[^"]+)", line (?<line>\d+)\.\d+: \d+-\d+ \([SU]\) (?<message>.+)'
+      # gcc in German, French, Italian and Portuguese
+      - '(?<file>[^\s:\]]+):(?<line>\d+):\d+(?:: Fehler: |: schwerwiegender Fehler: |: erreur(?: fatale)?\W+|: errore: |: erro: )(?<message>.+)'
+      - '(?<file>[^\s:\]]+):(?<line>\d+):\d+: (?<message>sorry, unimplemented: .+)'
       # The assembler and SWIG, D, Bison, the resource compiler and xcpretty
       - '(?<file>[^\s:]+\.(?:[sS]|asm|i)):(?<line>\d+): Error: (?<message>.+)'
       - '(?<file>[^\s:(]+\.d)\((?<line>\d+)(?:,\d+)?\): Error: (?<message>.+)'
@@ -125,7 +128,7 @@ rules:
       - '(?<file>[^\s:(]+)\((?<line>\d+)\) ?: (?:fatal )?error (?:RC|A|MIDL)\d+ ?: (?<message>.+)'
       - '^❌  (?<file>[^\s:]+):(?<line>\d+):\d+: (?<message>.+)'
     # Boost.Test, cmocka, CppUTest, and GoogleTest on Windows print failed checks in the same form.
-    unless: ['error: (?:in "|Value of: |Expected|The difference between |Failed$|Death test: |Actual function call |Mock function |Failure!|Failure in )', *probe]
+    unless: ['error: (?:in "|Value of: |Expected|The difference between |Failed$|Death test: |Actual function call |Mock function |Failure!|Failure in )', ': error: [\w-]+: (?:expected string not found|excluded string found|is not on the line after)', *probe]
     key: [location]
     advice: Later errors in the same file often follow from this first one.
     examples:
@@ -134,6 +137,8 @@ rules:
         - {log: 'io.c:8:19: error: too few arguments to function call, expected 2, have 1', fingerprint: 'compile-error: io.c:8'}
         - {log: '/b/io.c(8): error: too few arguments in function call', fingerprint: 'compile-error: io.c:8'}
         - {log: "io.c(8,15): error G5E6F7A8B: too few arguments to function 'put'", fingerprint: 'compile-error: io.c:8'}
+        - {log: 'io.c:8:15: Fehler: Zu wenige Argumente für Funktion »put«', fingerprint: 'compile-error: io.c:8'}
+        - {log: 'io.cpp:8:15: sorry, unimplemented: non-trivial designated initializers not supported', fingerprint: 'compile-error: io.cpp:8'}
       no_match: ["io.c:8:15: warning: unused variable 'error'", "io.c(8,15): warning G5E6F7A8B: unused variable 'n'"]
 
   # Before version 4.3, gcc said so once and went on calling them warnings.
@@ -178,6 +183,8 @@ rules:
       - '(?:error|error: \S+|ImportError: \S+): undefined (?:hidden )?symbol: (?:(?:vtable|typeinfo) for )?(?<function>[^,]+)'
       - '^"_?(?<function>.+)", referenced from:'
       - 'unresolved external symbol "?(?<function>[^"]+?)(?:"| referenced|$)'
+      # GNU ld in French, German and Chinese
+      - '(?:finie vers |icht definierter Verweis auf |\(\.text[^)]*\)：对)\W+(?<function>\w[\w:~]*)'
       - 'Undefined reference to ''(?<function>[^'']+)'
       - 'error LNK20(?:01|19): (?:(?!unresolved external)[^"])+"(?<function>[^"]+)" \(\?(?!invoke_main)'
     key: [function]
@@ -188,6 +195,8 @@ rules:
         - {log: 'ld.lld: error: undefined symbol: Mesh::refine(int)', fingerprint: 'undefined-symbol: Mesh::refine'}
         - {log: './a: symbol lookup error: ./a: undefined symbol: _ZN4Mesh6refineEi', fingerprint: 'undefined-symbol: Mesh::refine'}
         - {log: 'a.obj : error LNK2001: Nicht aufgelöstes externes Symbol "void refine(int)" (?refine@@YAXH@Z)', fingerprint: 'undefined-symbol: refine'}
+        - {log: 'a.cpp:(.text+0x9) : référence indéfinie vers « Mesh::refine(int) »', fingerprint: 'undefined-symbol: Mesh::refine'}
+        - {log: 'a.cpp:(.text+0x9)：对‘Mesh::refine(int)’未定义的引用', fingerprint: 'undefined-symbol: Mesh::refine'}
       no_match: ['LaTeX Warning: There were undefined references.']
 
   - id: duplicate-symbol
@@ -262,6 +271,22 @@ rules:
         - 'ld: framework not found AGL'
         - "arm-none-eabi-ld: region `FLASH' overflowed by 212 bytes"
       no_match: ['/usr/bin/ld: warning: libgfortran.so.4, needed by liblapack.so, may conflict with libgfortran.so.5']
+
+  # The linker does not mark its errors, but it stops after one.
+  - id: linker-last-words
+    same_as: link-error
+    title: 'Link error: {message}'
+    rank: error
+    match: '^collect2(?:\.exe)?: (?:error: )?ld returned 1 exit status'
+    before: ['^(?:\S*[/-])?ld(?:\.\w+)?: ?(?!.*(?:[Ww]arning|NOTE|No such file))(?<message>.+)']
+    within: 1
+    require: [message]
+    evidence: message
+    key: [message]
+    advice: Run the link command by hand, and check its flags and its script against the linker's words.
+    examples:
+      match: [{log: "/usr/bin/ld: read-only segment has dynamic relocations\ncollect2: error: ld returned 1 exit status", fingerprint: 'link-error: read-only segment has dynamic relocations'}]
+      no_match: ["/usr/bin/ld: warning: creating DT_TEXTREL in a PIE\ncollect2: error: ld returned 1 exit status"]
 
   - id: missing-source
     title: 'The build needs {file}, which is not there'
@@ -452,6 +477,23 @@ rules:
         - "error: Failed build dependencies:\n\tzlib-devel >= 1.2 is needed by tide-1.0-1.x86_64"
         - "ERROR: unable to select packages:\n  zlib-dev (no such package):"
       no_match: ['Depends: libllvm9']
+
+  - id: packaging-error
+    title: 'Packaging error: {message}'
+    rank: error
+    match:
+      - '^error: (?<message>Installed \(but unpackaged\) file|(?:File|Directory) not found(?: by glob)?: /.+|Symlink points to BuildRoot|Empty %files file)'
+      - '^dh_(?:install\w*|missing): (?:error: |warning: )?(?<message>Cannot find .*"|missing files, aborting)'
+      - '^dpkg-gensymbols: error: (?<message>some .+?)(?:: see diff.*)?$'
+    key: [message]
+    advice: The build installs other files or symbols than its package lists. Bring the list up to date.
+    examples:
+      match:
+        - {log: 'error: File not found: /build/BUILDROOT/tide-1.0/usr/bin/tide', fingerprint: 'packaging-error: File not found: tide'}
+        - 'error: Installed (but unpackaged) file(s) found:'
+        - 'dh_missing: error: missing files, aborting'
+        - 'dpkg-gensymbols: error: some symbols or patterns disappeared in the symbols file: see diff output below'
+      no_match: ['warning: File listed twice: /usr/bin/tide']
 
   # Whether these fail a job depends on the tool's flags, which the log may not show.
   - id: lint-finding

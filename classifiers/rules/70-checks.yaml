@@ -259,6 +259,21 @@ rules:
       no_match: ['--- step 4 ---']
 
   # The checks of other frameworks, and of projects' own macros.
+  - id: filecheck
+    title: 'FileCheck failed at {location}: {message}'
+    rank: check
+    match: '(?<file>[^\s:]+):(?<line>\d+):\d+: error: (?<message>[\w-]+: (?:expected string not found|excluded string found|is not on the line after).*)'
+    after: ['\A.*\n(?:# \| +)?(?<expression>.+)']
+    within: 1
+    key: [file, case, expression]
+    weak: check
+    advice: Run the test with lit -v to see the input that the line was looked for in.
+    examples:
+      match:
+        - log: "add.ll:7:10: error: CHECK: expected string not found in input\n; CHECK: ret void"
+          fingerprint: 'filecheck: add.ll | ; CHECK: ret void'
+      no_match: ["add.c:7:10: error: expected string literal"]
+
   - id: placed-check
     title: 'Check failed at {location}[ in {case}][: {expression|message}]'
     generic: true
@@ -266,13 +281,15 @@ rules:
     match:
       - '(?<file>[^\s:(]+)[:(](?<line>\d+)\)?:(?:\w+:)? ?(?:error: Failure in (?<case>.+)|[Cc]heck failed:? ?(?<expression>.*?)(?: \(\S+ vs\.? .*)?$|FAIL(?:ED)?\b:? ?(?<message>.*))'
       - 'Unexpected result, (?<file>[^\s,]+), line: (?<line>\d+)'
-      - '^(?=(?<file>[^\s:]+):(?<line>\d+))\S+[0-9]:[FE]:[^:]+:(?<case>\w+):\d+: (?<message>.+)'
+      - '^(?=(?<file>[^\s:]+):(?<line>\d+))\S+[0-9]:[FE]:[^:]+:(?<case>\w+):\d+: (?:Assertion ''(?<expression>.+)'' failed|(?<message>.+))'
       - '^(?<message>\S.*?) +FAILED \((?<file>[\w.-]+\.at):(?<line>\d+)\)$'
       # CxxTest, CUnit, greatest, and Boost's lightweight_test
       - '(?<file>[^\s:]+):(?<line>\d+): Error: (?:Expected \((?<expression>.+)\), found |Assertion failed: (?<expression>.+)|(?<message>(?:Expected \(|Test failed: ).+))'
       - '^\d+\. (?<file>[^\s:]+):(?<line>\d+)  - (?<expression>CU_.+)'
       - '^FAIL (?<case>\w+): (?<message>.+?) \((?<file>[^\s:]+):(?<line>\d+)\)'
       - '(?<file>[^\s:(]+)\((?<line>\d+)\): test ''(?<expression>.+?)''.* failed in function '
+      # Criterion
+      - '^\[----\] (?<file>[^\s:]+):(?<line>\d+): (?<message>Assertion [Ff]ailed.*)'
       # cmocka and QtTest give the place on a later line.
       - '^\[  ERROR   \] --- \[   LINE   \] --- (?<file>[^\s:]+):(?<line>\d+)'
       - '^\[  ERROR   \] --- (?!\[   LINE)(?<message>.+)|^FAIL!  : (?<case>[\w:]+)\(.*?\) (?<message>.+)'
@@ -289,7 +306,9 @@ rules:
         - "FAIL!  : Grid::refine() Compared values are not the same\n   Loc: [grid.cpp(41)]"
         - ' 12: refines twice     FAILED (grid.at:41)'
         - {log: 'GridTest.h:41: Error: Expected (cells == 4), found (3 != 4)', fingerprint: 'placed-check: GridTest.h | cells == 4'}
-        - '    1. grid.c:41  - CU_ASSERT_EQUAL(cells,4)'
+        - "  Test: refines ...FAILED\n    1. grid.c:41  - CU_ASSERT_EQUAL(cells,4)"
+        - "[----] grid.c:41: Assertion failed: The expression cells is false.\n[FAIL] grid::refines: (0.00s)"
+        - {log: "grid.c:41:F:Core:refines:0: Assertion 'cells == 4' failed: cells == 3", fingerprint: 'placed-check: grid.c | refines | cells == 4'}
         - 'FAIL refines: cells != 4 (grid.c:41) (3 ticks, 0.000 sec)'
         - {log: "grid.cpp(41): test 'cells == 4' ('3' == '4') failed in function 'int main()'", fingerprint: 'placed-check: grid.cpp | cells == 4'}
       no_match: ['grid.c:41:refines_twice:PASS']
@@ -307,7 +326,8 @@ rules:
       - '^\d+/\d+ (?<message>\S.*?) +(?:FAIL|TIMEOUT) +[\d.]+ ?s\b'
       - '^(?<message>\S.*?) +\.\.\. FAILED +\d+ ms$|^(?<message>\w+::\w+) : assertion$'
       - '^(?<message>(?:Binary f|F)iles \S+ and \S+ differ|exodiff: Files are different)'
-    unless: ['# TODO']
+    # CUnit goes on to say what failed in the test.
+    unless: ['# TODO', '^Test: \S+ \.\.\.FAILED$']
     key: [test|message]
     weak: message
     examples:

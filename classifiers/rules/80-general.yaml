@@ -41,6 +41,8 @@ rules:
       - '^assertion (?<assertion>.+) failed at (?<file>\S+) \+?(?<line>\d+)'
       - 'Assertion failed in (?<file>\S+) on line (?<line>\d+): (?<assertion>.+)'
       - 'Assertion failure: (?<assertion>.+), at (?<file>\S+):(?<line>\d+)$'
+    # The Check framework words a failed check so.
+    unless: ['\d:F:[^:]+:\w+:\d+: ']
     after: ['^(?:Error at "|\.\.\. in file: )(?<file>[^":]+)"?:(?<line>\d+)|'' failed, file "(?<file>[^"]+)']
     key: [file, assertion]
     advice: The code's own condition does not hold. Builds with NDEBUG skip the check and go on with the same bad state.
@@ -217,6 +219,7 @@ rules:
       - '(?<message>\S+ returned (?:with |an )?error(?: code)?:? -?[1-9].*)'
       - '(?<message>Error response from daemon: .+)|^\[exception\]: (?<message>.+)'
       - '^(?<message>(?:\S+: )?(?:[Uu]nknown|[Uu]nrecogni[sz]ed|[Ii]nvalid|[Ii]llegal) option\b.+)'
+      - '^(?<message>[\w.+-]+: (?:\S+: )?(?:[Uu]nable to|[Cc]annot|[Cc]ould not|[Cc]an''t|[Ff]ailed to) open\b.*)'
       - '^(?:cp|mv|mkdir|install|chmod|touch): (?<message>cannot .+)'
       # MSBuild rewrites the error lines of the commands that it runs.
       - '^(?:CUSTOMBUILD|EXEC) : (?:fatal )?error : (?<message>.+)'
@@ -237,6 +240,8 @@ rules:
       - 'process killed \(SIG|Sanitizer|DriveAdvancedTest|linker command failed|\.(?:o|a)''?: No such file|addr2line|^Cannot access memory|\.[cS]: No such file|Exit code|exit code \d'
       # Source code, in a diff or a traceback.
       - '^(?:raise|assert|throw|return|if|echo|\$) |^> *\d+ \||["\w]\);$|^PMIX ERROR|^ERROR: Uploading artifacts|^Error: Process completed|^QWARN|shell_session_update'
+      # Package builders pass on that one of their steps failed.
+      - '^(?:EXCEPTION|ERROR|mockbuild\.exception\.Error): (?:Command failed(?:\. See logs.*|:)$|Exception\(\S+\.rpm\))|^Copr build error: Build failed|^error: (?:Bad exit status from|builder for) |^dpkg-buildpackage: error: .*debian/rules |^==> ERROR: A failure occurred|^\* ERROR: \S+ failed \('
       # Debian's tools print these in every container.
       - '^(?:dpkg-preconfigure|debconf|invoke-rc\.d): '
       # What was to be removed is gone.
@@ -246,7 +251,7 @@ rules:
     evidence: message
     key: [message]
     examples:
-      match: ['ERROR: the restart file has 3 fields, not 4', 'Solver error: the matrix is singular', 'STOP negative depth', 'run.sh: line 9: ncdump: command not found', 'EXEC : error : the table has no rows']
+      match: ['ERROR: the restart file has 3 fields, not 4', 'Solver error: the matrix is singular', 'STOP negative depth', 'run.sh: line 9: ncdump: command not found', 'EXEC : error : the table has no rows', 'ncdiff: tide.nc: unable to open file']
       no_match: ['L2 error: 1.5e-07', 'Completed with 0 errors', 'WARNING: Error in the optional table, ignored', "rm: cannot remove 'a.dat': No such file or directory"]
 
   # It has no pattern: with nothing better, it takes the first line that the baseline lacks.

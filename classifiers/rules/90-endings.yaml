@@ -119,6 +119,7 @@ rules:
       - '^Error: Process completed with exit code|^Exited with code (?:exit status )?[1-9]|^Command exited with code [1-9]|Error: The command exited with status'
       - '^Build step ''.*'' marked build as failure|^\[Pipeline\] \{ \(Declarative: Post Actions'
       - 'section_start:\d+:(?:after_script|upload_artifacts_on_failure|cleanup_file_variables)'
+      - '^error: (?:Bad exit status from|builder for) |^dpkg-buildpackage: error: .*debian/rules |^==> ERROR: A failure occurred|^\* ERROR: \S+ failed \('
     before: ['^(?!travis_|\[Pipeline\]|section_|##\[|Cleaning up |Uploading artifacts)(?<message>.*[A-Za-z].*)']
     within: 4
     evidence: message
@@ -166,7 +167,7 @@ rules:
       - '^rm: .*No such file'
       # Launchers and build tools, on their way out.
       - '^(?:srun|slurmstepd|\S*make(?:\[\d+\])?): |sent help message|to see all help|aborting job|recipe for target|^Makefile:|^(?:stopping|Aborting|Exiting)(?: \w+)?\W*$|^npm ERR!|^Abort(?:ed| called) (?:by|on|from) |^Execution terminated'
-      - 'MPI_ABORT|non-zero exit|has been aborted|^The following tests|^\[ +(?:FAILED|RUN)|FAILED TEST|Process received|^Signal|^\d+ - |_UnitTest \.\.\.|^TEST_\d|OVERALL FINAL| -[DIW]\w|Test +#\d+: |test output was removed|End Result: |^Running: |\(core dumped\)'
+      - 'MPI_ABORT|non-zero exit|has been aborted|^The following tests|^\[ +(?:FAILED|RUN)|FAILED TEST|Process received|^Signal|^\d+ - |_UnitTest \.\.\.|^TEST_\d|OVERALL FINAL| -[DIW]\w|Test +#\d+: |test output was removed|End Result: |^Running: |^\*+ TEST .* FAILED \*|\(core dumped\)'
     key: [message, test]
     weak: message
     examples:

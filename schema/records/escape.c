@@ -10,7 +10,8 @@ fl_escape_skip(const char *at, const char *end)
             at++;
         return MIN(at + 1, end);
     }
-    if (at < end && *at == ']') { /* a link or a title, up to a bell or the next escape */
+    /* A link, a title or Buildkite's clock, up to a bell or the next escape. */
+    if (at < end && (*at == ']' || *at == '_')) {
         while (at < end && *at != '\a' && *at != '\033')
             at++;
         return at < end && *at == '\a' ? at + 1 : at;

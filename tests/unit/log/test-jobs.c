@@ -59,6 +59,41 @@ static const struct {
      "Executing(%build): /bin/sh\nFATAL: a probe gave up\nExecuting(%check): /bin/sh\n" HERE
      "the halo differs\n"
      "error: Bad exit status from /var/tmp/rpm-tmp.1 (%check)\nERROR: Command failed: rpmbuild\n"},
+    {"a-package-whose-tests-were-excused",
+     "Executing(%check): /bin/sh\nFATAL: no bus\nmake: *** [check] Error 2\n"
+     "Processing files: tide-1.0-1.x86_64\n" HERE "error: Bad owner: /usr/bin/tide\n"
+     "RPM build errors:\nEXCEPTION: Command failed. See logs for output.\n"},
+    {"a-debian-build-goes-by-steps",
+     "   dh_auto_configure\nFATAL: a probe gave up\n   dh_auto_test\n" HERE "the halo differs\n"
+     "dpkg-buildpackage: error: debian/rules binary subprocess returned exit status 2\n"},
+    {"an-arch-build-goes-by-steps",
+     "==> Starting build()...\nFATAL: a probe gave up\n==> Starting check()...\n" HERE
+     "the halo differs\n==> ERROR: A failure occurred in check().\n"},
+    {"a-gentoo-build-goes-by-steps",
+     ">>> Compiling source in /t ...\nFATAL: a probe gave up\n>>> Test phase: sci/tide\n" HERE
+     "the halo differs\n * ERROR: sci/tide-1::gentoo failed (test phase):\n"},
+    {"a-nix-build-goes-by-steps",
+     "tide> Running phase: buildPhase\ntide> FATAL: a probe gave up\n"
+     "tide> Running phase: checkPhase\n" HERE "tide> the halo differs\n"
+     "error: builder for '/nix/store/a-tide.drv' failed with exit code 1\n"},
+    {"a-probe-behind-the-clock-of-ts",
+     "May  4 09:15:02 -- Performing Test HAVE_AVX - Failed\nMay  4 09:15:02 CMake Error at "
+     "CMakeLists.txt:4 (message):\n" HERE "May  4 09:15:02   The mesh library is too old\n"},
+    {"an-error-behind-mocks-prefix",
+     HERE "BUILDSTDERR: configure: error: MPI is required\nBUILDSTDERR: FATAL: giving up\n"},
+    {"an-error-behind-teamcitys-prefix",
+     HERE "[09:15:02]W:\t [Step 1/2] configure: error: MPI is required\nFATAL: giving up\n"},
+    {"an-error-behind-buildkites-clock",
+     HERE "\033_bk;t=1700000000000\aconfigure: error: MPI is required\nFATAL: giving up\n"},
+    {"lit-shows-the-output-of-its-failed-test",
+     "FAIL: Tide :: add.ll (1 of 2)\n******************** TEST 'Tide :: add.ll' FAILED "
+     "********************\n" HERE "the halo differs\n********************\nERROR: no report\n"},
+    {"a-compiler-may-try-something-out",
+     "probe.c:1:10: fatal error: zstd.h: No such file or directory\n" WORK AGES HERE
+     "grid.c:4:1: error: expected ';'\nmake: *** [grid.o] Error 1\n"},
+    {"a-compile-error-that-make-names-late", HERE
+     "mesh.c:1:10: fatal error: zstd.h: No such file or directory\n" WORK AGES
+     "make: *** [mesh.o] Error 1\ngrid.c:4:1: error: expected ';'\nmake: *** [grid.o] Error 1\n"},
     {"pending-examples-fail-nothing",
      "Pending: (Failures listed here are expected)\nKeyError: a known gap\n  from "
      "a.rb:4\nFailures:\n1) Grid refines\n" HERE "Failure/Error: expect(cells).to eq 4\n"},
