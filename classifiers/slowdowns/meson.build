@@ -1,14 +1,18 @@
 sources += files(
   'edges.c',
+  'evidence.c',
   'limits.c',
+  'noise.c',
   'numbers.c',
   'pool.c',
   'rises.c',
+  'speeds.c',
   'split.c',
   'step.c',
   'times.c',
   'timesheet.c',
   'timing.c',
   'together.c',
+  'votes.c',
   'words.c',
 )

@@ -7,3 +7,6 @@
 
 /* Sorts VALUES, of which there is at least one. */
 double fl_median(double *values, guint count);
+
+/* The density at DISTANCE of Student's distribution with three degrees, whose tails are heavy. */
+double fl_student(double distance, double scale);

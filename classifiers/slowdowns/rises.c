@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "classifiers/slowdowns/speeds.h"
 #include "classifiers/slowdowns/step.h"
 
 /* The time is back when a few runs in a row are not slow and lie, in the median, less than this
@@ -35,6 +36,12 @@ get_rise(const Test *test, guint index)
     return &g_array_index(test->rises, FlRise, index);
 }
 
+static gboolean
+is_step(const FlRise *rise)
+{
+    return !rise->near_limit && !rise->two_speeds;
+}
+
 static const FlSample *
 get_newest(const Test *test)
 {
@@ -65,9 +72,9 @@ select_runs(const Test *test, guint end, FlSeries *series)
         for (guint j = test->first; j < end; j++) {
             const FlRise *rise = get_rise(test, j);
 
-            wanted &= rise->near_limit ||
-                      (rise->back == 0 ? number >= rise->first
-                                       : number <= rise->good || number >= rise->back);
+            wanted &=
+                !is_step(rise) || (rise->back == 0 ? number >= rise->first
+                                                   : number <= rise->good || number >= rise->back);
         }
         if (wanted)
             series->samples[series->count++] = test->series.samples[i];
@@ -79,7 +86,7 @@ static gboolean
 is_covered(const Test *test, guint index)
 {
     for (guint i = index + 1; i < test->rises->len; i++) {
-        if (!get_rise(test, i)->near_limit && get_rise(test, i)->back == 0)
+        if (is_step(get_rise(test, i)) && get_rise(test, i)->back == 0)
             return TRUE;
     }
     return FALSE;
@@ -128,7 +135,8 @@ follow_step(const Test *test, guint index)
     FlRise *rise = get_rise(test, index);
     FlSeries series;
 
-    if (has_two_speeds(test, rise))
+    /* A young one is found afresh if this run is slow too. */
+    if (rise->young || has_two_speeds(test, rise))
         return FALSE;
     if (rise->back != 0)
         return TRUE;
@@ -163,23 +171,39 @@ follow_step(const Test *test, guint index)
 }
 
 static void
-look_for_step(const Test *test)
+look_for_step(const Test *test, const FlSeries *series)
 {
     FlRise rise = {test->test, .last = test->lap->number,
                    .tests = test->test == FL_WHOLE_SUITE ? 0 : test->lap->timed};
-    FlSeries selected;
-    const FlSeries *series = &test->series;
 
-    if (test->first < test->rises->len) {
-        select_runs(test, test->rises->len, &selected);
-        series = &selected;
-    }
-    if (!fl_step_is_possible(series) || !fl_step_find(series, test->test, test->noise, 0, &rise))
+    if (!fl_step_find(series, test->test, test->noise, 0, &rise))
         return;
     for (guint i = test->first; i < test->rises->len; i++) {
         const FlRise *other = get_rise(test, i);
 
-        if (!other->near_limit && rise.first <= (other->back != 0 ? other->last : other->first))
+        if (is_step(other) && rise.first <= (other->back != 0 ? other->last : other->first))
+            return;
+    }
+    g_array_append_val(test->rises, rise);
+}
+
+/* It is over as soon as it is seen, so it is retired in time and must then be seen again. */
+static void
+look_for_two_speeds(const Test *test, const FlSeries *series)
+{
+    FlRise rise = {test->test, .last = test->lap->number, .back = test->lap->number,
+                   .two_speeds = TRUE};
+
+    for (guint i = test->first; i < test->rises->len; i++) {
+        if (get_rise(test, i)->two_speeds)
+            return;
+    }
+    if (!fl_speeds_are_shown(series, test->noise))
+        return;
+    fl_rise_set_onset(&rise, NULL, series->samples[0].lap);
+    /* Rises are told apart by their first laps. */
+    for (guint i = test->first; i < test->rises->len; i++) {
+        if (get_rise(test, i)->first == rise.first)
             return;
     }
     g_array_append_val(test->rises, rise);
@@ -237,12 +261,22 @@ follow_test(Test *test, const FlLimits *limits)
     if (test->series.count == 0 || get_newest(test)->lap->number != test->lap->number)
         return;
     for (guint i = test->rises->len; i-- > test->first;) {
-        if (!get_rise(test, i)->near_limit && !follow_step(test, i))
+        if (is_step(get_rise(test, i)) && !follow_step(test, i))
             g_array_remove_index(test->rises, i);
     }
-    look_for_step(test);
-    if (test->test != FL_WHOLE_SUITE)
-        follow_limit(test, limits);
+
+    FlSeries selected;
+    const FlSeries *series = &test->series;
+
+    if (test->first < test->rises->len) {
+        select_runs(test, test->rises->len, &selected);
+        series = &selected;
+    }
+    look_for_step(test, series);
+    if (test->test == FL_WHOLE_SUITE)
+        return;
+    look_for_two_speeds(test, series);
+    follow_limit(test, limits);
 }
 
 /* Moves to LAP the rises of BEFORE from *NEXT on that are of tests up to TEST. */
@@ -274,6 +308,9 @@ fl_rises_follow(FlTimesheet *sheet, const FlLap *before, FlLap *lap, const FlLap
     FlLimits limits = fl_limits_gather(times->stated, lap->timeouts, times->setting);
     Test test = {lap, .noise = fl_timesheet_get_noise(sheet), .rises = lap->rises};
 
+    for (guint i = 0; before != NULL && i < earlier->len; i++)
+        test.noise.two_speeds +=
+            (double)g_array_index(earlier, FlRise, i).two_speeds / (double)MAX(before->timed, 1);
     for (guint i = 0; i <= times->passes->len; i++) {
         test.test = i == 0 ? FL_WHOLE_SUITE : g_array_index(times->passes, FlTime, i - 1).test;
         carry_rises(earlier, &next, test.test - 1, lap, retired);

@@ -1,14 +1,13 @@
-/* The evidence that a series stepped up at one given run, against noise, spikes and two speeds. */
+/* A series cut in two, with a level on each side. */
 #pragma once
 #include "classifiers/slowdowns/timesheet.h"
 
 /* A smaller change is not worth anybody's morning. */
 #define FL_LEAST_FACTOR 1.3
 #define FL_LEAST_SECONDS 0.5
-/* A step with less evidence adds nothing to those of other configurations. */
-#define FL_LEAST_EVIDENCE 5.5
+/* Below this a time is the timer's noise, so all such times are taken to be equal. */
+#define FL_SHORTEST_SECONDS 0.05
 
-/* A series cut in two. */
 typedef struct {
     const FlSample *samples;
     guint before; /* the first so many are the usual ones */
@@ -20,12 +19,12 @@ typedef struct {
     double witness;
 } FlSplit;
 
-/* Cuts SERIES, which is of TEST, after BEFORE runs, at least two. The evidence is 0 if the step is
- * too small. The result borrows from SERIES. */
-FlSplit fl_split_weigh(const FlSeries *series, guint before, gint64 test, FlNoise noise);
-
 /* Whether the settings changed at the cut, having held before it. */
 gboolean fl_split_is_reconfigured(const FlSplit *split);
+
+/* Whether the run at INDEX is nearer to the slow level; and how many before the cut are. */
+gboolean fl_split_is_high(const FlSplit *split, guint index);
+guint fl_split_count_high_before(const FlSplit *split);
 
 /* LEVEL, or that of the shortest time that can be told from others; and the same of a run. */
 double fl_level_clamp(double level);

@@ -2,19 +2,23 @@
 
 #include <math.h>
 
-#include "classifiers/slowdowns/split.h"
+#include "classifiers/slowdowns/evidence.h"
+#include "classifiers/slowdowns/numbers.h"
 
 /* So much slower is slow, even where the step was far larger. */
 #define SURELY_SLOW 1.5
 
+/* A step with less evidence adds nothing to those of other configurations. */
+#define LEAST_EVIDENCE 4.0
 /* Fewer runs say too little of what is usual. */
 #define FEWEST_BEFORE 5
 /* A test that took at least so many runs to grow has crept, and no one range is to blame. */
 #define CREEPING_RUNS 6
-/* Of the Student distribution that the noise is taken to have: its tails are heavy. */
-#define TAIL_DEGREES 3.0
 /* Every onset that fits within this much evidence of the best is possible, and is in the range. */
 #define DOUBT 2.5
+/* A configuration that builds older code is a run behind the others, and is the very one that can
+ * narrow their range. */
+#define YOUNG_RUNS (FL_LASTING_RUNS - 1)
 /* Further runs may move a known step by so many. */
 #define NEAR_RUNS 2
 
@@ -22,30 +26,30 @@
 static double
 weigh_run(const FlSplit *split, guint index)
 {
-    double scale = TAIL_DEGREES * split->deviation * split->deviation;
     double level = fl_split_get_level(split, index);
 
-    return (TAIL_DEGREES + 1) / 2 *
-           log((scale + pow(level - split->low, 2)) / (scale + pow(level - split->high, 2)));
+    return log(fl_student(level - split->high, split->deviation) /
+               fl_student(level - split->low, split->deviation));
 }
 
 static void
 place_onset(const FlSplit *split, FlRise *rise)
 {
     double fits[FL_TIMESHEET_LAPS + 1] = {0}; /* of an onset at each run */
-    double best = -INFINITY;
+    guint best = split->count - 1;
     guint earliest = 1;
     guint latest = split->count - 1;
 
     for (guint i = split->count - 1; i > 0; i--) {
         fits[i] = fits[i + 1] + weigh_run(split, i);
-        best = MAX(best, fits[i]);
+        best = fits[i] > fits[best] ? i : best;
     }
-    while (earliest < latest && fits[earliest] < best - DOUBT)
+    while (fits[earliest] < fits[best] - DOUBT)
         earliest++;
-    while (latest > earliest && fits[latest] < best - DOUBT)
+    while (fits[latest] < fits[best] - DOUBT)
         latest--;
     fl_rise_set_onset(rise, split->samples[earliest - 1].lap, split->samples[latest].lap);
+    rise->likeliest = (FlLines){split->samples[best - 1].lap->line, split->samples[best].lap->line};
     rise->reconfigured = fl_split_is_reconfigured(split);
 }
 
@@ -100,8 +104,28 @@ is_near(const FlSeries *series, guint index, gint64 lap)
                         series->samples[index + NEAR_RUNS].lap->number >= lap);
 }
 
-gboolean
-fl_step_find(const FlSeries *series, gint64 test, FlNoise noise, gint64 near, FlRise *rise)
+/* A quick test, which the last RUNS of SERIES pass if a step is worth looking for. */
+static gboolean
+is_raised(const FlSeries *series, guint runs)
+{
+    if (series->count < FEWEST_BEFORE + runs)
+        return FALSE;
+
+    guint before = series->count - runs;
+    const FlSample *latest = series->samples + before;
+    double least = INFINITY;
+    guint lower = 0;
+
+    for (guint i = 0; i < runs; i++)
+        least = MIN(least, latest[i].level);
+    for (guint i = 0; i < before; i++)
+        lower += series->samples[i].level < least - log(FL_LEAST_FACTOR) / 2;
+    return lower >= MAX(FEWEST_BEFORE - 1, before / 3) &&
+           latest[runs - 1].seconds >= FL_LEAST_SECONDS;
+}
+
+static FlSplit
+find_lasting_split(const FlSeries *series, gint64 test, FlNoise noise, gint64 near)
 {
     FlSplit best = {0};
 
@@ -109,14 +133,28 @@ fl_step_find(const FlSeries *series, gint64 test, FlNoise noise, gint64 near, Fl
     for (guint runs = FL_LASTING_RUNS;
          runs <= FL_SETTLED_RUNS + NEAR_RUNS && runs + FEWEST_BEFORE <= series->count; runs++) {
         FlSplit split = is_near(series, series->count - runs, near)
-                            ? fl_split_weigh(series, series->count - runs, test, noise)
+                            ? fl_evidence_weigh(series, series->count - runs, test, noise)
                             : (FlSplit){0};
 
         if (split.evidence > best.evidence ||
             (split.evidence == best.evidence && split.witness > best.witness))
             best = split;
     }
-    if (best.samples == NULL || best.evidence < FL_LEAST_EVIDENCE ||
+    return best;
+}
+
+gboolean
+fl_step_find(const FlSeries *series, gint64 test, FlNoise noise, gint64 near, FlRise *rise)
+{
+    FlSplit best = {0};
+
+    if (near == 0 && !is_raised(series, YOUNG_RUNS))
+        return FALSE;
+    if (near != 0 || is_raised(series, FL_LASTING_RUNS))
+        best = find_lasting_split(series, test, noise, near);
+    if (near == 0 && best.evidence < LEAST_EVIDENCE)
+        best = fl_evidence_weigh(series, series->count - YOUNG_RUNS, test, noise);
+    if (best.samples == NULL || best.evidence < LEAST_EVIDENCE ||
         (!fl_split_is_reconfigured(&best) && has_crept(&best)))
         return FALSE;
 
@@ -130,28 +168,10 @@ fl_step_find(const FlSeries *series, gint64 test, FlNoise noise, gint64 near, Fl
     rise->evidence = (gint64)(MIN(best.evidence, FL_MOST_EVIDENCE) * FL_EVIDENCE_UNIT);
     rise->witness =
         (gint64)(CLAMP(best.witness, 0, MIN(best.evidence, FL_MOST_WITNESS)) * FL_EVIDENCE_UNIT);
+    rise->young = best.count - best.before < FL_LASTING_RUNS;
     rise->level = (gint64)ceil(exp(level) * 1000);
     rise->factor = llround(exp(best.high - level) * FL_FACTOR_UNIT);
     return TRUE;
-}
-
-gboolean
-fl_step_is_possible(const FlSeries *series)
-{
-    if (series->count < FEWEST_BEFORE + FL_LASTING_RUNS)
-        return FALSE;
-
-    guint before = series->count - FL_LASTING_RUNS;
-    const FlSample *latest = series->samples + before;
-    double least = INFINITY;
-    guint lower = 0;
-
-    for (guint i = 0; i < FL_LASTING_RUNS; i++)
-        least = MIN(least, latest[i].level);
-    for (guint i = 0; i < before; i++)
-        lower += series->samples[i].level < least - log(FL_LEAST_FACTOR) / 2;
-    return lower >= MAX(FEWEST_BEFORE - 1, before / 3) &&
-           latest[FL_LASTING_RUNS - 1].seconds >= FL_LEAST_SECONDS;
 }
 
 double

@@ -12,12 +12,10 @@
 #define FL_MOST_WITNESS 15
 
 /* Looks for a step in SERIES, which is of TEST, that began within two runs of the lap NEAR, or with
- * 0 anywhere. Sets all that it tells of RISE, if there is one. */
+ * 0 anywhere. Sets all that it tells of RISE, if there is one.
+ */
 gboolean fl_step_find(const FlSeries *series, gint64 test, FlNoise noise, gint64 near,
                       FlRise *rise);
-
-/* A quick test, which every series passes whose step is worth looking for. */
-gboolean fl_step_is_possible(const FlSeries *series);
 
 /* How far SAMPLE is on the way from the level before RISE to what is surely slow, which is 1. */
 double fl_step_place(const FlRise *rise, const FlSample *sample);

@@ -21,14 +21,17 @@
 #define CROWDED 0.8
 #define ABOUT_HALF 0.35
 
-/* A spike is so many times as long as the runs on both sides of it. */
-#define SPIKE 1.4
+/* A spike is no mere noise: it lies so many times as far above the usual level as the quartiles lie
+ * apart. */
+#define SPIKE_SPREADS 3
 /* Until the configuration shows its own, spikes are taken to be as in so many runs at this rate. */
 #define ASSUMED_RUNS 50
 #define ASSUMED_SPIKE_RATE 0.01
 /* However quiet it has been, a machine may stall. */
 #define LEAST_SPIKE_RATE 0.0025
 #define LEAST_DEVIATION 0.05
+/* Tests feel a busy node unequally, by about this share of what they have in common. */
+#define UNEVEN_PACE 0.3
 
 /* Both by a lap's number, modulo the size. A lap without a time has 0 seconds. */
 typedef struct {
@@ -134,7 +137,7 @@ compare_time(const FlTimesheet *self, const FlTime *time, Comparison *comparison
         return;
 
     double last = levels[0];
-    gboolean rose = count > 1 && last - levels[1] > log(SPIKE);
+    gboolean rose = count > 1 && last - levels[1] > log(FL_SPIKE);
     double usual = fl_median(levels, count);
     double excess = log((double)time->millis / 1000) - usual;
 
@@ -142,7 +145,7 @@ compare_time(const FlTimesheet *self, const FlTime *time, Comparison *comparison
     if (usual + get_log_pace(&self->laps[get_slot(self, 0)]) < log(TELLING_SECONDS))
         return;
     g_array_append_val(comparison->telling, excess);
-    if (rose)
+    if (rose && last - usual > SPIKE_SPREADS * (levels[count - 1 - count / 4] - levels[count / 4]))
         g_array_append_vals(comparison->drops, &(double){excess + usual - last}, 1);
 }
 
@@ -250,7 +253,7 @@ fl_timesheet_measure(FlTimesheet *self, FlLap *lap, const GArray *times)
                  2 * lap->timed > count_most_timed(self);
     lap->spikes = 0;
     for (guint i = 0; i < drops->len; i++)
-        lap->spikes += g_array_index(drops, double, i) - pace < -log(SPIKE);
+        lap->spikes += g_array_index(drops, double, i) - pace < -log(FL_SPIKE);
     for (guint i = 0; i < telling->len; i++)
         g_array_index(telling, double, i) = fabs(g_array_index(telling, double, i) - pace);
     self->deviation = told ? FL_MAD_TO_DEVIATION * find_median(telling) : 0;
@@ -261,15 +264,16 @@ void
 fl_timesheet_get_series(const FlTimesheet *self, gint64 test, FlSeries *series)
 {
     const Row *row = g_hash_table_lookup(self->rows, GSIZE_TO_POINTER(test));
+    guint slot = get_slot(self, self->count);
+    guint count = 0;
 
-    series->count = 0;
-    for (guint age = self->count; row != NULL && age-- > 0;) {
-        guint slot = get_slot(self, age);
-
+    for (guint i = 0; row != NULL && i < self->count; i++) {
+        slot = slot + 1 < FL_TIMESHEET_LAPS ? slot + 1 : 0;
         if (row->seconds[slot] > 0)
-            series->samples[series->count++] =
+            series->samples[count++] =
                 (FlSample){&self->laps[slot], row->seconds[slot], row->levels[slot]};
     }
+    series->count = count;
 }
 
 FlNoise
@@ -282,7 +286,8 @@ fl_timesheet_get_noise(const FlTimesheet *self)
         spikes += (double)self->laps[get_slot(self, age)].spikes;
         runs += (double)self->laps[get_slot(self, age)].timed;
     }
-    return (FlNoise){MAX(self->deviation, LEAST_DEVIATION), MAX(spikes / runs, LEAST_SPIKE_RATE)};
+    return (FlNoise){MAX(self->deviation, LEAST_DEVIATION), MAX(spikes / runs, LEAST_SPIKE_RATE),
+                     UNEVEN_PACE};
 }
 
 double

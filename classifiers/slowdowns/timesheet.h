@@ -4,6 +4,8 @@
 
 /* Four weeks of nights: enough to see a test's second speed, and quick to read for each build. */
 #define FL_TIMESHEET_LAPS 28
+/* A spike is so many times as long as the runs on both sides of it, or more. */
+#define FL_SPIKE 1.4
 
 /* One time of one test. */
 typedef struct {
@@ -21,6 +23,8 @@ typedef struct {
 typedef struct {
     double deviation;  /* of a level */
     double spike_rate; /* the share of times that are far too high, once */
+    double uneven;     /* the share of a change of pace that a test may feel more, or less */
+    double two_speeds; /* the share of tests that have shown two speeds; the sheet leaves it 0 */
 } FlNoise;
 
 typedef struct FlTimesheet FlTimesheet;

@@ -4,8 +4,15 @@
 
 #include "classifiers/history/outline.h"
 
-/* Noise hides a step in some configurations, but seldom in more than half. */
+/* So many tests with one range are no coincidence: one change slowed them, and likely more. */
+#define AGREEING_TESTS 3
+/* Noise hides a step in some configurations, but seldom in more than half, and mostly in few. */
 #define ALIKE_CONFIGURATIONS 0.5
+#define SAME_CONFIGURATIONS 0.75
+/* Where slowdowns began on so many days of the week before, two on one night are no surprise. */
+#define CROWDED_DAYS 2
+#define WEEK_DAYS 7
+#define DAY 86400
 
 static const FlIncidentOutline *
 get_outline(const FlCompanion *companion)
@@ -57,10 +64,45 @@ holds_commits(const char *wide, const char *narrow)
     return *narrow == '\0';
 }
 
-/* A cause's range is what all its members allow. Two commits of one night may each slow a test, so
- * no member may narrow the group's, and one that is narrowed by it needs a further likeness. */
+/* Whether one commit fits the runs of both as well as any other does. */
 static gboolean
-belongs_to(const FlCompanion *companion, const GPtrArray *group)
+fit_alike(const FlIncidentOutline *a, const FlIncidentOutline *b)
+{
+    return a->likely_good < b->likely_bad && b->likely_good < a->likely_bad;
+}
+
+/* DAYS is the set of those on which slowdowns began. Later ones do not count, so that they split no
+ * old cause. */
+static gboolean
+is_crowded(const FlIncidentOutline *outline, GHashTable *days)
+{
+    guint count = 0;
+
+    for (gint64 age = 0; age < WEEK_DAYS; age++)
+        count += g_hash_table_contains(days, GSIZE_TO_POINTER(outline->good / DAY - age));
+    return count >= CROWDED_DAYS;
+}
+
+/* The share of configurations that OWN must have in common with one of GROUP. Joining takes from it
+ * the commits that the group's range lacks. Two commits of one night may each slow a test, so that
+ * needs grounds to rule out a coincidence. */
+static double
+find_needed_likeness(const FlIncidentOutline *own, const GPtrArray *group, GHashTable *days)
+{
+    const FlIncidentOutline *core = get_outline(group->pdata[0]);
+    gsize width = get_width(core);
+
+    if (get_width(own) == width)
+        return G_MINDOUBLE;
+    if (group->len >= AGREEING_TESTS &&
+        get_width(get_outline(group->pdata[AGREEING_TESTS - 1])) == width)
+        return ALIKE_CONFIGURATIONS;
+    return fit_alike(own, core) || !is_crowded(own, days) ? SAME_CONFIGURATIONS : G_MAXDOUBLE;
+}
+
+/* A cause's range is what all its members allow, so no member may narrow the group's. */
+static gboolean
+belongs_to(const FlCompanion *companion, const GPtrArray *group, GHashTable *days)
 {
     const FlIncidentOutline *own = get_outline(companion);
     const FlIncidentOutline *core = get_outline(group->pdata[0]);
@@ -69,7 +111,7 @@ belongs_to(const FlCompanion *companion, const GPtrArray *group)
     if (own->commits != NULL && !holds_commits(own->commits, core->commits))
         return FALSE;
 
-    double needed = get_width(own) == get_width(core) ? G_MINDOUBLE : ALIKE_CONFIGURATIONS;
+    double needed = find_needed_likeness(own, group, days);
 
     for (guint i = 0; i < group->len; i++) {
         const FlCompanion *member = group->pdata[i];
@@ -105,7 +147,12 @@ void
 fl_together_find(GArray *companions)
 {
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) days = g_hash_table_new(NULL, NULL);
 
+    for (guint i = 0; i < companions->len; i++)
+        g_hash_table_add(
+            days,
+            GSIZE_TO_POINTER(get_outline(&g_array_index(companions, FlCompanion, i))->onset / DAY));
     g_array_sort(companions, compare_companions);
     for (guint i = 0; i < companions->len; i++) {
         FlCompanion *companion = &g_array_index(companions, FlCompanion, i);
@@ -114,7 +161,7 @@ fl_together_find(GArray *companions)
         /* With no good build, its onset is only where the records begin. */
         if (get_outline(companion)->good == 0)
             continue;
-        while (place > 0 && !belongs_to(companion, groups->pdata[place - 1]))
+        while (place > 0 && !belongs_to(companion, groups->pdata[place - 1], days))
             place--;
         if (place == 0) {
             g_ptr_array_add(groups, g_ptr_array_new());

@@ -221,6 +221,25 @@ fl_store_list_rise_edges(FlStore *store, gint64 configuration, gint64 test,
 }
 
 GArray *
+fl_store_list_signature_rises(FlStore *store, gint64 signature)
+{
+    g_autoptr(FlQuery) q =
+        fl_query(store,
+                 "SELECT fields FROM signature s CROSS JOIN rise r ON r.test = "
+                 "(SELECT test FROM signature_pair WHERE signature = ?1) AND near_limit = 0 "
+                 "AND +r.fingerprint = s.fingerprint WHERE s.id = ?1",
+                 FL_INT(signature));
+    GArray *rises = g_array_new(FALSE, FALSE, sizeof(FlRise));
+
+    while (fl_query_next(q)) {
+        FlRise rise = fl_query_read_rise(q, 0);
+
+        g_array_append_val(rises, rise);
+    }
+    return rises;
+}
+
+GArray *
 fl_store_list_cause_rises(FlStore *store, const char *cause, GStringChunk *strings)
 {
     g_autoptr(FlQuery) q = fl_query(

@@ -35,6 +35,9 @@ void fl_store_drop_rise(FlStore *store, const FlPooledRise *pooled);
 GArray *fl_store_list_rise_edges(FlStore *store, gint64 configuration, gint64 test,
                                  const GArray *signatures);
 
+/* Of FlRise: those that show SIGNATURE. */
+GArray *fl_store_list_signature_rises(FlStore *store, gint64 signature);
+
 /* Of FlCauseRise, by the names of their tests and configurations. STRINGS holds those names. */
 GArray *fl_store_list_cause_rises(FlStore *store, const char *cause, GStringChunk *strings);
 

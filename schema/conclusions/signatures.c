@@ -131,7 +131,7 @@ fl_store_list_members(FlStore *store, const char *cause)
 
 #define OUTLINES                                                                                   \
     "SELECT onset, good, ended, commits, pairs, tests, configurations, took_over, takes_turns, "   \
-    "signature FROM outline "
+    "signature, likely_good, likely_bad FROM outline "
 
 static void
 read_outline(FlQuery *q, GArray *outlines)
@@ -146,6 +146,8 @@ read_outline(FlQuery *q, GArray *outlines)
         .configurations = fl_query_dup_text(q, 6),
         .took_over = fl_query_int(q, 7) != 0,
         .takes_turns = fl_query_int(q, 8) != 0,
+        .likely_good = fl_query_int(q, 10),
+        .likely_bad = fl_query_int(q, 11),
     };
 
     g_array_append_val(outlines, outline);
@@ -190,11 +192,12 @@ fl_store_set_outlines(FlStore *store, gint64 signature, const GArray *outlines)
 
         fl_exec(store,
                 "INSERT INTO edition_outline "
-                "VALUES (edition(), ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
+                "VALUES (edition(), ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)",
                 FL_INT(signature), FL_INT(i), FL_INT(outline->onset), FL_INT(outline->good),
                 FL_INT(outline->ended), FL_INT(outline->took_over), FL_INT(outline->takes_turns),
                 FL_TEXT(outline->commits), FL_TEXT(outline->pairs), FL_TEXT(tests),
-                FL_TEXT(outline->configurations));
+                FL_TEXT(outline->configurations), FL_INT(outline->likely_good),
+                FL_INT(outline->likely_bad));
     }
 }
 

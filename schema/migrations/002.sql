@@ -727,6 +727,8 @@ CREATE TABLE edition_outline (
     pairs          TEXT,
     tests          TEXT NOT NULL, -- one a line
     configurations TEXT NOT NULL,
+    likely_good    INTEGER NOT NULL,
+    likely_bad     INTEGER NOT NULL,
     PRIMARY KEY (edition, signature, ordinal)
 ) STRICT;
 INSERT INTO edition_outline SELECT s.project, s.id, i.key, json_extract(i.value, '$.onset'),
@@ -734,7 +736,8 @@ INSERT INTO edition_outline SELECT s.project, s.id, i.key, json_extract(i.value,
     json_extract(i.value, '$.took_over'), json_extract(i.value, '$.takes_turns'),
     json_extract(i.value, '$.commits'), json_extract(i.value, '$.pairs'),
     (SELECT coalesce(group_concat(key, char(10)), '') FROM json_each(i.value, '$.tests')),
-    (SELECT coalesce(group_concat(key, char(10)), '') FROM json_each(i.value, '$.configurations'))
+    (SELECT coalesce(group_concat(key, char(10)), '') FROM json_each(i.value, '$.configurations')),
+    0, 0
 FROM signature s, json_each(s.summary, '$.incidents') i;
 
 -- Text that findings repeat, such as a rule's advice.

@@ -25,6 +25,7 @@ are_equal(const FlIncidentOutline *a, const FlIncidentOutline *b)
 {
     return a->onset == b->onset && a->good == b->good && a->ended == b->ended &&
            a->took_over == b->took_over && a->takes_turns == b->takes_turns &&
+           a->likely_good == b->likely_good && a->likely_bad == b->likely_bad &&
            g_strcmp0(a->commits, b->commits) == 0 && g_strcmp0(a->pairs, b->pairs) == 0 &&
            g_strcmp0(a->configurations, b->configurations) == 0 &&
            g_strv_equal((const char *const *)a->tests, (const char *const *)b->tests);

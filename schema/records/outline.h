@@ -16,6 +16,9 @@ typedef struct {
     char *configurations; /* their sorted names, one a line */
     gboolean took_over;   /* it only ever replaced another cause */
     gboolean takes_turns; /* some pair fails now with it and now with another */
+    /* Of a slowdown, as in FlLines: the commits that best fit its runs. Else both are 0. */
+    gint64 likely_good;
+    gint64 likely_bad;
 } FlIncidentOutline;
 
 /* An empty array of FlIncidentOutline. */

@@ -23,6 +23,12 @@ typedef enum {
     FL_LIMIT_OTHERS = 4,  /* other tests have timed out */
 } FlLimitSource;
 
+/* The commits of a branch after the line GOOD, up to the line BAD. Lines are as in FlRank. */
+typedef struct {
+    gint64 good;
+    gint64 bad;
+} FlLines;
+
 /* The laps in which one test of one configuration was slower than before, or near its limit. Laps
  * count from 1. Every field is a number that is not negative, and all are stored as a list. */
 typedef struct {
@@ -37,7 +43,8 @@ typedef struct {
     gint64 good_line;
     gint64 first_line;
     gint64 reconfigured; /* the settings changed between those two */
-    gint64 evidence;     /* in tenths: minus the logarithm of the chance that noise did it */
+    FlLines likeliest;   /* of the two laps in a row between which a step fits best */
+    gint64 evidence;     /* in tenths: the logarithm of the odds that it is no noise */
     gint64 witness;      /* the same, if the test is known to have two speeds */
     gint64 tests;        /* how many had those chances */
     gint64 level;        /* the milliseconds that it took before, at a pace of 1 */
@@ -45,7 +52,9 @@ typedef struct {
     gint64 factor;       /* by which it is slower */
     gint64 limit;        /* near a limit: its milliseconds, and an FlLimitSource */
     gint64 limit_source;
-    gint64 retired; /* the lap from which nothing can change it; 0 until then */
+    gint64 young;      /* it has not lasted yet, and only bears out other configurations' steps */
+    gint64 two_speeds; /* it is no step: the test went back and forth between two speeds */
+    gint64 retired;    /* the lap from which nothing can change it; 0 until then */
 } FlRise;
 
 /* A build of a configuration that ran tests, and all that the next one needs to know of it. */

@@ -75,6 +75,31 @@ def test_tests_that_step_together_are_one_cause_until_the_time_is_back(site):
         cause["id"], gcc["runs"][9]["build_id"], gcc["runs"][13]["build_id"])
 
 
+def blamed(daemon):
+    return {tuple(sorted(test["name"] for test in cause["tests"])):
+            commits(cause["incidents"][0]["ranges"]) for cause in slowdowns(daemon)}
+
+
+def test_two_commits_of_one_night_are_told_apart_by_a_configuration_that_lags(repo, serve):
+    code = line_of(repo, 22)
+    builds = [build for name, ahead in (("gcc", 1), ("clang", 0)) for build in nights(
+        code[ahead::2], lambda name, night, test: (
+            3 if 2 * night + ahead >= {"t1": 16, "t2": 17, "t3": 17}.get(test, 99) else 1),
+        11, [name])]
+    daemon = serve("--project", "P", "--repo", repo.path).submit("P", *builds)
+    assert blamed(daemon) == {("t1",): {code[16]}, ("t2", "t3"): {code[17]}}
+
+
+def test_where_slowdowns_are_common_a_test_keeps_the_commit_that_fits_it_best(site):
+    code, daemon = site
+    onsets = {"t0": 7, "t1": 9, "t2": 12, "t3": 12, "t4": 12}
+    in_doubt = {("t3", 11): 1.6, ("t4", 11): 1.9}
+    daemon.submit("P", *nights(code, lambda name, night, test: (
+        3 if night >= onsets.get(test, 99) else in_doubt.get((test, night), 1)), 17, ["gcc"]))
+    assert blamed(daemon) == {("t0",): {code[7]}, ("t1",): {code[9]}, ("t2", "t3"): {code[12]},
+                              ("t4",): {code[11], code[12]}}
+
+
 def test_a_whole_configuration_that_gets_slower_names_the_setting(site):
     code, daemon = site
     daemon.submit("P", *nights(
@@ -141,6 +166,7 @@ def test_conclusions_are_the_same_in_any_order(repo, serve, tmp_path):
             return 3
         return {"t1": 3 if night >= 8 else 1, "t2": 3 if 8 <= night < 15 else 1,
                 "t3": 9 if night >= 17 else 3 if night >= 10 else 1,
+                "t5": 2 if name == "intel" and night % 3 == 2 else 1,
                 "t11": 1 + night / 40}.get(test, 1)
 
     def concluded(daemon):

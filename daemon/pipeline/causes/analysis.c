@@ -289,6 +289,9 @@ fl_analyse(FlEdition *edition, GArray *signatures, GArray *outlines)
     look_for_backports(analysis, by_branch, &view);
     if (slow)
         fl_slowdown_reword(analysis, kind == FL_FINDING_NEAR_LIMIT);
+    if (kind == FL_FINDING_SLOWDOWN && outlines != NULL)
+        fl_findings_complete_outlines(edition->store, g_array_index(signatures, gint64, 0),
+                                      outlines);
     analysis->compared_from = cause.compared_from;
     analysis->compared_until = cause.compared_until;
     return analysis;

@@ -2,11 +2,13 @@
 
 #include "classifiers/slowdowns/edges.h"
 #include "classifiers/slowdowns/times.h"
+#include "classifiers/slowdowns/votes.h"
 #include "classifiers/slowdowns/words.h"
 #include "daemon/pipeline/notices.h"
 #include "schema/conclusions/configurations.h"
 #include "schema/conclusions/laps.h"
 #include "schema/facts/tests.h"
+#include "schema/records/outline.h"
 #include "web/routes/results.h"
 
 /* The build that notices are made for. */
@@ -97,6 +99,18 @@ fl_findings_shape_pair(FlStore *store, FlPair *pair, const GArray *signatures)
         fl_store_list_rise_edges(store, pair->configuration->id, pair->test_id, signatures);
 
     fl_edges_apply(pair, rises);
+}
+
+void
+fl_findings_complete_outlines(FlStore *store, gint64 signature, GArray *outlines)
+{
+    g_autoptr(GArray) rises = fl_store_list_signature_rises(store, signature);
+    FlLines likeliest = fl_votes_find_likeliest(rises);
+
+    for (guint i = 0; i < outlines->len; i++) {
+        g_array_index(outlines, FlIncidentOutline, i).likely_good = likeliest.good;
+        g_array_index(outlines, FlIncidentOutline, i).likely_bad = likeliest.bad;
+    }
 }
 
 FlCauseName

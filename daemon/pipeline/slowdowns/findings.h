@@ -9,5 +9,9 @@ void fl_findings_of_lap_set(const FlEdition *edition, gint64 build, gboolean new
 /* PAIR was read for SIGNATURES (of gint64), which are slowdowns: see fl_edges_apply(). */
 void fl_findings_shape_pair(FlStore *store, FlPair *pair, const GArray *signatures);
 
+/* Gives OUTLINES (of FlIncidentOutline), which are those of the slowdown SIGNATURE, its likeliest
+ * commits. */
+void fl_findings_complete_outlines(FlStore *store, gint64 signature, GArray *outlines);
+
 /* Both strings are NULL if CAUSE has no rise. */
 FlCauseName fl_findings_name_cause(FlStore *store, const char *cause);

@@ -97,7 +97,8 @@ change_rise(const Update *self, const FlPooledRise *old, const FlRise *rise)
     if (!fl_pool_is_alike(was, rise))
         plan_pooling(self, rise);
     if (was->good != rise->good || was->usual != rise->usual || was->limit != rise->limit ||
-        was->limit_source != rise->limit_source) {
+        was->limit_source != rise->limit_source ||
+        memcmp(&was->likeliest, &rise->likeliest, sizeof rise->likeliest) != 0) {
         mark_whole(self, old);
         mark_whole(self, &now);
     } else if (old->episode != 0 &&

@@ -4,7 +4,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import running, seconds_to_classify, seconds_to_store, spread
+from measure import running, seconds_to_classify, seconds_to_store
 from support import BINARY, DAY, Build, Repo, Result
 
 SIMULATION = BINARY.parent / "tests/unit/slowdowns/bench-slowdowns"
@@ -42,7 +42,7 @@ def read_causes(daemon):
 def slowdowns(seed):
     """Checks the simulation of run times, bench-slowdowns, against the daemon."""
     nights, doublings, believed = read_site(seed)
-    found, false, took = collections.Counter(), set(), []
+    found, false = collections.Counter(), set()
     with tempfile.TemporaryDirectory() as scratch:
         repo = Repo(Path(scratch, "repo"))
         last = max(line for _, line, _ in nights[max(nights)])
@@ -55,7 +55,7 @@ def slowdowns(seed):
                     build = Build(f"c{configuration:02}", night + configuration * 60 / DAY, tests,
                                   code[line])
                     seconds_to_store(daemon, build.parts())
-                    took.append(seconds_to_classify(daemon))
+                seconds_to_classify(daemon)
                 ranges = read_causes(daemon)
                 false |= set(ranges) - {each.test for each in doublings if each.night <= night}
                 found.update(each.reach for each in doublings if night + 1 - each.night == DEADLINE
@@ -66,4 +66,3 @@ def slowdowns(seed):
     print(f"{len(false)} tests were falsely called slow in {len(nights)} nights")
     print(f"{len(ranges)} tests are in a slowdown at the end; the simulation differs in "
           f"{len(set(ranges) ^ believed)}")
-    print(f"one more build: {spread(took)}")

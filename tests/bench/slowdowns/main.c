@@ -2,15 +2,14 @@
  *
  *     bench-slowdowns [FIRST-SEED [COUNT]]
  *     bench-slowdowns --print SEED      the times of one site, and what is believed of them */
-#include "tests/bench/slowdowns/world.h"
+#include "tests/bench/slowdowns/causes.h"
 #include "tests/unit/slowdowns/site.h"
 
 #include <math.h>
 
-#define FIRST_SEED 2001
+#define FIRST_SEED 3001
 #define SEEDS 20
 #define MONTH 30.0
-#define DAY 86400
 
 /* CDash's defaults. It flags a run, and reports a test that is flagged so often in a row. */
 #define CDASH_DEVIATIONS 4
@@ -35,12 +34,6 @@ typedef struct {
     guint false_alarms;
 } Score;
 
-/* The commits after GOOD, up to BAD, that all witnesses allow. BAD is 0 if there is no witness. */
-typedef struct {
-    gint64 good;
-    gint64 bad;
-} Range;
-
 typedef struct {
     double mean;
     double deviation;
@@ -52,16 +45,10 @@ typedef struct {
     Site *site;
     Score *scores;
     CdashTest cdash[CONFIGURATIONS][TESTS + 1];
-    Range ranges[METHODS][TESTS + 1];
+    FlLines ranges[METHODS][TESTS + 1];
     guint false_episodes[TESTS + 1]; /* the most that were ever believed at once */
     guint false_night[METHODS][TESTS + 1];
 } Run;
-
-static void
-narrow(Range *range, gint64 good, gint64 bad)
-{
-    *range = (Range){MAX(range->good, good), MIN(range->bad ?: bad, bad)};
-}
 
 /* The first night on which any build has the doubling. */
 static guint
@@ -85,7 +72,7 @@ sound_cdash(Run *run, Method method, guint configuration, guint night, gint64 te
 
     if (doubling != NULL && (doubling->configurations >> configuration & 1U) != 0 &&
         world_get_line(run->world, configuration, night) >= doubling->line) {
-        run->ranges[method][test] = (Range){doubling->line - 1, doubling->line};
+        run->ranges[method][test] = (FlLines){doubling->line - 1, doubling->line};
     } else if (run->false_night[method][test] != night) {
         run->false_night[method][test] = night;
         run->scores[method].false_alarms++;
@@ -130,35 +117,19 @@ run_build(Run *run, guint configuration, guint night, gboolean print)
     g_print("\n");
 }
 
-/* That of one witness, whose builds are COMMITS_A_NIGHT apart. */
-static Range
-get_range(const FlPooledRise *pooled)
-{
-    Range range = {pooled->rise.good_line, pooled->rise.first_line};
-
-    while (pooled->good_line != 0 && range.good > pooled->good_line)
-        range.good -= COMMITS_A_NIGHT;
-    while (range.bad < pooled->slow_line)
-        range.bad += COMMITS_A_NIGHT;
-    return range;
-}
-
 /* Each test's episode counts as a cause of its own, and so does one that is later withdrawn. */
 static void
 read_believed(Run *run, guint night)
 {
     g_autoptr(GArray) believed = site_list_believed(run->site, FALSE);
 
-    memset(run->ranges[FAULTLINE], 0, sizeof run->ranges[FAULTLINE]);
+    causes_find_ranges(believed, run->ranges[FAULTLINE]);
     for (guint i = 0; i < believed->len; i++) {
         const FlPooledRise *pooled = &g_array_index(believed, FlPooledRise, i);
         const Doubling *doubling = world_get_doubling(run->world, pooled->rise.test);
         gboolean begun = doubling != NULL && night >= find_first_night(run->world, doubling);
         guint *most = &run->false_episodes[pooled->rise.test];
-        Range range = get_range(pooled);
 
-        if (begun && pooled->episode == 1)
-            narrow(&run->ranges[FAULTLINE][pooled->rise.test], range.good, range.bad);
         if (pooled->episode - begun <= *most)
             continue;
         ++*most;
@@ -173,7 +144,7 @@ score_doubling(Run *run, const Doubling *doubling, guint night)
 
     for (guint method = 0; method < METHODS; method++) {
         Score *score = &run->scores[method];
-        Range range = run->ranges[method][doubling->test];
+        FlLines range = run->ranges[method][doubling->test];
         gboolean right = range.good < doubling->line && doubling->line <= range.bad;
 
         score->doublings[doubling->reach] += nights == DEADLINES[0];

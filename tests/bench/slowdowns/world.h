@@ -6,6 +6,7 @@
 #define CONFIGURATIONS 20
 #define NIGHTS 60
 #define COMMITS_A_NIGHT 5
+#define DAY 86400
 
 /* A commit that doubles one test's time. */
 typedef struct {

@@ -4,7 +4,12 @@ endforeach
 
 executable(
   'bench-slowdowns',
-  files('../../bench/slowdowns/main.c', '../../bench/slowdowns/world.c', 'site.c'),
+  files(
+    '../../bench/slowdowns/causes.c',
+    '../../bench/slowdowns/main.c',
+    '../../bench/slowdowns/world.c',
+    'site.c',
+  ),
   dependencies: core_dep,
   build_by_default: false,
 )

@@ -1,6 +1,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "classifiers/slowdowns/evidence.h"
+#include "classifiers/slowdowns/noise.h"
 #include "classifiers/slowdowns/times.h"
 #include "tests/unit/slowdowns/site.h"
 
@@ -25,6 +27,8 @@ typedef struct {
 static const Case steps[] = {
     {"doubles", {"................222"}, "", "1:16-17-0"},
     {"two-slow-runs", {"................22"}, "", ""},
+    {"two-slow-runs-everywhere", {"..........22", "..........22", "..........22"}, "", ""},
+    {"a-run-behind", {"............222", "............22"}, "", "1:12-13-0 1:12-13-0"},
     {"spikes", {"........5.......9.."}, "", ""},
     {"busy-nights", {"..........333......"}, "..........333", ""},
     {"doubles-on-a-busy-node", {"................2622"}, ".................3", "1:16-17-0"},
@@ -38,6 +42,8 @@ static const Case steps[] = {
     {"huge-spike-before", {"...............92222"}, "", "1:15-17-0"},
     {"two-speeds", {"..2.2..2...2.2..2222"}, "", ""},
     {"two-speeds-by-the-day", {"..2.2..2...2.222", "..2.2..2...2.222", "..2.2..2...2.222"}, "", ""},
+    {"two-speeds-elsewhere", {"............222", "..2..2.2...2..."}, "", ""},
+    {"slower-than-two-speeds", {"................2222222222", "..2..2.2...2..."}, "", "1:16-17-0"},
     {"two-speeds-in-hindsight", {"..........2222...2.22..2.2."}, "", ""},
     {"creeps", {"........////////////////////", "........////////////////////"}, "", ""},
     {"small", {"............+++++++++"}, "", ""},
@@ -48,9 +54,17 @@ static const Case steps[] = {
     {"no-time-is-no-fix", {"............22220000"}, "", "1:12-13-0"},
     {"other-unit", {"............mmmmmmmmmm"}, "", ""},
     {"all-in-another-unit", {"............mmmmmmmmmm"}, "............mmmmmmmmmm", ""},
-    {"too-short-a-record", {"......222"}, "", ""},
-    {"witnesses", {"......222", "......222", "......222"}, "", "1:6-7-0 1:6-7-0 1:6-7-0"},
+    {"too-short-a-record", {"....222"}, "", ""},
+    {"no-witness", {"..2........222"}, "", ""},
+    {"witnesses",
+     {"..2........222", ".2.........222", "...2.......222"},
+     "",
+     "1:11-12-0 1:11-12-0 1:11-12-0"},
     {"whole", {"............2222222"}, "............2222222", "0:12-13-0"},
+    {"whole-in-two",
+     {"............22222", "............22222"},
+     "............22222",
+     "0:12-13-0 0:12-13-0"},
     {"busy-week", {"............22222..."}, "............22222", ""},
     {"whole-by-a-setting", {"............222"}, "............222", "0:12-13-0", 13},
 };
@@ -172,6 +186,32 @@ test_half_of_the_tests_are_not_the_whole(void)
             (double)g_array_index(believed, FlPooledRise, i).rise.factor / FL_FACTOR_UNIT, 2, 0.1);
 }
 
+static double
+find_odds(const double *seconds, guint count)
+{
+    const FlLap lap = {.pace = FL_FACTOR_UNIT};
+    FlSeries series = {count};
+
+    for (guint i = 0; i < count; i++)
+        series.samples[i] = (FlSample){&lap, seconds[i], log(seconds[i])};
+
+    FlSplit split = fl_evidence_weigh(&series, count - 3, 1, (FlNoise){0.07, 0.01});
+
+    return fl_noise_find_odds(&split, (FlNoise){0.07, 0.01});
+}
+
+static void
+test_steady_runs_of_a_quiet_test_tell_most(void)
+{
+    const double steady[] = {10, 10.3, 9.8, 10.1, 9.7, 10.2, 10, 9.9, 20, 20.5, 19.6};
+    const double scattered[] = {10, 10.3, 9.8, 10.1, 9.7, 10.2, 10, 9.9, 20, 45, 16};
+    const double noisy[] = {10, 13, 8, 11.5, 7, 12, 10, 8.5, 20, 20.5, 19.6};
+    double odds = find_odds(steady, G_N_ELEMENTS(steady));
+
+    g_assert_cmpfloat(find_odds(scattered, G_N_ELEMENTS(scattered)), >, 100 * odds);
+    g_assert_cmpfloat(find_odds(noisy, G_N_ELEMENTS(noisy)), >, 100 * odds);
+}
+
 static void
 add_cases(const char *group, const Case *cases, gsize count, GTestDataFunc test)
 {
@@ -193,5 +233,7 @@ main(int argc, char **argv)
                     test_a_spike_before_the_step_is_outvoted);
     g_test_add_func("/rises/half-of-the-tests-are-not-the-whole",
                     test_half_of_the_tests_are_not_the_whole);
+    g_test_add_func("/rises/steady-runs-of-a-quiet-test-tell-most",
+                    test_steady_runs_of_a_quiet_test_tell_most);
     return g_test_run();
 }
