@@ -105,6 +105,7 @@ def test_a_proof_shows_with_its_trials(demo, page):
     page.find("select.set", "Investigated")
     assert page.texts(".cause-title a") == [cause["title"]]
     page.click(".cause-title a")
+    page.find("header p", "Solvers team · #418 open")
     page.find("p", "Proven by trials")
     open_folds(page)
     trials = "[aria-label=Trials] tbody tr"

@@ -236,7 +236,7 @@ export function buildView(id) {
     build.build_errors > 0 && count(build.build_errors, 'build error'),
     passed + failed + notRun > 0 && `${number(failed)} failed · ${number(passed)} passed`,
     notRun > 0 && `${number(notRun)} not run`,
-    build.untested > 0 && `${number(build.untested)} went untested`,
+    build.untested > 0 && `${count(build.untested, 'test')} in all went untested`,
     build.warnings && build.warnings.count > 0 && count(build.warnings.count, 'build warning'),
   ]);
   const items = (/** @type {BuildCause[]} */ all) =>

@@ -80,6 +80,10 @@ function header(cause) {
         ),
       ),
     ),
+    h(
+      'p.narrow-only',
+      joined([cause.triage.owner ?? h('span.muted', 'No owner'), issueText(cause.triage)]),
+    ),
     cause.branch_summary && h('p', `${capital(cause.branch_summary)}.`),
     cause.state === 'active' && cause.failing === 0 && h('p', cause.incident?.state_reason),
     warning && notice('warn', 'warning', warning),
