@@ -798,6 +798,7 @@ paths:
         - {name: since, in: query, schema: *int, description: "When the period begins, in place of `days`."}
         - {name: package, in: query, schema: *text}
         - {name: owner, in: query, schema: *text, description: "`-` for causes with no owner."}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 10}, description: The most causes in each of its lists.}
       responses:
         default: *problem
         "200": {description: The scorecard., content: {application/json: {schema: {$ref: "#/components/schemas/Scorecard"}}}}

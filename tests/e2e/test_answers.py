@@ -8,8 +8,8 @@ import urllib.parse
 
 import pytest
 
-from support import DAY, Build, Daemon, Repo, Result, faultline, wait_until
-from support.history import bounds, line_of, thrown
+from support import DAY, Build, Daemon, Repo, Result, faultline, not_run, wait_until
+from support.history import bounds, cache, line_of, thrown
 
 pytest_plugins = "browser"
 pytestmark = pytest.mark.browser
@@ -81,6 +81,13 @@ def test_search_counts_every_failure_under_its_cause(site, page):
     page.find(".found .rows", "the same log in 7 failures since Mar 1")
     assert page.accessibility_violations() == []
 
+    # Only millions of logs make the server's time run out, so its reply is altered.
+    page.run("""const ask = fetch;
+                window.fetch = async (...words) =>
+                  Response.json({...await (await ask(...words)).json(), complete: false})""")
+    site.open(page, "Search", "/search", q="unknown unit")
+    assert "first seen Mar 1 or earlier" in page.find(".found", "At least 7 failures").text
+
 
 def test_search_says_what_it_could_not_read(site, page):
     filler = "step done\n" * 60_000
@@ -144,6 +151,28 @@ def test_every_cause_of_a_range_can_be_opened(site, page):
     page.click("button", "Show more (9 left)")
     page.wait_gone(".more")
     assert len(set(page.texts(".cause-title a"))) == 19
+
+
+def test_every_cause_of_a_ranking_can_be_opened(site, page):
+    logs = {f"t{n}": bounds(chr(ord("a") + n) * 4) for n in range(12)}
+    site.nights("Off", *(tests | {"fine": None} for tests in (
+        dict.fromkeys(logs), logs, dict.fromkeys(logs, not_run("Disabled")))))
+    site.open(page, "Off", "/health")
+    page.click("button", "Show 2 more")
+    page.wait_gone(".more")
+    assert len(page.texts("[aria-label='Tests that are still off'] tbody tr")) == 12
+
+
+def test_one_of_many_changed_settings_is_not_named_as_the_origin(site, page):
+    site.daemon.submit("Options", *(
+        Build("gcc", night, {"t": result}, site.commits[0],
+              cache(**{f"P_CHECK_{n}": value for n in range(30)}))
+        for night, (result, value) in enumerate([(None, "OFF"), (bounds(), "ON")])))
+    site.open(page, "Options")
+    page.find(".cause-origin", "Or another of")
+    page.click("li.cause a")
+    assert page.find(".command pre", "P_CHECK_29").rect["height"] < 400
+    assert page.accessibility_violations() == []
 
 
 def test_only_a_commit_that_is_known_and_built_is_cleared(site, page):

@@ -13,8 +13,6 @@
 #include "web/routes/rows.h"
 #include "web/routes/slowdown.h"
 
-/* A lead acts on the worst few causes, and `total` tells of the rest. */
-#define LISTED_CAUSES 10
 /* Where tests have no subprojects, each prefix of a name is a package. */
 #define LISTED_GROUPS 100
 
@@ -240,7 +238,7 @@ rank_groups(GHashTable *groups)
 static json_t *
 rank_causes(const Scorecard *self, GPtrArray *items, const char **keys)
 {
-    json_t *list = rank(items, keys, LISTED_CAUSES);
+    json_t *list = rank(items, keys, (guint)self->call->limit);
     json_t *item = NULL;
     gsize i = 0;
 

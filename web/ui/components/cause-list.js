@@ -85,8 +85,8 @@ export function origin(cause, underRange) {
       return summarise('server', 'The environment', 'No commit is to blame');
     const what =
       incident.origin === 'configuration' ? 'A build option changed' : 'The environment changed';
-    const more = changes.length > 1 && `${changes.length - 1} more`;
-    return summarise('setting', h('code', changeText(changes[0])), joined([what, more]));
+    const words = changes.length > 1 ? `Or another of ${changes.length} changed settings` : what;
+    return summarise('setting', h('code', changeText(changes[0])), words);
   }
   const range = !underRange && rangeSummary(incident);
   if (incident.clear_suspect && suspects.length > 0) {

@@ -3,6 +3,9 @@ import { openDialog } from './dialog.js';
 import { icon } from './icons.js';
 import { showToast } from './toast.js';
 
+/** A longer command scrolls, so the keyboard has to reach it. */
+const SHOWN_LINES = 20;
+
 /** @param {string} text @param {string} what */
 export async function copy(text, what) {
   try {
@@ -22,7 +25,7 @@ export async function copy(text, what) {
 export const command = (text, what) =>
   h(
     'div.command',
-    h('pre', text),
+    h('pre', { tabindex: text.split('\n').length > SHOWN_LINES && 0 }, text),
     h(
       'button.button.quiet.compact',
       { onclick: () => copy(text, what), 'aria-label': `Copy the ${what}` },

@@ -9,7 +9,7 @@ import { h } from '../lib/dom.js';
 import { count, day, now } from '../lib/format.js';
 import { parameter } from '../lib/router.js';
 import { groups } from './scorecard/groups.js';
-import { disabledTests, flakyCauses, slowdowns } from './scorecard/lists.js';
+import { disabledTests, flakyCauses, listedCauses, slowdowns } from './scorecard/lists.js';
 import { openCauses, timeToFix } from './scorecard/plots.js';
 
 /** @import {Page, Scorecard} from '../lib/types.js' */
@@ -52,6 +52,7 @@ export function scorecardView(project) {
     branch: parameter('branch'),
     package: parameter('package'),
     owner: parameter('owner'),
+    limit: listedCauses(),
   };
   const { data: scorecard, error } = steady(load('/projects/{project}/scorecard', query));
   const overview = load('/projects/{project}/overview', { project }, { lasting: true }).data;

@@ -34,8 +34,9 @@ function logs(project, q, cause) {
   return h('div.card', listed(list, show, nothing));
 }
 
-/** @param {string} project @param {string} q @param {Group} group */
-function groupItem(project, q, group) {
+/** @param {string} project @param {string} q @param {Group} group
+ * @param {boolean} whole Whether the older logs were read too. */
+function groupItem(project, q, group, whole) {
   const { cause, title, state, failure_count: failures } = group;
   const newest = /** @type {Match} */ (group.newest);
   const name = cause
@@ -50,12 +51,15 @@ function groupItem(project, q, group) {
     h(
       'p.muted.small',
       joined([
-        joined([h('strong', count(failures, 'failure')), ...exceptions(group)], ', '),
-        ['first seen ', when(group.first_seen, day)],
+        joined(
+          [h('strong', !whole && 'At least ', count(failures, 'failure')), ...exceptions(group)],
+          ', ',
+        ),
+        ['first seen ', when(group.first_seen, day), !whole && ' or earlier'],
         ['last seen ', when(group.last_seen, day), ' in ', log, ' ', runBadges(newest)],
       ]),
     ),
-    failures > 1 &&
+    (failures > 1 || !whole) &&
       h(
         'div.small',
         fold(`logs ${cause}`, 'Their logs', () => logs(project, q, cause ?? '-')),
@@ -115,7 +119,9 @@ export function searchView(project) {
   const show = (/** @type {unknown[]} */ items) =>
     h(
       'ul.rows',
-      items.map((group) => groupItem(project, q, /** @type {Group} */ (group))),
+      items.map((group) =>
+        groupItem(project, q, /** @type {Group} */ (group), Boolean(answer?.complete)),
+      ),
     );
   const nothing = answer?.complete
     ? empty('search', 'No log holds this text', `${HOW} Try less of it.`)

@@ -5,10 +5,31 @@ import { causeBadge, issueLink } from '../../components/labels.js';
 import { h } from '../../lib/dom.js';
 import { count, day, duration, number, percent } from '../../lib/format.js';
 import { to } from '../../lib/router.js';
+import { pageState, redraw } from '../../lib/screen.js';
 
 /** @import {Child} from '../../lib/dom.js' */
 /** @import {Column} from '../../components/basics.js' */
 /** @import {CauseRow, Scorecard} from '../../lib/types.js' */
+
+/** A lead acts on the worst few. The most is the server's limit. */
+const [FIRST_ROWS, MOST_ROWS] = [10, 1000];
+
+const rowState = () => pageState('listed causes', { rows: FIRST_ROWS });
+
+/** How many causes each list holds. */
+export const listedCauses = () => rowState().rows;
+
+/** @param {number} shown @param {number} total */
+function rest(shown, total) {
+  const onclick = () => {
+    rowState().rows = Math.min(Math.max(listedCauses(), total), MOST_ROWS);
+    redraw();
+  };
+  const more = number(Math.min(total, MOST_ROWS) - shown);
+  return shown < MOST_ROWS
+    ? h('button.button.quiet', { type: 'button', onclick }, `Show ${more} more`)
+    : h('span.muted', `These are the first ${number(shown)} of ${number(total)}.`);
+}
 
 /** @param {{cause: CauseRow}} item */
 const title = ({ cause }) => [
@@ -40,8 +61,7 @@ function ranking({ name, remark, nothing }, { total, items }, columns) {
     h(
       'div.card',
       total > 0 ? all() : h('p.padded.muted', nothing),
-      total > items.length &&
-        h('p.more.part.muted', `These are the first ${items.length} of ${number(total)}.`),
+      total > items.length && h('div.more.part', rest(items.length, total)),
     ),
   );
 }
@@ -54,13 +74,17 @@ export function flakyCauses({ flaky }) {
       ? 'A request is blocked if the cause failed any of its builds, even one that the gate excused.'
       : 'No pull request had a build in this period, so what these cost is not known.';
   const blocked = (/** @type {{requests: number}} */ { requests }) =>
-    all > 0 && bar(requests, all, 'is-flaky', `${number(requests)} of ${number(all)}`);
+    bar(requests, all, 'is-flaky', `${number(requests)} of ${number(all)}`);
+  /** @type {Column<Scorecard['flaky']['items'][0]>[]} */
+  const costs = [
+    ['Requests blocked', blocked, 'number'],
+    ['Their builds', ({ builds }) => number(builds), 'number'],
+  ];
   return ranking(
     { name: 'Flakiest causes', remark, nothing: 'No cause is known to be flaky.' },
     flaky,
     [
-      ['Requests blocked', blocked, 'number'],
-      ['Their builds', ({ builds }) => all + builds > 0 && number(builds), 'number'],
+      ...(all > 0 ? costs : []),
       ['Runs that fail', ({ cause: { rate } }) => rate !== null && percent(rate), 'number'],
     ],
   );
