@@ -108,7 +108,8 @@ is_near(const FlSeries *series, guint index, gint64 lap)
 static gboolean
 is_raised(const FlSeries *series, guint runs)
 {
-    if (series->count < FEWEST_BEFORE + runs)
+    if (series->count < FEWEST_BEFORE + runs ||
+        series->samples[series->count - 1].seconds < FL_LEAST_SECONDS)
         return FALSE;
 
     guint before = series->count - runs;
@@ -120,8 +121,7 @@ is_raised(const FlSeries *series, guint runs)
         least = MIN(least, latest[i].level);
     for (guint i = 0; i < before; i++)
         lower += series->samples[i].level < least - log(FL_LEAST_FACTOR) / 2;
-    return lower >= MAX(FEWEST_BEFORE - 1, before / 3) &&
-           latest[runs - 1].seconds >= FL_LEAST_SECONDS;
+    return lower >= MAX(FEWEST_BEFORE - 1, before / 3);
 }
 
 static FlSplit

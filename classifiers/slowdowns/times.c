@@ -34,14 +34,17 @@ fl_times_get(const FlResults *results, const FlWinner *winner, FlStatus status)
 GArray *
 fl_times_list(const FlResults *results, FlStatus status)
 {
-    GArray *times = g_array_new(FALSE, FALSE, sizeof(FlTime));
+    GArray *times = g_array_sized_new(FALSE, FALSE, sizeof(FlTime), results->winners->len);
+    guint count = 0;
 
+    /* Four weeks of builds are listed for each new one, so appending one by one would show. */
+    g_array_set_size(times, results->winners->len);
     for (guint i = 0; i < results->winners->len; i++) {
         const FlWinner *winner = &g_array_index(results->winners, FlWinner, i);
         FlTime time = {winner->attempt.test, fl_times_get(results, winner, status)};
 
         if (time.millis != 0)
-            g_array_append_val(times, time);
+            g_array_index(times, FlTime, count++) = time;
     }
-    return times;
+    return g_array_set_size(times, count);
 }
