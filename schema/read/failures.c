@@ -20,8 +20,10 @@
 /* Those of the cause ?1, as one run of the index for each signature and kind of build. Given IN
  * instead, SQLite reads all of a signature's. */
 #define OF_CAUSE                                                                                   \
-    "signature s CROSS JOIN json_each('[0, 1]') kind CROSS JOIN occurrence o "                     \
-    "WHERE s.cause = ?1 AND (o.signature, o.off_branch) = (s.id, kind.value) "
+    "signature s CROSS JOIN json_each('[0, 1]') kind "                                             \
+    "CROSS JOIN edition_occurrence o INDEXED BY occurrence_by_signature "                          \
+    "WHERE o.edition = edition() AND s.cause = ?1 "                                                \
+    "AND (o.signature, o.off_branch) = (s.id, kind.value) "
 #define NEWEST_FIRST "ORDER BY o.start DESC, o.build DESC, o.failure DESC "
 
 static void

@@ -149,10 +149,11 @@ static const char notices_sql[] =
     "FROM timeline t CROSS JOIN coverage k USING (configuration, position) "
     "CROSS JOIN warning_spell w ON w.configuration = k.configuration "
     "CROSS JOIN signature s ON s.id = w.signature "
-    "WHERE t.build = ?1 AND ?2 != 'slowdown' AND s.cause NOT NULL AND ((" SHOWS_SPELL ") "
-    "OR (k.position >= w.first AND (w.fixed < 0 OR k.position <= w.last) "
-    "  AND +w.signature IN (SELECT signature FROM edition_warning WHERE edition = edition() "
-    "  AND warning IN (SELECT value FROM json_each(?3)))))";
+    "WHERE t.build = ?1 AND ?2 != 'slowdown' AND s.cause NOT NULL AND " IS_WITHIN_SPELL
+    /* In this order the index of spells is all that is read of them, as a rule. */
+    "AND (" COVERS("w.step") " OR k.position = w.first OR k.position = w.last "
+    "  OR +w.signature IN (SELECT signature FROM edition_warning WHERE edition = edition() "
+    "  AND warning IN (SELECT value FROM json_each(?3))))";
 /* clang-format on */
 
 typedef struct {
