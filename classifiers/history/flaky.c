@@ -32,6 +32,7 @@ typedef struct {
     int failures;
     int passes;
     guint rank;
+    guint place;  /* the same for all tallies of its configuration, and less than their number */
     double worth; /* its passes, less in a configuration that fails less often than the rest */
 } Tally;
 
@@ -58,7 +59,7 @@ tally_configuration(GArray *spells, guint first, GArray *tallies)
     guint count = configuration->builds->len;
     /* For passes and for failures, by how many each build differs from the one before. */
     g_autofree int *steps = g_new0(int, 2 * ((gsize)count + 1));
-    Tally tally = {.configuration = configuration};
+    Tally tally = {.configuration = configuration, .place = tallies->len};
 
     for (; first < spells->len; first += fl_spells_count_of_pair(spells, first)) {
         const FlPair *pair = g_array_index(spells, FlSpell, first).pair;
@@ -76,14 +77,19 @@ tally_configuration(GArray *spells, guint first, GArray *tallies)
             at += streak->count;
         }
     }
+
+    guint length = tallies->len;
+
+    g_array_set_size(tallies, length + count);
     for (guint at = 0; at < count; at++) {
         tally.position = (int)at;
         tally.start = get_build(&tally)->start;
         tally.passes += steps[2 * at + FL_OUTCOME_PASS];
         tally.failures += steps[2 * at + FL_OUTCOME_FAIL];
         if (tally.passes + tally.failures > 0)
-            g_array_append_val(tallies, tally);
+            g_array_index(tallies, Tally, length++) = tally;
     }
+    g_array_set_size(tallies, length);
     return first;
 }
 
@@ -342,7 +348,8 @@ bound_draft(FlDraft *draft, const FlProjectView *project, GArray *tallies, const
 {
     double rate = fl_chance_estimate_rate(stretch->failures, stretch->passes);
     double needed = fl_chance_count_needed(rate, FL_LUCK);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autofree guint8 *seen = g_malloc0(tallies->len); /* by place */
+    guint count = 0;
     g_autoptr(GArray) before =
         list_passes(project, tallies, stretch->first, -1, needed, &(gint64){0});
     g_autoptr(GArray) after =
@@ -351,10 +358,14 @@ bound_draft(FlDraft *draft, const FlProjectView *project, GArray *tallies, const
     Tally proof;
 
     for (const Tally *tally = stretch->first; tally <= stretch->last; tally++) {
+        if (tally->failures == 0 || seen[tally->place])
+            continue;
+
         FlEdge edge = fl_edge_after(tally->configuration, tally->position);
 
-        if (tally->failures > 0 && g_hash_table_add(seen, (gpointer)tally->configuration))
-            fl_window_add(draft->window, &edge);
+        fl_window_add(draft->window, &edge);
+        seen[tally->place] = TRUE;
+        count++;
     }
     if (find_proof(project, before, -1, needed, &proof)) {
         FlEdge edge = fl_edge_before(proof.configuration, proof.position);
@@ -366,11 +377,15 @@ bound_draft(FlDraft *draft, const FlProjectView *project, GArray *tallies, const
         FlEdge edge = fl_edge_after(proof.configuration, proof.position);
 
         draft->fix_window = fl_window_new(project);
-        for (const Tally *tally = stretch->last; g_hash_table_size(seen) > 0; tally--) {
+        for (const Tally *tally = stretch->last; count > 0; tally--) {
+            if (tally->failures == 0 || !seen[tally->place])
+                continue;
+
             FlEdge bad = fl_edge_before(tally->configuration, tally->position);
 
-            if (tally->failures > 0 && g_hash_table_remove(seen, tally->configuration))
-                fl_window_add(draft->fix_window, &bad);
+            fl_window_add(draft->fix_window, &bad);
+            seen[tally->place] = FALSE;
+            count--;
         }
         fl_window_add(draft->fix_window, &edge);
         fix = fl_edge_get_after(&edge);

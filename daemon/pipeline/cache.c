@@ -2,6 +2,7 @@
 
 #include "classifiers/branches/lineage.h"
 #include "schema/conclusions/configurations.h"
+#include "schema/conclusions/occurrences.h"
 #include "schema/facts/digests.h"
 #include "schema/facts/settings.h"
 
@@ -32,6 +33,7 @@ struct FlCache {
     FlRepos *repos;
     GHashTable *configurations; /* an id to its Known */
     gsize pair_bytes;           /* of the pairs kept with them, roughly */
+    GHashTable *failing;        /* a configuration's id to what its last build shows */
     GHashTable *settings;
     GHashTable *digests; /* an id to its list of cases */
     GHashTable *cases;   /* a list and a name to an FlCaseStatus */
@@ -46,6 +48,7 @@ fl_cache_new(FlStore *store, FlRepos *repos)
     self->store = store;
     self->repos = repos;
     self->configurations = g_hash_table_new_full(NULL, NULL, NULL, free_known);
+    self->failing = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
     self->settings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     self->digests = g_hash_table_new(NULL, NULL);
     self->cases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -57,6 +60,7 @@ void
 fl_cache_free(FlCache *self)
 {
     g_hash_table_unref(self->configurations);
+    g_hash_table_unref(self->failing);
     g_hash_table_unref(self->settings);
     g_hash_table_unref(self->digests);
     g_hash_table_unref(self->cases);
@@ -95,6 +99,19 @@ fl_cache_forget_configuration(FlCache *self, gint64 id)
 
     self->pair_bytes -= known != NULL ? known->pair_bytes : 0;
     g_hash_table_remove(self->configurations, GSIZE_TO_POINTER(id));
+    g_hash_table_remove(self->failing, GSIZE_TO_POINTER(id));
+}
+
+const GArray *
+fl_cache_get_failing(FlCache *self, const FlRhythm *configuration, gint64 signature)
+{
+    GHashTable *failing = g_hash_table_lookup(self->failing, GSIZE_TO_POINTER(configuration->id));
+
+    if (failing == NULL) {
+        failing = fl_store_dup_failing(self->store, configuration->last_build);
+        g_hash_table_insert(self->failing, GSIZE_TO_POINTER(configuration->id), failing);
+    }
+    return g_hash_table_lookup(failing, GSIZE_TO_POINTER(signature));
 }
 
 GPtrArray *

@@ -2,6 +2,7 @@
 #pragma once
 #include "classifiers/log/cases.h"
 #include "daemon/pipeline/repos.h"
+#include "schema/records/build.h"
 #include "schema/records/timeline.h"
 
 typedef struct FlCache FlCache;
@@ -12,6 +13,9 @@ void fl_cache_free(FlCache *self);
 /* What these lend is valid until the configuration is forgotten, or the cache is trimmed. */
 const FlConfiguration *fl_cache_get_configuration(FlCache *self, gint64 id);
 void fl_cache_forget_configuration(FlCache *self, gint64 id);
+
+/* Of gint64: the failures that show a signature in a configuration's last build, or NULL. */
+const GArray *fl_cache_get_failing(FlCache *self, const FlRhythm *configuration, gint64 signature);
 
 /* Of FlPair: those kept of a signature in a configuration, or NULL. */
 GPtrArray *fl_cache_get_pairs(FlCache *self, gint64 configuration, gint64 signature);

@@ -29,12 +29,7 @@ count_failures(FlStore *store, const char *cause, gint64 blocked_since, FlTally 
     g_autoptr(FlQuery) q = fl_query(store,
         "SELECT sum(failures), count(DISTINCT configuration), "
         "(SELECT count(DISTINCT test) " OF_CAUSE("signature_test") "WHERE test != 0), "
-        "(SELECT count(DISTINCT request) " OF_CAUSE("signature_request") "WHERE start > ?2), "
-        "(SELECT count(DISTINCT o.failure) " OF_CAUSE("signature_configuration")
-        "  CROSS JOIN configuration c ON c.id = x.configuration AND NOT c.stale "
-        "  CROSS JOIN build b ON b.id = c.last_build "
-        "  CROSS JOIN occurrence o ON (o.signature, o.off_branch, o.start, o.build) "
-        "  = (s.id, 0, b.start, b.id) AND o.role != 4 WHERE s.kind != 5) "
+        "(SELECT count(DISTINCT request) " OF_CAUSE("signature_request") "WHERE start > ?2) "
         OF_CAUSE("signature_configuration"),
         FL_TEXT(cause), FL_INT(blocked_since));
     // clang-format on
@@ -45,7 +40,6 @@ count_failures(FlStore *store, const char *cause, gint64 blocked_since, FlTally 
     tally->configuration_count = (guint)fl_query_int(q, 1);
     tally->test_count = (guint)fl_query_int(q, 2);
     tally->blocked_requests = (guint)fl_query_int(q, 3);
-    tally->failing = (guint)fl_query_int(q, 4);
 }
 
 gboolean

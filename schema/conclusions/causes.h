@@ -5,8 +5,9 @@
 
 gint64 fl_store_count_active_causes(FlStore *store);
 
-/* Adds up the occurrences of CAUSE, which the signature LEADER stands for. A pull request counts as
- * blocked by a build that started after BLOCKED_SINCE. FALSE if nothing counts. */
+/* Adds up the occurrences of CAUSE, which the signature LEADER stands for, all but `failing`. A
+ * pull request counts as blocked by a build that started after BLOCKED_SINCE. FALSE if nothing
+ * counts. */
 gboolean fl_store_count_cause(FlStore *store, const char *cause, gint64 leader,
                               gint64 blocked_since, FlTally *tally);
 

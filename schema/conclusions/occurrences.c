@@ -178,6 +178,26 @@ fl_store_dup_shown(FlStore *store, gint64 build)
     return tests;
 }
 
+GHashTable *
+fl_store_dup_failing(FlStore *store, gint64 build)
+{
+    g_autoptr(FlQuery) q = fl_query(store,
+                                    "SELECT DISTINCT failure, signature FROM occurrence "
+                                    "WHERE build = ?1 AND role != 4 AND " HAS_TRACKS,
+                                    FL_INT(build));
+    GHashTable *failing = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+
+    while (fl_query_next(q)) {
+        gint64 failure = fl_query_int(q, 0);
+        gpointer signature = GSIZE_TO_POINTER(fl_query_int(q, 1));
+
+        if (!g_hash_table_contains(failing, signature))
+            g_hash_table_insert(failing, signature, g_array_new(FALSE, FALSE, sizeof failure));
+        g_array_append_val(g_hash_table_lookup(failing, signature), failure);
+    }
+    return failing;
+}
+
 /* The occurrences o of signature ?2 in build ?1, which is on the branch. */
 #define IN_BUILD                                                                                   \
     "FROM build b CROSS JOIN occurrence o ON (o.signature, o.off_branch, o.start, o.build) "       \

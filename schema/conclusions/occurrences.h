@@ -28,6 +28,10 @@ typedef struct {
 /* The fl_track_key() of a test to its FlShown. */
 GHashTable *fl_store_dup_shown(FlStore *store, gint64 build);
 
+/* A signature to the failures (of gint64, each once) that show it in BUILD. Warnings,
+ * and failures that passed on a later try, are left out. */
+GHashTable *fl_store_dup_failing(FlStore *store, gint64 build);
+
 /* As FlPairSource's `dup_case` and `find_step`. */
 char *fl_store_dup_case(FlStore *store, gint64 build, gint64 test, gint64 signature);
 gint64 fl_store_find_step(FlStore *store, gint64 build, gint64 signature, char **subproject);

@@ -1,1 +1,1 @@
-sources += files('analysis.c', 'events.c', 'grouping.c', 'merges.c', 'stage.c', 'successions.c', 'suspects.c', 'twins.c', 'withdrawn.c')
+sources += files('analysis.c', 'events.c', 'failing.c', 'grouping.c', 'merges.c', 'stage.c', 'successions.c', 'suspects.c', 'twins.c', 'withdrawn.c')

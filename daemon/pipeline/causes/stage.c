@@ -7,6 +7,7 @@
 #include "classifiers/warnings/standing.h"
 #include "daemon/pipeline/causes/analysis.h"
 #include "daemon/pipeline/causes/events.h"
+#include "daemon/pipeline/causes/failing.h"
 #include "daemon/pipeline/causes/grouping.h"
 #include "daemon/pipeline/causes/merges.h"
 #include "daemon/pipeline/causes/successions.h"
@@ -14,6 +15,7 @@
 #include "daemon/pipeline/causes/twins.h"
 #include "daemon/pipeline/slowdowns/findings.h"
 #include "schema/conclusions/causes.h"
+#include "schema/conclusions/configurations.h"
 #include "schema/conclusions/findings.h"
 #include "schema/conclusions/incidents.h"
 #include "schema/conclusions/investigations.h"
@@ -253,7 +255,7 @@ name_cause(FlStore *store, const char *cause, const FlTally *tally)
 }
 
 static Cause
-work_out(Stage *self, const FlNeedyCause *needy)
+work_out(Stage *self, const FlNeedyCause *needy, const GArray *configurations)
 {
     FlEdition *edition = self->edition;
     g_autoptr(GArray) members = fl_store_list_members(edition->store, needy->cause);
@@ -266,6 +268,7 @@ work_out(Stage *self, const FlNeedyCause *needy)
                                             : g_array_index(members, gint64, 0),
                                         edition->newest - FL_BLOCKED_SECONDS, &cause.tally);
     if (cause.counts) {
+        cause.tally.failing = fl_failing_count(edition->cache, configurations, members);
         cause.name = name_cause(edition->store, needy->cause, &cause.tally);
         cause.analysis = analyse(self, &cause, members);
     }
@@ -311,9 +314,13 @@ write_batch(Stage *self, const GArray *needy, guint *next, GError **error)
 
     g_array_set_clear_func(batch, clear_cause);
     fl_store_begin_read(edition->store);
+
+    g_autoptr(GArray) configurations = fl_store_list_rhythms(edition->store);
+
     for (guint weight = 0; *next < needy->len && weight < BATCH_WEIGHT &&
                            !g_cancellable_is_cancelled(edition->cancellable);) {
-        Cause cause = work_out(self, &g_array_index(needy, FlNeedyCause, (*next)++));
+        Cause cause =
+            work_out(self, &g_array_index(needy, FlNeedyCause, (*next)++), configurations);
 
         weight += weigh(cause.analysis);
         g_array_append_val(batch, cause);
