@@ -158,10 +158,15 @@ void
 fl_lineage_complete(FlConfiguration *configuration, const char *repo, FlGraph *graph)
 {
     g_autoptr(GPtrArray) times = g_ptr_array_sized_new(configuration->builds->len);
+    FlNode *previous = NULL;
 
     for (guint i = 0; i < configuration->builds->len; i++) {
         FlBuild *build = configuration->builds->pdata[i];
+        FlNode *node = find_node(build, repo, graph);
 
+        build->descends = node != NULL && previous != NULL && node != previous &&
+                          fl_graph_reaches(graph, node, previous);
+        previous = node;
         g_ptr_array_add(times, &build->start);
         if (build->side) {
             build->base = find_base(configuration->builds, (int)i, repo, graph);

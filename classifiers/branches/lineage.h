@@ -8,8 +8,8 @@
 /* Sorts BUILDS (of FlBuildEntry), which come in the order of their starts. Returns them. */
 GArray *fl_lineage_sort(GArray *builds);
 
-/* Makes the starts of CONFIGURATION's builds agree with their order, and finds each one's `base`.
- * GRAPH is that of the base repository REPO; both may be NULL. */
+/* Makes the starts of CONFIGURATION's builds agree with their order, and finds each one's `base`
+ * and `descends`. GRAPH is that of the base repository REPO; both may be NULL. */
 void fl_lineage_complete(FlConfiguration *configuration, const char *repo, FlGraph *graph);
 
 /* Whether BUILDS, as sorted above, simply follow the one before from position FROM on: each is on

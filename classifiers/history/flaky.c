@@ -117,8 +117,11 @@ weigh(GArray *tallies)
             if (all[next].start >= begin && all[next].start <= end)
                 own_runs += all[next].failures + all[next].passes;
         }
+
+        double share = MIN(1, own_failures / own_runs / rate);
+
         for (guint i = first; i < next; i++)
-            all[i].worth = all[i].passes * MIN(1, own_failures / own_runs / rate);
+            all[i].worth = all[i].passes * share;
     }
 }
 
@@ -128,7 +131,8 @@ static void
 sort_by_start(GArray *tallies)
 {
     Tally *all = (Tally *)tallies->data;
-    g_autofree Tally *sorted = g_new(Tally, tallies->len);
+    g_autofree Tally *spare = g_new(Tally, tallies->len);
+    Tally *sorted = spare;
     gint64 first = G_MAXINT64, last = G_MININT64;
 
     for (guint i = 0; i < tallies->len; i++) {
@@ -145,8 +149,14 @@ sort_by_start(GArray *tallies)
             places[digit] += places[digit - 1];
         for (guint i = 0; i < tallies->len; i++)
             sorted[places[((all[i].start - first) >> shift) % DIGITS]++] = all[i];
-        memcpy(all, sorted, tallies->len * sizeof(Tally));
+
+        Tally *unsorted = all;
+
+        all = sorted;
+        sorted = unsorted;
     }
+    if (all == spare)
+        memcpy(sorted, all, tallies->len * sizeof(Tally));
 }
 
 static GArray *

@@ -7,17 +7,9 @@
 /* A pair whose passes were of new code this often is not one that goes back to old revisions. */
 #define FORWARD_LAPSES 2
 
-/* Whether a build has older code than the one before it. All pairs of a configuration ask. */
-typedef enum {
-    NOT_ASKED,
-    GOES_ON,
-    GOES_BACK,
-} Move;
-
 typedef struct {
     const FlProjectView *project;
     GArray *spells;
-    guint8 *moves;  /* a Move for each build of the configuration */
     FlSpell *spell; /* the pair's newest, or NULL */
     FlEdge good;    /* its newest streak of passes */
     guint count;    /* of its spells */
@@ -85,32 +77,19 @@ read_failures(Reader *reader, const FlPair *pair, int first, int last)
     reader->spell->off = FL_NO_BUILD;
 }
 
-static gboolean
-is_behind_failure(const Reader *reader, int position)
-{
-    const FlEdge *fix = &reader->spell->fix;
-    gboolean next = position == fix->before + 1;
-
-    if (next && reader->moves[position] != NOT_ASKED)
-        return reader->moves[position] == GOES_BACK;
-
-    gboolean behind = fl_order_is_behind(reader->project, fl_edge_get_build(fix, position),
-                                         fl_edge_get_before(fix));
-
-    if (next)
-        reader->moves[position] = behind ? GOES_BACK : GOES_ON;
-    return behind;
-}
-
 /* A pass of older code than the last failure is no fix. Returns the first pass that is one. */
 static int
 skip_old_passes(Reader *reader, int first, int last)
 {
     FlSpell *spell = reader->spell;
 
-    if (reader->count > FORWARD_LAPSES && !reader->goes_back)
+    if ((reader->count > FORWARD_LAPSES && !reader->goes_back) ||
+        (first == spell->fix.before + 1 && fl_edge_get_build(&spell->fix, first)->descends))
         return first;
-    for (; first <= last && is_behind_failure(reader, first); first++) {
+    for (; first <= last; first++) {
+        if (!fl_order_is_behind(reader->project, fl_edge_get_build(&spell->fix, first),
+                                fl_edge_get_before(&spell->fix)))
+            break;
         spell->old_pass = first;
         reader->goes_back = TRUE;
     }
@@ -152,10 +131,9 @@ read_silence(FlSpell *spell, FlOutcome outcome, int first)
 }
 
 static void
-read_pair(const FlPair *pair, const FlProjectView *project, GArray *spells, guint8 *moves)
+read_pair(const FlPair *pair, const FlProjectView *project, GArray *spells)
 {
-    Reader reader = {project, spells, moves,
-                     .good = fl_edge_before(pair->configuration, FL_NO_BUILD)};
+    Reader reader = {project, spells, .good = fl_edge_before(pair->configuration, FL_NO_BUILD)};
     int first = 0;
 
     for (guint i = 0; i < pair->streaks->len; i++) {
@@ -203,15 +181,8 @@ fl_spells_find(GPtrArray *pairs, const FlProjectView *project)
 
     GArray *spells = g_array_sized_new(FALSE, FALSE, sizeof(FlSpell), streaks / 2 + 1);
 
-    for (guint i = 0; i < sorted->len;) {
-        const FlConfiguration *configuration = ((const FlPair *)sorted->pdata[i])->configuration;
-        g_autofree guint8 *moves = g_malloc0(configuration->builds->len);
-
-        for (;
-             i < sorted->len && ((const FlPair *)sorted->pdata[i])->configuration == configuration;
-             i++)
-            read_pair(sorted->pdata[i], project, spells, moves);
-    }
+    for (guint i = 0; i < sorted->len; i++)
+        read_pair(sorted->pdata[i], project, spells);
     return spells;
 }
 

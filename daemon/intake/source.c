@@ -6,6 +6,7 @@
 
 #include "collectors/cdash/address.h"
 #include "daemon/intake/intake.h"
+#include "daemon/system/cores.h"
 #include "daemon/system/dates.h"
 #include "schema/facts/arrivals.h"
 #include "schema/facts/projects.h"
@@ -16,7 +17,6 @@
 #include "schema/records/scratch.h"
 
 #define DOWNLOAD_LIMIT ((guint64)4 << 30)
-#define THREADS_LIMIT 4
 #define PROBLEMS_SHOWN 100
 
 void
@@ -213,7 +213,6 @@ read_path(Reading *reading, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) problems = g_string_new(NULL);
-    g_autoptr(GPtrArray) threads = g_ptr_array_new();
     GStrv more = reading->source->more_paths;
 
     reading->files = files;
@@ -223,13 +222,7 @@ read_path(Reading *reading, GError **error)
     list_files(reading, reading->source->location);
     for (guint i = 0; more != NULL && more[i] != NULL; i++)
         list_files(reading, more[i]);
-    while (
-        threads->len + 1 <
-        MIN(files->len, fl_room_fit(MIN(g_get_num_processors(), THREADS_LIMIT), FL_ROOM_TO_INGEST)))
-        g_ptr_array_add(threads, g_thread_new("files", read_files, reading));
-    read_files(reading);
-    for (guint i = 0; i < threads->len; i++)
-        g_thread_join(g_ptr_array_index(threads, i));
+    fl_cores_share(files->len, FL_ROOM_TO_INGEST, read_files, reading);
     close_builds(reading);
     g_mutex_clear(&reading->mutex);
     if (reading->problem_count > PROBLEMS_SHOWN)

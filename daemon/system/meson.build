@@ -1,4 +1,5 @@
 sources += files(
+  'cores.c',
   'dates.c',
   'file-system.c',
   'folder.c',

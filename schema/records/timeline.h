@@ -20,6 +20,7 @@ typedef struct {
     guint tests;          /* how many it has a result of, */
     guint failed;         /* and how many of those failed */
     gboolean by_hand;     /* it is Experimental, and links to no CI job */
+    gboolean descends;    /* its commit is known to be a descendant of the previous build's */
     gboolean side;        /* as in FlRank */
     int base; /* then, the position of the last build before it whose code it has, or -1 */
 } FlBuild;

@@ -11,9 +11,14 @@ typedef struct {
     gint64 test;
 } Source;
 
+/* Threads that compare logs take turns at the store that they share. */
+static GMutex turn;
+
 static GBytes *
 dup_lines(guint32 digest, gpointer data)
 {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&turn);
+
     return fl_store_dup_digest_lines(((Source *)data)->store, digest);
 }
 
@@ -21,8 +26,17 @@ static GArray *
 list_lessons(GStringChunk *strings, gpointer data)
 {
     const Source *source = data;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&turn);
 
     return fl_store_list_lessons(source->store, source->test, strings);
+}
+
+static char *
+dup_lead(FlStore *store, gint64 failure)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&turn);
+
+    return fl_store_dup_lead(store, failure);
 }
 
 gboolean
@@ -40,8 +54,7 @@ GPtrArray *
 fl_compare_log(FlStore *store, const FlRules *rules, GBytes *log, const FlLogUse *use, gint64 test,
                FlComparison *comparison, GArray *lessons, GStringChunk *strings)
 {
-    g_autofree char *lead =
-        comparison->earlier != 0 ? fl_store_dup_lead(store, comparison->earlier) : NULL;
+    g_autofree char *lead = comparison->earlier != 0 ? dup_lead(store, comparison->earlier) : NULL;
     FlReading reading = {rules, log,       use->test,    use->status,           use->detail,
                          lead,  dup_lines, list_lessons, &(Source){store, test}};
 

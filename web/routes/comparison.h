@@ -8,7 +8,8 @@
 /* An FlRecallFunc. */
 gboolean fl_recall_baseline(gint64 part, gint64 test, FlBaseline *baseline, gpointer store);
 
-/* As fl_lessons_explain(), for the failure USE of TEST. */
+/* As fl_lessons_explain(), for the failure USE of TEST. Several threads may call this with one
+ * STORE, while nothing else uses it. */
 GPtrArray *fl_compare_log(FlStore *store, const FlRules *rules, GBytes *log, const FlLogUse *use,
                           gint64 test, FlComparison *comparison, GArray *lessons,
                           GStringChunk *strings);

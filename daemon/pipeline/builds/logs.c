@@ -3,17 +3,22 @@
 #include <string.h>
 
 #include "classifiers/builds/parts.h"
+#include "daemon/system/cores.h"
 #include "schema/conclusions/comparisons.h"
 #include "schema/conclusions/findings.h"
 #include "schema/conclusions/needs.h"
 #include "schema/conclusions/tasks.h"
 #include "schema/facts/digests.h"
 #include "schema/facts/parts.h"
+#include "schema/records/room.h"
 #include "web/routes/comparison.h"
 
 /* One transaction's worth of logs: so many, or about this size. */
 #define BATCH_LOGS 512
 #define BATCH_BYTES ((gsize)4 << 20)
+
+/* Fewer logs are read sooner than a thread is started. */
+#define LOGS_PER_THREAD 16
 
 /* Notes past this size in all are not read. The small ones, which name revisions, go first. */
 #define NOTES_LIMIT ((gint64)48 << 20)
@@ -24,7 +29,14 @@ typedef struct {
     GPtrArray *findings; /* NULL if those that it has still hold */
     GArray *lessons;
     char *cases;
+    GStringChunk *strings; /* of its lessons and its comparison */
 } Reading;
+
+typedef struct {
+    const FlEdition *edition;
+    const GArray *batch; /* of Reading */
+    int next;
+} Readers;
 
 static void
 clear_reading(gpointer data)
@@ -35,23 +47,39 @@ clear_reading(gpointer data)
     g_clear_pointer(&reading->findings, g_ptr_array_unref);
     g_array_unref(reading->lessons);
     g_free(reading->cases);
+    g_string_chunk_free(reading->strings);
 }
 
 static Reading
-read_log(const FlEdition *edition, FlFailure *failure, GStringChunk *strings)
+load_log(FlStore *store, FlFailure *failure)
 {
-    Reading reading = {failure,
-                       fl_store_dup_log(edition->store, failure->log) ?: g_bytes_new_static("", 0),
-                       .lessons = g_array_new(FALSE, FALSE, sizeof(FlLesson))};
+    return (Reading){failure, fl_store_dup_log(store, failure->log) ?: g_bytes_new_static("", 0),
+                     .lessons = g_array_new(FALSE, FALSE, sizeof(FlLesson)),
+                     .strings = g_string_chunk_new(256)};
+}
+
+static void
+read_log(const FlEdition *edition, Reading *reading)
+{
+    FlFailure *failure = reading->failure;
 
     if (failure->stale)
-        reading.findings =
-            fl_compare_log(edition->store, edition->rules, reading.log,
-                           &(FlLogUse){failure->test, failure->status, failure->detail},
-                           failure->test_id, &failure->comparison, reading.lessons, strings);
+        reading->findings = fl_compare_log(
+            edition->store, edition->rules, reading->log,
+            &(FlLogUse){failure->test, failure->status, failure->detail}, failure->test_id,
+            &failure->comparison, reading->lessons, reading->strings);
     if (!failure->has_cases)
-        reading.cases = fl_cases_dup_list(reading.log);
-    return reading;
+        reading->cases = fl_cases_dup_list(reading->log);
+}
+
+static gpointer
+read_logs(gpointer data)
+{
+    Readers *readers = data;
+
+    for (guint i; (i = (guint)g_atomic_int_add(&readers->next, 1)) < readers->batch->len;)
+        read_log(readers->edition, &g_array_index(readers->batch, Reading, i));
+    return NULL;
 }
 
 static gboolean
@@ -99,18 +127,19 @@ gboolean
 fl_logs_explain(FlEdition *edition, gint64 build, const GPtrArray *failures, GError **error)
 {
     for (guint next = 0; next < failures->len;) {
-        g_autoptr(GStringChunk) strings = g_string_chunk_new(1024);
         g_autoptr(GArray) batch = g_array_new(FALSE, FALSE, sizeof(Reading));
 
         g_array_set_clear_func(batch, clear_reading);
         fl_store_begin_read(edition->store);
         for (gsize size = 0;
              next < failures->len && batch->len < BATCH_LOGS && size < BATCH_BYTES;) {
-            Reading reading = read_log(edition, failures->pdata[next++], strings);
+            Reading reading = load_log(edition->store, failures->pdata[next++]);
 
             size += g_bytes_get_size(reading.log);
             g_array_append_val(batch, reading);
         }
+        fl_cores_share(batch->len / LOGS_PER_THREAD, FL_ROOM_TO_INGEST, read_logs,
+                       &(Readers){edition, batch});
         if (!fl_edition_commit(edition, error) || !store_batch(edition, build, batch, error))
             return FALSE;
     }
