@@ -99,3 +99,35 @@ def test_a_failure_that_comes_long_after_its_night_has_its_baseline(serve):
         daemon.submit("P", passing(night, word))
     daemon.submit("P", bad := failing(1.5))
     assert baseline(daemon, bad) == (passing(1, "b").stamp, ["found b"])
+
+
+@pytest.mark.threads
+def test_each_of_many_logs_is_read_against_its_own_pass(serve):
+    """Each pass prints the alarming line of the next test, so a mixed-up pass shows."""
+    words = ["".join(letters) for letters in itertools.product("klmnpqrs", "aeiou", "xz")]
+    usual = {word: f"reading {word}\nerror: no {other} here\n"
+             for word, other in zip(words, words[1:] + words[:1])}
+    daemon = serve().submit(
+        "P", Build("gnu", 0, {word: Result(output=usual[word]) for word in words}),
+        Build("gnu", 1, {word: f"error: no {word} here\n{usual[word]}" for word in words}
+              | {f"Other{n}": Result() for n in range(200)}))
+    build = daemon.items("/projects/P/builds")[0]["id"]
+    shown = {row["test"]: daemon.get(f"/failures/{row['id']}")["findings"][0]["evidence"]["text"]
+             for row in daemon.items(f"/builds/{build}/failures")}
+    assert shown == {word: f"error: no {word} here" for word in words}
+
+
+def test_what_fails_now_follows_each_configurations_last_build(serve):
+    daemon = serve().submit("P", passing(0, "ok"), failing(1), Build("clang", 1, {"Mesh": BROKEN}))
+
+    def failing_now():
+        [cause] = daemon.causes("P")
+        return cause["failing"]
+
+    assert failing_now() == 2
+    daemon.submit("P", wider := Build("gnu", 2, {"Mesh": BROKEN, "Grid": BROKEN}))
+    assert failing_now() == 3
+    void(daemon, wider)
+    assert failing_now() == 2
+    daemon.submit("P", passing(3, "ok"))
+    assert failing_now() == 1
