@@ -38,7 +38,8 @@
 
 typedef struct {
     FlEdition *edition;
-    GHashTable *analyses; /* a signature to its own FlAnalysis */
+    GHashTable *analyses;         /* a signature to its own FlAnalysis */
+    const GArray *configurations; /* of FlRhythm */
     guint kept_weight;
     gboolean reopened; /* builds have to be read again first */
 } Stage;
@@ -255,7 +256,7 @@ name_cause(FlStore *store, const char *cause, const FlTally *tally)
 }
 
 static Cause
-work_out(Stage *self, const FlNeedyCause *needy, const GArray *configurations)
+work_out(Stage *self, const FlNeedyCause *needy)
 {
     FlEdition *edition = self->edition;
     g_autoptr(GArray) members = fl_store_list_members(edition->store, needy->cause);
@@ -268,7 +269,7 @@ work_out(Stage *self, const FlNeedyCause *needy, const GArray *configurations)
                                             : g_array_index(members, gint64, 0),
                                         edition->newest - FL_BLOCKED_SECONDS, &cause.tally);
     if (cause.counts) {
-        cause.tally.failing = fl_failing_count(edition->cache, configurations, members);
+        cause.tally.failing = fl_failing_count(edition->cache, self->configurations, members);
         cause.name = name_cause(edition->store, needy->cause, &cause.tally);
         cause.analysis = analyse(self, &cause, members);
     }
@@ -314,13 +315,9 @@ write_batch(Stage *self, const GArray *needy, guint *next, GError **error)
 
     g_array_set_clear_func(batch, clear_cause);
     fl_store_begin_read(edition->store);
-
-    g_autoptr(GArray) configurations = fl_store_list_rhythms(edition->store);
-
     for (guint weight = 0; *next < needy->len && weight < BATCH_WEIGHT &&
                            !g_cancellable_is_cancelled(edition->cancellable);) {
-        Cause cause =
-            work_out(self, &g_array_index(needy, FlNeedyCause, (*next)++), configurations);
+        Cause cause = work_out(self, &g_array_index(needy, FlNeedyCause, (*next)++));
 
         weight += weigh(cause.analysis);
         g_array_append_val(batch, cause);
@@ -361,7 +358,8 @@ fl_stage_causes(FlEdition *edition, gboolean *again, GError **error)
 {
     g_autoptr(GHashTable) analyses =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)fl_analysis_free);
-    Stage self = {edition, analyses};
+    g_autoptr(GArray) configurations = fl_store_list_rhythms(edition->store);
+    Stage self = {edition, analyses, configurations};
 
     if (!group(&self, error))
         return FALSE;
