@@ -97,8 +97,9 @@ def test_everything_of_format_1_is_found_before_and_after_each_rebuild(name, db,
     assert select(db, "PRAGMA foreign_key_check") == []
 
 
-def test_what_was_decided_in_format_1_still_acts(db, serve):
-    samples.unpack("1-pruned", db)
+@pytest.mark.parametrize("name", [name for name in samples.NAMES if "pruned" in name])
+def test_what_was_decided_still_acts(name, db, serve):
+    samples.unpack(name, db)
     assert all(lasting(db).values())
     assert query(db, "SELECT count(*) FROM log WHERE pruned") == 3
     daemon = serve().settle()
