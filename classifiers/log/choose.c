@@ -1,5 +1,6 @@
 #include "classifiers/log/choose.h"
 
+#include "classifiers/log/heading.h"
 #include "classifiers/log/veto.h"
 
 #define MESSAGE_LINES 4 /* after a message's first */
@@ -155,6 +156,33 @@ fl_choose_hit(const FlUnit *unit)
     return NULL;
 }
 
+/* A heading sounds the same whatever it announces, so the guess is the message below it. Over a
+ * count it only names what is counted, and is no guess. */
+static FlEvidence *
+guess(const FlUnit *unit, const FlRule *rule, FlPattern *pattern, const FlLine *line)
+{
+    static FlPattern count = {"^[\\s|*#>:=]*\\d+$"};
+    const FlLog *log = &unit->scan->log;
+    g_autoptr(FlEvidence) hint = fl_evidence_new(unit, rule, pattern, line->place);
+    g_auto(FlLine) below = {0};
+
+    if (hint == NULL || !g_str_has_suffix(line->text->str, ":"))
+        return g_steal_pointer(&hint);
+    if (fl_log_read(log, line->next, &below) && fl_pattern_match(&count, below.text->str, NULL))
+        return NULL;
+
+    g_autofree char *message = fl_heading_dup_message(log, &hint->place, unit->section->end.offset);
+
+    if (message != NULL) {
+        g_autofree char *whole = g_strconcat(line->text->str, " ", message, NULL);
+
+        if (fl_log_read(log, hint->place, &below) && fl_veto_line(unit->scan, &below))
+            return NULL;
+        fl_evidence_set(hint, "message", whole);
+    }
+    return g_steal_pointer(&hint);
+}
+
 FlEvidence *
 fl_choose_match_hint(const FlUnit *unit, const FlLine *line)
 {
@@ -167,7 +195,7 @@ fl_choose_match_hint(const FlUnit *unit, const FlLine *line)
             if (fl_rule_is_hit(rule, rule->match->pdata[j], line->text->str, unit->scan->gave_up))
                 return fl_veto_line(unit->scan, line)
                            ? NULL
-                           : fl_evidence_new(unit, rule, rule->match->pdata[j], line->place);
+                           : guess(unit, rule, rule->match->pdata[j], line);
         }
     }
     return NULL;

@@ -21,6 +21,7 @@ typedef struct {
     const FlRule *rule;
     const FlSection *test; /* may be NULL */
     gboolean in_build;
+    gboolean in_ended_case;
     gsize offset;
 } Candidate;
 
@@ -92,6 +93,16 @@ make_unit(const Judge *judge, FlSection *section)
     return unit;
 }
 
+/* A script that runs tests may raise an exception only to say that they failed. */
+static gboolean
+is_closing_exception(const FlEvidence *evidence)
+{
+    static FlPattern failed = {"(?i)\\btests?(?:\\b|_)[^:]* failed\\W*$"};
+
+    return g_str_equal(evidence->rule->info.id, "python-exception") &&
+           fl_pattern_match(&failed, fl_evidence_get(evidence, "message") ?: "", NULL);
+}
+
 /* Outside the parts that failed, only what happened on its own account is one more finding. */
 static gboolean
 stands_alone(const FlUnit *unit, FlEvidence *best, const FlSection *first_child)
@@ -104,7 +115,7 @@ stands_alone(const FlUnit *unit, FlEvidence *best, const FlSection *first_child)
                    : best->rule->rank == FL_RANK_CAUSE;
     if (best->rule->rank == FL_RANK_CRASH)
         return fl_stack_get_top(fl_evidence_get_frames(best)) != NULL;
-    return best->rule->rank <= FL_RANK_ERROR;
+    return best->rule->rank <= FL_RANK_ERROR && !is_closing_exception(best);
 }
 
 static gboolean
@@ -185,8 +196,13 @@ add_caveat(const FlUnit *unit, const FlEvidence *evidence, FlFinding *finding)
 static void
 add_candidate(const Judge *judge, const FlUnit *unit, FlEvidence *evidence)
 {
-    Candidate candidate = {NULL, evidence->rule, fl_section_find(unit->section, FL_LEVEL_TEST),
-                           unit->section->level == FL_LEVEL_COMMAND, evidence->place.offset};
+    Candidate candidate = {NULL,
+                           evidence->rule,
+                           fl_section_find(unit->section, FL_LEVEL_TEST),
+                           unit->section->level == FL_LEVEL_COMMAND,
+                           unit->section->level == FL_LEVEL_CASE &&
+                               unit->section->state != FL_SECTION_OPEN,
+                           evidence->place.offset};
     gboolean has_frame = fl_stack_get_top(fl_evidence_get_frames(evidence)) != NULL;
 
     candidate.finding = fl_evidence_dup_finding(evidence);
@@ -251,16 +267,28 @@ judge_section(const Judge *judge, FlSection *section)
     }
 }
 
-/* A broken build comes first, since tests fail because of it; then the strongest evidence. */
+/* A broken build comes first, since tests fail because of it; then the strongest evidence. An
+ * exception that only ended its case is no stronger than the failed check of another. */
+static int
+get_precedence(const Candidate *candidate)
+{
+    const FlRule *rule = candidate->rule;
+
+    if (candidate->in_build && rule->rank <= FL_RANK_ERROR)
+        return -1;
+    if (candidate->in_ended_case && rule->rank == FL_RANK_ERROR &&
+        g_str_has_suffix(rule->info.id, "-exception"))
+        return FL_RANK_CHECK;
+    return (int)rule->rank;
+}
+
 static int
 compare_candidates(gconstpointer a, gconstpointer b)
 {
     const Candidate *left = a;
     const Candidate *right = b;
-    int left_rank =
-        left->in_build && left->rule->rank <= FL_RANK_ERROR ? -1 : (int)left->rule->rank;
-    int right_rank =
-        right->in_build && right->rule->rank <= FL_RANK_ERROR ? -1 : (int)right->rule->rank;
+    int left_rank = get_precedence(left);
+    int right_rank = get_precedence(right);
 
     if (left_rank != right_rank)
         return left_rank - right_rank;

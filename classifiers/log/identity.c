@@ -68,14 +68,14 @@ dup_written_case(const char *name, const char *test)
     return written;
 }
 
-/* Numbered tests run one program on several inputs, so where a guess finds the same words in them
- * it has found one failure. */
-static char *
-dup_series(const char *test)
+/* A test's own harness words a failed check so, and a check belongs to its case. */
+static gboolean
+is_expectation(const FlEvidence *evidence)
 {
-    static FlPattern number = {"(?<=[A-Za-z])(?:[-_./]\\d+)+$"};
+    static FlPattern expectation = {"\\b(?:(?:was|were) expected to|should have) "};
 
-    return fl_pattern_replace(&number, test, "_N");
+    return evidence->rule->generic &&
+           fl_pattern_match(&expectation, fl_evidence_get(evidence, "message") ?: "", NULL);
 }
 
 /* NAMES stand between bars, and the first that has a value counts. A vague message gives way. */
@@ -97,12 +97,6 @@ add_part(Key *self, const char *names)
             continue;
         for (char *at = value; evidence->rule->fold_key && *at != '\0'; at++)
             *at = g_ascii_tolower(*at);
-
-        if (g_str_equal(*name, "test") && evidence->rule->rank == FL_RANK_HINT && !self->vague) {
-            g_autofree char *test = value;
-
-            value = dup_series(test);
-        }
 
         Part part = {g_strdup(*name), is_case && find_part(self, places) != NULL
                                           ? dup_written_case(value, evidence->unit->test)
@@ -246,6 +240,8 @@ fl_identify(FlEvidence *evidence, FlFinding *finding)
         add_part(&key, *names);
     if (key.vague && parts->len <= 1 && !key.weak && rule->kind == FL_FINDING_PLAIN)
         add_part(&key, "location|frame|test");
+    else if (!key.weak && is_expectation(evidence))
+        add_part(&key, "case|test");
     finding->fingerprint = g_string_free(join_parts(&key, (const char *const[]){NULL}), FALSE);
     finding->weakness = dup_weakness(&key);
     finding->gist = dup_gist(&key);

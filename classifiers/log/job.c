@@ -136,25 +136,23 @@ gboolean
 fl_job_is_work(const char *line)
 {
     static FlPattern work = {
-        "^(?:\\[[ \\d/%]+\\] (?:Building|Built|Linking|Generating|Compiling) |checking "
+        "^(?:\\[[ \\d/%]+\\] (?:Building|Built|Linking|Generating|Compiling|Scanning) |checking "
         "|-- (?:Performing|Looking|Detecting|Check|Found|Installing)|libtool: (?:compile|link)"
-        "|(?:CC|CXX|FC|CCLD|CXXLD|AR|Compiling|Unpacking|Setting up|Collecting) +\\S"
+        "|(?:CC|CXX|FC|CCLD|CXXLD|AR|[Cc]ompiling|linking|Unpacking|Setting up|Collecting) +\\S"
         "|(?:ccache )?\\S*(?:cc|\\+\\+|clang|fortran)[\\d.-]* (?:.* )?-c )"};
 
     return fl_pattern_match(&work, line, NULL);
 }
 
-/* How many lines show work, from AT up to line END. It takes the
- * lines that it reads from BUDGET. */
+/* How many lines show work, from AT up to line END. The lines that it reads come out of BUDGET. */
 static guint
 count_work(const FlScan *scan, FlCursor at, guint end, guint *budget)
 {
     g_auto(FlLine) line = {0};
     guint count = 0;
 
-    for (guint last = MIN(end, at.number + OUTLIVED_LINES);
-         count<FL_JOB_WORK_LINES && * budget> 0 && at.number < last &&
-         fl_log_read(&scan->log, at, &line);
+    for (; *budget > 0 && count < FL_JOB_WORK_LINES && at.number < end &&
+           fl_log_read(&scan->log, at, &line);
          at = line.next, (*budget)--)
         count += fl_job_is_work(line.text->str);
     return count;
@@ -176,15 +174,27 @@ drop_worked_past(const FlScan *scan, guint end)
         if (!is_loose(hit) || !is_commonplace(hit->trigger->rule))
             work = 0;
         else if (work < FL_JOB_WORK_LINES)
-            work += count_work(scan, hit->place, end, &budget);
+            work +=
+                count_work(scan, hit->place, MIN(end, hit->place.number + OUTLIVED_LINES), &budget);
         if (work >= FL_JOB_WORK_LINES)
             hit->section = NULL;
         end = hit->place.number;
     }
 }
 
-/* Drops an error of a compiler or a linker that the build worked on from for long with no word of
- * failure, if another error or a failed check comes later. The build was trying something out. */
+/* Whether NEXT is other trouble than an error of RULE long before it. A compiler may go on for long
+ * after its error, but a tool that configures stops at once, and make then says so. */
+static gboolean
+is_other_trouble(const FlHit *next, const FlRule *rule)
+{
+    return next->trigger->rule->rank <= FL_RANK_CHECK ||
+           (next->trigger->rule->kind == FL_FINDING_FOLLOW_ON &&
+            next->section->level == FL_LEVEL_COMMAND &&
+            g_str_equal(rule->family, "build-tool-error"));
+}
+
+/* Drops an error of a build's tool that the build worked on from for long with no word of failure,
+ * if other trouble comes later. The build was trying something out. */
 static void
 drop_trials(const FlScan *scan)
 {
@@ -202,10 +212,10 @@ drop_trials(const FlScan *scan)
 
         if (!counts(hit) || (rule->rank == FL_RANK_REPORT && is_commonplace(rule)))
             continue;
-        if (next != NULL && next->trigger->rule->rank <= FL_RANK_CHECK &&
+        if (next != NULL && is_other_trouble(next, rule) &&
             line + OUTLIVED_LINES < next->place.number && is_loose(hit) &&
             g_strv_contains(families, rule->family) &&
-            ((dropped > 0 && dropped - line <= FL_SCAN_RUN_GAP) ||
+            ((dropped > 0 && dropped - line <= OUTLIVED_LINES) ||
              count_work(scan, hit->place, next->place.number, &budget) >= FL_JOB_WORK_LINES)) {
             hit->section = NULL;
             dropped = line;

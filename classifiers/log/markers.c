@@ -101,6 +101,7 @@ static FlMarker markers[] = {
     {{"^\\[\\d+/\\d*[0-9]\\] (?:Building|Linking|Generating|Compiling) |^ninja: build stopped"},
      FL_LEVEL_COMMAND,
      FL_MARK_END},
+    {{"^\\[\\d+/\\d*[0-9]\\] (?:Scanning|Automatic) "}, FL_LEVEL_COMMAND, FL_MARK_END},
     {{"make(?:\\.exe)?(?:\\[\\d+\\])?: \\*\\*\\* \\[(?:\\S+:\\d+: )?(?<name>[^\\]]+)\\] "
       "(?!.*\\(ignored\\))"},
      FL_LEVEL_COMMAND,

@@ -9,6 +9,8 @@
 #define CLOSING_LINES 3  /* a step that an annotation ended prints no more than these after it */
 #define VERDICT_LINES 3  /* in LastTest.log, from the end of a test's output to its verdict */
 #define SEARCH_LINES 100 /* CTest lists fewer places in which it looked for a test's program */
+#define CHORE_LINES 100  /* a step that moves a file prints fewer, with its settings */
+#define WORK_LINES 300   /* a step that fails at tidying up prints fewer */
 
 struct FlOutline {
     FlScan *scan;
@@ -17,12 +19,12 @@ struct FlOutline {
     GHashTable *test_lanes;   /* by label */
     GHashTable *failed_cases; /* the latest section of each name */
     GHashTable *failed_tests; /* of each name, the sections of its latest attempts */
-    gboolean step_failed;
-    FlSection *annotated; /* the failed step, while only annotations say that it failed */
-    guint probe;          /* 1 + the number of hits before the latest probe began, or 0 */
-    FlSection *record;    /* the latest test of a LastTest.log */
-    gboolean in_heading;  /* of the step: its first group of lines has not ended */
-    gboolean has_script;  /* that group shows what the step runs */
+    FlSection *failed_step;   /* the one that failed the job, as far as is known */
+    FlSection *annotated;     /* the failed step, while only annotations say that it failed */
+    guint probe;              /* 1 + the number of hits before the latest probe began, or 0 */
+    FlSection *record;        /* the latest test of a LastTest.log */
+    gboolean in_heading;      /* of the step: its first group of lines has not ended */
+    gboolean has_script;      /* that group shows what the step runs */
 };
 
 static void
@@ -58,7 +60,7 @@ begin(FlOutline *self, FlLane *lane, FlLevel level, FlSectionState state, const 
     if (level == FL_LEVEL_STEP && old != NULL && old == self->annotated &&
         self->line->place.number <= old->verdict.number + CLOSING_LINES)
         self->annotated = NULL;
-    if (level == FL_LEVEL_STEP && self->step_failed)
+    if (level == FL_LEVEL_STEP && self->failed_step != NULL)
         state = FL_SECTION_PASSED;
     if (level == FL_LEVEL_STEP) {
         self->in_heading = TRUE;
@@ -210,15 +212,36 @@ fail_step(FlOutline *self, FlSection *step)
         return;
     step->state = FL_SECTION_CLOSED;
     step->verdict = self->line->place;
-    self->step_failed = TRUE;
+    self->failed_step = step;
 }
 
-/* The server's own word that a step failed outweighs the annotations of one that went on. */
+/* Whether STEP, which is over, was short and showed no error that a rule knows. */
+static gboolean
+is_chore(const FlOutline *self, const FlSection *step)
+{
+    if (step->verdict.number - step->start.number > CHORE_LINES)
+        return FALSE;
+    for (guint i = 0;
+         i < self->scan->hits->len && get_hit(self, i)->place.number <= step->verdict.number; i++) {
+        const FlHit *hit = get_hit(self, i);
+
+        if (hit->place.number >= step->start.number && !hit->trigger->rule->generic)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* The server's own word that a step failed outweighs the annotations of one that went on. A log
+ * does not say which steps may fail, but a chore did if the job then went on to its real work. */
 static void
 confirm_step(FlOutline *self, FlSection *step)
 {
-    if (self->annotated != NULL && self->annotated != step) {
-        self->annotated->state = FL_SECTION_PASSED;
+    FlSection *earlier = self->failed_step;
+
+    if (earlier != NULL && earlier != step &&
+        (earlier == self->annotated ||
+         (self->line->place.number - step->start.number > WORK_LINES && is_chore(self, earlier)))) {
+        earlier->state = FL_SECTION_PASSED;
         step->state = FL_SECTION_OPEN;
     }
     self->annotated = NULL;
@@ -241,7 +264,7 @@ annotate(FlOutline *self, FlLane *lane, FlSection *step)
         fail_unmarked_step(self, lane);
         return;
     }
-    if (!self->step_failed && step->state != FL_SECTION_PASSED)
+    if (self->failed_step == NULL && step->state != FL_SECTION_PASSED)
         self->annotated = step;
     fail_step(self, step);
 }
@@ -253,7 +276,7 @@ begin_clean_up(FlOutline *self, FlLane *lane)
     FlSection *step = fl_section_find(lane->current, FL_LEVEL_STEP);
 
     fl_lane_close(lane, FL_LEVEL_COMMAND, self->line->place);
-    if (!self->step_failed)
+    if (self->failed_step == NULL)
         fail_step(self, step != NULL ? step : fl_lane_enclose(lane, FL_LEVEL_STEP, NULL));
     begin(self, lane, FL_LEVEL_STEP, FL_SECTION_PASSED, NULL);
 }

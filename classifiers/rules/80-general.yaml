@@ -113,6 +113,8 @@ rules:
     rank: error
     match:
       - '^(?:E +)?(?<type>(?:\w+\.)*(?!Assertion)[A-Z]\w*(?:Error|Exception|Expired))(?:: (?<message>.+))?$'
+      # pytest marks a warning so only where it was raised as an error.
+      - '^E +(?<type>(?:\w+\.)*\w+Warning): (?<message>.+)'
       - '^(?:E +)?(?<type>(?:\w+\.)+(?:Invalid|Unknown|Missing|Unsupported)[A-Z]\w*): (?<message>.+)'
     before: ['^(?<traceback>File "|Traceback \(|>  |E |_{4}|\S+\.py:\d+: in )']
     require: [traceback]
@@ -129,7 +131,8 @@ rules:
               import h5py
           ModuleNotFoundError: No module named 'h5py'
         - "Traceback (most recent call last):\n  File \"deck.py\", line 3, in read\ntide.deck.InvalidUnit: furlong"
-      no_match: ['RelativeError: 0.001']
+        - "test_deck.py:3: in <module>\n    read()\nE   FutureWarning: furlongs will go"
+      no_match: ['RelativeError: 0.001', "test_deck.py:3: in <module>\nFutureWarning: furlongs will go"]
 
   # The caller only passes on that its callee failed, and the callee may have said why.
   - id: failed-call
@@ -169,7 +172,7 @@ rules:
       - '(?:FATAL(?: (?:IO )?ERROR)?|Fatal [Ee]rror|UNRECOVERABLE library error|KERNEL CHECK FAILED|PANIC)(?: from PE +\d+| in \S+(?: constructor| \S+\])?| \(proc \d+\))?(?: ?[:!\]]+|$) *(?:Aborting\.+ FATAL ERROR: )?(?<message>.*)'
       - '(?:Abort::\d+::|Kokkos::abort: |^ERROR on proc \d+: |^ERROR STOP |^ENDRUN: ?|ABORT: |^Fatal: | Fatal: )(?<message>.*[A-Za-z].*)|Abort::\d+::$'
       - '\[ABORT\]'
-      - '(?:::Error::\d+::|Fatal Error\. Aborting at |^MFEM abort: |^Exception: (?!.*terminating\.\.\.$)|\bABORT(?:ING)? +(?:with|from) )(?<message>.*[A-Za-z].*)'
+      - '(?:::Error::\d+::|Fatal Error\. Aborting at |^MFEM abort: |(?:^|\.\.\. )Exception: (?!.*terminating\.\.\.$)|\bABORT(?:ING)? +(?:with|from) )(?<message>.*[A-Za-z].*)'
       - '^(?<message>Abort was called at \d+ line in file|(?:ASSERT(?:ION)? FAILED|Assertion [Ff]ailed[:!] |ASSERT: ).+)'
       - '^#+ \w+ (?:FATAL )?ERROR$|Exiting: Called CmiAbort'
       - 'Hit MOZ_CRASH\((?<message>.+)\) at \S+:\d+$'
@@ -184,7 +187,7 @@ rules:
     evidence: message
     key: [message]
     examples:
-      match: ['FATAL from PE 12: the halo is wider than the tile', "--> FOAM FATAL ERROR:\ncannot find patch inlet", 'Hit MOZ_CRASH(the halo is torn) at /src/halo.cpp:41']
+      match: ['FATAL from PE 12: the halo is wider than the tile', 'Reading the deck... Exception: no such unit', "--> FOAM FATAL ERROR:\ncannot find patch inlet", 'Hit MOZ_CRASH(the halo is torn) at /src/halo.cpp:41']
       no_match: ['-- Performing Test HAVE_FATAL_WARNINGS']
 
   - id: error-banner

@@ -100,9 +100,9 @@ DECK = "uncaught-exception: the deck has no title on line N"
 
 
 @pytest.mark.parametrize("name, wanted", {
-    "catch2-cases": [DECK, "catch2-check: c2.cpp | grid refines | CHECK( 2+2==5 )"],
+    "catch2-cases": ["catch2-check: c2.cpp | grid refines | CHECK( 2+2==5 )", DECK],
     "gfortran-bounds": ["fortran-bounds: a"],
-    "gtest-cases": [DECK, "gtest-check: g.cpp | Grid.Refines | 2+2 | 5",
+    "gtest-cases": ["gtest-check: g.cpp | Grid.Refines | 2+2 | 5", DECK,
                     "gtest-check: g.cpp | Grid.Coarsens | false"],
     "kokkos-bounds": ["kokkos-view-bounds: Grid::depth"],
     "kokkos-team-size": ["kokkos-team-size"],

@@ -239,13 +239,14 @@ def test_silent_deaths_are_joined_only_by_one_signal(ingest, serve):
     assert sorted(cause["test_count"] for cause in serve().causes("P")) == [1, 1, 2]
 
 
-@pytest.mark.parametrize("tests, log, count", [
-    (["tide_1", "tide_2"], "The gauges do not match.\n", 1),
-    (["tide_1", "wave_2"], "The gauges do not match.\n", 2),
-    (["sha1", "sha256"], "The digests do not match.\n", 2),
-    (["tide_1", "tide_2"], "It failed.\n", 2),
-], ids=["series", "two-series", "two-names", "vague"])
-def test_a_guess_is_one_fingerprint_in_numbered_tests(tests, log, count, tmp_path):
+@pytest.mark.parametrize("log, count", [
+    ("The gauges do not match.\n", 2),
+    ("It failed.\n", 2),
+    ("Exception: the basin was expected to hold 4 cells, but it held 3\n", 2),
+    ("Exception: the basin has no cells\n", 1),
+], ids=["guess", "vague", "expectation", "error"])
+def test_only_an_error_makes_one_fingerprint_of_two_tests(log, count, tmp_path):
+    tests = ["tide_1", "tide_2"]
     (tmp_path / "log").write_text(log)
     answers = [faultline("explain", "--json", "--test", test, tmp_path / "log") for test in tests]
     assert len({json.loads(answer.stdout)["fingerprint"] for answer in answers}) == count

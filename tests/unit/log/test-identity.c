@@ -132,6 +132,8 @@ static const Title titles[] = {
      "Crash (SIGSEGV) (during A.b)"},
     {"crash-after-a-case-does-not", FL_STATUS_SEGFAULT,
      "[ RUN      ] A.b\n[       OK ] A.b (0 ms)\n", "Crash (SIGSEGV)"},
+    {"guess-under-a-heading", FL_STATUS_FAILED, "The depths differ:\ncell 4 is dry\n",
+     "The depths differ: cell 4 is dry"},
     {"numbers-are-shown", FL_STATUS_FAILED, "ERROR: the deck has 12 rows\n",
      "the deck has 12 rows"},
     {"vague-message-says-where", FL_STATUS_FAILED, "FATAL: 3 errors\n", "3 errors (in T)"},

@@ -13,6 +13,7 @@
     "1/3 Test: grid\nCommand: grid\nOutput:\n" output "<end of output>\nTest time = 0.1 "          \
     "sec\n----\n"
 #define GITHUB_END "##[error]Process completed with exit code 1.\n"
+#define CHORE(output) "##[group]Run ./chore\n" output GITHUB_END
 #define TASK(text) "[task 2026-01-02T03:04:05.678Z] 03:04:05     INFO - " text "\n"
 #define NOT_RUN(name)                                                                              \
     "    Start 1: " name "\nCould not find executable /b/" name                                    \
@@ -24,6 +25,38 @@ static const struct {
     const char *log;
 } jobs[] = {
     {"a-skip-is-no-evidence", HERE "the halo differs\nplot.sh ...... skipped: gnuplot not found\n"},
+    {"a-heading-over-a-count-is-no-guess", HERE "the halo differs\n| missing cells:\n| 0\n"},
+    {"a-count-is-no-guess", "missing cells:\n0\n" HERE "the solver gave an error\n"},
+    {"a-guess-is-below-its-heading", "The depths differ:\n\n" HERE "cell 4 is 3.2 m deep\n"},
+    {"the-first-case-comes-before-a-later-exception",
+     "[ RUN      ] A.b\n" HERE
+     "a.cpp:3: Failure\nFailed\n[  FAILED  ] A.b (0 ms)\n[ RUN      ] A.c\n"
+     "C++ exception with description \"a torn mesh\" thrown in the test body.\n[  FAILED  ] A.c (0 "
+     "ms)\n"},
+    {"a-script-only-repeats-that-tests-failed",
+     "____ test_grid ____\n" HERE "E   assert 3 == 4\n=== short test summary info ===\n"
+     "Traceback (most recent call last):\nRuntimeError: 1 of 9 tests failed\n"},
+    {"a-chore-may-fail",
+     CHORE("cp: cannot stat 'cache': No such file or directory\n") "##[group]Run make check\n" AGES
+         HERE "ERROR: a torn mesh\n" GITHUB_END},
+    {"a-short-step-with-a-known-error-is-no-chore",
+     CHORE(HERE "a.c:1:2: error: expected ';'\n") "##[group]Run make check\n" AGES
+                                                  "ERROR: a torn mesh\n" GITHUB_END},
+    {"tidying-up-does-not-excuse-a-chore",
+     CHORE(HERE "ERROR: the deck is gone\n") CHORE("ERROR: there is no report to send\n")},
+    {"a-build-that-went-on-from-its-configuration",
+     "Project ERROR: no plotting library\n" THRICE(THRICE(THRICE(THRICE(
+         THRICE("reading a.pro\nreading b.pro\n"))))) THRICE(THRICE("compiling a.c\nlinking a\n"))
+         HERE "a.c:1:2: error: expected ';'\nmake: *** [a.o] Error 1\n"},
+    {"make-does-not-mean-an-old-error-of-configuration",
+     "Project ERROR: no plotting library\n" AGES HERE
+     "the table is invalid\nmake: *** [table] Error 1\n"},
+    {"make-may-mean-an-old-error-of-a-compiler",
+     HERE "a.c:1:2: error: expected ';'\n" AGES "make: *** [a.o] Error 1\n"},
+    {"ninjas-next-scan-is-no-output",
+     "FAILED: a.o.ddi\nscan a.cpp\n" HERE
+     "scan: Befehl nicht gefunden\n[2/9] Scanning b.cpp for CXX dependencies\n"
+     "ninja: build stopped: subcommand failed.\n"},
     {"a-pass-may-name-a-crash", "ok 1 - survives a Segmentation fault\n" HERE "the halo differs\n"},
     {"a-pass-may-name-a-cause",
      "test_full: No space left on device ... ok\n" HERE "ERROR: a torn mesh\n"},
