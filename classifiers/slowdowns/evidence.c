@@ -24,6 +24,8 @@
 #define LONE_SUITE_RUNS 7
 #define ONCE_BUSY_RUNS 9
 #define SHORT_STAY_EVIDENCE 5.5
+/* Tests feel a busy node unequally, but each at least by this share of what another does. */
+#define LEAST_SHARED_STEP 0.25
 static const FlNoise SUITE_NOISE = {.deviation = 0.1, .spike_rate = 0.05};
 
 /* Leaves out the runs from before a speed-up that has lasted. */
@@ -79,6 +81,32 @@ weigh_suite(const FlSplit *split)
                : MIN(split->evidence, SHORT_STAY_EVIDENCE);
 }
 
+/* Whether SERIES rose at the cut of SPLIT, by so much that one busy node could be behind both. */
+static gboolean
+rose_too(const FlSeries *series, const FlSplit *split)
+{
+    guint before = 0;
+
+    while (before < series->count &&
+           series->samples[before].lap->number < split->samples[split->before].lap->number)
+        before++;
+    return before > 0 && before < series->count &&
+           fl_samples_get_level(series->samples + before, series->count - before) -
+                   fl_samples_get_level(series->samples, before) >
+               LEAST_SHARED_STEP * (split->high - split->low);
+}
+
+/* A few tests have no pace to take a busy node out. If all of them rose, it may be one. */
+static gboolean
+is_shared(const FlSplit *split, FlNoise noise)
+{
+    for (guint i = 0; i < noise.few_count; i++) {
+        if (!rose_too(&noise.few[i], split))
+            return FALSE;
+    }
+    return noise.few_count > 1;
+}
+
 FlSplit
 fl_evidence_weigh(const FlSeries *series, guint before, gint64 test, FlNoise noise)
 {
@@ -108,7 +136,7 @@ fl_evidence_weigh(const FlSeries *series, guint before, gint64 test, FlNoise noi
 
     split.evidence = -log(odds + two_speeds * streak);
     split.witness = -log(odds + streak);
-    if (test == FL_WHOLE_SUITE)
+    if (test == FL_WHOLE_SUITE || is_shared(&split, noise))
         split.evidence = weigh_suite(&split);
     return split;
 }

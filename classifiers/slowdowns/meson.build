@@ -1,4 +1,5 @@
 sources += files(
+  'carry.c',
   'edges.c',
   'evidence.c',
   'limits.c',

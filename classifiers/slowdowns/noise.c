@@ -55,14 +55,29 @@ find_density_of_step(const FlSplit *split)
     return find_density_of_size(split->high - split->low, log(FL_LEAST_FACTOR), STEP_SPREAD);
 }
 
-/* The density of a run that is DISTANCE above its level. */
+/* What a run leaves to the next. */
+typedef struct {
+    double distance; /* above its level */
+    double lasting;  /* the chance that this was noise, which carries over, and no spike */
+} Trace;
+
+/* The density of a run that is DISTANCE above its level. Moves TRACE on from the run before. */
 static double
-find_density_of_run(double distance, double scale, double spike_rate)
+find_density_of_run(double distance, double scale, const FlNoise *noise, Trace *trace)
 {
     double spike =
         distance > log(FL_SPIKE) ? find_density_of_size(distance, log(FL_SPIKE), SPIKE_SPREAD) : 0;
+    double plain = fl_student(distance, scale);
 
-    return (1 - spike_rate) * fl_student(distance, scale) + spike_rate * spike;
+    if (noise->carry > 0)
+        plain = (1 - trace->lasting) * plain +
+                trace->lasting * fl_student(distance - noise->carry * trace->distance, scale);
+    plain *= 1 - noise->spike_rate;
+
+    double density = plain + noise->spike_rate * spike;
+
+    *trace = (Trace){distance, plain / density};
+    return density;
 }
 
 /* The logarithm of the median pace of COUNT runs from FIRST on. */
@@ -94,15 +109,17 @@ fl_noise_compare_levels(const FlSplit *split, const gboolean *slow, FlNoise nois
         double with_one = fl_student(log(scale / noise.deviation), SCALE_SPREAD);
         double with_two = with_one * find_density_of_step(split);
         double precision = 0;
+        Trace of_one = {0};
+        Trace of_two = {0};
 
         for (guint i = 0; i < split->count; i++) {
             double own = sqrt(scale * scale + uneven[i] * uneven[i]);
             double run = fl_split_get_level(split, i);
 
-            with_one *= find_density_of_run(run - level, own, noise.spike_rate);
-            with_two *= find_density_of_run(run - (slow[i] ? split->high : split->low), own,
-                                            noise.spike_rate);
-            precision += slow[i] / (own * own);
+            with_one *= find_density_of_run(run - level, own, &noise, &of_one);
+            with_two *= find_density_of_run(run - (slow[i] ? split->high : split->low), own, &noise,
+                                            &of_two);
+            precision += pow((slow[i] - (i > 0 && slow[i - 1] ? noise.carry : 0)) / own, 2);
         }
         one += with_one;
         /* The second level was chosen to fit, and only so narrow a band of sizes fits as well. */
@@ -119,8 +136,10 @@ compare_shifts(const FlSplit *split, FlNoise noise)
     double pace = find_pace(split, split->before, split->count - split->before) -
                   find_pace(split, 0, split->before);
     double size = split->high - split->low;
-    double error = hypot(split->deviation * hypot(MEDIAN_LOSS / sqrt(split->before), WANDER),
-                         noise.uneven * pace);
+    /* Runs that resemble each other tell only as much as so many independent ones. */
+    double runs = MAX(split->before * (1 - noise.carry) / (1 + noise.carry), 1);
+    double error =
+        hypot(split->deviation * hypot(MEDIAN_LOSS / sqrt(runs), WANDER), noise.uneven * pace);
     double degrees = split->count - 2 + BORROWED_RUNS;
 
     return pow(1 + pow(size / error, 2) / degrees, -(degrees + 1) / 2) /

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "classifiers/slowdowns/carry.h"
 #include "classifiers/slowdowns/speeds.h"
 #include "classifiers/slowdowns/step.h"
 
@@ -308,6 +309,7 @@ fl_rises_follow(FlTimesheet *sheet, const FlLap *before, FlLap *lap, const FlLap
     FlLimits limits = fl_limits_gather(times->stated, lap->timeouts, times->setting);
     Test test = {lap, .noise = fl_timesheet_get_noise(sheet), .rises = lap->rises};
 
+    test.noise.carry = fl_carry_measure(sheet, times->passes);
     for (guint i = 0; before != NULL && i < earlier->len; i++)
         test.noise.two_speeds +=
             (double)g_array_index(earlier, FlRise, i).two_speeds / (double)MAX(before->timed, 1);

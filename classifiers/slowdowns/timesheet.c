@@ -45,6 +45,8 @@ struct FlTimesheet {
     guint count;
     GHashTable *rows; /* a test to its Row */
     double deviation;
+    FlSeries few[FEWEST_TELLING - 1]; /* as in FlNoise */
+    guint few_count;
 };
 
 FlTimesheet *
@@ -120,6 +122,7 @@ typedef struct {
     GArray *telling; /* of double: how far above its usual level each long test is */
     GArray *all;     /* the same of every test */
     GArray *drops;   /* of double: likewise for a test that rose in the last lap, less that rise */
+    gint64 first_telling[FEWEST_TELLING]; /* the tests of the first few in TELLING */
 } Comparison;
 
 static void
@@ -144,6 +147,8 @@ compare_time(const FlTimesheet *self, const FlTime *time, Comparison *comparison
     g_array_append_val(comparison->all, excess);
     if (usual + get_log_pace(&self->laps[get_slot(self, 0)]) < log(TELLING_SECONDS))
         return;
+    if (comparison->telling->len < FEWEST_TELLING)
+        comparison->first_telling[comparison->telling->len] = time->test;
     g_array_append_val(comparison->telling, excess);
     if (rose && last - usual > SPIKE_SPREADS * (levels[count - 1 - count / 4] - levels[count / 4]))
         g_array_append_vals(comparison->drops, &(double){excess + usual - last}, 1);
@@ -258,6 +263,9 @@ fl_timesheet_measure(FlTimesheet *self, FlLap *lap, const GArray *times)
         g_array_index(telling, double, i) = fabs(g_array_index(telling, double, i) - pace);
     self->deviation = told ? FL_MAD_TO_DEVIATION * find_median(telling) : 0;
     fl_timesheet_recall(self, lap, times);
+    self->few_count = told ? 0 : telling->len;
+    for (guint i = 0; i < self->few_count; i++)
+        fl_timesheet_get_series(self, comparison.first_telling[i], &self->few[i]);
 }
 
 void
@@ -287,7 +295,7 @@ fl_timesheet_get_noise(const FlTimesheet *self)
         runs += (double)self->laps[get_slot(self, age)].timed;
     }
     return (FlNoise){MAX(self->deviation, LEAST_DEVIATION), MAX(spikes / runs, LEAST_SPIKE_RATE),
-                     UNEVEN_PACE};
+                     UNEVEN_PACE, .few = self->few, .few_count = self->few_count};
 }
 
 double

@@ -25,6 +25,10 @@ typedef struct {
     double spike_rate; /* the share of times that are far too high, once */
     double uneven;     /* the share of a change of pace that a test may feel more, or less */
     double two_speeds; /* the share of tests that have shown two speeds; the sheet leaves it 0 */
+    double carry;      /* the share of a run's noise that the next one keeps; likewise */
+    /* The tests that would tell the pace, if they are too few to. Their levels still hold it. */
+    const FlSeries *few;
+    guint few_count;
 } FlNoise;
 
 typedef struct FlTimesheet FlTimesheet;
@@ -42,7 +46,7 @@ void fl_timesheet_recall(FlTimesheet *self, const FlLap *lap, const GArray *time
 /* TEST may be FL_WHOLE_SUITE. SERIES is valid until the next lap is added. */
 void fl_timesheet_get_series(const FlTimesheet *self, gint64 test, FlSeries *series);
 
-/* Of the tests, as of the lap that was last measured. */
+/* Of the tests, as of the lap that was last measured. It is valid until the next lap is added. */
 FlNoise fl_timesheet_get_noise(const FlTimesheet *self);
 
 /* The medians of COUNT samples, at least one. */

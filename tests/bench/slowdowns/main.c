@@ -1,6 +1,6 @@
 /* How soon a doubling is found, and how many slowdowns are false, beside CDash's rule.
  *
- *     bench-slowdowns [FIRST-SEED [COUNT]]
+ *     bench-slowdowns [FIRST-SEED [COUNT [CARRY]]]
  *     bench-slowdowns --print SEED      the times of one site, and what is believed of them */
 #include "tests/bench/slowdowns/causes.h"
 #include "tests/unit/slowdowns/site.h"
@@ -172,9 +172,9 @@ print_believed(const Run *run)
 }
 
 static void
-simulate(guint32 seed, Score *scores, gboolean print)
+simulate(guint32 seed, double carry, Score *scores, gboolean print)
 {
-    g_autoptr(World) world = world_new(seed);
+    g_autoptr(World) world = world_new(seed, carry);
     g_autoptr(Site) site = site_new(CONFIGURATIONS);
     g_autofree Run *run = g_new0(Run, 1);
 
@@ -216,15 +216,16 @@ main(int argc, char **argv)
     Score scores[METHODS] = {0};
 
     if (argc == 3 && g_str_equal(argv[1], "--print")) {
-        simulate((guint32)g_ascii_strtoull(argv[2], NULL, 10), scores, TRUE);
+        simulate((guint32)g_ascii_strtoull(argv[2], NULL, 10), 0, scores, TRUE);
         return 0;
     }
 
     guint32 first = argc > 1 ? (guint32)g_ascii_strtoull(argv[1], NULL, 10) : FIRST_SEED;
     guint seeds = argc > 2 ? (guint)g_ascii_strtoull(argv[2], NULL, 10) : SEEDS;
+    double carry = argc > 3 ? g_ascii_strtod(argv[3], NULL) : 0;
 
     for (guint i = 0; i < seeds; i++)
-        simulate(first + i, scores, FALSE);
+        simulate(first + i, carry, scores, FALSE);
     g_print("%u sites of %d tests in %d configurations, for %d nights each\n", seeds, TESTS,
             CONFIGURATIONS, NIGHTS);
     print_score("faultline", &scores[FAULTLINE], seeds);

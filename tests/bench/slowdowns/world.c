@@ -27,6 +27,7 @@
 
 typedef struct {
     double seconds[CONFIGURATIONS];
+    double noise[CONFIGURATIONS]; /* of the last run, in scales */
     double scale;
     double sensitivity; /* the power of the node's factor that it feels */
     double slow_share;  /* of its runs are at a second speed, */
@@ -36,6 +37,7 @@ typedef struct {
 
 struct World {
     GRand *dice;
+    double carry;
     Test tests[TESTS + 1];
     gint64 lags[CONFIGURATIONS];
     double busy[CONFIGURATIONS]; /* the factor of a busy spell, or 0 */
@@ -99,11 +101,12 @@ add_doubling(World *self, guint reach)
 }
 
 World *
-world_new(guint32 seed)
+world_new(guint32 seed, double carry)
 {
     static const guint reaches[] = {CONFIGURATIONS, 5, 1};
     World *self = g_new0(World, 1);
 
+    self->carry = carry;
     self->dice = g_rand_new_with_seed(seed);
     for (guint i = 1; i <= TESTS; i++)
         make_test(self, &self->tests[i]);
@@ -135,11 +138,15 @@ world_get_line(const World *self, guint configuration, guint night)
 }
 
 static double
-run_test(World *self, const Test *test, guint configuration, double node)
+run_test(World *self, Test *test, guint configuration, double node)
 {
+    double *noise = &test->noise[configuration];
+
+    *noise = self->carry * *noise + sqrt(1 - pow(self->carry, 2)) * draw_student(self);
+
     double scale = test->scale * (self->busy[configuration] > 0 ? BUSY_NOISE : 1);
-    double seconds = test->seconds[configuration] * pow(node, test->sensitivity) *
-                     exp(scale * draw_student(self));
+    double seconds =
+        test->seconds[configuration] * pow(node, test->sensitivity) * exp(scale * *noise);
 
     if (draw(self, 0, 1) < SPIKE_RATE)
         seconds *= draw_factor(self, 2, 5);

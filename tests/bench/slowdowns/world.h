@@ -18,7 +18,8 @@ typedef struct {
 
 typedef struct World World;
 
-World *world_new(guint32 seed);
+/* Each night keeps the share CARRY of a test's own noise from the night before. */
+World *world_new(guint32 seed, double carry);
 void world_free(World *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(World, world_free)
 

@@ -1,4 +1,4 @@
-foreach name : ['rises', 'timing', 'together']
+foreach name : ['carry', 'rises', 'timing', 'together']
   unit_tests += [{'name': 'slowdowns-' + name, 'sources': files('test-' + name + '.c', 'site.c')}]
 endforeach
 

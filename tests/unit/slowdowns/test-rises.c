@@ -22,6 +22,7 @@ typedef struct {
     gint64 usual;         /* of test 1, unless it is that of the others */
     gint64 limit;         /* in the settings */
     guint alike;          /* how many more tests do as test 1 */
+    guint tests;          /* how many there are, unless TESTS */
 } Case;
 
 static const Case steps[] = {
@@ -67,6 +68,18 @@ static const Case steps[] = {
      "0:12-13-0 0:12-13-0"},
     {"busy-week", {"............22222..."}, "............22222", ""},
     {"whole-by-a-setting", {"............222"}, "............222", "0:12-13-0", 13},
+    {"few-on-busy-nights", {"............333..."}, "............222", "", .tests = 3},
+    {"one-of-few", {"............222"}, "", "1:12-13-0", .tests = 3},
+    {"two-of-few", {"............222"}, "", "1:12-13-0 2:12-13-0", .alike = 1, .tests = 3},
+    {"all-of-few", {"............2222222"}, "", "1:12-13-0 2:12-13-0", .alike = 1, .tests = 2},
+    {"few-by-a-setting",
+     {"............222"},
+     "",
+     "1:12-13-0 2:12-13-0",
+     13,
+     .alike = 1,
+     .tests = 2},
+    {"the-only-test", {"............222"}, "", "1:12-13-0", .tests = 1},
 };
 
 static const Case limits[] = {
@@ -105,7 +118,7 @@ run_night(const Case *self, Site *site, guint configuration, guint night, GRand 
                  .line = (gint64)(night + 1) * LINES_A_NIGHT,
                  .settings = self->reconfigured != 0 && night + 1 >= self->reconfigured ? 2 : 1};
 
-    for (gint64 test = 1; test <= TESTS; test++) {
+    for (gint64 test = 1; test <= (self->tests != 0 ? self->tests : TESTS); test++) {
         const char *series = test <= 1 + self->alike ? self->first[configuration] : self->others;
         double usual = test == 1 && self->usual != 0 ? (double)self->usual : USUAL_MILLIS;
         char mark = (night < strlen(series) ? series + night : ".")[0];
