@@ -157,10 +157,12 @@ fl_choose_hit(const FlUnit *unit)
 }
 
 /* A heading sounds the same whatever it announces, so the guess is the message below it. Over a
- * count it only names what is counted, and is no guess. */
+ * count it only names what is counted, and is no guess. Nor is it over a report of several fields,
+ * of which a later one is the message. */
 static FlEvidence *
 guess(const FlUnit *unit, const FlRule *rule, FlPattern *pattern, const FlLine *line)
 {
+    static FlPattern field = {"^[A-Z]\\w+: "};
     static FlPattern count = {"^[\\s|*#>:=]*\\d+$"};
     const FlLog *log = &unit->scan->log;
     g_autoptr(FlEvidence) hint = fl_evidence_new(unit, rule, pattern, line->place);
@@ -168,7 +170,10 @@ guess(const FlUnit *unit, const FlRule *rule, FlPattern *pattern, const FlLine *
 
     if (hint == NULL || !g_str_has_suffix(line->text->str, ":"))
         return g_steal_pointer(&hint);
-    if (fl_log_read(log, line->next, &below) && fl_pattern_match(&count, below.text->str, NULL))
+    if (fl_log_read(log, line->next, &below) &&
+        (fl_pattern_match(&count, below.text->str, NULL) ||
+         (fl_pattern_match(&field, below.text->str, NULL) &&
+          fl_heading_has_message_field(log, below.next, unit->section->end.offset))))
         return NULL;
 
     g_autofree char *message = fl_heading_dup_message(log, &hint->place, unit->section->end.offset);

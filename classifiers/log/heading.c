@@ -67,6 +67,20 @@ fl_heading_dup_message(const FlLog *log, FlCursor *place, gsize end)
     return NULL;
 }
 
+gboolean
+fl_heading_has_message_field(const FlLog *log, FlCursor at, gsize end)
+{
+    static FlPattern field = {"(?i)^fail(?:ure)? (?:message|reason):"};
+    g_auto(FlLine) line = {0};
+
+    for (int i = 0; i < MAX_LINES && at.offset < end && fl_log_read(log, at, &line);
+         i++, at = line.next) {
+        if (fl_pattern_match(&field, line.text->str, NULL))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 char *
 fl_heading_dup_case(const FlLog *log, FlCursor at)
 {

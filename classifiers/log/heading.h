@@ -13,6 +13,9 @@ gboolean fl_heading_match_place(const char *message, FlMatch *match);
  * stack or the program's end follows with no message. */
 char *fl_heading_dup_message(const FlLog *log, FlCursor *place, gsize end);
 
+/* Whether a field that calls itself the failure's message follows within a few lines from AT. */
+gboolean fl_heading_has_message_field(const FlLog *log, FlCursor at, gsize end);
+
 /* The name of the Catch2 case whose heading ends at AT, or NULL. It stands first between two rules
  * of dashes. */
 char *fl_heading_dup_case(const FlLog *log, FlCursor at);

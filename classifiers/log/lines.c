@@ -28,6 +28,7 @@ static FlPattern prefix = {
     "|\\d+:\\d\\d\\.\\d\\d(?= |$)"                                    /* Mozilla's mach */
     "|" TASKCLUSTER "|(?:GECKO\\(\\d+\\)|PID \\d+) \\|(?= |$)"        /* Taskcluster, Firefox */
     "|\\[(?:exec|java|javac|junit|testng|apply|cc)\\](?=\\s|$)"       /* Ant */
+    "|(?:cmake|ctest)(?:\\.exe)? :(?= )"                              /* PowerShell */
     "|\\w{3} \\w{3} [ \\d]\\d " CLOCK " \\d{4}(?=\\[\\d)"             /* Open MPI's timestamps */
     "|\\[[A-Za-z][\\w+.-]*\\](?= \\d+: )|(?:MPT:|##)(?= |$)"          /* Jenkins, HPE MPI, TAP */
     "|\\[[\\w.@-]+,(\\d+)\\](?:\\[[\\w.-]+:\\d+\\])? ?<std(?:out|err|diag)>:"     /* Open MPI */

@@ -49,6 +49,13 @@ static FlMarker markers[] = {
     /* Meson's testlog.txt */
     {{"^result:       exit status (?:0|77)$"}, FL_LEVEL_BLOCK, FL_MARK_ASIDE},
     {{"^=*==== \\d+/\\d+ =+$|^Summary of Failures:$"}, FL_LEVEL_BLOCK, FL_MARK_ASIDE_END},
+    /* Meson's own log, in which the compiler only answers its probes */
+    {{"^Running compile:$"}, FL_LEVEL_BLOCK, FL_MARK_ASIDE},
+    {{"^\\S*meson\\.build:\\d+:\\d+: ERROR: |^Build targets in project: "
+      "|^(?:Checking for |Has header |Compiler for |Library |Run-time dependency ).*: "
+      "(?:YES|NO)\\b"},
+     FL_LEVEL_BLOCK,
+     FL_MARK_ASIDE_END},
     /* Any test program */
     {{"End Result: TEST PASSED|^\\[  PASSED  \\] \\d+ test|^All tests passed|^ALL PASSED"
       "|^\\*\\*\\* No errors detected|Status: SUCCESS!|^(?:Test|TEST) (?:PASSED|[Pp]assed)[.!]?$"

@@ -7,7 +7,7 @@
 #define RESOURCES "/faultline/rules/"
 #define LAST_RESORT "unexplained"
 /* Raise this with any change to the code that may change a finding. */
-#define ENGINE_VERSION "15"
+#define ENGINE_VERSION "16"
 
 typedef struct {
     FlRules *set;

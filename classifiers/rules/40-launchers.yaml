@@ -25,6 +25,16 @@ rules:
         - '-- Looking for executable io_tests'
         - "job.sh: line 4: mpicc: command not found\nslurmstepd: error: execve(): /build/io/io_tests: No such file or directory"
 
+  - id: missing-configuration
+    title: CTest was not told which configuration to test
+    category: environment
+    match: '^Test not available without configuration\.'
+    key: []
+    advice: The generator builds several configurations. Name one, as in "ctest -C Release".
+    examples:
+      match: [{log: 'Test not available without configuration.  (Missing "-C <config>"?)', status: not-run, fingerprint: missing-configuration}]
+      no_match: ['Test not available on this platform']
+
   - id: missing-prerequisite
     title: 'Tests could not run without {needed}'
     match: '^(?:Failed test dependencies|Unable to find required file): (?<needed>.+)'

@@ -185,6 +185,8 @@ rules:
       - 'unresolved external symbol "?(?<function>[^"]+?)(?:"| referenced|$)'
       # GNU ld in French, German and Chinese
       - '(?:finie vers |icht definierter Verweis auf |\(\.text[^)]*\)：对)\W+(?<function>\w[\w:~]*)'
+      # In Spanish and Russian
+      - 'referencia a `(?<function>[^'']+)'' sin definir|\(\.text[^)]*\): \S+ ссылка на «(?<function>[^»]+)'
       - 'Undefined reference to ''(?<function>[^'']+)'
       - 'error LNK20(?:01|19): (?:(?!unresolved external)[^"])+"(?<function>[^"]+)" \(\?(?!invoke_main)'
     key: [function]
@@ -197,6 +199,8 @@ rules:
         - {log: 'a.obj : error LNK2001: Nicht aufgelöstes externes Symbol "void refine(int)" (?refine@@YAXH@Z)', fingerprint: 'undefined-symbol: refine'}
         - {log: 'a.cpp:(.text+0x9) : référence indéfinie vers « Mesh::refine(int) »', fingerprint: 'undefined-symbol: Mesh::refine'}
         - {log: 'a.cpp:(.text+0x9)：对‘Mesh::refine(int)’未定义的引用', fingerprint: 'undefined-symbol: Mesh::refine'}
+        - {log: "a.cpp:(.text+0x9): referencia a `Mesh::refine(int)' sin definir", fingerprint: 'undefined-symbol: Mesh::refine'}
+        - {log: 'a.cpp:(.text+0x9): неопределённая ссылка на «Mesh::refine(int)»', fingerprint: 'undefined-symbol: Mesh::refine'}
       no_match: ['LaTeX Warning: There were undefined references.']
 
   - id: duplicate-symbol
@@ -363,7 +367,8 @@ rules:
     unless: ['^CMake Error at \S*DriveAdvancedTest\.cmake']
     after:
       # Of a command that failed, its own output says more.
-      - '\A.*\n(?!execute_process\()(?<message>.+)'
+      # PowerShell puts its own record of the error in between.
+      - '\A.*\n(?:At .* char:\d+\n(?:.*\n)+?\+ FullyQualifiedErrorId .*\n)?+(?!execute_process\()(?<message>.+)'
       # A script that runs a test under cmake -P only passes on that the test failed.
       - '\A(?<configuring>CMake Error(?! at \S+\.cmake:\d+ \(message\)))|^(?<configuring>\S*(?:CMakeLists\.txt|cmake_install\.cmake):\d+ \(|Each download failed|-- Configuring incomplete)'
       # CMake wraps its messages, and a long path gets a line of its own.
@@ -381,6 +386,8 @@ rules:
         - "CMake Error at mpi.cmake:4 (message):\n  MPI is too old\nCall Stack (most recent call first):\n  CMakeLists.txt:9 (include)"
         - log: "CMake Error at put.cmake:4 (message):\n  put() cannot find\n  '/src/tide/run.py'\nCall Stack (most recent call first):\n  cmake_install.cmake:46 (include)"
           fingerprint: 'cmake-error: put() cannot find | run.py'
+        - log: "cmake.exe : CMake Error at CMakeLists.txt:4 (message):\nAt line:1 char:1\n+ cmake ..\n+ ~~~~~~~~\n    + FullyQualifiedErrorId : NativeCommandError\n\n  MPI is too old"
+          fingerprint: 'cmake-error: MPI is too old'
         - {log: 'CMake Error: The generator is not known', fingerprint: 'cmake-error: The generator is not known'}
         - {log: 'CUSTOMBUILD : CMake error : The generator is not known [D:\b\io.vcxproj]', fingerprint: 'cmake-error: The generator is not known'}
       no_match:
@@ -434,7 +441,8 @@ rules:
       - '^\S*make(?:\[\d+\])?: (?<program>[^\s:*]+): (?:Command not found|No such file or directory)$'
       - '''(?<program>[^'']+)'' is not recognized as (?:an internal or external command|(?:a|the) name of a cmdlet)'
       - '"(?<program>[^"]+)": executable file not found in '
-    unless: ['\.(?:o|a|d|mk): No such|[Mm]akefile: No such']
+    # After each link, vcpkg tries pwsh.exe and then falls back on powershell.exe.
+    unless: ['\.(?:o|a|d|mk): No such|[Mm]akefile: No such', '^''pwsh\.exe'' is not']
     key: [program]
     advice: Install it or load its module, and check PATH in the job.
     examples:
@@ -442,7 +450,7 @@ rules:
         - {log: 'make[1]: bison: No such file or directory', fingerprint: 'missing-program: bison'}
         - "'nmake' is not recognized as an internal or external command,"
         - 'exec: "ninja": executable file not found in $PATH'
-      no_match: ['make: rules.mk: No such file or directory']
+      no_match: ['make: rules.mk: No such file or directory', "'pwsh.exe' is not recognized as an internal or external command,"]
 
   - id: wrong-checksum
     title: A file does not have the checksum that the build expects

@@ -328,7 +328,7 @@ rules:
       - '^(?<message>(?:Binary f|F)iles \S+ and \S+ differ|exodiff: Files are different)'
     # CUnit goes on to say what failed in the test.
     unless: ['# TODO', '^Test: \S+ \.\.\.FAILED$']
-    key: [test|message]
+    key: [test, message]
     weak: message
     examples:
       match: ['t/grid.t ... Dubious, test returned 1', 'FAIL!  : Grid::refine() Compared values are not the same', 'not ok 3 - refines twice']

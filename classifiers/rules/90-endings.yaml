@@ -161,18 +161,18 @@ rules:
     generic: true
     rank: hint
     match:
-      - '(?i)^(?=.*(?:\b(?=[a-z])(?:fail(?:ed|s|ure|ing)?\b|differ(?:s|ent|ences)?\b|not (?:equal|found|match|support|converge|loaded|allowed|implemented)|nan\b|but (?:got|expected|was|found)\b|deadlock|exceed|illegal\b|invalid\b|incorrect|wrong\b|unexpected|cannot\b|unable\b|could not\b|must\b|missing\b|out of\b|diverge|too (?:large|small|many|few|big)|exception\b|abort|assert|violat|corrupt|overflow|denied\b|timed out\b|time(?:out| limit) (?:has )?(?:expired|reached)|no such\b|unknown\b|unsupported\b|killed\b|(?-i:NOK)\b)|mismatch|discrepan|!=|> *(?:\w+ )?tol|^diff --git ))(?<message>.+)'
+      - '(?i)^(?=.*(?:\b(?=[a-z])(?:fail(?:ed|s|ure|ing)?\b|differ(?:s|ent|ences)?\b|not (?:equal|found|match|support|converge|loaded|allowed|implemented)|nan\b|but (?:got|expected|was|found)\b|(?:was|were) expected to\b|should have been\b|deadlock|exceed|illegal\b|invalid\b|incorrect|wrong\b|unexpected|cannot\b|unable\b|could not\b|must\b|missing\b|out of\b|diverge|too (?:large|small|many|few|big)|exception\b|abort|assert|violat|corrupt|overflow|denied\b|timed out\b|time(?:out| limit) (?:has )?(?:expired|reached)|no such\b|unknown\b|unsupported\b|killed\b|(?-i:NOK)\b)|mismatch|discrepan|!=|> *(?:\w+ )?tol|^diff --git ))(?<message>.+)'
     unless: &harmless
       - '(?i)\b(?:0|no) (?:tests? )?(?:fail|error|mismatch|differ)|(?:fail\w*|errors?) *[=:] *0\b(?!\.)|\bpassed\b|\bok\W*$|\b(?:q?warn(?:ing)?|note|info)\b|\(ignored\)|^(?:travis_|--|\+|checking|\$|at) |^>? *\d+ \|'
       - '^rm: .*No such file'
       # Launchers and build tools, on their way out.
-      - '^(?:srun|slurmstepd|\S*make(?:\[\d+\])?): |sent help message|to see all help|aborting job|recipe for target|^Makefile:|^(?:stopping|Aborting|Exiting)(?: \w+)?\W*$|^npm ERR!|^Abort(?:ed| called) (?:by|on|from) |^Execution terminated'
+      - '^(?:srun|slurmstepd|\S*make(?:\[\d+\])?): |sent help message|to see all help|aborting job|recipe for target|^Must remake target |^Makefile:|^(?:stopping|Aborting|Exiting)(?: \w+)?\W*$|^npm ERR!|^Abort(?:ed| called) (?:by|on|from) |^Execution terminated'
       - 'MPI_ABORT|non-zero exit|has been aborted|^The following tests|^\[ +(?:FAILED|RUN)|FAILED TEST|Process received|^Signal|^\d+ - |_UnitTest \.\.\.|^TEST_\d|OVERALL FINAL| -[DIW]\w|Test +#\d+: |test output was removed|End Result: |^Running: |^\*+ TEST .* FAILED \*|\(core dumped\)'
     key: [message, test]
     weak: message
     examples:
-      match: ['depth 3.2 != 3.1 in cell 4', 'halo width: NOK']
-      no_match: ['12 checks, 0 failed', "Makefile:41: recipe for target 'check' failed"]
+      match: ['depth 3.2 != 3.1 in cell 4', 'halo width: NOK', 'the depth should have been 3']
+      no_match: ['12 checks, 0 failed', "Must remake target 'grid.o'.", "Makefile:41: recipe for target 'check' failed"]
 
   - id: last-error-word
     title: '{message}'

@@ -239,6 +239,20 @@ def test_silent_deaths_are_joined_only_by_one_signal(ingest, serve):
     assert sorted(cause["test_count"] for cause in serve().causes("P")) == [1, 1, 2]
 
 
+@pytest.mark.parametrize("one, other, count", [
+    ("not ok 3 - refines twice", "not ok 9 - keeps its halo", 2),
+    ("not ok 3 - holds 4 cells", "not ok 9 - holds 5 cells", 1),
+    ("ERROR: a torn mesh on line7", "ERROR: a torn mesh on line8", 1),
+], ids=["checks", "values", "lines"])
+def test_fingerprints_of_two_runs_of_one_test(one, other, count, tmp_path):
+    found = set()
+    for log in (one, other):
+        (tmp_path / "log").write_text(log + "\n")
+        answer = faultline("explain", "--json", "--test", "tide", tmp_path / "log")
+        found.add(json.loads(answer.stdout)["fingerprint"])
+    assert len(found) == count
+
+
 @pytest.mark.parametrize("log, count", [
     ("The gauges do not match.\n", 2),
     ("It failed.\n", 2),

@@ -28,6 +28,18 @@ static const struct {
     {"a-heading-over-a-count-is-no-guess", HERE "the halo differs\n| missing cells:\n| 0\n"},
     {"a-count-is-no-guess", "missing cells:\n0\n" HERE "the solver gave an error\n"},
     {"a-guess-is-below-its-heading", "The depths differ:\n\n" HERE "cell 4 is 3.2 m deep\n"},
+    {"a-report-names-its-message",
+     "The check failed:\nStep: open the sluice\n\nFailure message:\n" HERE "the basin is dry\n"},
+    {"a-field-may-be-the-message", "The check failed:\n" HERE "Basin: it is dry\n"},
+    {"mesons-probes-may-fail",
+     "Running compile:\nCompiler stderr:\n/usr/bin/ld: cannot find -lmetis\n\n" HERE
+     "src/meson.build:4:0: ERROR: Dependency \"zlib\" not found\n"},
+    {"mesons-probe-ends-with-its-answer",
+     "Running compile:\n/usr/bin/ld: cannot find -lmetis\nLibrary metis found: NO\n" HERE
+     "ERROR: the build folder is not writable\n"},
+    {"a-build-goes-on-after-mesons-probes",
+     "Running compile:\n/usr/bin/ld: cannot find -lmetis\nBuild targets in project: 2\n" HERE
+     "a.c:1:2: error: expected ';'\n"},
     {"the-first-case-comes-before-a-later-exception",
      "[ RUN      ] A.b\n" HERE
      "a.cpp:3: Failure\nFailed\n[  FAILED  ] A.b (0 ms)\n[ RUN      ] A.c\n"
