@@ -177,12 +177,20 @@ describe_incident(const FlProjectView *project, const FlDraft *draft, const Stat
     return incident;
 }
 
+/* Whether chance has been ruled out of each spell of such a cause. */
+static gboolean
+is_lasting(FlFindingKind kind)
+{
+    return fl_cause_kind_of(kind) == FL_CAUSE_SLOWDOWN || kind == FL_FINDING_WARNING;
+}
+
 FlAnalysis *
 fl_history_analyse(GPtrArray *pairs, const FlProjectView *project)
 {
     g_autoptr(GArray) spells = fl_spells_find(pairs, project);
-    g_autoptr(GPtrArray) drafts = project->lasting ? fl_steady_find_incidents(spells, project)
-                                                   : fl_chance_try_steady(spells, project);
+    g_autoptr(GPtrArray) drafts = is_lasting(project->kind)
+                                      ? fl_steady_find_incidents(spells, project)
+                                      : fl_chance_try_steady(spells, project);
     FlAnalysis *analysis = fl_analysis_new();
     gboolean superseded = FALSE;
 

@@ -18,6 +18,5 @@ typedef struct {
      * within a week, if the cause's tests passed there. Costly. The caller frees the array. */
     GPtrArray *(*list_passing_builds)(gint64 time, gpointer data);
     gpointer data;
-    gboolean lasting;   /* chance has been ruled out of each of the cause's spells */
     FlFindingKind kind; /* of the cause */
 } FlProjectView;

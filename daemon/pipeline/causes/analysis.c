@@ -258,9 +258,7 @@ fl_analyse(FlEdition *edition, GArray *signatures, GArray *outlines)
     FlFindingKind kind =
         fl_store_get_signature_kind(edition->store, g_array_index(signatures, gint64, 0));
     gboolean slow = fl_cause_kind_of(kind) == FL_CAUSE_SLOWDOWN;
-    FlProjectView view = {
-        get_graph, get_settings, list_passing_builds, &cause, slow || kind == FL_FINDING_WARNING,
-        kind};
+    FlProjectView view = {get_graph, get_settings, list_passing_builds, &cause, kind};
 
     for (guint i = 0; i < configurations->len; i++) {
         gint64 id = g_array_index(configurations, gint64, i);
